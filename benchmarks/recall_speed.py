@@ -78,7 +78,7 @@ def batches(folder: Path, size: int) -> Iterator[tuple[list, list[bytes]]]:
 
     with closing(store_of(sqlite_file(folder, SMALL), SMALL)) as store:
         real = sorted(store.active(), key=lambda record: record.content)
-        stored = dict(store._execute("SELECT finding, vector FROM vectors"))
+        stored = dict(store.execute("SELECT finding, vector FROM vectors"))
     vectors = np.array([np.frombuffer(stored[record.id], "<f4") for record in real])
     pairs = np.random.default_rng(0).integers(len(real), size=(size, 2))
     for start in range(0, size, BATCH):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.listing import list_files
+from stilltrue.checkout.open_databases import is_open_database
 from stilltrue.checkout.paths import match_path, normalise
 from stilltrue.errors import PathError
 
@@ -145,6 +146,8 @@ def _stamp(status: os.stat_result) -> Stamp | None:
 
 def _read(place: str, status: os.stat_result) -> bytes | None:
     if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
+        return None
+    if is_open_database(place, status):
         return None
     try:
         # The size is known, which saves half of the system calls that `open` and `read` make.

@@ -10,6 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stilltrue.checkout.open_databases import is_open_database
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.record import FORMAT, Record
 from stilltrue.codebase_memory.redaction import redact
@@ -33,6 +34,8 @@ class Line(NamedTuple):
 
 
 def read(path: Path) -> list[Line]:
+    if is_open_database(path):
+        raise InvalidInputError(f"{path} is the database, not an export. Give another file.")
     lines = []
     with (
         _reporting(path, "read"),

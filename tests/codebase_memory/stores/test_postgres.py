@@ -176,8 +176,8 @@ def test_a_write_that_fails_half_way_leaves_nothing(admin, postgres_url, fault, 
 def test_a_commit_waits_for_the_disk_even_where_the_default_is_not_to(postgres_url):
     with opened(f"{postgres_url}?options=-c%20synchronous_commit%3Doff") as memory:
         with memory._store.transaction():
-            assert memory._store._execute("SHOW synchronous_commit") == [("on",)]
-        assert memory._store._execute("SELECT current_setting('synchronous_commit')") == [("off",)]
+            assert memory._store.execute("SHOW synchronous_commit") == [("on",)]
+        assert memory._store.execute("SELECT current_setting('synchronous_commit')") == [("off",)]
 
 
 def test_it_reconnects_at_once_and_after_an_outage(postgres_server, postgres_url, monkeypatch):

@@ -132,7 +132,7 @@ def test_the_file_its_log_and_its_folder_are_private(file):
 
 def test_each_commit_waits_for_the_disk(file):
     with opened(file) as memory:
-        settings = [memory._store._execute(f"PRAGMA {n}") for n in ("synchronous", "fullfsync")]
+        settings = [memory._store.execute(f"PRAGMA {n}") for n in ("synchronous", "fullfsync")]
     assert settings == [[(2,)], [(1,)]]
 
 

@@ -19,7 +19,7 @@ def open_store(database: str | os.PathLike[str] | None, identity: Identity) -> S
         with needs_extra("postgres"):
             from stilltrue.codebase_memory.stores.postgres import PostgresStore
 
-        store = PostgresStore(given)
+        store = PostgresStore(given, identity)
     elif _MISWRITTEN_ADDRESS.search(given):  # or its password would become a file's name
         raise InvalidInputError("Write a database URL as postgresql://user:password@host/database")
     elif is_url:
@@ -27,10 +27,9 @@ def open_store(database: str | os.PathLike[str] | None, identity: Identity) -> S
     else:
         from stilltrue.codebase_memory.stores.sqlite import SqliteStore
 
-        store = SqliteStore(given or str(data_folder() / "findings.db"))
+        store = SqliteStore(given or str(data_folder() / "findings.db"), identity)
     try:
-        store.prepare()
-        store.enter(identity)
+        store.open()
     except BaseException:
         store.close()
         raise

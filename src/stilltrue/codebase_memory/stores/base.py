@@ -7,8 +7,7 @@ from contextlib import AbstractContextManager
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
-from stilltrue.checkout.identity import Identity
-from stilltrue.codebase_memory.record import FORMAT, Record, newest_first, reconciled
+from stilltrue.codebase_memory.record import FORMAT, Record, newest_first
 from stilltrue.errors import StorageError
 from stilltrue.freshness.clues import clues_of_finding
 
@@ -56,8 +55,8 @@ class Store(ABC):
     codebase: str
 
     @abstractmethod
-    def prepare(self) -> None:
-        """Check that the database is ours, and create its tables if it is new."""
+    def open(self) -> None:
+        """Check that the database is ours, bring its tables up to date, and enter the codebase."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -67,7 +66,7 @@ class Store(ABC):
         """All or nothing, with no other writer to this codebase meanwhile. It may be nested."""
 
     @abstractmethod
-    def _execute(self, sql: str, *values: object) -> list[Row]:
+    def execute(self, sql: str, *values: object) -> list[Row]:
         """Values are marked by `?`."""
 
     @abstractmethod
@@ -100,45 +99,6 @@ class Store(ABC):
                 f"up to {FORMAT}. Upgrade stilltrue. Nothing was changed."
             )
 
-    def enter(self, identity: Identity) -> None:
-        """Settle which codebase this store holds. Nothing is written if its names are known."""
-        name, remote = identity
-        own = self._aliased(name)
-        self.codebase = own or name
-        if own and own == self._aliased(remote or name) and not self._has_strays(name):
-            return
-        self.codebase = (remote and self._aliased(remote)) or self.codebase  # the one to lock
-        with self.transaction():
-            add = "INSERT INTO aliases VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
-            if remote:
-                self._execute(add, remote, self._aliased(name) or name, 1)
-            self._execute(add, name, self._aliased(remote or name) or name, 0)
-            has_remote = "SELECT 1 FROM aliases WHERE codebase = ? AND is_remote = 1"
-            if remote and not self._execute(has_remote, self._aliased(name)):
-                # A local repository has gained a remote that has findings of its own.
-                move = "UPDATE aliases SET codebase = ? WHERE name = ?"
-                self._execute(move, self._aliased(remote), name)
-            self.codebase = self._aliased(name) or name
-            if self._has_strays(name):
-                self._take_over(name)
-
-    def _aliased(self, name: str) -> str | None:
-        rows = self._execute("SELECT codebase FROM aliases WHERE name = ?", name)
-        return rows[0][0] if rows else None
-
-    def _has_strays(self, name: str) -> bool:
-        """Whether findings are still kept under what is now only an alias."""
-        any_finding = "SELECT 1 FROM findings WHERE codebase = ? LIMIT 1"
-        return name != self.codebase and bool(self._execute(any_finding, name))
-
-    def _take_over(self, name: str) -> None:
-        codebase, self.codebase = self.codebase, name
-        strays = self.everything()
-        self.clear()
-        self.codebase = codebase
-        present = self.get([stray.id for stray in strays])
-        self.save([reconciled(present.get(stray.id), stray) for stray in strays])
-
     def get(self, ids: Collection[str]) -> dict[str, Record]:
         """Those that exist, tombstones too."""
         rows = self._execute_in(f"SELECT {_COLUMNS} FROM findings WHERE codebase = ? AND id", ids)
@@ -162,13 +122,13 @@ class Store(ABC):
     def is_empty(self) -> bool:
         """Whether there is no active finding."""
         sql = "SELECT 1 FROM findings WHERE codebase = ? AND state = 'active' LIMIT 1"
-        return not self._execute(sql, self.codebase)
+        return not self.execute(sql, self.codebase)
 
     def active_ids(self, finding_type: str | None = None) -> set[str]:
         sql = "SELECT id FROM findings WHERE codebase = ? AND state = 'active'"
         if finding_type is None:
-            return {id for (id,) in self._execute(sql, self.codebase)}
-        rows = self._execute(f"{sql} AND finding_type = ?", self.codebase, finding_type)
+            return {id for (id,) in self.execute(sql, self.codebase)}
+        rows = self.execute(f"{sql} AND finding_type = ?", self.codebase, finding_type)
         return {id for (id,) in rows}
 
     def matching_clues(self, clues: Collection[str]) -> list[Row]:
@@ -178,7 +138,7 @@ class Store(ABC):
 
     def paths(self) -> set[str]:
         """Every path that an active finding was ever anchored in."""
-        rows = self._execute("SELECT DISTINCT path FROM clues WHERE codebase = ?", self.codebase)
+        rows = self.execute("SELECT DISTINCT path FROM clues WHERE codebase = ?", self.codebase)
         return {path for (path,) in rows}
 
     def save(self, records: Iterable[Record]) -> None:
@@ -204,24 +164,24 @@ class Store(ABC):
         with self.transaction():
             self._unindex(self.active_ids())
             for table in ("findings", "clues", "imports"):
-                self._execute(f"DELETE FROM {table} WHERE codebase = ?", self.codebase)
+                self.execute(f"DELETE FROM {table} WHERE codebase = ?", self.codebase)
 
     def rebuild(self) -> None:
         """Derive clues and keywords anew and drop all vectors. No finding is touched."""
         with self.transaction():
             records = self.active()
-            self._execute("DELETE FROM clues WHERE codebase = ?", self.codebase)
+            self.execute("DELETE FROM clues WHERE codebase = ?", self.codebase)
             self._add_clues(records)
             self._unindex([record.id for record in records])
             self._index(records)
 
     def has_imported(self, digest: str) -> bool:
         sql = "SELECT 1 FROM imports WHERE codebase = ? AND digest = ?"
-        return bool(self._execute(sql, self.codebase, digest))
+        return bool(self.execute(sql, self.codebase, digest))
 
     def note_import(self, digest: str) -> None:
         sql = "INSERT INTO imports VALUES (?, ?) ON CONFLICT DO NOTHING"
-        self._execute(sql, self.codebase, digest)
+        self.execute(sql, self.codebase, digest)
 
     def _add_clues(self, records: Iterable[Record]) -> None:
         rows = (
@@ -234,14 +194,14 @@ class Store(ABC):
     def _select(self, condition: str, *values: object) -> list[Record]:
         """Newest first."""
         sql = f"SELECT {_COLUMNS} FROM findings WHERE codebase = ? AND {condition}"
-        return newest_first(map(self._record, self._execute(sql, self.codebase, *values)))
+        return newest_first(map(self._record, self.execute(sql, self.codebase, *values)))
 
     def _execute_in(self, sql: str, values: Collection[str]) -> list[Row]:
         """Run `sql IN (values)`, where the one `?` in `sql` is the codebase."""
         listed, rows = list(values), []
         for start in range(0, len(listed), _VALUES_PER_QUERY):
             some = listed[start : start + _VALUES_PER_QUERY]
-            rows += self._execute(f"{sql} IN ({', '.join('?' * len(some))})", self.codebase, *some)
+            rows += self.execute(f"{sql} IN ({', '.join('?' * len(some))})", self.codebase, *some)
         return rows
 
     def _record(self, row: Row) -> Record:

@@ -4,13 +4,16 @@ import sqlite3
 import threading
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stilltrue.checkout.identity import Identity
+from stilltrue.checkout.open_databases import FileId, file_id, kept_from_readers
 from stilltrue.codebase_memory.record import FORMAT, Record
+from stilltrue.codebase_memory.stores import codebases
 from stilltrue.codebase_memory.stores.base import CLOSED, SECONDS_TO_WAIT, SHARED_SCHEMA, Row, Store
-from stilltrue.errors import StorageError
+from stilltrue.errors import StorageError, warn
 
 if TYPE_CHECKING:
     from stilltrue.search.index import Index
@@ -19,6 +22,13 @@ if TYPE_CHECKING:
 _APPLICATION_ID = int.from_bytes(b"StTr")
 _SMALLEST_DATABASE = 512
 _ROWS_PER_READ = 4_000
+_IN_MEMORY = ":memory:"
+_SETTINGS = (
+    "synchronous = FULL",  # with the next, a commit outlasts a power cut
+    "fullfsync = ON",
+    "secure_delete = ON",  # erases what is forgotten
+    "wal_autocheckpoint = 1",  # so the file is whole even if it is moved without its log
+)
 
 # Two logs, from which each process keeps an index in memory current. `seq` only ever grows, so
 # catching up with another process is reading the rows past the last one seen.
@@ -46,37 +56,47 @@ _PROBLEMS = {
 
 
 class SqliteStore(Store):
-    def __init__(self, path: str) -> None:
-        self.location = path if path == ":memory:" else str(_private_file(path))
+    def __init__(self, path: str, identity: Identity) -> None:
+        self.location = path if path == _IN_MEMORY else str(Path(path).expanduser().absolute())
+        self._identity = identity
         self._lock = threading.RLock()
-        self._is_closed = False
-        self._search_index: Index | None = None
-        self._last_keywords = self._last_vector = 0
-        with self._using():
-            self._connection = sqlite3.connect(
-                self.location,
-                timeout=SECONDS_TO_WAIT,
-                isolation_level=None,
-                check_same_thread=False,
-            )
+        self._depth = 0
+        self._is_closed = self._must_reopen = False
+        self._file: FileId | None = None
+        self._while_connected = ExitStack()
+        self._forget_index()
 
-    def prepare(self) -> None:
+    def open(self) -> None:
+        with self._using():
+            self._connect()
+            self._prepare()
+            codebases.enter(self, self._identity)
+
+    def _connect(self) -> None:
+        if self.location != _IN_MEMORY:
+            self._file = _private_file(Path(self.location))
+            self._while_connected.enter_context(kept_from_readers(self._file))
+        self._connection = sqlite3.connect(
+            self.location, timeout=SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
+        )
+        self._while_connected.callback(self._connection.close)
+
+    def _prepare(self) -> None:
         is_new = self._is_new()
-        # With the first two a commit outlasts a power cut. The last erases what is forgotten.
-        for setting in ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
-            self._execute(f"PRAGMA {setting}")
+        for setting in _SETTINGS:
+            self.execute(f"PRAGMA {setting}")
         if not is_new:
             return
         self._use_write_ahead_log()
         with self.transaction():
             if self._is_new():
                 for statement in (*SHARED_SCHEMA, *_SEARCH_SCHEMA):
-                    self._execute(statement)
-                self._execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                self._execute(f"PRAGMA user_version = {FORMAT}")
+                    self.execute(statement)
+                self.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                self.execute(f"PRAGMA user_version = {FORMAT}")
 
     def _is_new(self) -> bool:
-        ((application, version, objects),) = self._execute(
+        ((application, version, objects),) = self.execute(
             """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
             FROM pragma_application_id, pragma_user_version"""
         )
@@ -100,19 +120,44 @@ class SqliteStore(Store):
 
     def close(self) -> None:
         with self._lock:
-            self._is_closed, self._search_index = True, None
-            self._connection.close()
+            self._is_closed = True
+            self._disconnect()
+
+    def _disconnect(self) -> None:
+        self._while_connected.close()
+        self._forget_index()
+        self._file = None
+
+    def _forget_index(self) -> None:
+        self._search_index: Index | None = None
+        self._last_keywords = self._last_vector = 0
+
+    def _has_moved(self) -> bool:
+        """Tell whether the connected file is no longer the one at the database's path."""
+        return self._file is not None and file_id(self.location) != self._file
+
+    def _reopen(self) -> None:
+        self._disconnect()
+        self._must_reopen = True  # until it has worked
+        self.open()
+        self._must_reopen = False
+        warn(f"{self.location} was moved, deleted or replaced. What is there now is used instead.")
 
     @contextmanager
     def _using(self) -> Iterator[None]:
         with self._lock:
             if self._is_closed:
                 raise StorageError(CLOSED)
+            self._depth += 1
             try:
+                if self._depth == 1 and (self._must_reopen or self._has_moved()):
+                    self._reopen()
                 yield
             except sqlite3.Error as error:
                 problem = _PROBLEMS.get(_code(error), f"could not be used: {error}.")
                 raise StorageError(f"{self.location} {problem} Nothing was deleted.") from error
+            finally:
+                self._depth -= 1
 
     @contextmanager
     def transaction(self, kind: str = "IMMEDIATE") -> Iterator[None]:
@@ -123,8 +168,10 @@ class SqliteStore(Store):
             with self._connection:  # commits, or rolls back
                 self._connection.execute(f"BEGIN {kind}")
                 yield
+            if kind == "IMMEDIATE" and self._has_moved():
+                raise StorageError(f"{self.location} was moved or deleted meanwhile. Try again.")
 
-    def _execute(self, sql: str, *values: object) -> list[Row]:
+    def execute(self, sql: str, *values: object) -> list[Row]:
         with self._using():
             return self._connection.execute(sql, values).fetchall()
 
@@ -170,7 +217,7 @@ class SqliteStore(Store):
         try:
             self._catch_up(index, model)
         except (TypeError, ValueError) as error:
-            self._search_index, self._last_keywords, self._last_vector = None, 0, 0
+            self._forget_index()
             raise StorageError(
                 f"The search index in {self.location} is damaged; the findings are not touched. "
                 "Run `stilltrue reindex --from-scratch`."
@@ -190,26 +237,34 @@ class SqliteStore(Store):
 
     def _rows_after(self, seq: int, select: str, *values: object) -> list[Row]:
         sql = f"{select} AND seq > ? ORDER BY seq LIMIT {_ROWS_PER_READ}"
-        return self._execute(sql, self.codebase, *values, seq)
+        return self.execute(sql, self.codebase, *values, seq)
 
 
-def _private_file(given: str) -> Path:
-    """The file, created if need be so that only its user can read it. Its log inherits that."""
-    path = Path(given).expanduser().absolute()
+def _private_file(path: Path) -> FileId:
+    """Create the file if need be, so that only its user can read it. Its log inherits that."""
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(0o600)
+        _remove_orphaned_memory(path)
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)
+        status = path.stat()
         # SQLite would take a very short file for an empty database, and write over it.
-        if not path.is_file() or 0 < (size := path.stat().st_size) < _SMALLEST_DATABASE:
+        if not path.is_file() or 0 < status.st_size < _SMALLEST_DATABASE:
             raise StorageError(f"{path} {_NOT_OURS}")
-        if not size:
+        if not status.st_size:
             path.chmod(0o600)
     except OSError as error:
         raise StorageError(
             f"{path} cannot be created: {error.strerror}. Choose a folder that you can write to."
         ) from error
-    return path
+    return status.st_dev, status.st_ino
+
+
+def _remove_orphaned_memory(path: Path) -> None:
+    """A new database must not share memory with a process that still has a deleted one open."""
+    memory = path.with_name(f"{path.name}-shm")
+    if memory.exists() and not path.exists():
+        memory.unlink(missing_ok=True)
 
 
 def _code(error: sqlite3.Error) -> int:

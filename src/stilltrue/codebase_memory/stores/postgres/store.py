@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from threading import RLock
 from typing import TYPE_CHECKING
 
+from stilltrue.checkout.identity import Identity
 from stilltrue.codebase_memory.record import Record
+from stilltrue.codebase_memory.stores import codebases
 from stilltrue.codebase_memory.stores.base import Row, Store
 from stilltrue.codebase_memory.stores.postgres import schema
 from stilltrue.codebase_memory.stores.postgres.index import ServerIndex
@@ -16,16 +18,18 @@ if TYPE_CHECKING:
 
 
 class PostgresStore(Store):
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, identity: Identity) -> None:
+        self._identity = identity
         self._server = Server(url)
         self.location = self._server.location
         # Writers take turns on the server anyway. Waiting here leaves the pool to readers.
         self._writing = RLock()
         self._waiting_texts: dict[str, str] = {}
 
-    def prepare(self) -> None:
+    def open(self) -> None:
         with self._server.opening():
             self._check_format(schema.prepare(self._server))
+        codebases.enter(self, self._identity)
 
     def close(self) -> None:
         self._server.close()
@@ -41,7 +45,7 @@ class PostgresStore(Store):
             yield
             self._index_waiting_texts()
 
-    def _execute(self, sql: str, *values: object) -> list[Row]:
+    def execute(self, sql: str, *values: object) -> list[Row]:
         return self._server.execute(sql, *values)
 
     def _execute_many(self, sql: str, rows: Iterable[Row]) -> None:
