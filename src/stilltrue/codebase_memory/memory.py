@@ -4,11 +4,13 @@ Opening it and reading a file's findings loads no model, parser or numpy, becaus
 that for every file an agent reads. So the modules that need them are imported where they are used.
 """
 
+import copy
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.identity import Identity, identify
@@ -17,7 +19,7 @@ from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader, files_behind, is_within
 from stilltrue.codebase_memory.record import Record, newest_first
 from stilltrue.codebase_memory.rendering import format_findings
-from stilltrue.codebase_memory.stores import open_store
+from stilltrue.codebase_memory.stores import Store, open_store
 from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness import Code, Snapshot
 from stilltrue.search import DEFAULT_THRESHOLD
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from stilltrue.codebase_memory.searching import Progress, Searcher
 
 StrPath = str | os.PathLike[str]
+Embedder = StrPath | Callable[[list[str]], Any]
+_T = TypeVar("_T")
 
 SHARED_FILE = ".stilltrue/findings.jsonl"
 
@@ -53,7 +57,7 @@ class CodebaseMemory:
         *,
         root: StrPath | None = None,
         database: StrPath | None = None,
-        embedder: StrPath | Callable[[list[str]], Any] | None = None,
+        embedder: Embedder | None = None,
         download: bool = True,
     ) -> None:
         self._code = Code(Checkout.find(root), _redact)
@@ -63,9 +67,7 @@ class CodebaseMemory:
             limits.check_text("codebase_id", codebase_id, limits.MAX_NAME_CHARACTERS)
         identity = Identity(codebase_id) if codebase_id else identify(self.root)
         self._store = open_store(database, identity)
-        self._embedder, self._download = embedder, download
-        self._loaded_searcher: Searcher | None = None
-        self._lock = threading.Lock()
+        self._searcher = _once(lambda: _load_searcher(self._store, embedder, download))
 
     @property
     def root(self) -> Path:
@@ -79,6 +81,15 @@ class CodebaseMemory:
     def database(self) -> str:
         """The path or URL, without any password."""
         return self._store.location
+
+    def in_checkout(self, root: StrPath) -> Self:
+        """Return this memory as another checkout of the codebase sees it, such as a worktree.
+
+        The two share the database and the model, so closing either closes both.
+        """
+        other = copy.copy(self)
+        other._code = Code(Checkout(root), _redact)
+        return other
 
     def store(
         self,
@@ -297,14 +308,6 @@ class CodebaseMemory:
     def _reader(self) -> Reader:
         return Reader(self._store, Snapshot(self._code))
 
-    def _searcher(self) -> "Searcher":
-        from stilltrue.codebase_memory.searching import Searcher
-
-        with self._lock:
-            if self._loaded_searcher is None:
-                self._loaded_searcher = Searcher(self._store, self._embedder, self._download)
-            return self._loaded_searcher
-
     def _keep(self, reader: Reader, drafts: list[Record]) -> list[Record]:
         from stilltrue.codebase_memory.writing import keep
 
@@ -318,6 +321,23 @@ class CodebaseMemory:
         if not path.resolve().is_relative_to(self.root):
             raise InvalidInputError(f"{path} is a link out of the repository. Give another file.")
         return path
+
+
+def _once(make: Callable[[], _T]) -> Callable[[], _T]:
+    """Return a function that calls `make` only the first time, however many threads call it."""
+    lock, cached = threading.Lock(), cache(make)
+
+    def made() -> _T:
+        with lock:
+            return cached()
+
+    return made
+
+
+def _load_searcher(store: Store, embedder: Embedder | None, download: bool) -> "Searcher":
+    from stilltrue.codebase_memory.searching import Searcher
+
+    return Searcher(store, embedder, download)
 
 
 def _redact(text: str) -> str:
