@@ -2,6 +2,7 @@
 
 import subprocess
 from pathlib import Path
+from tempfile import mkdtemp
 from textwrap import dedent
 
 
@@ -41,6 +42,15 @@ class Repository:
     def commit(self):
         self.git("add", "--all")
         self.git("commit", "--allow-empty", "--message=Change")
+
+    def add_submodule(self, path, files):
+        """Commit a new submodule that holds `files`, and return its checkout."""
+        origin = Repository.create(Path(mkdtemp(dir=self.root.parent)) / "origin")
+        origin.write(files)
+        origin.commit()
+        self.git("-c", "protocol.file.allow=always", "submodule", "add", origin.root, path)
+        self.commit()
+        return Repository(self.root / path)
 
     def git(self, *arguments):
         author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]

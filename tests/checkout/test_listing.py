@@ -31,13 +31,50 @@ def test_a_tracked_file_counts_though_ignored_and_not_once_deleted(repo):
     assert list_files(repo.root) == [".gitignore", "a.log"]
 
 
-def test_a_repository_inside_another_is_listed_by_its_own_rules(repo):
-    inner = Repository.create(repo.root / "inner")
-    inner.write({".gitignore": "b.py", "a.py": "", "b.py": ""})
-    inner.commit()
-    assert list_files(repo.root) == ["inner/.gitignore", "inner/a.py"]
+@pytest.fixture(params=["git", "no program"])
+def listed(request, monkeypatch):
+    def listed(root):
+        with monkeypatch.context() as patch:
+            if request.param == "no program":
+                patch.setenv("PATH", "")
+            return list_files(root)
+
+    return listed
+
+
+def test_a_submodule_is_listed_by_its_own_rules(repo, listed):
+    inner = repo.add_submodule("libs/in ner", {".gitignore": "b.py", "a.py": ""})
+    inner.write({"b.py": "", "new.py": ""})
+    own = [".gitignore", "a.py", "new.py"]
+    assert listed(repo.root) == [".gitmodules", *(f"libs/in ner/{name}" for name in own)]
+    assert listed(repo.root / "libs") == [f"in ner/{name}" for name in own]
+
+
+def test_other_worktrees_and_clones_are_left_out_even_once_committed(repo, listed):
+    repo.write({"m.py": ""})
     repo.commit()
-    assert list_files(repo.root) == ["inner/.gitignore", "inner/a.py"]
+    repo.git("worktree", "add", ".claude/worktrees/w")
+    repo.git("clone", ".", "copy")
+    assert listed(repo.root) == ["m.py"]
+    repo.commit()
+    assert listed(repo.root) == ["m.py"]
+
+
+def test_a_plain_folder_holds_its_clones_but_not_their_worktrees(tmp_path, listed):
+    for name in ("api", "web"):
+        clone = Repository.create(tmp_path / name)
+        clone.write({"m.py": ""})
+        clone.commit()
+    clone.git("worktree", "add", "inside")
+    clone.git("worktree", "add", "../beside")
+    clone.git("clone", ".", "copy")
+    assert listed(tmp_path) == ["api/m.py", "web/m.py"]
+
+
+def test_shared_findings_are_not_code(repo, listed):
+    repo.write(dict.fromkeys([".stilltrue/a.md", "app/.stilltrue/b.json", "my.stilltrue/c"], ""))
+    repo.commit()
+    assert listed(repo.root) == ["my.stilltrue/c"]
 
 
 def test_a_root_that_an_outer_repository_ignores(repo):

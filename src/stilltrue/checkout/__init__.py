@@ -1,6 +1,10 @@
-"""The files of the repository in hand: listing them, naming them and reading them safely."""
+"""The files of the repository in hand: listing them, naming them and reading them safely.
 
-from stilltrue.checkout.files import MAX_FILE_BYTES, Checkout, Stamp, decode
+`Checkout` is the `Tree` on disk, and `revision.Revision` is the `Tree` of a commit.
+"""
+
+from stilltrue.checkout.files import Checkout
 from stilltrue.checkout.paths import match_path, normalise
+from stilltrue.checkout.tree import MAX_FILE_BYTES, Stamp, Tree, decode
 
-__all__ = ["MAX_FILE_BYTES", "Checkout", "Stamp", "decode", "match_path", "normalise"]
+__all__ = ["MAX_FILE_BYTES", "Checkout", "Stamp", "Tree", "decode", "match_path", "normalise"]

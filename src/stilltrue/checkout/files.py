@@ -1,4 +1,4 @@
-"""A folder of code, and the only way to read from it."""
+"""The work tree: a folder of code, and the only way to read from it."""
 
 import os
 import stat
@@ -8,30 +8,24 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 
+from stilltrue.checkout.cache import Cache
 from stilltrue.checkout.git import work_tree
+from stilltrue.checkout.hidden import HiddenFiles
 from stilltrue.checkout.listing import list_files
 from stilltrue.checkout.open_databases import is_open_database
-from stilltrue.checkout.paths import match_path, normalise
-from stilltrue.errors import PathError
-
-MAX_FILE_BYTES = 4_000_000
-TOO_LARGE = f"larger than {MAX_FILE_BYTES // 1_000_000} MB"
-
-Stamp = tuple[int, int, int, int]
-"""Size, modification time, change time and inode: equal stamps mean equal contents."""
+from stilltrue.checkout.tree import MAX_FILE_BYTES, TOO_LARGE, Stamp, Tree
 
 # File systems round times, FAT to two seconds, so a second edit can leave a stamp as it was.
 _TIMESTAMP_STEP_NS = 2_000_000_000
 _JUNCTION_TAG = 0xA0000003
 
 
-class Checkout:
-    """The files under `root`. Nothing outside it is read, by `..` or through a link."""
+class Checkout(Tree):
+    """The files under `root` as they are on disk now."""
 
     def __init__(self, root: str | PathLike[str], *, scanned: bool = True) -> None:
-        self.root = Path(root).expanduser().resolve()
-        if not self.root.is_dir():
-            raise PathError(f"{root} is not a folder. Give the repository's top folder.")
+        super().__init__(root)
+        self._hidden = HiddenFiles(self.root)
         self._prefix = os.path.join(self.root, "")
         self._scanned = scanned
 
@@ -45,33 +39,15 @@ class Checkout:
         return cls(root) if root else cls(Path.cwd(), scanned=False)
 
     def files(self) -> list[str]:
-        """Every file that is not ignored, as it is now."""
         return list_files(self.root) if self._scanned else []
 
-    def relative(self, path: str | PathLike[str]) -> str:
-        """`path` in normal form: relative to the root if it is inside, else as given."""
-        given = normalise(path)
-        if os.path.isabs(given) or given.startswith("../"):
-            absolute = Path(os.path.normpath(self.root / given))
-            for spelling in (absolute, Path(os.path.realpath(absolute))):
-                if spelling.is_relative_to(self.root):
-                    return spelling.relative_to(self.root).as_posix()
-        return given
-
-    def resolve(self, path: str | PathLike[str]) -> str:
-        """Like `relative`, and a unique suffix is completed. An ambiguous one raises."""
-        given = self.relative(path)
-        return given if self.exists(given) else match_path(given, self.files()) or given
-
     def exists(self, path: str) -> bool:
-        """Whether a file or folder is there."""
         return (inside := self._inside(path)) is not None and os.path.exists(inside)
 
     def is_folder(self, path: str) -> bool:
         return (inside := self._inside(path)) is not None and os.path.isdir(inside)
 
     def read_bytes(self, path: str) -> bytes | None:
-        """A regular file's contents; None if missing, unreadable, outside or over the limit."""
         inside = self._inside(path)
         status = _status(inside) if inside else None
         return _read(inside, status) if inside and status else None
@@ -92,24 +68,23 @@ class Checkout:
                 yield path, self.stamp(path), self.read_bytes(path)
 
     def why_unread(self, path: str) -> str:
-        """Why `read_bytes` gave None."""
         inside = self._inside(path)
         if inside and os.path.isfile(inside) and os.path.getsize(inside) > MAX_FILE_BYTES:
             return TOO_LARGE
         return "a link" if _is_link(_status(self._prefix + path)) else "unreadable"
 
     def unfollowed_links(self, listed: Iterable[str]) -> list[str]:
-        """Those of `files()` that are links to a folder, to themselves or to nothing."""
         links = (path for path in listed if _is_link(_status(self._prefix + path)))
         return [path for path in links if not os.path.isfile(self._prefix + path)]
 
-    def read_text(self, path: str) -> str | None:
-        """Like `read_bytes`, decoded; None for a binary file too."""
-        data = self.read_bytes(path)
-        return None if data is None or b"\0" in data else decode(data)
+    def why_hidden(self, path: str) -> str:
+        inside = self._inside(path)
+        return self._hidden.why(self.relative(inside)) if inside else ""
+
+    def cache(self, name: str) -> Cache:
+        return Cache(self.root, name)
 
     def stamp(self, path: str) -> Stamp | None:
-        """Take it before reading. None means that the file is missing or too new to trust one."""
         try:
             return _stamp(os.stat(self._prefix + path))
         except (OSError, ValueError):
@@ -159,12 +134,3 @@ def _read(place: str, status: os.stat_result) -> bytes | None:
         return data if len(data) == status.st_size else Path(place).read_bytes()
     except OSError:
         return None
-
-
-def decode(data: bytes) -> str:
-    """A file's text, without a BOM and with `\\n` line ends.
-
-    A byte that is not UTF-8 shows as `\\xe9`, so two different files never read alike.
-    """
-    text = data.decode("utf-8", "backslashreplace").removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

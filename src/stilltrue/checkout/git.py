@@ -7,36 +7,53 @@ from stilltrue.errors import InvalidInputError
 
 # Set while git runs a hook, these would point every command at that hook's repository.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+# Older versions of git know only the second, which leaves them no protocol to fetch with.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 UNTRACKED = ("--others", "--exclude-standard", "--exclude=node_modules/", "--exclude=__pycache__/")
 """What makes `git ls-files` list the new files that a person wrote."""
 
 
-def run_git(folder: Path, *arguments: str) -> str | None:
+def git_command(*arguments: str) -> list[str]:
+    """Return the command line that runs git without changing or starting anything else."""
+    # A repository's own configuration can name a program for git to run as its file monitor.
+    return ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
+
+
+def git_environment(*, offline: bool = False) -> dict[str, str]:
+    """Return the variables to run git with. `offline` keeps a partial clone from fetching."""
+    environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
+    return environment | _OFFLINE if offline else environment
+
+
+def run_git(folder: Path, *arguments: str, offline: bool = False) -> str | None:
     """What git printed, or None if it failed or is not installed."""
     import subprocess  # slow to import, and most hook runs never need it
 
-    environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
-    # A repository's own configuration can name a program for git to run as its file monitor.
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
     try:
         done = subprocess.run(
-            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+            git_command(*arguments),
+            cwd=folder,
+            env=git_environment(offline=offline),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
         )
     except OSError:
         return None
     return os.fsdecode(done.stdout) if done.returncode == 0 else None
 
 
-def git_paths(folder: Path, command: str, *arguments: str) -> list[str] | None:
+def git_paths(
+    folder: Path, command: str, *arguments: str, offline: bool = False
+) -> list[str] | None:
     """The paths that a git command lists, or None if it failed."""
-    output = run_git(folder, command, "-z", *arguments)
+    output = run_git(folder, command, "-z", *arguments, offline=offline)
     return None if output is None else output.split("\0")[:-1]
 
 
 def work_tree(folder: Path) -> Path | None:
     """The top of the git work tree around `folder`."""
-    return next((top for top in (folder, *folder.parents) if (top / ".git").exists()), None)
+    return next((top for top in (folder, *folder.parents) if os.path.exists(top / ".git")), None)
 
 
 def was_committed(root: Path, path: str) -> bool:

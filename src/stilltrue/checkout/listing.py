@@ -1,10 +1,15 @@
-"""Which files belong to a project: those that git does not ignore, with or without git."""
+"""Which files belong to a project: those that git does not ignore, with or without git.
+
+Its submodules belong to it. Other worktrees and clones inside it do not, and nor do the findings
+that it shares under `.stilltrue/`.
+"""
 
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stilltrue.checkout.git import UNTRACKED, git_paths
+from stilltrue.checkout.git import UNTRACKED, git_paths, work_tree
+from stilltrue.checkout.submodules import SUBMODULE_MODE, is_submodule
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -19,7 +24,13 @@ _VIRTUALENV_MARKER = "pyvenv.cfg"
 def list_files(root: Path) -> list[str]:
     """Root-relative paths, sorted. Links are listed and never followed."""
     # git lists nothing inside a folder that an outer repository ignores.
-    return sorted(_ask_git(root) or _walk(root))
+    found = _ask_git(root) or _walk(root)
+    return sorted(path for path in found if not is_shared_findings(path))
+
+
+def is_shared_findings(path: str) -> bool:
+    """Return whether a file is in a `.stilltrue` folder, where it quotes code but is none."""
+    return "/.stilltrue/" in f"/{path}"
 
 
 def _ask_git(root: Path) -> set[str]:
@@ -31,14 +42,14 @@ def _ask_git(root: Path) -> set[str]:
             path = path.partition("\t")[2]
         if tag == "R" or (tag == "S" and not (root / path).exists()):  # deleted, or sparse
             absent.add(path)
-        elif path.endswith("/") or (tag != "?" and entry.startswith("160000", 2)):
+        elif path.endswith("/") or (tag != "?" and entry.startswith(SUBMODULE_MODE, 2)):
             repositories.add(path.rstrip("/"))
         else:
             files.add(path)
             if tag == "?" and path.endswith(f"/{_VIRTUALENV_MARKER}"):
                 environments.append(path.removesuffix(_VIRTUALENV_MARKER))
     for folder in repositories - absent:
-        if (root / folder / ".git").exists():
+        if os.path.exists(root / folder / ".git") and is_submodule(root / folder):
             files.update(f"{folder}/{path}" for path in list_files(root / folder))
     if environments:
         files = {path for path in files if not path.startswith(tuple(environments))}
@@ -58,6 +69,8 @@ def _walk(root: Path) -> list[str]:
             continue
         if prefix and _VIRTUALENV_MARKER in entries:
             continue
+        if prefix and ".git" in entries and _is_other_checkout(root / prefix, root):
+            continue
         for name, entry in entries.items():
             if name in _NEVER_LISTED:
                 continue
@@ -67,6 +80,24 @@ def _walk(root: Path) -> list[str]:
             elif not rules or not _is_ignored(prefix + name, rules):
                 files.append(prefix + name)
     return files
+
+
+def _is_other_checkout(folder: Path, root: Path) -> bool:
+    """Return whether a repository under `root` is no part of the project.
+
+    A plain folder may hold several clones side by side, and they are all its code. Their
+    worktrees are not, and nor are clones inside them.
+    """
+    around = work_tree(folder.parent)
+    if around and around.is_relative_to(root):
+        return not is_submodule(folder)
+    try:
+        pointer = os.fsdecode((folder / ".git").read_bytes()) if (folder / ".git").is_file() else ""
+    except OSError:
+        return False
+    # A worktree's `.git` is a file that says "gitdir: CLONE/.git/worktrees/NAME".
+    clone, is_worktree, _ = pointer.removeprefix("gitdir: ").rpartition("/.git/worktrees/")
+    return bool(is_worktree) and (folder / clone).resolve().is_relative_to(root)
 
 
 def _read_rules(file: Path) -> "GitIgnoreSpec":

@@ -1,7 +1,7 @@
 """Paths have one form, with forward slashes, however they were spelled."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from os import PathLike, fspath
 
@@ -28,6 +28,12 @@ def match_path(path: str, known: Collection[str]) -> str | None:
     if len(matches) > 1:
         raise PathError(f"{path} could be several files. Give one of: {listed(matches)}")
     return matches[0] if matches else None
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Yield the folders that hold a relative path, nearest first: `a/b` and `a` for `a/b/c`."""
+    while path := path.rpartition("/")[0]:
+        yield path
 
 
 def shared_start(paths: Iterable[Sequence[str]]) -> list[str]:

@@ -1,19 +1,13 @@
 """Commands that store, find and judge findings."""
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Option, Typer
 
-from stilltrue.checkout.git import changed_files
-from stilltrue.cli.output import counted, show, show_json, tell
+from stilltrue.cli.entries import entry, show_findings
+from stilltrue.cli.output import show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
-from stilltrue.codebase_memory.rendering import heading, quoted
 from stilltrue.search import DEFAULT_THRESHOLD
-
-if TYPE_CHECKING:
-    from stilltrue.codebase_memory import Finding
 
 commands = Typer()
 
@@ -49,10 +43,10 @@ def remember(
     if as_json:
         show_json(finding)
     else:
-        show(_entry(finding, anchors=True))
+        show(entry(finding, anchors=True))
     if similar:
         tell("\nThese are similar. If yours corrects one, store it again with --replaces ID.")
-        tell("\n".join(map(_entry, similar)))
+        tell("\n".join(map(entry, similar)))
 
 
 @commands.command()
@@ -74,7 +68,7 @@ def recall(
         findings = memory.recall(
             query, top_k=top_k, score_threshold=threshold, file_path=path, finding_type=kind
         )
-    _print(findings, as_json, otherwise="No relevant findings.")
+    show_findings(findings, as_json, otherwise="No relevant findings.")
 
 
 @commands.command("list")
@@ -93,7 +87,7 @@ def list_findings(
         findings = memory.list_all(file_path=file and workspace.path(file), finding_type=kind)
     findings = [finding for finding in findings if status in (None, finding["status"])]
     advice = "" if file or kind or status else " Store one with `stilltrue remember`."
-    _print(findings, as_json, otherwise=f"No findings.{advice}")
+    show_findings(findings, as_json, otherwise=f"No findings.{advice}")
 
 
 @commands.command("show")
@@ -110,38 +104,7 @@ def show_finding(
     if as_json:
         show_json(finding)
     else:
-        show("\n\n".join([_entry(finding, anchors=True, diff=True), *map(_entry, history)]))
-
-
-@commands.command()
-def check(
-    since: Annotated[
-        str | None,
-        Option(help="Only findings on code that changed since this commit.", metavar="REF"),
-    ] = None,
-    fail_on: Annotated[
-        Literal["stale", "suspect"] | None, Option(help="Exit 1 if one is this, or worse.")
-    ] = None,
-    as_json: AsJson = False,
-    root: Root = None,
-    database: Database = None,
-    codebase: Codebase = None,
-) -> None:
-    """List the findings that are stale or suspect, with what changed."""
-    with Workspace(root, database, codebase).memory() as memory:
-        if since is None:
-            findings = memory.list_all()
-        else:
-            findings = memory.resting_on(changed_files(memory.root, since))
-    stale, suspect = ([f for f in findings if f["status"] == s] for s in ("stale", "suspect"))
-    _print([*stale, *suspect], as_json, diff=True)
-    tally = Counter(finding["status"] for finding in findings)
-    counts = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
-    tell(f"Checked {counted(len(findings), 'finding')}{counts and f': {counts}'}.")
-    if stale or suspect:
-        tell("Settle each with `confirm ID`, `remember TEXT --replaces ID` or `forget ID`.")
-    if (fail_on and stale) or (fail_on == "suspect" and suspect):
-        raise Exit(1)
+        show("\n\n".join([entry(finding, anchors=True, diff=True), *map(entry, history)]))
 
 
 @commands.command()
@@ -155,7 +118,7 @@ def confirm(
     """Say that findings still hold: anchor them to today's code."""
     with Workspace(root, database, codebase).memory() as memory:
         known = [memory.get(id)["id"] for id in ids]
-        _print([memory.confirm(id) for id in known], as_json)
+        show_findings([memory.confirm(id) for id in known], as_json)
 
 
 @commands.command()
@@ -174,29 +137,3 @@ def forget(
         show_json({"forgotten": forgotten})
     else:
         show(f"Forgot {', '.join(forgotten)}.")
-
-
-def _print(
-    findings: "Sequence[Finding]", as_json: bool, *, otherwise: str = "", diff: bool = False
-) -> None:
-    if as_json:
-        show_json(findings)
-    elif findings:
-        show("\n\n".join(_entry(finding, diff=diff) for finding in findings))
-    elif otherwise:
-        tell(otherwise)
-
-
-def _entry(finding: "Finding", *, anchors: bool = False, diff: bool = False) -> str:
-    parts = [heading(finding), quoted(finding["content"], "> ")]
-    if anchors and finding["anchors"] and finding["status"] != "unverified":
-        places = (
-            f"{place['symbol']} in {place['path']}"
-            if place["symbol"]
-            else f"all of {place['path']}"
-            for place in finding["anchors"]
-        )
-        parts.append(quoted(f"anchored to {', '.join(places)}", "  "))
-    if diff and finding["diff"]:
-        parts.append(quoted(finding["diff"], "| "))
-    return "\n".join(parts)

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from posixpath import splitext
 from zlib import crc32
 
-from stilltrue.checkout import Checkout, Stamp
-from stilltrue.checkout.cache import Cache
+from stilltrue.checkout import Stamp, Tree
 from stilltrue.freshness.snapshot import digest_of
 from stilltrue.languages import language_of
 from stilltrue.languages.outline import declared_names
@@ -46,7 +45,7 @@ def family_of(path: str) -> str:
 
 
 class Catalogue:
-    def __init__(self, checkout: Checkout, listing: Listing) -> None:
+    def __init__(self, checkout: Tree, listing: Listing) -> None:
         self._checkout = checkout
         self._listing = listing
         self._families: dict[str, _Family] = {}
@@ -71,7 +70,7 @@ class Catalogue:
         return self._families[name]
 
     def _up_to_date(self, family: str) -> _Family:
-        cache = Cache(self._checkout.root, f"names-2-{crc32(ascii(family).encode()):08x}")
+        cache = self._checkout.cache(f"names-2-{crc32(ascii(family).encode()):08x}")
         last = self._listing.last_seen.get(family)
         known = last.entries if last else cache.load() or {}
         entries = dict(self._current(self._listing.by_family.get(family, []), known))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from stilltrue.checkout import Checkout
+from stilltrue.checkout import Tree
 from stilltrue.freshness.anchor import Anchor, AnchorSet, anchors_of
 from stilltrue.freshness.snapshot import digest_of
 from stilltrue.languages.outline import declared_names
@@ -29,7 +29,7 @@ def clues_of_finding(file_path: str, sets: Iterable[AnchorSet]) -> set[tuple[str
     return clues
 
 
-def clues_of_file(checkout: Checkout, path: str) -> set[str]:
+def clues_of_file(checkout: Tree, path: str) -> set[str]:
     if (text := checkout.read_text(path)) is None:
         return {HERE + path}
     names = (name for name in declared_names(path, text) if not name.startswith("."))

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 
-from stilltrue.checkout import Checkout, Stamp
+from stilltrue.checkout import Stamp, Tree
 from stilltrue.freshness.anchor import Verdict
 from stilltrue.languages.outline import Definition, Outline, outline_of
 
@@ -29,7 +29,7 @@ def _is_text(name: str) -> bool:
 class Code:
     """What is remembered of a checkout between calls. Threads may share it."""
 
-    def __init__(self, checkout: Checkout, redact: Callable[[str], str]) -> None:
+    def __init__(self, checkout: Tree, redact: Callable[[str], str]) -> None:
         self.checkout = checkout
         self.redact = redact
         """Applied to all source before it is kept or shown."""

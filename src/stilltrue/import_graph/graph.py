@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from stilltrue.checkout import MAX_FILE_BYTES, Checkout, decode
-from stilltrue.checkout.files import TOO_LARGE
 from stilltrue.checkout.paths import listed
+from stilltrue.checkout.tree import TOO_LARGE
 from stilltrue.errors import InvalidInputError, PathError, warn
 from stilltrue.import_graph.directory import Directory
 from stilltrue.import_graph.edge import Edge

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from stilltrue.checkout import Checkout
+from stilltrue.checkout import Tree
 from stilltrue.languages import Language, language_of
 from stilltrue.languages.imports import BaseResolver, Project, support_for
 
@@ -26,7 +26,7 @@ class Resolvers:
 class Modules:
     """Answers for the checkout as it was when `files` were listed."""
 
-    def __init__(self, checkout: Checkout, files: Iterable[str]) -> None:
+    def __init__(self, checkout: Tree, files: Iterable[str]) -> None:
         project = Project(frozenset(files), checkout.read_text, checkout.root.parts)
         self._resolvers = Resolvers(project)
 

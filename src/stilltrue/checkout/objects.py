@@ -1,0 +1,109 @@
+"""Reading a repository's trees and blobs, without ever fetching one."""
+
+import subprocess
+import threading
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from stilltrue.checkout.git import git_command, git_environment, git_paths, run_git
+from stilltrue.checkout.tree import MAX_FILE_BYTES
+from stilltrue.errors import StilltrueError
+
+
+class Entry(NamedTuple):
+    """A file, link or submodule of a commit."""
+
+    mode: str
+    id: str
+
+
+class Objects:
+    """The objects of the repository around `folder`. Threads may share it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._lock = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def commit_id(self, name: str) -> str | None:
+        """Return the full id of the commit that `name` stands for, or None if there is none."""
+        arguments = "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}"
+        answer = run_git(self.folder, *arguments, offline=True)
+        return answer and answer.strip()
+
+    def entries(self, commit: str) -> dict[str, Entry] | None:
+        """Return what a commit has under the folder, or None if its trees are not all here."""
+        lines = git_paths(self.folder, "ls-tree", "-r", commit, offline=True)
+        if lines is None:
+            return None
+        entries = {}
+        for line in lines:
+            details, _, path = line.partition("\t")
+            mode, _, id = details.split()
+            entries[path] = Entry(mode, id)
+        return entries
+
+    def missing(self, commit: str) -> set[str]:
+        """Return the ids of a commit's blobs that a partial clone has not downloaded."""
+        arguments = "rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", commit
+        lines = (run_git(self.folder, *arguments, offline=True) or "").splitlines()
+        return {line.removeprefix("?") for line in lines if line.startswith("?")}
+
+    def read(self, id: str) -> bytes | None:
+        """Return a blob's contents, or None if it is over the size limit."""
+        with self._lock:
+            try:
+                return self._ask(id)
+            except (OSError, ValueError) as error:
+                self._stop()
+                raise StilltrueError(
+                    f"git cannot read the object {id} in {self.folder}. Run `git fsck` there."
+                ) from error
+            except BaseException:  # the rest of this answer would be taken for the next one
+                self._stop()
+                raise
+
+    def close(self) -> None:
+        """End the git process. A later read starts another."""
+        with self._lock:
+            self._stop()
+
+    def _ask(self, id: str) -> bytes | None:
+        process = self._process or self._start()
+        assert process.stdin
+        assert process.stdout
+        process.stdin.write(f"{id}\n".encode())
+        process.stdin.flush()
+        _, _, digits = process.stdout.readline().split()
+        size = int(digits)
+        if size > MAX_FILE_BYTES:
+            self._stop()  # quicker than reading a blob of any size to its end
+            return None
+        data = process.stdout.read(size)
+        if process.stdout.read(1) != b"\n":
+            raise ValueError("git's answer was cut short")
+        return data
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        self._process = subprocess.Popen(
+            git_command("cat-file", "--batch"),
+            cwd=self.folder,
+            env=git_environment(offline=True),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self._end_process = weakref.finalize(self, _end, self._process)
+        return self._process
+
+    def _stop(self) -> None:
+        if self._process:
+            self._process = None
+            self._end_process()
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    with suppress(OSError), process:  # leaving the block closes the pipes and waits
+        process.kill()
