@@ -1,6 +1,9 @@
 import pytest
 
 from stilltrue import CodebaseMemory
+from stilltrue.checkout import Checkout
+from stilltrue.codebase_memory.redaction import redact
+from stilltrue.freshness import Code, Snapshot
 
 
 @pytest.fixture
@@ -19,3 +22,9 @@ def memory(repo):
     """No verdict depends on a vector, so these tests do not wait for the model."""
     with CodebaseMemory(root=repo.root, embedder=lambda texts: [[1.0]] * len(texts)) as opened:
         yield opened
+
+
+@pytest.fixture
+def look(repo):
+    """Gives a snapshot of `repo` as it is now, as a new process would take it."""
+    return lambda: Snapshot(Code(Checkout(repo.root), redact))

@@ -1,19 +1,28 @@
-"""Anchors as they are stored, and verdicts on them. Anchors are part of format 1."""
+"""Anchors as they are stored, and verdicts on them."""
 
 # ruff: noqa: RUF012 (an anchor is never changed, so its empty defaults can be shared)
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
+from hashlib import blake2b
+from itertools import chain
 from json import dumps
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
-FINGERPRINT_VERSION = 1
-"""Raise it whenever the same code would get another fingerprint, and keep judging the old one."""
+from stilltrue.freshness.packing import unpacked
+from stilltrue.freshness.schemes import format_1_scheme, is_known
+
+SET_VERSION = 2
+"""The layout of a set. A new language, key or way of hashing needs no new version."""
+READABLE_VERSIONS = (1, SET_VERSION)
+"""Version 1 has no schemes, and its release fails on any key that it does not know."""
 
 _MAX_SETS = 16
 _MAX_SETS_CHARACTERS = 1_000_000
 
 Status = Literal["fresh", "suspect", "stale", "unverified"]
+Kind = Literal["function", "constant", "class", "file", "folder", "unreadable"]
+_KINDS = get_args(Kind)
 
 
 class Use(NamedTuple):
@@ -29,7 +38,7 @@ class Use(NamedTuple):
 
 class Anchor(NamedTuple):
     path: str
-    kind: Literal["function", "constant", "class", "file", "folder", "unreadable"]
+    kind: Kind
     symbol: str = ""
     fingerprint: str = ""
     lines: tuple[int, int] | None = None
@@ -53,15 +62,21 @@ class Anchor(NamedTuple):
     """Definitions beside it that were the same but for their name, and so are no rename."""
     spelled: str = ""
     """How the finding's text spells the path, if it does."""
+    scheme: str = ""
+    """The rules that made its hashes, and that judge it."""
 
     @property
     def is_wide(self) -> bool:
         return self.kind in ("class", "file")
 
     def to_json(self) -> dict[str, Any]:
+        """Its fields as JSON would give them back, without those that have their default."""
+        fields = self._asdict()
+        fields["lines"] = self.lines and list(self.lines)
+        fields["uses"] = {name: list(use) for name, use in self.uses.items()}
         return {
             name: value
-            for name, value in self._asdict().items()
+            for name, value in fields.items()
             if value != self._field_defaults.get(name, ...)
         }
 
@@ -79,27 +94,128 @@ def now() -> str:
 
 
 def anchor_set(anchors: Iterable[Anchor]) -> AnchorSet:
-    return {"version": FINGERPRINT_VERSION, "at": now(), "anchors": [a.to_json() for a in anchors]}
+    return {"version": SET_VERSION, "at": now(), "anchors": [each.to_json() for each in anchors]}
+
+
+class Unusable(NamedTuple):
+    """A stored anchor that this release cannot judge."""
+
+    path: str
+    symbol: str
+    reason: str
+    is_damaged: bool
+    """False if it was made by a later release."""
+
+
+def read_anchors(stored: AnchorSet) -> list[Anchor | Unusable]:
+    """Each anchor of a set, without the keys that this release does not know."""
+    if stored["version"] not in READABLE_VERSIONS:
+        return []
+    return [_read(fields) for fields in in_full(stored)["anchors"]]
 
 
 def anchors_of(stored: AnchorSet) -> list[Anchor]:
-    """None of a version that this release cannot judge."""
-    known = stored["version"] == FINGERPRINT_VERSION
-    return [Anchor(**fields) for fields in stored["anchors"]] if known else []
+    """The anchors of a set that this release can judge."""
+    return [each for each in read_anchors(stored) if isinstance(each, Anchor)]
+
+
+def in_full(stored: AnchorSet) -> AnchorSet:
+    """The set in today's version, unpacked and with every scheme stated."""
+    if stored["version"] not in READABLE_VERSIONS:
+        return stored
+    anchors = []
+    for fields in stored["anchors"]:
+        if isinstance(fields, dict):
+            fields = unpacked(fields)
+            if stored["version"] == 1 and "scheme" not in fields:
+                fields = {**fields, "scheme": format_1_scheme(str(fields.get("path")))}
+        anchors.append(fields)
+    return {**stored, "version": SET_VERSION, "anchors": anchors}
+
+
+def _read(fields: object) -> Anchor | Unusable:
+    fields = fields if isinstance(fields, dict) else {}
+    path, symbol = (fields[key] if _is_name(fields.get(key)) else "" for key in ("path", "symbol"))
+    subject = f"its anchor on {symbol or path}" if path else "one of its anchors"
+    scheme, kind = fields.get("scheme"), fields.get("kind")
+    unknown = ""
+    if isinstance(scheme, str) and not is_known(scheme):
+        unknown = f"scheme {scheme}"
+    elif isinstance(kind, str) and kind not in _KINDS:
+        unknown = f"kind {kind}"
+    if unknown:
+        reason = f"{subject} has the {unknown}, which is unknown here: upgrade stilltrue"
+        return Unusable(path, symbol, reason, is_damaged=False)
+    known = {key: value for key, value in fields.items() if key in _IS_VALID}
+    is_whole = path and scheme and kind and "packed" not in fields
+    if is_whole and all(_IS_VALID[key](value) for key, value in known.items()):
+        return Anchor(**known)
+    reason = f"{subject} is damaged: confirm the finding to anchor it again"
+    return Unusable(path, symbol, reason, is_damaged=True)
+
+
+def _is_name(value: object) -> bool:
+    return isinstance(value, str) and "\0" not in value
+
+
+def _is_list(value: object, of: type = str, length: int | None = None) -> bool:
+    if not isinstance(value, list | tuple) or length not in (None, len(value)):
+        return False
+    return set(map(type, value)) <= {of}
+
+
+def _is_hashes(value: object) -> bool:
+    return isinstance(value, dict) and _is_list(list(value.values()))
+
+
+def _is_uses(value: object) -> bool:
+    return isinstance(value, dict) and all(_is_list(use, str, 4) for use in value.values())
+
+
+# Checked here and not by pydantic, which takes longer to import than a hook takes to run.
+_IS_VALID: dict[str, Callable[[object], bool]] = {
+    **dict.fromkeys(("path", "kind", "symbol", "scheme", "fingerprint", "bases"), _is_name),
+    **dict.fromkeys(("source", "spelled"), lambda value: isinstance(value, str)),
+    **dict.fromkeys(("is_excerpt", "is_common"), lambda value: isinstance(value, bool)),
+    **dict.fromkeys(("named", "members", "digests"), _is_hashes),
+    **dict.fromkeys(("lookalikes", "twins"), _is_list),
+    "lines": lambda value: value is None or _is_list(value, int, 2),
+    "uses": _is_uses,
+}
+
+
+def set_key(stored: AnchorSet) -> str:
+    """A hash that is the same for every copy of a set, whatever its time, source or spelling."""
+    full = in_full(stored)
+    anchors = [
+        {**fields, "source": ""} if isinstance(fields, dict) else fields
+        for fields in full["anchors"]
+    ]
+    text = dumps({**full, "at": "", "anchors": anchors}, sort_keys=True)
+    return blake2b(text.encode(), digest_size=6).hexdigest()
 
 
 def merged(*groups: Iterable[AnchorSet]) -> list[AnchorSet]:
-    """The distinct sets, oldest first. Past the limits, the oldest make way."""
-    distinct: dict[str, AnchorSet] = {}
-    for each in sorted((each for group in groups for each in group), key=lambda each: each["at"]):
+    """The distinct sets, oldest first. Past the limits, the oldest make way.
+
+    Of several copies of a set, the first with the most source is kept, with the latest time.
+    """
+    copies: dict[str, list[AnchorSet]] = {}
+    for each in chain(*groups):
         if each["anchors"]:
-            key = dumps([each["version"], each["anchors"]], sort_keys=True)
-            distinct.pop(key, None)
-            distinct[key] = each
-    keys = list(distinct)[-_MAX_SETS:]
-    while len(keys) > 1 and sum(map(len, keys)) > _MAX_SETS_CHARACTERS:
-        del keys[0]
-    return [distinct[key] for key in keys]
+            copies.setdefault(set_key(each), []).append(each)
+    distinct: list[AnchorSet] = [
+        {**max(same, key=_sources_kept), "at": max(each["at"] for each in same)}
+        for _, same in sorted(copies.items())
+    ]
+    kept = sorted(distinct, key=lambda each: each["at"])[-_MAX_SETS:]
+    while len(kept) > 1 and len(dumps(kept)) > _MAX_SETS_CHARACTERS:
+        del kept[0]
+    return kept
+
+
+def _sources_kept(stored: AnchorSet) -> int:
+    return sum(isinstance(each, dict) and bool(each.get("source")) for each in stored["anchors"])
 
 
 class Place(TypedDict):

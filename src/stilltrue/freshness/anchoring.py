@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import Anchor, AnchorSet, Place, anchor_set
 from stilltrue.freshness.mentions import mentions
+from stilltrue.freshness.schemes import scheme_for
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import is_long, source_of
 from stilltrue.freshness.targets import Target, choose
@@ -41,12 +42,13 @@ def anchor_again(snapshot: Snapshot, text: str, file_path: str, places: list[Pla
 
 def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled: str) -> Anchor:
     path, symbol = target
+    scheme = scheme_for(path)
     spelled = spelled and snapshot.checkout.relative(spelled)
     if snapshot.checkout.is_folder(path):
-        return Anchor(path, "folder", spelled=spelled)
+        return Anchor(path, "folder", spelled=spelled, scheme=scheme)
     with snapshot.consulting() as digests:
         if (definition := snapshot.definition(path, symbol)) is None:
-            return Anchor(path, "unreadable")
+            return Anchor(path, "unreadable", scheme=scheme)
         uses = uses_of(snapshot, path, definition)
     captured = Anchor(
         path,
@@ -60,6 +62,7 @@ def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled
         uses=uses,
         digests=digests,
         spelled=spelled,
+        scheme=scheme,
     )
     if captured.is_wide:
         named = named_lines(definition, identifiers)

@@ -19,7 +19,7 @@ def compare(snapshot: Snapshot, anchor: Anchor) -> Verdict:
         return _unreadable(snapshot, anchor)
     if anchor.kind == "folder":
         return _folder(snapshot, anchor)
-    here = snapshot.definition(anchor.path, anchor.symbol)
+    here = snapshot.counterpart(anchor, anchor.path)
     found = [moves.Located(anchor.path, here)] if here else moves.find(snapshot, anchor)
     if len(found) != 1:
         return _lost(snapshot, anchor, found)
@@ -40,7 +40,7 @@ def is_settled(snapshot: Snapshot, anchor: Anchor, verdict: Verdict) -> bool:
 
     Lost code, or a lost dependency, may turn up in any file.
     """
-    here = snapshot.definition(anchor.path, anchor.symbol)
+    here = snapshot.counterpart(anchor, anchor.path)
     if here is None:
         return False
     if verdict.status != "suspect" or here.fingerprint != anchor.fingerprint:

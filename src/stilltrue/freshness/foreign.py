@@ -4,35 +4,49 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
 from stilltrue.errors import InvalidInputError
-from stilltrue.freshness.anchor import FINGERPRINT_VERSION, Anchor, AnchorSet, merged
-
-_SETS = TypeAdapter(list[tuple[int, str, list[dict[str, Any]]]])
-_ANCHORS = TypeAdapter(list[Anchor])
+from stilltrue.freshness.anchor import (
+    SET_VERSION,
+    AnchorSet,
+    Unusable,
+    in_full,
+    merged,
+    read_anchors,
+)
 
 
 def checked_sets(given: Any, redact: Callable[[str], str]) -> list[AnchorSet]:
-    """Sets of a later fingerprint version pass through, to be judged by the release that can."""
+    """Validate, unpack and redact sets. What a later release wrote passes through unharmed."""
     try:
-        parts = _SETS.validate_python([(s["version"], s["at"], s["anchors"]) for s in given])
-        sets: list[AnchorSet] = []
-        for version, at, anchors in parts:
-            if version == FINGERPRINT_VERSION:
-                anchors = [each.to_json() for each in _ANCHORS.validate_python(anchors)]
-            for each in anchors:
-                if isinstance(each.get("source"), str):
-                    each["source"] = redact(each["source"])
-            sets.append({"version": version, "at": at, "anchors": anchors})
-        text = json.dumps(sets, ensure_ascii=False, allow_nan=False).encode()
-        paths = (
-            str(each.get("path")) + str(each.get("symbol")) for s in sets for each in s["anchors"]
-        )
-        if any("\0" in path for path in paths):
-            raise ValueError("a name holds NUL")
-    except (ValidationError, ValueError, TypeError, KeyError) as error:
-        raise InvalidInputError(
-            "its anchors are not as stilltrue wrote them. Remove that key to anchor it anew."
-        ) from error
-    return merged(json.loads(text))
+        # The copy can be changed, and making it refuses what a database could not hold.
+        copy = json.loads(json.dumps(given, ensure_ascii=False, allow_nan=False).encode())
+    except (ValueError, TypeError, RecursionError) as error:
+        raise _refusal() from error
+    if not isinstance(copy, list) or not all(map(_is_set, copy)):
+        raise _refusal()
+    sets = [in_full(each) if each["version"] == SET_VERSION else each for each in copy]
+    for stored in sets:
+        if any(isinstance(each, Unusable) and each.is_damaged for each in read_anchors(stored)):
+            raise _refusal()
+        for fields in stored["anchors"]:
+            if "\0" in f"{fields.get('path')}{fields.get('symbol')}":
+                raise _refusal()
+            if isinstance(fields.get("source"), str):
+                fields["source"] = redact(fields["source"])
+    return merged(sets)
+
+
+def _is_set(given: object) -> bool:
+    return (
+        isinstance(given, dict)
+        and isinstance(given.get("version"), int)
+        and isinstance(given.get("at"), str)
+        and isinstance(given.get("anchors"), list)
+        and all(isinstance(each, dict) for each in given["anchors"])
+    )
+
+
+def _refusal() -> InvalidInputError:
+    return InvalidInputError(
+        "its anchors are not as stilltrue wrote them. Remove that key to anchor it anew."
+    )

@@ -1,7 +1,7 @@
 """Finding code that is no longer where it was anchored. This never guesses between matches."""
 
 from collections.abc import Iterable, Iterator
-from posixpath import dirname
+from posixpath import dirname, splitext
 from typing import NamedTuple
 
 from stilltrue.checkout.paths import shared_start
@@ -9,6 +9,7 @@ from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.catalogue import family_of
 from stilltrue.freshness.clues import telling_names
 from stilltrue.freshness.resolver import Resolver
+from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot, digest_of
 from stilltrue.freshness.source import resembles
 from stilltrue.freshness.wide import member_hashes
@@ -40,7 +41,7 @@ def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
     defined = [
         Located(path, definition)
         for path in new
-        if (definition := snapshot.definition(path, anchor.symbol))
+        if (definition := snapshot.counterpart(anchor, path))
     ]
     if anchor.symbol and defined:  # an import in its old file settles it
         forwarded = Resolver(snapshot).resolve(anchor.path, tuple(anchor.symbol.split(".")))
@@ -91,14 +92,19 @@ def _resembling(snapshot: Snapshot, anchor: Anchor) -> set[str]:
     namesakes = catalogue.with_stem_of(anchor.path)
     paths = set(_relocations(anchor.path, namesakes))
     if digest != digest_of(""):
-        paths |= catalogue.with_digest(family, digest)
-        paths.update(
-            p for p in namesakes if family_of(p) != family and snapshot.digest(p) == digest
-        )
+        copies = catalogue.with_digest(family, digest)
+        if anchor.scheme == TEXT:  # its suffix may since have joined others in a language
+            copies = {path for path in copies if _suffix(path) == _suffix(anchor.path)}
+        paths |= copies
+        paths.update(path for path in namesakes if snapshot.digest(path) == digest)
     if not anchor.is_common:
         for name in telling_names(anchor):
             paths |= catalogue.declaring(family, name)
     return paths - {anchor.path}
+
+
+def _suffix(path: str) -> str:
+    return splitext(path)[1].lower()
 
 
 def _relocations(path: str, candidates: Iterable[str]) -> list[str]:
@@ -144,6 +150,6 @@ def _is_edited_copy(snapshot: Snapshot, anchor: Anchor, found: Located) -> bool:
     if _relocations(anchor.path, [found.path]) and not snapshot.digest(anchor.path):
         return True
     if not anchor.is_wide:
-        return resembles(anchor, found.definition)
+        return resembles(snapshot, anchor, found.definition)
     then, now = set(anchor.members), set(member_hashes(found.definition))
     return len(then & now) > len(then | now) / 2

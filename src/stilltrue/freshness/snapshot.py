@@ -7,7 +7,8 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from stilltrue.checkout import Stamp, Tree
-from stilltrue.freshness.anchor import Verdict
+from stilltrue.freshness.anchor import Anchor, Verdict
+from stilltrue.freshness.schemes import TEXT
 from stilltrue.languages.outline import Definition, Outline, outline_of
 
 if TYPE_CHECKING:
@@ -101,6 +102,17 @@ class Snapshot:
         if (outline := self.outline(path)) is None:
             return None
         return outline.definitions.get(symbol) if symbol else outline.whole
+
+    def counterpart(self, anchor: Anchor, path: str) -> Definition | None:
+        """What has the anchored name in `path`, read by the anchor's own scheme."""
+        self._consulted[path] = self.digest(path)
+        text = self.checkout.read_text(path)
+        return None if text is None else self.counterpart_in(anchor, path, text)
+
+    def counterpart_in(self, anchor: Anchor, path: str, text: str) -> Definition | None:
+        """Like `counterpart`, in another version of the file."""
+        outline = Outline(path, text) if anchor.scheme == TEXT else self.code.parse(path, text)
+        return outline.definitions.get(anchor.symbol) if anchor.symbol else outline.whole
 
     @contextmanager
     def consulting(self) -> Iterator[Digests]:

@@ -1,9 +1,11 @@
-"""The source that is kept to show a diff later."""
+"""The source that is kept, or found again in git, to show a diff later."""
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher, unified_diff
 
 from stilltrue.freshness.anchor import Anchor
+from stilltrue.freshness.history import definition_then
+from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.wide import excerpt
 from stilltrue.languages import language_of
@@ -29,19 +31,32 @@ def source_of(
     return text if len(text) <= MAX_SOURCE_CHARACTERS else ""
 
 
+def source_then(snapshot: Snapshot, anchor: Anchor) -> str:
+    """The anchored source as `source_of` gave it then; "" if neither the anchor nor git has it."""
+    if anchor.source or anchor.scheme == TEXT:
+        return anchor.source
+    if anchor.is_excerpt and not anchor.named:
+        return ""
+    definition = definition_then(snapshot, anchor)
+    only = anchor.named if anchor.is_excerpt else None
+    return source_of(snapshot, anchor.path, definition, only) if definition else ""
+
+
 def diff_against(snapshot: Snapshot, anchor: Anchor, path: str, now: Definition | None) -> str:
+    then = source_then(snapshot, anchor)
     only = anchor.named if anchor.is_excerpt else None
     current = source_of(snapshot, path, now, only) if now else ""
-    if not anchor.source or (now and not current and not anchor.is_excerpt):
+    if not then or (now and not current and not anchor.is_excerpt):
         return ""
     labels = f"{anchor.path} (then)", f"{path} (now)"
-    before, after = (text.split("\n") if text else [] for text in (anchor.source, current))
+    before, after = (text.split("\n") if text else [] for text in (then, current))
     lines = unified_diff(before, after, *labels, n=2, lineterm="")
     if anchor.is_excerpt:  # or a line that has merely lost the name would read as deleted
         lines = (_EXCERPT_HEADING if line.startswith("@@") else line for line in lines)
     return "\n".join(lines)
 
 
-def resembles(anchor: Anchor, now: Definition) -> bool:
+def resembles(snapshot: Snapshot, anchor: Anchor, now: Definition) -> bool:
     """Whether most of a function's or constant's words are still there."""
-    return SequenceMatcher(None, anchor.source.split(), " ".join(now.lines).split()).ratio() > 0.5
+    words_then, words_now = source_then(snapshot, anchor).split(), " ".join(now.lines).split()
+    return SequenceMatcher(None, words_then, words_now).ratio() > 0.5

@@ -63,7 +63,7 @@ def _depended_on(found: Found) -> str:
 def changed_uses(snapshot: Snapshot, then: dict[str, Use], now: dict[str, Use]) -> list[str]:
     """A phrase for each thing used that is not what it was."""
     changed, rebound = [], []
-    for name in {**then, **now}:
+    for name in sorted({*then, *now}):  # the order of stored keys is not kept
         old, new = (Use(*uses[name]) if name in uses else None for uses in (then, now))
         head = name.partition(".")[0]
         if old and new and old.path and new.path:

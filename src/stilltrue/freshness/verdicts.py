@@ -3,37 +3,57 @@
 from collections.abc import Sequence
 from json import dumps
 
-from stilltrue.freshness.anchor import Anchor, AnchorSet, Verdict, anchors_of, place
+from stilltrue.freshness.anchor import (
+    READABLE_VERSIONS,
+    Anchor,
+    AnchorSet,
+    Unusable,
+    Verdict,
+    place,
+    read_anchors,
+)
 from stilltrue.freshness.snapshot import Snapshot, digest_of
 
 _WORST_FIRST = ("stale", "suspect", "unverified", "fresh")
 _BEST_FIRST = ("fresh", "suspect", "stale", "unverified")
+_TOO_NEW = "its fingerprint version is unknown here: upgrade stilltrue, or confirm it"
 _MAX_REASONS = 3
 _MAX_REMEMBERED = 50_000
 
 
 def judge(snapshot: Snapshot, sets: Sequence[AnchorSet]) -> Verdict:
     """The best verdict among a finding's anchor sets: it may hold for more than one branch."""
-    verdicts, is_too_new = [], False
+    verdicts: list[Verdict] = []
     later: list[Verdict] = []
+    doubt: Verdict | None = None  # of a set that cannot be judged here, and so may be fresh
     for stored in reversed(sets):
-        if not (anchors := anchors_of(stored)):
-            is_too_new = True
+        if stored["version"] not in READABLE_VERSIONS:
+            doubt = doubt or Verdict("unverified", _TOO_NEW, [])
+        if not (anchors := read_anchors(stored)):
             continue
         own = [_judge_anchor(snapshot, anchor) for anchor in anchors]
-        verdicts.append(_worst(own + [each for each in later if _is_beyond(own, each)]))
+        verdict = _worst(own + [each for each in later if _is_beyond(own, each)])
+        if not verdicts and verdict.status == "unverified" and _could_be_fresh(anchors):
+            doubt = doubt or verdict
+        verdicts.append(verdict)
         later += own
-        if verdicts[-1].status == "fresh":
+        if verdict.status == "fresh":
             break
     best = min(verdicts, key=lambda verdict: _BEST_FIRST.index(verdict.status), default=None)
-    if is_too_new and (best is None or best.status in ("stale", "unverified")):
-        reason = "its fingerprint version is unknown here: upgrade stilltrue, or confirm it"
-        return Verdict("unverified", reason, best.places if best else [])
+    if doubt and (best is None or best.status in ("stale", "unverified")):
+        return doubt._replace(places=doubt.places or (best.places if best else []))
     return best or Verdict("unverified", "it names no file or definition to check", [])
+
+
+def _could_be_fresh(anchors: list[Anchor | Unusable]) -> bool:
+    """Whether another release or checkout could find all of these anchors fresh."""
+    return not any(isinstance(each, Anchor) and each.kind == "unreadable" for each in anchors)
 
 
 def _is_beyond(earlier: list[Verdict], later: Verdict) -> bool:
     """Whether a later set objects to a definition that an earlier set says nothing about."""
+    if not later.places:
+        return False
     (about,) = later.places
     path, symbol, is_here = about["path"], about["symbol"], about["line"]
     covering = (each["symbol"] for v in earlier for each in v.places if each["path"] == path)
@@ -52,7 +72,10 @@ def _worst(verdicts: list[Verdict]) -> Verdict:
     return Verdict(status, "; ".join(reasons), places, diff)
 
 
-def _judge_anchor(snapshot: Snapshot, anchor: Anchor) -> Verdict:
+def _judge_anchor(snapshot: Snapshot, anchor: Anchor | Unusable) -> Verdict:
+    if isinstance(anchor, Unusable):
+        places = [place(anchor.path, anchor.symbol)] if anchor.path else []
+        return Verdict("unverified", anchor.reason, places)
     if snapshot.matches(anchor.digests):
         return Verdict("fresh", "", [place(anchor.path, anchor.symbol, anchor.lines)])
     remembered, key = snapshot.code.verdicts, digest_of(dumps(anchor))

@@ -10,6 +10,8 @@ class Language(NamedTuple):
     extensions: tuple[str, ...]
     embedded_in: tuple[str, ...] = ()
     """The extensions of files that hold its code among other text. Only their imports are read."""
+    fingerprint_version: int = 1
+    """The number in its anchors' scheme. CONTRIBUTING.md says when it may change."""
 
 
 LANGUAGES = (

@@ -1,0 +1,79 @@
+"""Anchored code as it was, found again in git's history of its file.
+
+The search is by contents and not by commit, so it survives a squash or a rebase.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from stilltrue.checkout.git import run_git, work_tree
+from stilltrue.checkout.objects import Objects
+from stilltrue.checkout.tree import decode
+from stilltrue.errors import StilltrueError
+from stilltrue.freshness.anchor import Anchor
+from stilltrue.freshness.snapshot import Snapshot, digest_of
+from stilltrue.languages.outline import Definition
+
+MAX_COMMITS = 50
+"""How many of the latest commits that changed a file are searched."""
+
+
+def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
+    """The anchored code, parsed in a committed version of its file; None if git has none."""
+    root = snapshot.checkout.root
+    file = Path(os.path.realpath(root / anchor.path))
+    top = work_tree(file.parent) if file.is_relative_to(root) else None  # it may be a submodule
+    if top is None:
+        return None
+    with closing(Objects(top)) as objects:
+        return _search(snapshot, anchor, objects, file.relative_to(top).as_posix())
+
+
+def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> Definition | None:
+    cache = snapshot.checkout.cache(f"history-1-{digest_of(ascii(anchor.path))}")
+    # For each piece of code, its blob or else the state of the refs when the search failed.
+    searches: dict[str, tuple[str, str]] = cache.load() or {}
+    key = f"{anchor.symbol} {anchor.fingerprint}"
+    blob, refs_then = searches.get(key, ("", ""))
+    if blob and (found := _anchored_code(snapshot, anchor, objects, blob)):
+        return found
+    refs = digest_of(ascii(run_git(objects.folder, "show-ref", "--head")))
+    if refs == refs_then:
+        return None
+    for blob in _blobs(objects.folder, path):
+        if found := _anchored_code(snapshot, anchor, objects, blob):
+            cache.save({**searches, key: (blob, "")})
+            return found
+    cache.save({**searches, key: ("", refs)})
+    return None
+
+
+def _blobs(top: Path, path: str) -> Iterator[str]:
+    """The ids of a file's versions on any branch, newest first."""
+    options = ("--all", "--full-history", "--root", "-m", "--raw", "--no-abbrev", "--no-renames")
+    limits = (f"--max-count={MAX_COMMITS}", "--format=", "--no-show-signature", "--no-follow")
+    log = run_git(top, "--literal-pathspecs", "log", *options, *limits, "--", path, offline=True)
+    seen = set()
+    for line in (log or "").split("\n"):
+        if not line.startswith(":"):
+            continue
+        _, _, before, after, *_ = line.split()
+        for blob in (after, before):
+            if blob.strip("0") and blob not in seen:  # zeros stand for no file
+                seen.add(blob)
+                yield blob
+
+
+def _anchored_code(
+    snapshot: Snapshot, anchor: Anchor, objects: Objects, blob: str
+) -> Definition | None:
+    try:
+        contents = objects.read(blob)
+    except StilltrueError:  # a partial clone has not downloaded it
+        return None
+    if contents is None:
+        return None
+    definition = snapshot.counterpart_in(anchor, anchor.path, decode(contents))
+    return definition if definition and definition.fingerprint == anchor.fingerprint else None

@@ -1,0 +1,119 @@
+"""The forms in which a set of anchors leaves the database, and how two findings' sets compare."""
+
+from collections.abc import Sequence
+
+from stilltrue.freshness.anchor import (
+    READABLE_VERSIONS,
+    Anchor,
+    AnchorSet,
+    Use,
+    anchors_of,
+    in_full,
+    read_anchors,
+    set_key,
+)
+from stilltrue.freshness.history import definition_then
+from stilltrue.freshness.packing import packed
+from stilltrue.freshness.schemes import format_1_scheme
+from stilltrue.freshness.snapshot import Snapshot
+
+__all__ = ["as_format_1", "code_differs", "compact", "set_key"]
+
+# A format 1 release fails on any other key, so never add to these.
+_FORMAT_1_KEYS = frozenset(
+    ("path", "kind", "symbol", "fingerprint", "lines", "source", "is_excerpt", "named", "members",
+     "bases", "uses", "digests", "lookalikes", "is_common", "twins", "spelled")
+)  # fmt: skip
+
+
+def as_format_1(stored: AnchorSet) -> AnchorSet:
+    """The set as version 1 if a format 1 release would judge it the same, else unchanged."""
+    full = in_full(stored)
+    anchors = anchors_of(full)
+    if len(anchors) != len(full["anchors"]) or set(full) != {"version", "at", "anchors"}:
+        return stored
+    if any(anchor.scheme != format_1_scheme(anchor.path) for anchor in anchors):
+        return stored
+    plain = [_without("scheme", fields) for fields in full["anchors"]]
+    if not all(_FORMAT_1_KEYS.issuperset(fields) for fields in plain):
+        return stored
+    return {"version": 1, "at": stored["at"], "anchors": plain}
+
+
+def compact(snapshot: Snapshot, stored: AnchorSet) -> AnchorSet:
+    """The set in few bytes, for committing. It drops only source that git has or is about to."""
+    if stored["version"] not in READABLE_VERSIONS:
+        return stored
+    full = in_full(stored)
+    anchors = []
+    for fields, anchor in zip(full["anchors"], read_anchors(full), strict=True):
+        if isinstance(anchor, Anchor):
+            if anchor.source and _is_left_to_git(snapshot, anchor):
+                fields = _without("source", fields)
+            fields = packed(fields)
+        anchors.append(fields)
+    return {**full, "anchors": anchors}
+
+
+def _is_left_to_git(snapshot: Snapshot, anchor: Anchor) -> bool:
+    if snapshot.digest(anchor.path) == anchor.digests.get(anchor.path):
+        return True
+    here = snapshot.counterpart(anchor, anchor.path)
+    if here and here.fingerprint == anchor.fingerprint:
+        return True
+    return definition_then(snapshot, anchor) is not None
+
+
+def _without(key: str, fields: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if name != key}
+
+
+def code_differs(old_sets: Sequence[AnchorSet], new_sets: Sequence[AnchorSet]) -> bool:
+    """Whether code that two findings both rest on changed between the older and the newer.
+
+    It is False if they have no code in common, or if the newer finding was ever anchored to
+    the code as the older one last saw it.
+    """
+    if not old_sets:
+        return False
+    old = _State(max(old_sets, key=lambda each: each["at"]))
+    comparisons = [old.differences(_State(each)) for each in new_sets]
+    overlapping = [differences for differences in comparisons if differences]
+    return bool(overlapping) and all(map(any, overlapping))
+
+
+class _State:
+    """What one set of anchors records of the code."""
+
+    def __init__(self, stored: AnchorSet) -> None:
+        self.digests: dict[str, str] = {}
+        self.fingerprints: dict[tuple[str, str, str], str] = {}
+        """By path, symbol and, for a class or file, scheme: its use has another kind of hash."""
+        self.surroundings: dict[tuple[str, str], object] = {}
+        """By path and symbol: its class's bases, and where each name in it comes from."""
+        for anchor in anchors_of(stored):
+            if not anchor.fingerprint:
+                continue
+            self.digests |= anchor.digests
+            uses = {name: Use(*use) for name, use in anchor.uses.items()}
+            for use in uses.values():
+                if use.fingerprint:
+                    self.fingerprints[use.path, use.symbol, ""] = use.fingerprint
+            scheme = anchor.scheme if anchor.is_wide else ""
+            self.fingerprints[anchor.path, anchor.symbol, scheme] = anchor.fingerprint
+            origins = {name: (use.path, use.symbol) for name, use in uses.items()}
+            self.surroundings[anchor.path, anchor.symbol] = anchor.bases, origins
+
+    def differences(self, newer: "_State") -> list[bool]:
+        """For each piece of this code that `newer` also records, whether it differs there."""
+        differences = [
+            self.surroundings[key] != newer.surroundings[key]
+            for key in self.surroundings.keys() & newer.surroundings.keys()
+        ]
+        for key, fingerprint in self.fingerprints.items():
+            path, _, _ = key
+            if key in newer.fingerprints:
+                differences.append(fingerprint != newer.fingerprints[key])
+            elif path in self.digests and path in newer.digests:  # only its file can tell
+                differences.append(self.digests[path] != newer.digests[path])
+        return differences

@@ -1,0 +1,160 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from stilltrue import languages
+from stilltrue.errors import InvalidInputError
+from stilltrue.freshness import judge
+from stilltrue.freshness.anchor import anchors_of, merged
+from stilltrue.freshness.anchoring import anchor
+from stilltrue.freshness.clues import clues_of_file, clues_of_finding
+from stilltrue.freshness.foreign import checked_sets
+from stilltrue.freshness.portable import as_format_1, compact
+from tests.freshness.golden import FILES, FINDINGS, format_1_sets
+
+CHARGE = "def charge_card(card):\n    return card.pay(1)\n"
+
+
+def test_whole_anchors_are_those_of_the_first_release(repo, look):
+    repo.write(FILES)
+    made = {text: anchor(look(), text, path) for text, path in FINDINGS}
+    goldens = format_1_sets()
+    del goldens["`max_depth` is fixed"]  # a new anchor on Rust may be made with a grammar
+    for text, golden in goldens.items():
+        assert made[text]["version"] == 2
+        assert {**as_format_1(made[text]), "at": "2026"} == golden
+    schemes = {each.path: each.scheme for stored in made.values() for each in anchors_of(stored)}
+    assert [schemes[path] for path in ("shop/cart.py", "web/api.ts", "store/store.go")] == [
+        "python/1",
+        "typescript/1",
+        "go/1",
+    ]
+    assert schemes["deploy.yml"] == "text/1"
+
+
+def test_the_first_releases_anchors_are_fresh_when_every_file_must_be_parsed(repo, look):
+    repo.write(FILES)
+    repo.write({path: repo.read(path) + "\n" for path in FILES})
+    statuses = {text: judge(look(), [each]).status for text, each in format_1_sets().items()}
+    assert statuses.pop("It is generated") == "unverified"
+    assert set(statuses.values()) == {"fresh"}
+
+
+@pytest.mark.parametrize("spelling", [dict, as_format_1])
+def test_a_text_anchor_stays_text_when_its_file_gets_a_grammar(repo, look, monkeypatch, spelling):
+    code = "function max_depth() {\n  return 4\n}\n// of the tree\n"
+    repo.write({"a.later": code, "copy.js": code})
+    sets = [spelling(anchor(look(), "`max_depth` is fixed", "a.later"))]
+    grammar = languages.language_of("a.ts")._replace(extensions=("later",))
+    monkeypatch.setitem(languages._BY_EXTENSION, "later", grammar)
+
+    new = anchor(look(), "`max_depth` is fixed", "a.later")
+    assert [(each.symbol, each.scheme) for each in anchors_of(new)] == [
+        ("max_depth", "typescript/1")
+    ]
+    assert as_format_1(new) == new
+
+    def verdict():
+        return judge(look(), sets)[:2]
+
+    repo.write({"a.later": code + "\n"})
+    assert verdict() == ("fresh", "")
+    repo.write({"a.later": code.replace("tree", "heap")})
+    assert verdict() == ("suspect", "a.later changed, though in no line that the finding names")
+    repo.write({"a.later": code.replace("()", "(n)")})
+    assert verdict() == ("stale", "a.later changed in lines that hold `max_depth`")
+    repo.delete("a.later")
+    assert verdict() == ("stale", "a.later is gone")
+    repo.write({"b.later": code})
+    assert verdict() == ("fresh", "the file moved from a.later to b.later")
+    clues = {clue for clue, _ in clues_of_finding("a.later", sets)}
+    assert clues & clues_of_file(look().checkout, "b.later")
+
+
+@pytest.fixture
+def stored(repo, look):
+    repo.write({"pay.py": CHARGE})
+    return anchor(look(), "charge_card is not idempotent", "pay.py")
+
+
+def test_unknown_keys_pass_through(repo, look, memory, stored, tmp_path):
+    stored["anchors"][0]["literals"] = {"1": [2]}
+    stored["commit"] = "abc"
+    assert as_format_1(stored) == stored
+    assert merged([stored], checked_sets([compact(look(), stored)], str)) == [stored]
+    file = tmp_path / "findings.jsonl"
+    file.write_text(json.dumps({"content": "It pays", "file_path": "pay.py", "anchors": [stored]}))
+    memory.import_file(file)
+    repo.write({"pay.py": f"# Payments\n{CHARGE}"})
+    assert [each["status"] for each in memory.list_all()] == ["fresh"]
+    memory.export_file(tmp_path / "again.jsonl")
+    assert json.loads((tmp_path / "again.jsonl").read_text())["anchors"] == [stored]
+
+
+@pytest.mark.parametrize(
+    "unknown",
+    [
+        {"scheme": "python/2", "uses": ["another", "shape"]},
+        {"scheme": "cobol/1"},
+        {"kind": "macro"},
+    ],
+)
+def test_an_unknown_scheme_or_kind_makes_only_that_anchor_unverified(repo, look, stored, unknown):
+    stored["anchors"].append({**stored["anchors"][0], "path": "other.py", **unknown})
+    assert checked_sets([stored], str) == [stored] == [as_format_1(stored)]
+    assert compact(look(), stored)["anchors"][1] == stored["anchors"][1]
+    verdict = judge(look(), [stored])
+    assert verdict.status == "unverified"
+    assert verdict.reason.endswith("which is unknown here: upgrade stilltrue")
+    assert [(each["path"], each["line"]) for each in verdict.places] == [
+        ("pay.py", 1),
+        ("other.py", None),
+    ]
+    repo.edit("pay.py", "1", "2")
+    assert judge(look(), [stored])[:2] == ("stale", "charge_card changed")
+
+
+def test_a_finding_confirmed_by_a_later_release_is_not_called_stale(repo, look, stored):
+    repo.edit("pay.py", "1", "2")
+    confirmed = anchor(look(), "charge_card is not idempotent", "pay.py")
+    confirmed["anchors"][0]["scheme"] = "python/2"
+    assert judge(look(), [stored, confirmed]).status == "unverified"
+    assert judge(look(), [confirmed, stored]).status == "stale"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"path": None},
+        {"path": "a\0"},
+        {"kind": []},
+        {"scheme": None},
+        {"lines": [1]},
+        {"uses": {"a": ["b"]}},
+        {"members": []},
+        {"named": {"a": 1}},
+        {"digests": "abc"},
+        {"twins": 3},
+        {"source": 3},
+        {"packed": []},
+        {"packed": {"members": "no-hash"}},
+        {"packed": {"files": {"a.py": [1, {}]}}},
+    ],
+)
+def test_a_damaged_anchor_is_unverified_or_refused(look, stored, damage):
+    stored["anchors"][0].update(damage)
+    verdict = judge(look(), merged([stored, stored]))
+    assert verdict.status == "unverified"
+    assert "is damaged" in verdict.reason
+    assert as_format_1(stored) == stored
+    with pytest.raises(InvalidInputError, match="anchors"):
+        checked_sets([stored], str)
+
+
+def test_loading_sets_imports_nothing_slow():
+    code = "import sys, stilltrue.freshness.foreign; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "stilltrue.freshness.foreign" in modules
+    assert not {"pydantic", "tree_sitter"}.intersection(modules)
