@@ -1,12 +1,15 @@
 """What stilltrue would use here, and the remedy for whatever is amiss."""
 
 import os
+import shlex
+import subprocess
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.checkout import Checkout
+from stilltrue.checkout.git import run_git, work_tree
 from stilltrue.clients import claude_settings, launcher
 from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.known import CLIENTS, Client
@@ -30,20 +33,54 @@ def examine(root: Path | None, open_memory: "Callable[[], CodebaseMemory]") -> l
     if root is None:
         place = Check("root", "none found", "Run this inside a repository, or pass --root.")
         return [place, *_memory(open_memory), _model()]
-    return [Check("root", str(root)), *_memory(open_memory), _model(), *_clients(root)]
+    return [Check("root", str(root)), *_git(root), *_memory(open_memory), _model(), *_clients(root)]
+
+
+def _git(root: Path) -> Iterator[Check]:
+    """Report a repository that git will not read, in which it cannot tell what changed."""
+    top = work_tree(root)
+    if top is None or run_git(top, "rev-parse", "--git-dir") is not None:
+        return
+    try:
+        done = subprocess.run(["git", "rev-parse", "--git-dir"], cwd=top, capture_output=True)
+    except OSError:
+        yield Check("git", "is not installed", "Install git, and put it on the PATH.")
+        return
+    complaint = done.stderr.decode(errors="replace")
+    if "safe.directory" in complaint:  # the one part of the message that is never translated
+        trust = f"git config --global --add safe.directory {_quoted(top.as_posix())}"
+        yield Check("git", f"refuses {top}, which another user owns", f"If you trust it: {trust}")
+    else:
+        cause = complaint.partition("\n")[0]
+        yield Check("git", f"cannot read {top}: {cause}", "Mend it so that `git status` works.")
+
+
+def _quoted(argument: str) -> str:
+    return subprocess.list2cmdline([argument]) if os.name == "nt" else shlex.quote(argument)
 
 
 def _memory(open_memory: "Callable[[], CodebaseMemory]") -> list[Check]:
     try:
         with open_memory() as memory:
             findings = memory.list_all()
+            others = [] if findings else list(_similar_codebases(memory))
     except StilltrueError as error:
         return [Check("database", "cannot be used", str(error))]
     stale = sum(finding["status"] == "stale" for finding in findings)
     return [
         Check("codebase", f"{memory.codebase_id} (findings: {len(findings)}, stale: {stale})"),
+        *others,
         Check("database", memory.database),
     ]
+
+
+def _similar_codebases(memory: "CodebaseMemory") -> Iterator[Check]:
+    """Point out where the findings of an empty codebase may be. Only a person can tell."""
+    for other in memory.codebases():
+        if other["looks_alike"] and other["findings"]:
+            join = f"stilltrue codebases --join {_quoted(other['id'])}"
+            state = f"{other['id']} (findings: {other['findings']}) looks like this one"
+            yield Check("codebase", f"{state}; if it is, run `{join}`")
 
 
 def _model() -> Check:

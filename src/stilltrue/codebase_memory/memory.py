@@ -19,7 +19,7 @@ from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader, files_behind, is_within
 from stilltrue.codebase_memory.record import Record, newest_first
 from stilltrue.codebase_memory.rendering import format_findings
-from stilltrue.codebase_memory.stores import Store, open_store
+from stilltrue.codebase_memory.stores import Store, codebases, open_store
 from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness import Code, Snapshot
 from stilltrue.search import DEFAULT_THRESHOLD
@@ -288,6 +288,15 @@ class CodebaseMemory:
         if from_scratch:
             self._store.rebuild()
         return self._searcher().embed_missing(progress)
+
+    def codebases(self) -> list[codebases.Codebase]:
+        """List this codebase, and then the others in the database."""
+        return codebases.listed(self._store, self.root)
+
+    def join_codebase(self, codebase_id: str) -> int:
+        """Move another codebase into this one for good, and return how many findings it had."""
+        limits.check_text("codebase_id", codebase_id, limits.MAX_NAME_CHARACTERS)
+        return codebases.join(self._store, codebase_id)
 
     def clear(self) -> None:
         """Delete this codebase's findings, with their history and tombstones."""
