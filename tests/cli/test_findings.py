@@ -68,6 +68,15 @@ def test_a_suspect_finding_fails_only_the_stricter_check(cli, repo, id):
     assert [cli("check", "--fail-on", level)[0] for level in ("stale", "suspect")] == [0, 1]
 
 
+def test_check_since_passes_what_was_already_stale_and_says_so(cli, repo, id):
+    repo.edit("auth/session.py", '"token"', "None")
+    repo.commit()
+    repo.edit("auth/session.py", "None", "1")
+    code, out, err = cli("check", "--since", "HEAD", "--fail-on", "stale")
+    assert (code, out) == (0, "")
+    assert "Left out 1 finding that this branch did not outdate." in err
+
+
 def test_check_since_keeps_to_what_changed(cli, repo, id):
     repo.edit("auth/session.py", '"token"', "None")
     repo.commit()

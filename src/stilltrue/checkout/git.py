@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-from stilltrue.errors import InvalidInputError
-
 # Set while git runs a hook, these would point every command at that hook's repository.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 # Older versions of git know only the second, which leaves them no protocol to fetch with.
@@ -59,31 +57,3 @@ def work_tree(folder: Path) -> Path | None:
 def was_committed(root: Path, path: str) -> bool:
     """Whether this branch has ever had a file at `path`."""
     return bool(run_git(root, "--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path))
-
-
-def changed_files(root: Path, since: str | None = None) -> list[str]:
-    """Files added, edited or deleted since this branch left `since`, uncommitted ones included.
-
-    A renamed file is listed under both names. With no `since`, only the uncommitted changes.
-    """
-    untracked = git_paths(root, "ls-files", *UNTRACKED)
-    if untracked is None:
-        raise InvalidInputError(f"git cannot tell what changed in {root}: it is not a repository.")
-    base = "HEAD" if since is None else _fork_point(root, since)
-    changed = git_paths(root, "diff", "--name-only", "--no-renames", "--relative", base, "--")
-    if changed is None:  # before the first commit, everything staged is new
-        changed = git_paths(root, "ls-files") or []
-    return sorted({*changed, *untracked})
-
-
-def _fork_point(root: Path, ref: str) -> str:
-    if commit := run_git(root, "merge-base", "--end-of-options", ref, "HEAD"):
-        return commit.strip()
-    if run_git(root, "rev-parse", "--is-shallow-repository") == "true\n":
-        raise InvalidInputError(
-            f"This clone is shallow and does not reach {ref}. "
-            "Run `git fetch --unshallow` (in GitHub Actions, check out with fetch-depth: 0)."
-        )
-    raise InvalidInputError(
-        f"git knows no commit {ref} that shares history with HEAD. Check the name, or fetch it."
-    )

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stilltrue.checkout.git import UNTRACKED, git_paths, work_tree
-from stilltrue.checkout.submodules import SUBMODULE_MODE, is_submodule
+from stilltrue.checkout.submodules import SUBMODULE_MODE, is_initialised, is_submodule
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -49,7 +49,7 @@ def _ask_git(root: Path) -> set[str]:
             if tag == "?" and path.endswith(f"/{_VIRTUALENV_MARKER}"):
                 environments.append(path.removesuffix(_VIRTUALENV_MARKER))
     for folder in repositories - absent:
-        if os.path.exists(root / folder / ".git") and is_submodule(root / folder):
+        if is_initialised(root / folder) and is_submodule(root / folder):
             files.update(f"{folder}/{path}" for path in list_files(root / folder))
     if environments:
         files = {path for path in files if not path.startswith(tuple(environments))}

@@ -36,6 +36,21 @@ def folders_above(path: str) -> Iterator[str]:
         yield path
 
 
+class PathSet:
+    """Files and folders, indexed to tell quickly whether other paths overlap them."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._paths = set(paths)
+        self._folders = {folder for path in self._paths for folder in folders_above(path)}
+
+    def overlaps(self, others: Iterable[str]) -> bool:
+        """Return whether one of `others` is one of these paths, lies inside one or holds one."""
+        return any(
+            path in self._folders or not self._paths.isdisjoint((path, *folders_above(path)))
+            for path in others
+        )
+
+
 def shared_start(paths: Iterable[Sequence[str]]) -> list[str]:
     """The leading parts that all of some split paths have. They may be absolute or not."""
     alike = takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))

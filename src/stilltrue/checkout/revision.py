@@ -11,7 +11,7 @@ from stilltrue.checkout.git import run_git
 from stilltrue.checkout.listing import is_shared_findings
 from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.paths import folders_above
-from stilltrue.checkout.submodules import SUBMODULE_MODE, declared_paths
+from stilltrue.checkout.submodules import SUBMODULE_MODE, declared_paths, is_initialised
 from stilltrue.checkout.tree import TOO_LARGE, Stamp, Tree
 from stilltrue.errors import InvalidInputError
 
@@ -122,7 +122,7 @@ class Revision(Tree):
 
     def _add_submodule(self, path: str, commit: str) -> None:
         folder = self.root / path
-        if not os.path.exists(folder / ".git"):
+        if not is_initialised(folder):
             self._hidden[path] = f"is in the submodule {path}, which is not initialised"
         elif not self._add_repository(f"{path}/", Objects(folder), commit):
             self._hidden[path] = f"is in the submodule {path}, which lacks the commit {commit:.7}"

@@ -1,5 +1,6 @@
 """Telling a project's submodules from other repositories that happen to lie inside it."""
 
+import os
 import re
 from pathlib import Path
 
@@ -25,6 +26,11 @@ def is_submodule(folder: Path) -> bool:
     except OSError:
         return False
     return folder.relative_to(top).as_posix() in declared_paths(text)
+
+
+def is_initialised(submodule: Path) -> bool:
+    """Return whether a submodule's folder holds a repository."""
+    return os.path.exists(submodule / ".git")
 
 
 def declared_paths(gitmodules: str) -> set[str]:

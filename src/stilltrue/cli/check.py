@@ -1,14 +1,17 @@
 """The command that lists outdated findings, and can fail a build for them."""
 
 from collections import Counter
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Exit, Option, Typer
 
-from stilltrue.checkout.git import changed_files
+from stilltrue.checkout.branch import changed_files
 from stilltrue.cli.entries import show_findings
 from stilltrue.cli.output import counted, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
+
+if TYPE_CHECKING:
+    from stilltrue.codebase_memory import Finding
 
 commands = Typer()
 
@@ -17,7 +20,7 @@ commands = Typer()
 def check(
     since: Annotated[
         str | None,
-        Option(help="Only findings on code that changed since this commit.", metavar="REF"),
+        Option(help="Only findings that this branch has outdated since REF.", metavar="REF"),
     ] = None,
     fail_on: Annotated[
         Literal["stale", "suspect"] | None, Option(help="Exit 1 if one is this, or worse.")
@@ -30,15 +33,26 @@ def check(
     """List the findings that are stale or suspect, with what changed."""
     with Workspace(root, database, codebase).memory() as memory:
         if since is None:
-            findings = memory.list_all()
+            checked = memory.list_all()
+            outdated = _outdated(checked)
         else:
-            findings = memory.resting_on(changed_files(memory.root, since))
-    stale, suspect = ([f for f in findings if f["status"] == s] for s in ("stale", "suspect"))
-    show_findings([*stale, *suspect], as_json, diff=True)
-    tally = Counter(finding["status"] for finding in findings)
+            outdated = _outdated(memory.outdated_since(since))
+            touched = memory.resting_on(changed_files(memory.root, since))
+            checked = list({finding["id"]: finding for finding in [*outdated, *touched]}.values())
+    show_findings(outdated, as_json, diff=True)
+    tally = Counter(finding["status"] for finding in checked)
     counts = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
-    tell(f"Checked {counted(len(findings), 'finding')}{counts and f': {counts}'}.")
-    if stale or suspect:
+    tell(f"Checked {counted(len(checked), 'finding')}{counts and f': {counts}'}.")
+    if earlier := len(_outdated(checked)) - len(outdated):
+        tell(f"Left out {counted(earlier, 'finding')} that this branch did not outdate.")
+    if outdated:
         tell("Settle each with `confirm ID`, `remember TEXT --replaces ID` or `forget ID`.")
-    if (fail_on and stale) or (fail_on == "suspect" and suspect):
+    if fail_on and any(finding["status"] in ("stale", fail_on) for finding in outdated):
         raise Exit(1)
+
+
+def _outdated(findings: "list[Finding]") -> "list[Finding]":
+    """Return the stale findings, then the suspect ones."""
+    return [
+        each for status in ("stale", "suspect") for each in findings if each["status"] == status
+    ]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from stilltrue.checkout import Checkout, normalise
-from stilltrue.checkout.git import changed_files
+from stilltrue.checkout.branch import changed_files
 from stilltrue.checkout.paths import listed
 from stilltrue.checkout.text import one_line
 from stilltrue.cli.output import show, show_json, tell

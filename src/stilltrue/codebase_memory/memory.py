@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.identity import Identity, identify
+from stilltrue.checkout.paths import PathSet
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader, files_behind, is_within
@@ -207,9 +208,20 @@ class CodebaseMemory:
     def resting_on(self, file_paths: Iterable[StrPath]) -> list[Finding]:
         """The findings whose verdict depends on any of these files, be it only through a callee."""
         reader = self._reader()
-        paths = {self._code.checkout.relative(path) for path in file_paths}
+        paths = PathSet(self._code.checkout.relative(path) for path in file_paths)
         judged = ((record, reader.finding(record)) for record in self._store.active())
-        return [finding for record, finding in judged if paths & files_behind(record, finding)]
+        return [
+            finding for record, finding in judged if paths.overlaps(files_behind(record, finding))
+        ]
+
+    def outdated_since(self, ref: str) -> list[Finding]:
+        """Return the findings that this branch has made stale or suspect since it left `ref`.
+
+        Uncommitted changes count. Findings that were already outdated are left out.
+        """
+        from stilltrue.codebase_memory.since import outdated_since
+
+        return outdated_since(self._reader(), ref)
 
     def similar(self, id: str) -> list[Finding]:
         """Findings that say much the same, or its opposite."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stilltrue.checkout.git import changed_files
+from stilltrue.checkout.branch import changed_files, commits_since
 from stilltrue.errors import InvalidInputError
 
 
@@ -54,3 +54,38 @@ def test_a_shallow_clone_is_told_how_to_deepen(repo, tmp_path):
 def test_outside_a_repository(tmp_path):
     with pytest.raises(InvalidInputError, match="not a repository"):
         changed_files(tmp_path)
+
+
+def test_other_checkouts_and_shared_findings_are_no_change(repo):
+    repo.commit()
+    repo.git("worktree", "add", "inside")
+    repo.write({".stilltrue/a.md": "", "a.py": ""})
+    assert changed_files(repo.root) == ["a.py"]
+    repo.commit()
+    assert changed_files(repo.root, "HEAD~1") == ["a.py"]
+
+
+def test_a_submodules_changes_are_listed_by_file(repo):
+    repo.commit()
+    inner = repo.add_submodule("lib", {"a.py": "", "b.py": ""})
+    assert changed_files(repo.root, "HEAD~1") == [".gitmodules", "lib/a.py", "lib/b.py"]
+    repo.git("config", "submodule.lib.ignore", "all")
+    inner.write({"a.py": "edited", "new.py": ""})
+    assert changed_files(repo.root) == ["lib/a.py", "lib/new.py"]
+    repo.git("config", "--unset", "submodule.lib.ignore")
+    inner.commit()
+    repo.commit()
+    assert changed_files(repo.root) == []
+    assert changed_files(repo.root, "HEAD~1") == ["lib/a.py", "lib/new.py"]
+    repo.git("submodule", "deinit", "lib")
+    assert changed_files(repo.root, "HEAD~1") == ["lib"]
+
+
+def test_each_commit_of_a_branch_with_its_paths(repo):
+    repo.commit()
+    expected, base = {}, repo.git("rev-parse", "HEAD")
+    for names in (["a", "pkg/é b"], ["c"]):
+        repo.write(dict.fromkeys(names, ""))
+        repo.commit()
+        expected[repo.git("rev-parse", "HEAD")] = set(names)
+    assert commits_since(repo.root, base) == expected

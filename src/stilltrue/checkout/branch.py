@@ -1,0 +1,90 @@
+"""What this branch has changed since it left another."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from stilltrue.checkout.git import UNTRACKED, git_paths, run_git
+from stilltrue.checkout.listing import is_shared_findings, list_files
+from stilltrue.checkout.submodules import SUBMODULE_MODE, is_initialised, is_submodule
+from stilltrue.errors import InvalidInputError
+
+# Configuration may tell git to overlook submodules, and a rename would hide the old name.
+_EVERY_CHANGE = ("--no-renames", "--relative", "--ignore-submodules=none")
+_ABSENT_MODE = "000000"
+
+
+def changed_files(root: Path, since: str | None = None) -> list[str]:
+    """Return the files changed since this branch left `since`, uncommitted ones included.
+
+    With no `since`, only the uncommitted changes. A renamed file is listed under both names.
+    A submodule's changes are listed by file, or as its folder if they cannot be read.
+    """
+    _require_repository(root)
+    changed = _changed_since(root, "HEAD" if since is None else fork_point(root, since))
+    if changed is None:  # before the first commit, everything is new
+        changed = set(list_files(root))
+    return sorted(path for path in changed if not is_shared_findings(path))
+
+
+def fork_point(root: Path, ref: str) -> str:
+    """Return the last commit that this branch shares with `ref`."""
+    if commit := run_git(root, "merge-base", "--end-of-options", ref, "HEAD"):
+        return commit.strip()
+    _require_repository(root)
+    if run_git(root, "rev-parse", "--is-shallow-repository") == "true\n":
+        raise InvalidInputError(
+            f"This clone is shallow and does not reach {ref}. "
+            "Run `git fetch --unshallow` (in GitHub Actions, check out with fetch-depth: 0)."
+        )
+    raise InvalidInputError(
+        f"git knows no commit {ref} that shares history with HEAD. Check the name, or fetch it."
+    )
+
+
+def commits_since(root: Path, base: str) -> dict[str, set[str]]:
+    """Return this branch's commits after `base`, newest first, with the paths that each changed."""
+    # The slash marks an id, since no path starts with one.
+    options = "--format=/%H", "--no-show-signature", "--name-only", "-m", *_EVERY_CHANGE
+    commits: dict[str, set[str]] = {}
+    paths: set[str] = set()
+    for field in git_paths(root, "log", *options, f"{base}..HEAD", "--") or ():
+        if field.startswith("/"):
+            paths = commits.setdefault(field.removeprefix("/"), set())
+        else:
+            paths.add(field.removeprefix("\n"))
+    return commits
+
+
+def commit_time(root: Path, commit: str) -> datetime | None:
+    """Return when a commit was made, rounded down to the second, or None if git cannot tell."""
+    seconds = run_git(root, "log", "-1", "--format=%ct", "--no-show-signature", commit, "--")
+    return datetime.fromtimestamp(int(seconds), UTC) if seconds and seconds.strip() else None
+
+
+def _require_repository(root: Path) -> None:
+    if run_git(root, "rev-parse", "--is-inside-work-tree") != "true\n":
+        raise InvalidInputError(f"git cannot tell what changed in {root}: it is not a repository.")
+
+
+def _changed_since(root: Path, commit: str) -> set[str] | None:
+    """Return the paths that differ from a commit, or None if git does not have it."""
+    fields = git_paths(root, "diff", "--raw", "--no-abbrev", *_EVERY_CHANGE, commit, "--")
+    if fields is None:
+        return None
+    # git lists another worktree or clone as a folder, with a slash at its end.
+    changed = {p for p in git_paths(root, "ls-files", *UNTRACKED) or () if not p.endswith("/")}
+    for details, path in zip(fields[::2], fields[1::2], strict=True):
+        old_mode, new_mode, old_id, *_ = details.removeprefix(":").split()
+        if new_mode != SUBMODULE_MODE:
+            changed.add(path)
+        elif is_submodule(root / path):
+            changed |= _changed_in_submodule(root, path, old_mode, old_id)
+    return changed
+
+
+def _changed_in_submodule(root: Path, path: str, old_mode: str, old_id: str) -> set[str]:
+    folder = root / path
+    if not is_initialised(folder):
+        return {path}
+    inner = set(list_files(folder)) if old_mode == _ABSENT_MODE else _changed_since(folder, old_id)
+    return {path} if inner is None else {f"{path}/{name}" for name in inner}
