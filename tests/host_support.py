@@ -6,6 +6,8 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+from tests.repository import Repository
+
 PROGRAM = shutil.which("stilltrue", path=sysconfig.get_path("scripts"))
 PAGES = Path(__file__).parents[1] / "docs" / "hosts"
 
@@ -38,3 +40,20 @@ def examples(page, language="python"):
     blocks = re.findall(rf"```{language}\n(.*?)```", (PAGES / page).read_text("utf-8"), re.DOTALL)
     assert blocks
     return blocks
+
+
+def add_worktree(project, folder):
+    """Commit everything, and check it out again in `folder`."""
+    project.commit()
+    project.git("worktree", "add", "--detach", folder)
+    return Repository(folder)
+
+
+def add_submodule(project, scratch):
+    """Give the project a submodule `lib` that holds `retry.py`."""
+    library = Repository.create(scratch / "library")
+    library.write({"retry.py": "def wait():\n    return 120\n"})
+    library.commit()
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "lib")
+    project.commit()
+    return Repository(project.root / "lib")

@@ -9,8 +9,8 @@ from unittest.mock import patch
 import pytest
 
 from stilltrue import ImportGraph
-from stilltrue.integrations.claude_tools import claude_agent_options
-from tests.host_support import NOTE, examples, stilltrue
+from stilltrue.integrations.claude_tools import claude_agent_options, make_claude_agent_sdk_tools
+from tests.host_support import NOTE, add_submodule, add_worktree, examples, stilltrue
 from tests.scripted_anthropic import ScriptedAnthropic, call, text, turn
 
 _KEPT = ("HOME", "USERPROFILE", "SYSTEMROOT", "HF_HUB_CACHE", "STILLTRUE_")
@@ -91,3 +91,96 @@ def test_the_documented_examples(api, example, capsys):
     exec(example, {})
     assert "tests/test_session.py" in json.dumps(api.results())
     assert capsys.readouterr().out == "The app.\n"
+
+
+def converse(api, options, *calls):
+    """Have the scripted model make these calls in turn, and return each result as text."""
+    from claude_agent_sdk import query
+
+    api.script += [*(turn(each) for each in calls), turn(text("Done."))]
+
+    async def run():
+        return [message async for message in query(prompt="Fix the typo.", options=options)]
+
+    assert asyncio.run(run())[-1].result == "Done."
+    return [json.dumps(result["content"]) for result in api.results()]
+
+
+def recall(**arguments):
+    return call("mcp__stilltrue__recall_findings", query="retrying a refresh", **arguments)
+
+
+def options_for(host, memory, **options):
+    from claude_agent_sdk import ClaudeAgentOptions
+
+    if host == "options":
+        return claude_agent_options(memory, **options)
+    assert stilltrue(memory.root, "init", "claude").returncode == 0
+    return ClaudeAgentOptions(cwd=memory.root, **options)
+
+
+@pytest.mark.parametrize("host", ["init", "options"])
+def test_tools_and_hooks_follow_the_agent_into_a_worktree_and_out(
+    host, stored, api, memory, project
+):
+    project.commit()
+    file = str(project.root / ".claude/worktrees/w/auth/session.py")
+    _, _, _, inside, _, outside = converse(
+        api,
+        options_for(host, memory, permission_mode="acceptEdits"),
+        call("EnterWorktree", name="w"),
+        call("Read", file_path=file),
+        call("Edit", file_path=file, old_string='"token"', new_string='"other"'),
+        recall(),
+        call("ExitWorktree", action="keep"),
+        recall(),
+    )
+    said = json.dumps(api.requests[-1]["messages"])
+    assert "Your edit made these findings stale" in said
+    assert "another worktree" not in said
+    assert "stale" in inside
+    assert "fresh" in outside
+    assert "stale" not in outside
+
+
+def test_the_hook_on_our_tools_grants_no_permission(stored, api, memory, project):
+    options = options_for("init", memory, permission_mode="default")
+    settings = json.loads(project.read(".claude/settings.local.json"))
+    settings["permissions"] = {"allow": ["mcp__stilltrue__recall_findings"]}
+    project.write({".claude/settings.local.json": json.dumps(settings)})
+    forget = call("mcp__stilltrue__review_finding", id=stored, outcome="forget")
+    allowed, refused = converse(api, options, recall(), forget)
+    assert NOTE in allowed
+    assert "permission" in refused
+    assert memory.get(stored)["content"] == NOTE
+
+
+def test_the_hook_of_init_spares_a_programs_own_server(stored, api, memory, project):
+    from claude_agent_sdk import create_sdk_mcp_server
+
+    server = create_sdk_mcp_server("stilltrue", tools=make_claude_agent_sdk_tools(memory))
+    options = options_for("init", memory, mcp_servers={"stilltrue": server})
+    project.delete(".mcp.json")
+    assert NOTE in converse(api, options, recall())[0]
+
+
+def test_hooks_go_on_after_cd_into_a_submodule(stored, api, memory, project, tmp_path):
+    add_submodule(project, tmp_path)
+    moved, _, recalled = converse(
+        api,
+        options_for("init", memory, allowed_tools=["Bash(cd:*)", "Bash(pwd)"]),
+        call("Bash", command="cd lib && pwd"),
+        call("Read", file_path=str(project.root / "auth/session.py")),
+        recall(),
+    )
+    assert "/lib" in moved
+    assert "Briefing on auth/session.py" in json.dumps(api.requests[-1]["messages"])
+    assert NOTE in recalled
+    assert "Warning" not in recalled
+
+
+def test_an_agent_can_name_its_worktree_itself(stored, api, memory, project, tmp_path):
+    worktree = add_worktree(project, tmp_path / "w")
+    worktree.edit("auth/session.py", '"token"', '"other"')
+    [recalled] = converse(api, options_for("options", memory), recall(checkout=str(worktree.root)))
+    assert "stale" in recalled

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 from os import PathLike
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
+from stilltrue.agent_tools.routing import follow_worktrees
 from stilltrue.checkout import MAX_FILE_BYTES, Checkout, match_path
 from stilltrue.checkout.text import one_line, printable
 from stilltrue.errors import InvalidInputError, PathError
@@ -20,6 +22,10 @@ _SEARCH_LINE_LIMIT = 200
 
 def make_code_tools(root: str | PathLike[str]) -> Toolkit:
     """`read_file` and `search_code`. They write nothing, and see only files that git would."""
+    return follow_worktrees(Checkout(root).root, _tools_at)
+
+
+def _tools_at(root: Path) -> Toolkit:
     checkout = Checkout(root)
 
     @define_tool

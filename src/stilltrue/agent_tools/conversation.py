@@ -23,7 +23,7 @@ class Conversation:
 
     def __init__(
         self,
-        identity: str,
+        ledger: Ledger,
         memory: "CodebaseMemory",
         graph: "GraphSource | None",
         *,
@@ -33,7 +33,7 @@ class Conversation:
         self._graph = graph
         self._can_store = can_store
         self._checkout = Checkout(memory.root)
-        self._ledger = Ledger(memory.root, identity)
+        self._ledger = ledger
 
     def start_over(self) -> None:
         """The agent has lost its context, and with it all that it was told."""
@@ -68,10 +68,10 @@ class Conversation:
 
     def after_read(self, file: str, lines: range) -> str:
         path = self._checkout.relative(file)
-        if self._ledger.get(f"briefing {path}") is not None:
+        if self._ledger.get(self._key("briefing", path)) is not None:
             return ""
         findings = self._findings_in(path)
-        if not findings or not self._ledger.claim(f"briefing {path}"):
+        if not findings or not self._ledger.claim(self._key("briefing", path)):
             return ""
         self._note_stale(path, findings)
         return brief(path, findings, self._graph, lines)
@@ -82,19 +82,23 @@ class Conversation:
 
     def after_edit(self, file: str) -> str:
         path = self._checkout.relative(file)
-        stale_before = (self._ledger.get(f"stale {path}") or "").split()
+        stale_before = (self._ledger.get(self._key("stale", path)) or "").split()
         findings = self._findings_in(path)
         self._note_stale(path, findings)
         news = [finding for finding in _stale(findings) if finding["id"] not in stale_before]
         advice = f" {RECHECK}" if self._can_store else ""
         return _headed(f"Your edit made these findings stale.{advice}", news)
 
+    def _key(self, kind: str, path: str) -> str:
+        """The same file in another worktree has other verdicts, so it is news again."""
+        return f"{kind} {self._checkout.root / path}"
+
     def _findings_in(self, path: str) -> "list[Finding]":
         return self._memory.anchored_in(path) if self._checkout.exists(path) else []
 
     def _note_stale(self, path: str, findings: "list[Finding]") -> None:
         if findings:
-            self._ledger.put(f"stale {path}", " ".join(f["id"] for f in _stale(findings)))
+            self._ledger.put(self._key("stale", path), " ".join(f["id"] for f in _stale(findings)))
 
 
 def _stale(findings: "list[Finding]") -> "list[Finding]":

@@ -1,5 +1,10 @@
 """What an agent is told about when to use its memory."""
 
+import json
+from pathlib import Path
+
+from stilltrue.agent_tools.checkouts import CHECKOUT_ARGUMENT
+
 _RECALL = (
     "Before you explore or change unfamiliar code here, call recall_findings: "
     "earlier sessions left notes, each checked against today's code."
@@ -25,3 +30,12 @@ ASK = (
 
 def when_to_use(*, can_store: bool = True) -> str:
     return f"{_RECALL} {_STORE}" if can_store else _RECALL
+
+
+def other_worktree(root: Path) -> str:
+    """Say how to make the tools agree with a hook that judged another worktree than theirs."""
+    argument = json.dumps({CHECKOUT_ARGUMENT: root.as_posix()}, ensure_ascii=False)
+    return (
+        "This was judged in another worktree than the one that stilltrue's tools use. "
+        f"They judge this one when a call has the extra argument {argument}."
+    )

@@ -1,5 +1,6 @@
 """What one conversation has been told, kept between the processes that its hooks run in."""
 
+import os
 import time
 from contextlib import suppress
 from hashlib import sha256
@@ -15,6 +16,9 @@ class Ledger:
 
     def __init__(self, root: Path, conversation: str) -> None:
         self._folder = cache_folder(root) / "conversations" / _file_name(conversation)
+
+    def exists(self) -> bool:
+        return os.path.isdir(self._folder)
 
     def get(self, key: str) -> str | None:
         try:

@@ -1,18 +1,18 @@
 """The memory's tools. Their docstrings are what the model reads, and every request pays for."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 from stilltrue.agent_tools.briefing import most_trusted_first
+from stilltrue.agent_tools.checkouts import Checkouts
 from stilltrue.agent_tools.graphs import GraphSource, current
+from stilltrue.agent_tools.routing import follow_worktrees
 from stilltrue.checkout.paths import listed, normalise
 from stilltrue.checkout.text import one_line
 from stilltrue.codebase_memory.limits import MAX_TOP_K
 from stilltrue.codebase_memory.rendering import format_findings
-from stilltrue.errors import InvalidInputError, PathError, collect_warnings
+from stilltrue.errors import InvalidInputError, PathError
 from stilltrue.toolkit import Tool, Toolkit, define_tool
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ DESTRUCTIVE_TOOLS = ("review_finding",)  # a replaced finding stays as history; 
 
 _IMPACT_LIMIT = 4000
 _ATTACHED_FINDINGS_LIMIT = 1500
-_WARNINGS_SHOWN = 5
 _LINE_NUMBER = re.compile(r":\d++(?:[:-]\d++)?$")  # models copy it from our own answers
 
 
@@ -64,39 +63,27 @@ def make_tools(
         raise InvalidInputError(f"recall_top_k must be 1 to {MAX_TOP_K:,}, not {recall_top_k}.")
     if not 0 <= recall_threshold <= 1:
         raise InvalidInputError(f"recall_threshold must be 0 to 1, not {recall_threshold}.")
-    toolkit = Toolkit()
-    if memory is not None:
-        toolkit.register(_recall_tool(memory, recall_top_k, recall_threshold))
-    if memory is not None and enable_store:
-        toolkit.register(_store_tool(memory))
-    if graph is not None and enable_impact:
-        toolkit.register(_impact_tool(memory, graph))
-    if memory is not None and enable_review:
-        toolkit.register(_review_tool(memory))
-    return toolkit
 
+    def tools_of(memory: "CodebaseMemory | None", graph: "GraphSource | None") -> Toolkit:
+        toolkit = Toolkit()
+        if memory is not None:
+            toolkit.register(_recall_tool(memory, recall_top_k, recall_threshold))
+        if memory is not None and enable_store:
+            toolkit.register(_store_tool(memory))
+        if graph is not None and enable_impact:
+            toolkit.register(_impact_tool(memory, graph))
+        if memory is not None and enable_review:
+            toolkit.register(_review_tool(memory))
+        return toolkit
 
-def with_warnings(text: str, warnings: list[str]) -> str:
-    shown = [f"Warning: {one_line(warning)}" for warning in warnings[:_WARNINGS_SHOWN]]
-    if rest := len(warnings) - len(shown):
-        shown.append(f"({rest} more warnings not shown)")
-    return "\n".join([text, *shown])
-
-
-def _tool(answer: Callable[..., str]) -> Tool:
-    """A tool whose answer ends with any warning raised on the way, such as a redacted secret."""
-
-    @wraps(answer)
-    def run(**arguments: object) -> str:
-        with collect_warnings() as warnings:
-            text = answer(**arguments)
-        return with_warnings(text, warnings)
-
-    return define_tool(run)
+    if memory is None:  # a graph alone may have no folder, and so no worktrees
+        return tools_of(None, graph)
+    checkouts = Checkouts(memory, graph)
+    return follow_worktrees(memory.root, lambda root: tools_of(*checkouts.at(root)))
 
 
 def _recall_tool(memory: "CodebaseMemory", top_k: int, threshold: float) -> Tool:
-    @_tool
+    @define_tool
     def recall_findings(query: str) -> str:
         """Search the notes that earlier sessions left on this codebase. Use it before exploring.
 
@@ -113,7 +100,7 @@ def _recall_tool(memory: "CodebaseMemory", top_k: int, threshold: float) -> Tool
 
 
 def _store_tool(memory: "CodebaseMemory") -> Tool:
-    @_tool
+    @define_tool
     def store_finding(
         content: str, file_path: str = "", finding_type: str = "note", replaces: str = ""
     ) -> str:
@@ -147,7 +134,7 @@ def _store_tool(memory: "CodebaseMemory") -> Tool:
 
 
 def _impact_tool(memory: "CodebaseMemory | None", source: GraphSource) -> Tool:
-    @_tool
+    @define_tool
     def impact_analysis(file_path: str) -> str:
         """See what changing a file could break, before you edit it.
 
@@ -169,7 +156,7 @@ def _impact_tool(memory: "CodebaseMemory | None", source: GraphSource) -> Tool:
 
 
 def _review_tool(memory: "CodebaseMemory") -> Tool:
-    @_tool
+    @define_tool
     def review_finding(id: str, outcome: Literal["confirm", "forget"]) -> str:
         """Settle a finding that you have re-checked against the code.
 

@@ -1,10 +1,12 @@
-"""Finding the top of a project from a folder inside it."""
+"""Finding the top of a project from a folder inside it, or inside another of its worktrees."""
 
+import os
 from pathlib import Path
 
 from stilltrue.checkout.git import work_tree
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "package.json", "go.work", "go.mod")
+_LONGEST_PATH = 4096
 
 
 def project_root(folder: Path) -> Path | None:
@@ -16,3 +18,53 @@ def project_root(folder: Path) -> Path | None:
         if candidate != home and any((candidate / name).is_file() for name in _MANIFESTS):
             return candidate
     return None
+
+
+class Worktrees:
+    """The checkouts of one project: its own folder, and that folder in each other git worktree."""
+
+    def __init__(self, root: Path) -> None:
+        # Worked out now, because the worktree that a server starts in may be removed under it.
+        top = work_tree(root)
+        self._root = root
+        self._repository = _repository_of(top) if top else None
+        self._subfolder = root.relative_to(top or root)
+
+    def root_for(self, path: str | Path) -> Path | None:
+        """Return the project's root in the worktree that holds `path`, or None if none does.
+
+        A submodule counts as a part of the worktree around it.
+        """
+        if len(str(path)) > _LONGEST_PATH:
+            return None
+        try:
+            place = Path(os.path.realpath(path))
+        except (OSError, ValueError):
+            return None
+        if self._repository is None:
+            return self._root if place.is_relative_to(self._root) else None
+        for folder in (place, *place.parents):
+            if _repository_of(folder) == self._repository:
+                root = folder / self._subfolder
+                return root if root.is_dir() else None
+        return None
+
+
+def _repository_of(top: Path) -> Path | None:
+    """Return the git folder that all worktrees share, if `top` is the top of one.
+
+    This reads git's two pointer files, since a hook has no time to start git.
+    """
+    folder = top / ".git"
+    try:
+        if folder.is_file():
+            folder = top / _pointer(folder).removeprefix("gitdir: ")
+        if (folder / "commondir").is_file():
+            folder /= _pointer(folder / "commondir")
+        return folder.resolve() if folder.is_dir() else None
+    except (OSError, ValueError):
+        return None
+
+
+def _pointer(file: Path) -> str:
+    return os.fsdecode(file.read_bytes()).rstrip("\r\n")

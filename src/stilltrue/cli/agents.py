@@ -79,6 +79,7 @@ def serve(
 @commands.command()
 def hook(root: Root = None, database: Database = None, codebase: Codebase = None) -> None:
     """Answer a Claude Code hook event on standard input. `init` sets this up."""
+    from stilltrue.cli.hook import tools_follow
     from stilltrue.integrations.claude_hooks import run_hook
 
-    run_hook(root, database, codebase)
+    run_hook(root, database, codebase, tools_follow=tools_follow)

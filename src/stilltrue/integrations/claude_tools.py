@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from stilltrue.agent_tools.tools import ToolOptions, make_tools
 from stilltrue.errors import InvalidInputError, needs_extra
-from stilltrue.integrations.claude_hooks import EDIT_TOOLS, Hooks
+from stilltrue.integrations.claude_hooks import EDIT_TOOLS, OUR_TOOLS_MATCHER, Hooks
 from stilltrue.integrations.messages_loop import Dispatch, ToolFailure, run_messages_agent_loop
 from stilltrue.toolkit import Tool, Toolkit
 
@@ -106,8 +106,8 @@ def claude_agent_options(
     allowed = [f"mcp__{SERVER_NAME}__{tool.name}" for tool in toolkit]
     hooks = dict(options.get("hooks") or {})
     can_store = toolkit.get("store_finding") is not None
-    for event, matcher in _sdk_hooks(Hooks(memory, graph, can_store=can_store)).items():
-        hooks[event] = [*hooks.get(event, ()), matcher]
+    for event, matchers in _sdk_hooks(Hooks(memory, graph, can_store=can_store)).items():
+        hooks[event] = [*hooks.get(event, ()), *matchers]
 
     options.setdefault("cwd", memory.root)
     options.update(
@@ -136,7 +136,7 @@ def _sdk_tool(tool: Tool) -> "SdkMcpTool[Any]":
     return handle
 
 
-def _sdk_hooks(hooks: Hooks) -> "dict[str, HookMatcher]":
+def _sdk_hooks(hooks: Hooks) -> "dict[str, list[HookMatcher]]":
     from claude_agent_sdk import HookMatcher
 
     async def respond(event: Any, *_: Any) -> Any:
@@ -147,8 +147,11 @@ def _sdk_hooks(hooks: Hooks) -> "dict[str, HookMatcher]":
         return await asyncio.to_thread(hooks.respond, event, "SessionStart")
 
     return {
-        "UserPromptSubmit": HookMatcher(hooks=[open_conversation, respond]),
-        "PreToolUse": HookMatcher("|".join(EDIT_TOOLS), [respond]),
-        "PostToolUse": HookMatcher("|".join(("Read", *EDIT_TOOLS)), [respond]),
-        "PreCompact": HookMatcher(hooks=[respond]),
+        "UserPromptSubmit": [HookMatcher(hooks=[open_conversation, respond])],
+        "PreToolUse": [
+            HookMatcher("|".join(EDIT_TOOLS), [respond]),
+            HookMatcher(OUR_TOOLS_MATCHER, [respond]),
+        ],
+        "PostToolUse": [HookMatcher("|".join(("Read", *EDIT_TOOLS)), [respond])],
+        "PreCompact": [HookMatcher(hooks=[respond])],
     }

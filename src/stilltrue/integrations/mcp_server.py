@@ -11,7 +11,8 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from stilltrue.agent_tools.guidance import when_to_use
-from stilltrue.agent_tools.tools import DESTRUCTIVE_TOOLS, WRITING_TOOLS, with_warnings
+from stilltrue.agent_tools.routing import with_warnings
+from stilltrue.agent_tools.tools import DESTRUCTIVE_TOOLS, WRITING_TOOLS
 from stilltrue.errors import StilltrueError, collect_warnings
 from stilltrue.toolkit import Tool, Toolkit
 
