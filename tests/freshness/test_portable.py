@@ -128,6 +128,18 @@ def test_without_history_there_is_no_diff_until_the_code_is_committed(repo, look
     assert judge(look(), [short]) == judge(look(), [stored])
 
 
+@pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none"])
+def test_a_clone_without_the_old_code_has_no_diff(repo, look, stored, tmp_path, option):
+    short = shared(look(), stored)
+    repo.commit()
+    repo.edit("pay.py", "+ 1", "+ 5")
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", option, repo.root.as_uri(), tmp_path / "clone")
+    verdict = judge(Snapshot(Code(Checkout(tmp_path / "clone"), str)), [short])
+    assert verdict == judge(look(), [stored])._replace(diff="")
+
+
 def test_moved_and_edited_code_is_followed_from_a_compact_set(repo, look, stored):
     short = shared(look(), stored)
     repo.commit()

@@ -153,6 +153,16 @@ def test_a_damaged_anchor_is_unverified_or_refused(look, stored, damage):
         checked_sets([stored], str)
 
 
+def test_confirming_anchors_the_same_definition_in_a_known_scheme(memory, stored, tmp_path):
+    stored["anchors"][0]["scheme"] = "python/2"
+    file = tmp_path / "findings.jsonl"
+    file.write_text(json.dumps({"content": "It pays", "file_path": "pay.py", "anchors": [stored]}))
+    memory.import_file(file)
+    (finding,) = memory.list_all()
+    confirmed = memory.confirm(finding["id"])
+    assert (confirmed["status"], confirmed["symbols"]) == ("fresh", ["charge_card"])
+
+
 def test_loading_sets_imports_nothing_slow():
     code = "import sys, stilltrue.freshness.foreign; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -159,7 +159,7 @@ def _is_name(value: object) -> bool:
 
 
 def _is_list(value: object, of: type = str, length: int | None = None) -> bool:
-    if not isinstance(value, list | tuple) or length not in (None, len(value)):
+    if not isinstance(value, list) or length not in (None, len(value)):
         return False
     return set(map(type, value)) <= {of}
 
@@ -169,7 +169,9 @@ def _is_hashes(value: object) -> bool:
 
 
 def _is_uses(value: object) -> bool:
-    return isinstance(value, dict) and all(_is_list(use, str, 4) for use in value.values())
+    if not isinstance(value, dict) or not _is_list(uses := list(value.values()), list):
+        return False
+    return set(map(len, uses)) <= {len(Use._fields)} and _is_list(list(chain(*uses)))
 
 
 # Checked here and not by pydantic, which takes longer to import than a hook takes to run.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from stilltrue.errors import InvalidInputError
 from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import Anchor, AnchorSet, Place, anchor_set
 from stilltrue.freshness.mentions import mentions
@@ -25,12 +26,13 @@ def anchor(snapshot: Snapshot, text: str, file_path: str, symbols: Sequence[str]
 
 def anchor_again(snapshot: Snapshot, text: str, file_path: str, places: list[Place]) -> AnchorSet:
     """Anchor to what is left of `places`. If none is left in `file_path`, to the whole of it."""
+    for path in (place["path"] for place in places):
+        if why := snapshot.why_hidden(path):
+            raise InvalidInputError(f"{path} {why}. Check it out to confirm a finding about it.")
     said = mentions(text)
     _, spelled = choose(snapshot, said._replace(names=[]), file_path, ())
     targets = [
-        Target(place["path"], place["symbol"])
-        for place in places
-        if place["line"] or (not place["symbol"] and snapshot.checkout.exists(place["path"]))
+        Target(place["path"], place["symbol"]) for place in places if _is_there(snapshot, place)
     ]
     if file_path and all(target.path != file_path for target in targets):
         targets.insert(0, Target(file_path))
@@ -38,6 +40,12 @@ def anchor_again(snapshot: Snapshot, text: str, file_path: str, places: list[Pla
         _capture(snapshot, target, said.identifiers, spelled.get(target.path, ""))
         for target in dict.fromkeys(targets)
     )
+
+
+def _is_there(snapshot: Snapshot, place: Place) -> bool:
+    if place["symbol"]:
+        return snapshot.definition(place["path"], place["symbol"]) is not None
+    return snapshot.checkout.exists(place["path"])
 
 
 def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled: str) -> Anchor:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from stilltrue.checkout import MAX_FILE_BYTES
 from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import Anchor, Status, Verdict, place
+from stilltrue.freshness.anchor import Anchor, Status, Use, Verdict, place
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import diff_against
-from stilltrue.freshness.uses import changed_uses, uses_of
+from stilltrue.freshness.uses import changed_uses, in_same_place, uses_of
 from stilltrue.freshness.wide import member_hashes, named_lines
 from stilltrue.languages.outline import Definition
 
@@ -15,6 +15,8 @@ _NAMES_SHOWN = 3
 
 
 def compare(snapshot: Snapshot, anchor: Anchor) -> Verdict:
+    if why := snapshot.why_hidden(anchor.path):
+        return Verdict("unverified", f"{anchor.path} {why}", [place(anchor.path, anchor.symbol)])
     if anchor.kind == "unreadable":
         return _unreadable(snapshot, anchor)
     if anchor.kind == "folder":
@@ -41,7 +43,7 @@ def is_settled(snapshot: Snapshot, anchor: Anchor, verdict: Verdict) -> bool:
     Lost code, or a lost dependency, may turn up in any file.
     """
     here = snapshot.counterpart(anchor, anchor.path)
-    if here is None:
+    if here is None or _hidden_dependency(snapshot, anchor):
         return False
     if verdict.status != "suspect" or here.fingerprint != anchor.fingerprint:
         return True
@@ -62,12 +64,28 @@ def _difference(
         if not anchor.is_wide or definition.kind != anchor.kind:
             return "stale", f"{subject} changed"
         return _wide_difference(anchor, subject, definition)
+    then, now = anchor.uses, uses_of(snapshot, path, definition)
+    changed = changed_uses(snapshot, then, now)
+    hidden = _hidden_dependency(snapshot, anchor) if changed else ""
+    if hidden:  # any name that no longer leads to the same place may lead through that file
+        changed = changed_uses(snapshot, *in_same_place(then, now))
     reasons = []
-    if changed := changed_uses(snapshot, anchor.uses, uses_of(snapshot, path, definition)):
+    if changed:
         reasons.append(f"{subject} uses {_some(changed, ', and ')}")
     if definition.owner_bases != anchor.bases:
         reasons.append(f"the bases of {definition.owner} changed")
-    return "suspect" if reasons else "fresh", "; ".join(reasons)
+    if reasons:
+        return "suspect", "; ".join(reasons)
+    return ("unverified", f"{subject} depends on {hidden}") if hidden else ("fresh", "")
+
+
+def _hidden_dependency(snapshot: Snapshot, anchor: Anchor) -> str:
+    """Name a file that the code depends on and this checkout leaves out; "" if there is none."""
+    used = (Use(*use).path for use in anchor.uses.values())
+    for path in sorted({*anchor.digests, *used} - {""}):
+        if why := snapshot.why_hidden(path):
+            return f"{path}, which {why}"
+    return ""
 
 
 def _wide_difference(anchor: Anchor, subject: str, definition: Definition) -> tuple[Status, str]:

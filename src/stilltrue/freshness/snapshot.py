@@ -92,6 +92,10 @@ class Snapshot:
     def matches(self, digests: Digests) -> bool:
         return bool(digests) and all(self.digest(path) == then for path, then in digests.items())
 
+    def why_hidden(self, path: str) -> str:
+        """Why a file or folder is missing here without being gone; "" if it is here or is gone."""
+        return "" if self.checkout.exists(path) else self.checkout.why_hidden(path)
+
     def outline(self, path: str) -> Outline | None:
         self._consulted[path] = self.digest(path)
         text = self.checkout.read_text(path)

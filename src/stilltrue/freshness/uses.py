@@ -60,6 +60,18 @@ def _depended_on(found: Found) -> str:
     return fingerprint([each.fingerprint for each in used.members if each.kind == "constant"])
 
 
+def in_same_place(
+    then: dict[str, Use], now: dict[str, Use]
+) -> tuple[dict[str, Use], dict[str, Use]]:
+    """Both, with only the names that still stand for the same definition in the same file."""
+    kept = []
+    for name in then.keys() & now.keys():
+        old, new = Use(*then[name]), now[name]
+        if (old.path, old.symbol) == (new.path, new.symbol):
+            kept.append(name)
+    return {name: then[name] for name in kept}, {name: now[name] for name in kept}
+
+
 def changed_uses(snapshot: Snapshot, then: dict[str, Use], now: dict[str, Use]) -> list[str]:
     """A phrase for each thing used that is not what it was."""
     changed, rebound = [], []
