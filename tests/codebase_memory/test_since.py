@@ -107,6 +107,17 @@ def test_stored_on_a_draft_that_was_never_committed(repo, memory, monkeypatch):
     assert blamed(memory) == {id: "stale"}
 
 
+def test_stored_lately_on_an_old_checkout(repo, memory, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+    repo.write({"pay.py": PAY})
+    repo.commit()
+    memory.store("`charge` adds the fee.", file_path="pay.py")
+    repo.edit("pay.py", "amount +", "amount *")
+    branch(repo)
+    repo.edit("pay.py", "amount *", "amount /")
+    assert blamed(memory) == {}
+
+
 def test_code_that_had_moved_before_the_branch(repo, memory, id):
     repo.move("pay.py", "billing/core.py")
     branch(repo)

@@ -11,7 +11,9 @@ from stilltrue.checkout.revision import Revision
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader, files_behind
 from stilltrue.codebase_memory.record import Record, newest_first
-from stilltrue.freshness import Code, Snapshot, judge
+from stilltrue.freshness import Anchor, Code, Snapshot, judge
+from stilltrue.freshness.anchor import anchors_of
+from stilltrue.freshness.history import definition_then
 
 _COMMIT_TIME_STEP = timedelta(seconds=1)
 
@@ -56,8 +58,7 @@ def _worse_than_at(base: str, outdated: list[_Outdated], now: Snapshot) -> set[s
             elif status == "unverified" or any(map(then.checkout.why_hidden, paths)):
                 is_worse = True  # nothing shows that it was outdated before this change
             else:
-                # It may rest on a draft that was edited again before it was ever committed.
-                is_worse = _anchored_after(record, forked_at) and _code_differs(finding, then, now)
+                is_worse = _is_draft_edited(record, forked_at, then, now)
             if is_worse:
                 ids.add(record.id)
     return ids
@@ -79,21 +80,28 @@ def _fresh_after(base: str, outdated: list[_Outdated], now: Snapshot) -> set[str
     return ids
 
 
-def _anchored_after(record: Record, committed_at: datetime | None) -> bool:
-    if committed_at is None:
+def _is_draft_edited(
+    record: Record, forked_at: datetime | None, then: Snapshot, now: Snapshot
+) -> bool:
+    """Return whether it was anchored to this branch's work, which changed before it was committed.
+
+    No commit shows such a finding fresh. The signs are that it was anchored after the fork, to
+    code that this branch has changed, in a form that git has never held.
+    """
+    if forked_at is None:
         return False
-    earliest = (committed_at + _COMMIT_TIME_STEP).isoformat(timespec="microseconds")
-    return any(anchor_set["at"] >= earliest for anchor_set in record.anchors)
+    earliest = (forked_at + _COMMIT_TIME_STEP).isoformat(timespec="microseconds")
+    return any(
+        _fingerprint(then, anchor) != _fingerprint(now, anchor) and not definition_then(now, anchor)
+        for anchor_set in record.anchors
+        if anchor_set["at"] >= earliest
+        for anchor in anchors_of(anchor_set)
+    )
 
 
-def _code_differs(finding: Finding, then: Snapshot, now: Snapshot) -> bool:
-    """Return whether the anchored code itself differs, and not just a file that holds it."""
-
-    def fingerprints(snapshot: Snapshot) -> list[str | None]:
-        found = (snapshot.definition(each["path"], each["symbol"]) for each in finding["anchors"])
-        return [definition.fingerprint if definition else None for definition in found]
-
-    return fingerprints(then) != fingerprints(now)
+def _fingerprint(snapshot: Snapshot, anchor: Anchor) -> str | None:
+    definition = snapshot.counterpart(anchor, anchor.path)
+    return definition.fingerprint if definition else None
 
 
 @contextmanager
