@@ -39,6 +39,7 @@ def check(
             outdated = _outdated(memory.outdated_since(since))
             touched = memory.resting_on(changed_files(memory.root, since))
             checked = list({finding["id"]: finding for finding in [*outdated, *touched]}.values())
+        unshared = memory.unshared()
     show_findings(outdated, as_json, diff=True)
     tally = Counter(finding["status"] for finding in checked)
     counts = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
@@ -47,6 +48,8 @@ def check(
         tell(f"Left out {counted(earlier, 'finding')} that this branch did not outdate.")
     if outdated:
         tell("Settle each with `confirm ID`, `remember TEXT --replaces ID` or `forget ID`.")
+    if unshared:
+        tell(f"Not shared yet: {counted(len(unshared), 'finding')}. Run `stilltrue share`.")
     if fail_on and any(finding["status"] in ("stale", fail_on) for finding in outdated):
         raise Exit(1)
 

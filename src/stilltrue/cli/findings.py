@@ -22,7 +22,9 @@ Status = Literal["fresh", "suspect", "stale", "unverified"]
 def remember(
     text: Annotated[str, Argument(help="One fact. Put the code it is about in backticks.")],
     file: Annotated[str | None, Option(help="The file or folder that it is about.")] = None,
-    kind: Annotated[str, Option("--type", help="Such as bug, gotcha or design.")] = "note",
+    kind: Annotated[
+        str | None, Option("--type", help="Such as bug, gotcha or design. Default: note.")
+    ] = None,
     symbol: Annotated[
         list[str] | None, Option(help="Anchor to this definition. May be repeated.")
     ] = None,

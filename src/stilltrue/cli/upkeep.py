@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from stilltrue.cli.output import counted, progress_bar, show, show_json
+from stilltrue.cli.output import counted, progress_bar, show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
-from stilltrue.codebase_memory.memory import SHARED_FILE
+from stilltrue.codebase_memory.shared import EXPORT, FOLDER
 from stilltrue.errors import ModelError, warn
 
 if TYPE_CHECKING:
@@ -15,7 +15,30 @@ if TYPE_CHECKING:
 
 commands = Typer()
 
-File = Annotated[Path | None, Argument(help=f"Default: {SHARED_FILE} in the repository.")]
+File = Annotated[Path | None, Argument(help=f"Default: {EXPORT} in the repository.")]
+
+
+@commands.command()
+def share(
+    as_json: AsJson = False,
+    root: Root = None,
+    database: Database = None,
+    codebase: Codebase = None,
+) -> None:
+    """Write the findings under .stilltrue/, to be reviewed and committed with the code."""
+    with Workspace(root, database, codebase).memory() as memory:
+        ids = memory.share()
+    if as_json:
+        show_json({"shared": ids})
+    elif ids:
+        show(f"Shared {counted(len(ids), 'finding')}. Commit them: git add {FOLDER}")
+    else:
+        show("Every finding is shared already.")
+    if (memory.root / EXPORT).exists():
+        tell(
+            f"The findings in {EXPORT} are in that folder too. Once everyone has this version "
+            f"of stilltrue, stop running `export`, and remove the file: git rm {EXPORT}"
+        )
 
 
 @commands.command()
@@ -26,13 +49,13 @@ def export(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """Write the findings as JSON Lines, fit to commit. Those already in the file stay."""
+    """Write the findings as JSON Lines, to back up or move. Those already in the file stay."""
     with Workspace(root, database, codebase).memory() as memory:
         count = memory.export_file(file)
     if as_json:
         show_json({"exported": count})
     else:
-        show(f"Wrote {counted(count, 'line')} to {file or SHARED_FILE}.")
+        show(f"Wrote {counted(count, 'line')} to {file or EXPORT}.")
 
 
 @commands.command("import")

@@ -1,25 +1,27 @@
 """The export format: one finding on each line of JSON, in order of id."""
 
 import json
-import os
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from datetime import UTC, datetime
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.checkout.open_databases import is_open_database
 from stilltrue.codebase_memory import limits
-from stilltrue.codebase_memory.record import FORMAT, Record
+from stilltrue.codebase_memory.disk import reporting, write_whole
+from stilltrue.codebase_memory.given import record_from
+from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.redaction import redact
-from stilltrue.codebase_memory.writing import GIVEN_KEYS, checked
+from stilltrue.codebase_memory.writing import GIVEN_KEYS
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness.foreign import checked_sets
+from stilltrue.freshness.portable import as_format_1
 
+# The first release refuses a line of another format or with another key, but passes over the keys
+# of an anchor set. So what format 2 adds goes there, and a teammate on that release can import.
+_FORMAT = 1
+_FORMAT_2_KEYS = ("replaced_statuses", "revised_at")
 _KEYS = (*GIVEN_KEYS, "format", "id", "created_at", "replaced_by", "forgotten", "anchors")
-_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
 class Line(NamedTuple):
@@ -30,15 +32,18 @@ class Line(NamedTuple):
 
     @property
     def needs_anchors(self) -> bool:
-        return "anchors" not in self.fields and self.record.state == "active"
+        return "anchors" not in self.fields and not (
+            self.record.is_forgotten or self.record.replaced_by
+        )
 
 
-def read(path: Path) -> list[Line]:
+def read(path: Path, report: Callable[[str], None] | None = None) -> list[Line]:
+    """Read an export. A bad line raises, or with `report` is passed to that and left out."""
     if is_open_database(path):
         raise InvalidInputError(f"{path} is the database, not an export. Give another file.")
     lines = []
     with (
-        _reporting(path, "read"),
+        reporting(path, "read"),
         path.open(encoding="utf-8-sig", errors="surrogateescape") as file,
     ):
         texts = iter(lambda: file.readline(limits.MAX_LINE_CHARACTERS + 1), "")
@@ -48,50 +53,38 @@ def read(path: Path) -> list[Line]:
                     raise InvalidInputError(
                         f"it is over {limits.MAX_LINE_CHARACTERS:,} characters."
                     )
-                if text.strip():
+            if text.strip():
+                with blaming(path, number, report):
                     fields = _fields(text)
                     lines.append(Line(number, _record(fields), fields))
     return lines
 
 
 def write(path: Path, lines: Iterable[Mapping[str, Any]]) -> None:
-    """The old file stays whole until the new one is."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
-    with _reporting(path, "written"):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(f"{json.dumps(line, ensure_ascii=False)}\n" for line in lines)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    write_whole(path.resolve(), (f"{json.dumps(line, ensure_ascii=False)}\n" for line in lines))
 
 
 def fields_of(record: Record) -> dict[str, Any]:
     """Anchors come last: they are long, and not what a reviewer reads."""
-    fields = {"format": FORMAT, **record._asdict(), "forgotten": record.state == "forgotten"}
-    del fields["anchors"]
-    fields = {key: value for key, value in fields.items() if value}
-    return fields if record.state == "forgotten" else {**fields, "anchors": record.anchors}
+    fields = {"format": _FORMAT, **record._asdict(), "forgotten": record.is_forgotten}
+    fields = {key: value for key, value in fields.items() if value and key != "anchors"}
+    added = {key: fields.pop(key) for key in _FORMAT_2_KEYS if key in fields}
+    sets: list[Mapping[str, Any]] = [as_format_1(each) for each in record.anchors]
+    if added and sets:
+        sets[0] = {**sets[0], "finding": added}
+    return fields if record.is_forgotten else {**fields, "anchors": sets}
 
 
 @contextmanager
-def blaming(path: Path, number: int) -> Iterator[None]:
+def blaming(path: Path, number: int, report: Callable[[str], None] | None = None) -> Iterator[None]:
     try:
         yield
     except InvalidInputError as error:
-        raise InvalidInputError(f"{path}, line {number}: {error} Nothing was changed.") from error
-
-
-@contextmanager
-def _reporting(path: Path, verb: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InvalidInputError(f"{path} cannot be {verb}: {error.strerror}.") from error
+        if report is None:
+            raise InvalidInputError(
+                f"{path}, line {number}: {error} Nothing was changed."
+            ) from error
+        report(f"line {number}: {error}")
 
 
 def _fields(text: str) -> Mapping[str, Any]:
@@ -105,39 +98,16 @@ def _fields(text: str) -> Mapping[str, Any]:
         raise InvalidInputError(f"it is not JSON ({getattr(error, 'msg', error)}).") from error
     if isinstance(fields, dict):
         fields = {key: value for key, value in fields.items() if value is not None}
-        if fields.get("format", FORMAT) != FORMAT:
-            raise InvalidInputError(f"it is not in format {FORMAT}. Upgrade stilltrue.")
+        if fields.get("format", _FORMAT) != _FORMAT:
+            raise InvalidInputError(f"it is not in format {_FORMAT}. Upgrade stilltrue.")
     return limits.check_keys(fields, _KEYS)
 
 
 def _record(fields: Mapping[str, Any]) -> Record:
-    ids = {key: _id(key, fields[key]) for key in ("id", "replaces", "replaced_by") if key in fields}
-    if not isinstance(is_forgotten := fields.get("forgotten", False), bool):
-        raise InvalidInputError("forgotten must be true or false.")
-    if is_forgotten and "id" not in ids:
-        raise InvalidInputError("a forgotten finding needs its id.")
-    record = checked({"content": "none"}).tombstone() if is_forgotten else checked(fields)
-    # The same line must get the same id each time, or importing it again would revive it.
-    derived = sha256(f"{record.file_path}\0{record.content}".encode()).hexdigest()[:12]
-    return record._replace(
-        id=ids.get("id", derived),
-        anchors=[] if is_forgotten else checked_sets(fields.get("anchors", []), redact),
-        created_at=_time(fields.get("created_at", record.created_at)),
-        replaces=ids.get("replaces"),
-        replaced_by=ids.get("replaced_by"),
-    )
-
-
-def _id(key: str, value: object) -> str:
-    if not isinstance(value, str) or not _ID.fullmatch(value):
-        raise InvalidInputError(f"{key} must be text of up to 64 letters, digits, - and _.")
-    return value
-
-
-def _time(value: Any) -> str:
-    try:
-        time = datetime.fromisoformat(value)
-        time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InvalidInputError("created_at must be an ISO 8601 time.") from error
-    return time.isoformat(timespec="microseconds")
+    if fields.get("forgotten") is True:
+        return record_from(fields)
+    sets, added = fields.get("anchors", []), {}
+    if isinstance(sets, list) and sets and isinstance(first := sets[0], dict):
+        given = first.pop("finding", None)
+        added = {k: given[k] for k in _FORMAT_2_KEYS if isinstance(given, dict) and k in given}
+    return record_from({**fields, **added})._replace(anchors=checked_sets(sets, redact))

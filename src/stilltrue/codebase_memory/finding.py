@@ -21,7 +21,7 @@ class Finding(TypedDict):
     """ISO 8601, UTC."""
     replaces: str | None
     replaced_by: str | None
-    """Set on a finding that is only history now."""
+    """Set on a finding that another displaces in this checkout."""
     status: Status
     """`fresh` says that the code is as it was, not that the finding was right."""
     reason: str

@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from stilltrue.errors import InvalidInputError
+from stilltrue.errors import InvalidInputError, warn
 
 MAX_TEXT_CHARACTERS = 8_000
 MAX_NAME_CHARACTERS = 1_000
 MAX_TYPE_CHARACTERS = 64
 MAX_METADATA_CHARACTERS = 16_000
+MAX_EXPORTED_METADATA_CHARACTERS = 1_000_000  # format 1 joined two copies past the limit
 MAX_METADATA_DEPTH = 8
 MAX_SYMBOLS = 100
 MAX_TOP_K = 1_000
@@ -59,7 +60,7 @@ def check_threshold(value: object) -> None:
         raise InvalidInputError(f"score_threshold must be from 0 to 1, not {value!r}.")
 
 
-def check_metadata(value: object) -> dict[str, Any]:
+def check_metadata(value: object, limit: int = MAX_METADATA_CHARACTERS) -> dict[str, Any]:
     """A copy, which JSON will give back exactly."""
     if value is None:
         return {}
@@ -67,7 +68,7 @@ def check_metadata(value: object) -> dict[str, Any]:
         raise InvalidInputError(f"metadata must be a JSON object, not {type(value).__name__}.")
     # Level by level with a budget, so that a huge or circular value is refused at once.
     level: list[object] = [value]
-    room = MAX_METADATA_CHARACTERS
+    room = limit
     for _ in range(MAX_METADATA_DEPTH + 1):
         room -= sum(len(each) for each in level if isinstance(each, str | dict | list | tuple))
         if room < 0:
@@ -75,10 +76,25 @@ def check_metadata(value: object) -> dict[str, Any]:
         last, level = level, [inner for each in level for inner in _json_children(each)]
     if any(isinstance(each, dict | list | tuple) for each in last):
         raise InvalidInputError(f"metadata may be nested {MAX_METADATA_DEPTH} deep at most.")
-    if len(text := json.dumps(value, ensure_ascii=False)) > MAX_METADATA_CHARACTERS:
+    if len(text := json.dumps(value, ensure_ascii=False)) > limit:
         raise _too_much_metadata()
     copy: dict[str, Any] = json.loads(text)
     return copy
+
+
+def metadata_that_fits(id: str, newer: dict[str, Any], older: dict[str, Any]) -> dict[str, Any]:
+    """Join two copies' metadata. Past the limit, keys that only the older copy has are left out."""
+    joined = {**older, **newer}
+    spare = sorted(older.keys() - newer.keys(), key=lambda key: (_size(older[key]), key))
+    while spare and _size(joined) > MAX_METADATA_CHARACTERS:
+        key = spare.pop()
+        del joined[key]
+        warn(f"Two copies of finding {id} have too much metadata together, so {key} is left out.")
+    return joined
+
+
+def _size(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False))
 
 
 def _json_children(value: object) -> Iterable[object]:

@@ -16,11 +16,16 @@ from stilltrue.checkout import Checkout
 from stilltrue.checkout.identity import Identity, identify
 from stilltrue.checkout.paths import PathSet
 from stilltrue.codebase_memory import limits
+from stilltrue.codebase_memory.disk import inside
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader, files_behind, is_within
 from stilltrue.codebase_memory.record import Record, newest_first
 from stilltrue.codebase_memory.rendering import format_findings
+from stilltrue.codebase_memory.shared import EXPORT, FINDINGS, FOLDER
+from stilltrue.codebase_memory.shared.contents import Shared
+from stilltrue.codebase_memory.shared.loading import SharedFiles
 from stilltrue.codebase_memory.stores import Store, codebases, open_store
+from stilltrue.codebase_memory.view import View
 from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness import Code, Snapshot
 from stilltrue.search import DEFAULT_THRESHOLD
@@ -31,8 +36,6 @@ if TYPE_CHECKING:
 StrPath = str | os.PathLike[str]
 Embedder = StrPath | Callable[[list[str]], Any]
 _T = TypeVar("_T")
-
-SHARED_FILE = ".stilltrue/findings.jsonl"
 
 _STALE_WEIGHT = 0.9
 _RECALL_TEXT_LIMIT = 10_000
@@ -61,7 +64,7 @@ class CodebaseMemory:
         embedder: Embedder | None = None,
         download: bool = True,
     ) -> None:
-        self._code = Code(Checkout.find(root), _redact)
+        self._enter(Checkout.find(root))
         if codebase_id is None:
             codebase_id = os.environ.get("STILLTRUE_CODEBASE") or None
         if codebase_id is not None:
@@ -89,7 +92,7 @@ class CodebaseMemory:
         The two share the database and the model, so closing either closes both.
         """
         other = copy.copy(self)
-        other._code = Code(Checkout(root), _redact)
+        other._enter(Checkout(root))
         return other
 
     def store(
@@ -97,7 +100,7 @@ class CodebaseMemory:
         content: str,
         *,
         file_path: StrPath = "",
-        finding_type: str = "note",
+        finding_type: str | None = None,
         metadata: dict[str, Any] | None = None,
         symbols: Iterable[str] | None = None,
         replaces: str | None = None,
@@ -107,9 +110,11 @@ class CodebaseMemory:
         The same text on the same file keeps its id and is anchored anew.
 
         Args:
+            finding_type: Default: that of the finding which it replaces, else "note".
             symbols: Definitions to anchor to, such as `Session.refresh`. Default: those that
                 `content` names as code, else the whole file.
-            replaces: The id of a finding that this one corrects. That one becomes history.
+            replaces: The id of a finding that this one corrects. That one becomes history,
+                except in a checkout that has its code and not this one's.
         """
         given = {
             "content": content,
@@ -157,11 +162,12 @@ class CodebaseMemory:
         limits.check_threshold(score_threshold)
         reader, searcher = self._reader(), self._searcher()
         path = None if file_path is None else reader.path(file_path)
-        if self._store.is_empty():
+        if reader.view.is_empty():
             return []  # without waiting for the model
         among = reader.candidates(path, finding_type)
         best: list[Finding] = []
-        for match, record in searcher.matches(searcher.query(query, score_threshold), top_k, among):
+        asked = searcher.query(reader.view, query, score_threshold)
+        for match, record in searcher.matches(reader, asked, top_k, among):
             finding = reader.finding(record)
             is_stale = finding["status"] == "stale"
             if is_within(finding, path) and (include_stale or not is_stale):
@@ -192,7 +198,7 @@ class CodebaseMemory:
         reader = self._reader()
         path = None if file_path is None else reader.path(file_path)
         ids = reader.candidates(path, finding_type)
-        records = self._store.active() if ids is None else self._store.get(ids).values()
+        records = reader.active() if ids is None else reader.applying(reader.view.get(ids).values())
         return [each for each in reader.findings(newest_first(records)) if is_within(each, path)]
 
     def anchored_in(self, file_path: StrPath) -> list[Finding]:
@@ -209,7 +215,7 @@ class CodebaseMemory:
         """The findings whose verdict depends on any of these files, be it only through a callee."""
         reader = self._reader()
         paths = PathSet(self._code.checkout.relative(path) for path in file_paths)
-        judged = ((record, reader.finding(record)) for record in self._store.active())
+        judged = ((record, reader.finding(record)) for record in reader.active())
         return [
             finding for record, finding in judged if paths.overlaps(files_behind(record, finding))
         ]
@@ -226,35 +232,41 @@ class CodebaseMemory:
     def similar(self, id: str) -> list[Finding]:
         """Findings that say much the same, or its opposite."""
         reader = self._reader()
-        return reader.findings(self._searcher().similar(reader.record(id)))
+        return reader.findings(self._searcher().similar(reader, reader.record(id)))
 
     def history(self, id: str) -> list[Finding]:
         """The findings that this one replaced, and those that they did, newest first."""
         reader = self._reader()
-        return reader.findings(reader.predecessors(reader.record(id)))
+        return reader.findings(reader.corrections.predecessors(reader.record(id)))
 
     def confirm(self, id: str) -> Finding:
         """Anchor a finding to today's code too. It stays fresh where the earlier code is."""
         from stilltrue.codebase_memory.writing import confirm
 
         reader = self._reader()
-        return reader.finding(confirm(reader, id))
+        id, reader = confirm(reader, id), reader.renewed()
+        return reader.finding(reader.record(id))
 
     def forget(self, id: str) -> bool:
         """Erase a finding's text for good. False if there is no such finding."""
+        from stilltrue.codebase_memory.writing import forget
+
+        reader = self._reader()
         with self._store.transaction():
             try:
-                self._store.save([self._reader().record(id).tombstone()])
+                forget(reader, [reader.record(id)])
             except UnknownFindingError:
                 return False
         return True
 
     def invalidate(self, file_paths: Iterable[StrPath]) -> int:
         """Forget the findings on these files, and return how many there were."""
+        from stilltrue.codebase_memory.writing import forget
+
         reader = self._reader()
         ids = {each["id"] for path in reader.paths(file_paths) for each in reader.on(path)}
         with self._store.transaction():
-            self._store.save(record.tombstone() for record in self._store.get(ids).values())
+            forget(reader, reader.view.get(ids).values())
         return len(ids)
 
     def coverage_for(self, file_paths: Iterable[StrPath]) -> float:
@@ -264,31 +276,58 @@ class CodebaseMemory:
         covered = sum(any(each["status"] != "stale" for each in reader.on(path)) for path in paths)
         return covered / len(paths) if paths else 0.0
 
+    def share(self) -> list[str]:
+        """Write the findings under `.stilltrue/` to be committed, and return the ids of the news.
+
+        Only what the folder lacks is written, so it is safe to repeat.
+        """
+        from stilltrue.codebase_memory.shared.saving import share
+
+        return share(self._reader())
+
+    def unshared(self) -> list[str]:
+        """List the ids of the findings that were added or changed here and are not shared yet.
+
+        A team that shares through PostgreSQL, and has no `.stilltrue/`, has none.
+        """
+        from stilltrue.codebase_memory.shared.saving import unshared
+
+        if "://" in self.database and not self._code.checkout.exists(FOLDER):
+            return []
+        return unshared(self._reader())
+
     def export_file(self, path: StrPath | None = None) -> int:
         """Write every finding as JSON Lines, and return the number of lines.
 
         Findings that are already in the file stay. Default: `.stilltrue/findings.jsonl`.
         """
-        from stilltrue.codebase_memory.sharing import export
+        from stilltrue.codebase_memory import export_file, transfer
 
-        return export(self._reader(), Path(path) if path else self._shared_file())
+        file = Path(path) if path else inside(self.root, EXPORT)
+        lines = export_file.read(file) if file.exists() else []
+        return transfer.export(self._reader(), file, lines)
 
     def import_file(self, path: StrPath | None = None) -> int:
         """Take in an export, all or nothing. Returns how many findings were added or changed.
 
         New findings are embedded by `reindex`, or a batch at a time by `recall`.
         """
-        from stilltrue.codebase_memory.sharing import import_file
+        from stilltrue.codebase_memory.transfer import import_file
 
-        return len(import_file(self._reader(), Path(path) if path else self._shared_file()))
+        file = Path(path) if path else inside(self.root, EXPORT)
+        if not path and not file.exists() and self._code.checkout.exists(FINDINGS):
+            return 0  # a team that has moved to `share` may still run this in CI
+        own = Reader(View(self._store, Shared()), Snapshot(self._code))
+        return len(import_file(own, file))
 
     def import_shared(self) -> int:
-        """Import the repository's `.stilltrue/findings.jsonl`, if there is one and it is new."""
-        if not self._code.checkout.exists(SHARED_FILE):
-            return 0
-        from stilltrue.codebase_memory.sharing import import_if_changed
+        """Count the findings that the shared files add or change, the first time each is seen.
 
-        return len(import_if_changed(self._reader(), self._shared_file()))
+        Nothing is imported, and no program needs to call this: every call reads those files.
+        """
+        from stilltrue.codebase_memory.transfer import count_news
+
+        return count_news(self._reader().view)
 
     def reindex(self, progress: "Progress | None" = None, *, from_scratch: bool = False) -> int:
         """Embed the findings that have no vector of this model, and return how many.
@@ -299,7 +338,7 @@ class CodebaseMemory:
         """
         if from_scratch:
             self._store.rebuild()
-        return self._searcher().embed_missing(progress)
+        return self._searcher().embed_missing(self._reader().view, progress)
 
     def codebases(self) -> list[codebases.Codebase]:
         """List this codebase, and then the others in the database."""
@@ -311,7 +350,7 @@ class CodebaseMemory:
         return codebases.join(self._store, codebase_id)
 
     def clear(self) -> None:
-        """Delete this codebase's findings, with their history and tombstones."""
+        """Delete this codebase's findings, history and tombstones. Shared files stay."""
         self._store.clear()
 
     def close(self) -> None:
@@ -326,8 +365,13 @@ class CodebaseMemory:
     def __repr__(self) -> str:
         return f"CodebaseMemory({self.codebase_id!r}, database={self.database!r})"
 
+    def _enter(self, checkout: Checkout) -> None:
+        self._code = Code(checkout, _redact)
+        self._shared_files = SharedFiles(checkout)
+
     def _reader(self) -> Reader:
-        return Reader(self._store, Snapshot(self._code))
+        shared = self._shared_files.read(self._code, self._store)
+        return Reader(View(self._store, shared), Snapshot(self._code))
 
     def _keep(self, reader: Reader, drafts: list[Record]) -> list[Record]:
         from stilltrue.codebase_memory.writing import keep
@@ -336,12 +380,6 @@ class CodebaseMemory:
             records = [keep(reader, draft) for draft in drafts]
         self._searcher().embed_new(records)
         return records
-
-    def _shared_file(self) -> Path:
-        path = self.root / SHARED_FILE
-        if not path.resolve().is_relative_to(self.root):
-            raise InvalidInputError(f"{path} is a link out of the repository. Give another file.")
-        return path
 
 
 def _once(make: Callable[[], _T]) -> Callable[[], _T]:

@@ -7,12 +7,13 @@ from os import PathLike
 from stilltrue.checkout import match_path
 from stilltrue.checkout.git import was_committed
 from stilltrue.checkout.paths import listed
+from stilltrue.codebase_memory.corrections import Corrections
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.limits import MAX_NAME_CHARACTERS, check_path, check_text
 from stilltrue.codebase_memory.record import Record, newest_first
-from stilltrue.codebase_memory.stores import Store
+from stilltrue.codebase_memory.view import View
 from stilltrue.errors import InvalidInputError, UnknownFindingError
-from stilltrue.freshness import Snapshot, judge
+from stilltrue.freshness import Snapshot, Verdict, judge
 from stilltrue.freshness.anchor import anchors_of
 from stilltrue.freshness.clues import HERE, clues_of_file
 
@@ -22,28 +23,47 @@ _SHORTEST_PREFIX = 4
 class Reader:
     """One call's view of the findings and of the code."""
 
-    def __init__(self, store: Store, snapshot: Snapshot) -> None:
-        self.store = store
+    def __init__(self, view: View, snapshot: Snapshot) -> None:
+        self.view = view
+        self.store = view.store
         self.snapshot = snapshot
+        self.corrections = Corrections(view, lambda record: self.verdict(record).status)
+
+    def renewed(self) -> "Reader":
+        """Return a reader of the same code that sees what has been written since."""
+        return Reader(View(self.store, self.view.shared), self.snapshot)
+
+    def verdict(self, record: Record) -> Verdict:
+        return judge(self.snapshot, record.anchors)
+
+    def active(self) -> list[Record]:
+        """List the records that apply in this checkout, newest first."""
+        return self.applying(self.view.everything())
+
+    def applying(self, records: Iterable[Record]) -> list[Record]:
+        """Keep the records that are neither forgotten nor displaced by a correction here."""
+        kept = [record for record in records if not record.is_forgotten]
+        self.corrections.load(record.id for record in kept)
+        return [record for record in kept if not self.corrections.replaced_by(record.id)]
 
     def record(self, id: str) -> Record:
         """By its id or a unique start of it. It may be replaced, but not forgotten."""
         if isinstance(id, str) and not id.strip():
             raise UnknownFindingError("The id is empty. `stilltrue list` shows the ids.")
         check_text("The id", id, MAX_NAME_CHARACTERS)
-        found = list(self.store.get([id]).values())
+        found = list(self.view.get([id]).values())
         if not found and len(id) >= _SHORTEST_PREFIX:
-            found = [record for record in self.store.starting_with(id) if record.content]
+            found = [record for record in self.view.starting_with(id) if record.content]
         if len(found) > 1:
             raise InvalidInputError(f"Several ids start so: {listed([r.id for r in found])}")
         if not found:
             raise UnknownFindingError(f"There is no finding {id}. `stilltrue list` shows the ids.")
-        if found[0].state == "forgotten":
+        if found[0].is_forgotten:
             raise UnknownFindingError(f"Finding {id} has been forgotten.")
         return found[0]
 
     def finding(self, record: Record) -> Finding:
-        status, reason, places, diff = judge(self.snapshot, record.anchors)
+        status, reason, places, diff = self.verdict(record)
         own = places[0] if record.file_path and places else None
         return {
             "id": record.id,
@@ -56,7 +76,7 @@ class Reader:
             "anchors": places,
             "created_at": record.created_at,
             "replaces": record.replaces,
-            "replaced_by": record.replaced_by,
+            "replaced_by": self.corrections.replaced_by(record.id),
             "status": status,
             "reason": reason,
             "diff": diff,
@@ -65,6 +85,7 @@ class Reader:
     def findings(self, records: Iterable[Record]) -> list[Finding]:
         """In the order given. They are judged file by file, so that each is parsed once."""
         given = list(records)
+        self.corrections.load(record.id for record in given)
         judged = {r.id: self.finding(r) for r in sorted(given, key=lambda r: r.file_path)}
         return [judged[record.id] for record in given]
 
@@ -79,7 +100,7 @@ class Reader:
 
     @cached_property
     def _known_paths(self) -> set[str]:
-        return {*self.snapshot.files, *self.store.paths()}
+        return {*self.snapshot.files, *self.view.paths()}
 
     def paths(self, given: Iterable[object]) -> set[str]:
         several = [given] if isinstance(given, str | PathLike) else given
@@ -94,32 +115,20 @@ class Reader:
         return exact if may_be_short and was_committed(checkout.root, exact) else self.path(given)
 
     def candidates(self, path: str | None, finding_type: str | None) -> set[str] | None:
-        """The active findings that a filter may let through. None: any of them."""
+        """The findings that a filter may let through. None: any of them."""
         ids = None
         if finding_type is not None:
-            ids = self.store.active_ids(check_text("finding_type", finding_type))
+            ids = self.view.ids_of_type(check_text("finding_type", finding_type))
         if path is None or (path and self.snapshot.checkout.is_folder(path)):
             return ids
         return self._ids_near(path) if ids is None else ids & self._ids_near(path)
-
-    def predecessors(self, record: Record) -> list[Record]:
-        found: dict[str, Record] = {}
-        waiting = [record]
-        while waiting:
-            later = waiting.pop()
-            # Two teammates may have replaced one finding, which points to only one of them.
-            named = self.store.get([later.replaces] if later.replaces else []).values()
-            earlier = [*self.store.replaced_by(later.id), *(e for e in named if e.replaced_by)]
-            waiting += (each for each in earlier if each.id not in found)
-            found |= {each.id: each for each in earlier}
-        return newest_first(each for each in found.values() if each.content and each != record)
 
     def _ids_near(self, path: str) -> set[str]:
         """Findings that were anchored in `path`, or to lost code that may have moved there."""
         checkout = self.snapshot.checkout
         clues_now: dict[str, set[str]] = {path: clues_of_file(checkout, path)}
         ids = set()
-        for id, clue, seen_in in self.store.matching_clues(clues_now[path]):
+        for id, clue, seen_in in self.view.matching_clues(clues_now[path]):
             if seen_in not in clues_now:
                 clues_now[seen_in] = clues_of_file(checkout, seen_in)
             if clue == HERE + path or clue not in clues_now[seen_in]:
@@ -127,7 +136,8 @@ class Reader:
         return ids
 
     def near(self, path: str) -> list[Finding]:
-        return self.findings(newest_first(self.store.get(self._ids_near(path)).values()))
+        records = self.applying(self.view.get(self._ids_near(path)).values())
+        return self.findings(newest_first(records))
 
     def on(self, path: str) -> list[Finding]:
         """The findings whose own file is now `path`."""

@@ -1,20 +1,25 @@
 """A finding as it is stored. It holds no verdict: that depends on the checkout in hand."""
 
+# ruff: noqa: RUF012 (a record is never changed, so its empty default can be shared)
+
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from stilltrue.freshness.anchor import AnchorSet, merged
+from stilltrue.codebase_memory.limits import metadata_that_fits
+from stilltrue.freshness.anchor import AnchorSet, Status, merged
 
-FORMAT = 1
-"""Of the database and of exports. Every later release must read every earlier format."""
 
-State = Literal["active", "replaced", "forgotten"]
+class Correction(NamedTuple):
+    """The ids of a finding and of one that was stored to replace it."""
+
+    earlier: str
+    later: str
 
 
 class Record(NamedTuple):
     id: str
     content: str
-    """Never changes, but to "" when the finding is forgotten."""
+    """The text, which is "" once the finding is forgotten."""
     file_path: str
     """As it was first stored. The anchors tell where the code is now."""
     finding_type: str
@@ -23,20 +28,39 @@ class Record(NamedTuple):
     created_at: str
     replaces: str | None = None
     replaced_by: str | None = None
+    """Its first correction. Which of the two applies is worked out for each checkout."""
+    replaced_statuses: dict[str, Status] = {}
+    """The status that each finding had when this one replaced it. Format 1 did not record it."""
+    revised_at: str = ""
+    """When its type and metadata were last set. Format 1 did not record it."""
 
     @property
-    def state(self) -> State:
-        if not self.content:
-            return "forgotten"
-        return "replaced" if self.replaced_by else "active"
+    def is_forgotten(self) -> bool:
+        return not self.content
 
     @property
     def searched_text(self) -> str:
         return f"{self.file_path}: {self.content}" if self.file_path else self.content
 
+    @property
+    def last_revised(self) -> str:
+        """The time by which the later of two copies is told."""
+        return self.revised_at or max((s["at"] for s in self.anchors), default=self.created_at)
+
+    @property
+    def corrections(self) -> set[Correction]:
+        """The corrections that this record tells of, with itself on either side."""
+        replaced = {*self.replaced_statuses, self.replaces} - {self.id}
+        found = {Correction(earlier, self.id) for earlier in replaced if earlier}
+        if self.replaced_by and self.replaced_by != self.id:
+            found.add(Correction(self.id, self.replaced_by))
+        return found
+
     def tombstone(self) -> "Record":
-        """Enough to keep an older export from bringing the finding back, and no text."""
-        return self._replace(content="", file_path="", finding_type="", metadata={}, anchors=[])
+        """Return the record without its text: enough to keep an older copy from reviving it."""
+        return self._replace(
+            content="", file_path="", finding_type="", metadata={}, anchors=[], revised_at=""
+        )
 
 
 def newest_first(records: Iterable[Record]) -> list[Record]:
@@ -44,19 +68,22 @@ def newest_first(records: Iterable[Record]) -> list[Record]:
 
 
 def reconciled(ours: Record | None, theirs: Record) -> Record:
-    """One finding from two copies of it. What either has retired stays retired."""
+    """Join two copies of one finding. Our text stands, and what either forgot stays forgotten."""
     if ours is None:
         return theirs
-    older, newer = sorted((theirs, ours), key=_last_anchored)  # storing it again may change these
     joined = ours._replace(
-        finding_type=newer.finding_type,
-        metadata={**older.metadata, **newer.metadata},
-        anchors=merged(ours.anchors, theirs.anchors),
         replaces=ours.replaces or theirs.replaces,
         replaced_by=ours.replaced_by or theirs.replaced_by,
+        replaced_statuses={**theirs.replaced_statuses, **ours.replaced_statuses},
     )
-    return joined if ours.content and theirs.content else joined.tombstone()
-
-
-def _last_anchored(record: Record) -> str:
-    return max((each["at"] for each in record.anchors), default="")
+    if ours.is_forgotten or theirs.is_forgotten:
+        return joined.tombstone()
+    joined = joined._replace(anchors=merged(ours.anchors, theirs.anchors))
+    older, newer = sorted((theirs, ours), key=lambda record: record.last_revised)
+    if (older.finding_type, older.metadata) == (newer.finding_type, newer.metadata):
+        return joined._replace(revised_at=max(ours.revised_at, theirs.revised_at))
+    return joined._replace(
+        finding_type=newer.finding_type,
+        metadata=metadata_that_fits(ours.id, newer.metadata, older.metadata),
+        revised_at=newer.revised_at,
+    )

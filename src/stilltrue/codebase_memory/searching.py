@@ -1,11 +1,15 @@
 """Search over a store, with vectors when the model is there and by keyword when it is not."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from os import PathLike
 
+from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.stores import Store
+from stilltrue.codebase_memory.stores.base import id_of
+from stilltrue.codebase_memory.view import View
 from stilltrue.errors import ModelError, StorageError, warn
 from stilltrue.search.embedding import EmbedFunction, make_embedder
 from stilltrue.search.ranking import Match, Query
@@ -32,84 +36,106 @@ class Searcher:
         """The findings are safe already, so a failure here is only a warning."""
         try:
             for start in range(0, len(records), _BATCH):
-                self._embed(records[start : start + _BATCH])
+                self._embed({r.id: r.searched_text for r in records[start : start + _BATCH]})
         except (ModelError, StorageError) as error:
             warn(f"{error} The finding is stored, and found by keyword only until it is embedded.")
 
-    def embed_missing(self, progress: Progress | None) -> int:
+    def embed_missing(self, view: View, progress: Progress | None) -> int:
         """Each batch is committed, so an interrupted run loses nothing."""
         self._embedder.embed(["Fail now, or download now, even if nothing is missing."])
-        ids = self._store.unembedded(self._embedder.name)
-        for done in self._embedding(ids, _BATCH):
+        self._index_shared(view)
+        keys = self._unembedded(view)
+        for done in self._embedding(view, keys, _BATCH):
             if progress:
-                progress(done, len(ids))
-        return len(ids)
+                progress(done, len(keys))
+        return len(keys)
 
-    def query(self, text: str, threshold: float) -> Query:
+    def query(self, view: View, text: str, threshold: float) -> Query:
         keywords = Keywords.of(text)
+        self._index_shared(view)
         try:
             (vector,) = self._embedder.embed([text])
-            self._catch_up()
+            self._catch_up(view)
         except ModelError as error:
             warn(f"{error} Search is by keyword only.")
             return Query(keywords, threshold=threshold)
         return Query(keywords, self._embedder.name, vector, threshold)
 
     def matches(
-        self, query: Query, expected: int, among: Collection[str] | None = None
+        self, reader: Reader, query: Query, expected: int, among: Collection[str] | None = None
     ) -> Iterator[tuple[Match, Record]]:
-        """Every relevant finding, best first. Past the `expected` number, more cost more."""
-        seen: set[str] = set()
+        """Every relevant finding that applies, best first. Past `expected`, more cost more."""
+        view, seen = reader.view, set[str]()
+        keys = None if among is None else view.keys_of(among)
         while True:
-            found = self._store.search(query, expected, among)
-            records = self._store.get([match.id for match in found if match.id not in seen])
-            for match in found:
-                if (record := records.get(match.id)) and record.state == "active":
+            found = self._store.search(query, expected, keys)
+            current = [match for match in found if _is_checked_out(view, match.id)]
+            records = view.get({id_of(match.id) for match in current} - seen)
+            reader.corrections.load(records)
+            seen.update(records)
+            for match in current:
+                record = records.pop(id_of(match.id), None)
+                if record and reader.applying([record]):
                     yield match, record
             if len(found) < expected:
                 return
-            seen.update(records)
             expected *= 4
 
-    def similar(self, record: Record) -> list[Record]:
-        query = self.query(record.searched_text, _SIMILAR_COSINE)
-        found = self._store.search(query, _SIMILAR_CANDIDATES, None)
-        others = self._store.get([match.id for match in found if match.id != record.id])
+    def similar(self, reader: Reader, record: Record) -> list[Record]:
+        query = self.query(reader.view, record.searched_text, _SIMILAR_COSINE)
+        found = islice(self.matches(reader, query, _SIMILAR_CANDIDATES), _SIMILAR_CANDIDATES)
         return [
             other
-            for match in found
-            if (other := others.get(match.id))
-            and other.state == "active"
+            for match, other in found
+            if other.id != record.id
             and (match.similarity >= _SIMILAR_COSINE or _is_worded_alike(record, other))
         ]
 
-    def _catch_up(self) -> None:
+    def _index_shared(self, view: View) -> None:
+        if view.shared_texts and view.shared_texts.keys() - self._store.shared_keys():
+            try:
+                self._store.index_shared(view.shared_texts)
+            except StorageError as error:  # a full disk should not stop a read
+                warn(f"{error} Some shared findings cannot be searched.")
+
+    def _unembedded(self, view: View) -> list[str]:
+        keys = self._store.unembedded(self._embedder.name)
+        return [key for key in keys if _is_checked_out(view, key)]
+
+    def _catch_up(self, view: View) -> None:
         """Embed some findings that lack a vector. A recall never waits for them all."""
-        ids = self._store.unembedded(self._embedder.name)
+        keys = self._unembedded(view)
         deadline, done = time.monotonic() + _CATCH_UP_SECONDS, 0
         try:
-            for done in self._embedding(ids, _CATCH_UP_BATCH):
+            for done in self._embedding(view, keys, _CATCH_UP_BATCH):
                 if done >= _CATCH_UP_FINDINGS or time.monotonic() > deadline:
                     break
-        except StorageError as error:  # a full disk should not stop a read
+        except StorageError as error:
             warn(str(error))
-        if done < len(ids):
+        if done < len(keys):
             warn(
-                f"{len(ids) - done:,} findings are not embedded yet, and are searched by keyword "
+                f"{len(keys) - done:,} findings are not embedded yet, and are searched by keyword "
                 "only. Each recall embeds some; `stilltrue reindex` embeds them all."
             )
 
-    def _embedding(self, ids: list[str], batch_size: int) -> Iterator[int]:
-        for start in range(0, len(ids), batch_size):
-            batch = ids[start : start + batch_size]
-            self._embed(list(self._store.get(batch).values()))
+    def _embedding(self, view: View, keys: list[str], batch_size: int) -> Iterator[int]:
+        for start in range(0, len(keys), batch_size):
+            batch = keys[start : start + batch_size]
+            own = {id: r.searched_text for id, r in self._store.get(batch).items() if r.content}
+            shared = {key: view.shared_texts[key] for key in batch if key in view.shared_texts}
+            self._embed(own | shared)
             yield start + len(batch)
 
-    def _embed(self, records: Sequence[Record]) -> None:
-        if active := [record for record in records if record.state == "active"]:
-            vectors = self._embedder.embed([record.searched_text for record in active])
-            rows = [(r.id, v.astype("<f4").tobytes()) for r, v in zip(active, vectors, strict=True)]
+    def _embed(self, texts: Mapping[str, str]) -> None:
+        if texts:
+            vectors = self._embedder.embed(list(texts.values()))
+            rows = [(k, v.astype("<f4").tobytes()) for k, v in zip(texts, vectors, strict=True)]
             self._store.save_vectors(self._embedder.name, rows)
+
+
+def _is_checked_out(view: View, key: str) -> bool:
+    """The index also holds the shared texts of other branches."""
+    return key == id_of(key) or key in view.shared_texts
 
 
 def _is_worded_alike(one: Record, other: Record) -> bool:

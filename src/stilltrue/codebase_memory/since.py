@@ -10,7 +10,7 @@ from stilltrue.checkout.paths import PathSet
 from stilltrue.checkout.revision import Revision
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader, files_behind
-from stilltrue.codebase_memory.record import Record, newest_first
+from stilltrue.codebase_memory.record import Record
 from stilltrue.freshness import Anchor, Code, Snapshot, judge
 from stilltrue.freshness.anchor import anchors_of
 from stilltrue.freshness.history import definition_then
@@ -30,7 +30,7 @@ def outdated_since(reader: Reader, ref: str) -> list[Finding]:
     """Return the findings that this branch has made stale or suspect since it left `ref`."""
     now = reader.snapshot
     base = fork_point(now.checkout.root, ref)
-    records = newest_first(reader.store.active())
+    records = reader.active()
     outdated = [
         _Outdated(record, finding, files_behind(record, finding))
         for record, finding in zip(records, reader.findings(records), strict=True)

@@ -1,14 +1,15 @@
 """From what a caller gives to what is stored: checked, redacted, anchored, and never twice."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.redaction import MARK, redact_json
-from stilltrue.errors import InvalidInputError, warn
+from stilltrue.errors import InvalidInputError, UnknownFindingError, warn
 from stilltrue.freshness.anchor import AnchorSet, anchors_of, merged, now
 from stilltrue.freshness.anchoring import anchor, anchor_again
 
@@ -16,14 +17,14 @@ GIVEN_KEYS = ("content", "file_path", "finding_type", "metadata", "symbols", "re
 DEFAULT_TYPE = "note"
 
 
-def checked(given: Mapping[str, Any]) -> Record:
+def checked(given: Mapping[str, Any], max_metadata: int = limits.MAX_METADATA_CHARACTERS) -> Record:
     """A new record of the caller's text, without secrets and not yet anchored."""
-    kind = given.get("finding_type", DEFAULT_TYPE)
+    kind = DEFAULT_TYPE if given.get("finding_type") is None else given["finding_type"]
     fields = [
         limits.check_text("content", given["content"]),
         limits.check_path(given.get("file_path")),
         limits.check_text("finding_type", kind, limits.MAX_TYPE_CHARACTERS),
-        limits.check_metadata(given.get("metadata")),
+        limits.check_metadata(given.get("metadata"), max_metadata),
     ]
     content, file_path, kind, metadata = redacted = redact_json(fields)
     if redacted != fields:
@@ -31,7 +32,7 @@ def checked(given: Mapping[str, Any]) -> Record:
         limits.check_text("With its secrets redacted, content", content)
         limits.check_text("finding_type", kind, limits.MAX_TYPE_CHARACTERS)
         limits.check_path(file_path)
-        limits.check_metadata(metadata)
+        limits.check_metadata(metadata, max_metadata)
         warn(f"What looked like a secret was replaced by {MARK} before the finding was stored.")
     return Record(os.urandom(6).hex(), content, file_path, kind, metadata, [], now())
 
@@ -47,45 +48,58 @@ def draft(reader: Reader, given: object) -> Record:
     """Everything slow or likely to be refused, done before the database is locked."""
     given = limits.check_keys(given, GIVEN_KEYS)
     record = checked(given)
-    if replaces := given.get("replaces"):
-        record = as_successor(reader, record, replaces)
+    record = record._replace(revised_at=record.created_at)
+    if given.get("replaces"):
+        record = as_correction(reader, record, given)
     return anchored(reader, record, given.get("symbols"))
 
 
-def as_successor(reader: Reader, record: Record, replaces: str) -> Record:
-    """With the replaced finding's whole id, and with its file unless the record has one."""
-    old = reader.finding(reader.record(replaces))
+def completed(reader: Reader, record: Record, given: Mapping[str, Any]) -> Record:
+    """Link and anchor a finding that was written in a file by hand, as `draft` would.
+
+    An unknown id in `replaces` is no error: its finding may never have left a teammate's database.
+    """
+    if record.replaces:
+        with suppress(UnknownFindingError):
+            record = as_correction(reader, record, given)
+    return anchored(reader, record, given.get("symbols"))
+
+
+def as_correction(reader: Reader, record: Record, given: Mapping[str, Any]) -> Record:
+    """Link a record to the finding that it replaces, whose file and type are its defaults."""
+    old = reader.finding(reader.record(given["replaces"]))
     if not record.file_path and reader.snapshot.checkout.exists(old["file_path"]):
         record = record._replace(file_path=old["file_path"])
-    return record._replace(replaces=old["id"])
+    if given.get("finding_type") is None:
+        record = record._replace(finding_type=old["finding_type"])
+    return record._replace(replaces=old["id"], replaced_statuses={old["id"]: old["status"]})
 
 
 def keep(reader: Reader, new: Record) -> Record:
     """Store a draft, inside the caller's transaction. The same text on a file keeps its id."""
-    record = new
+    reader, record = reader.renewed(), new
     if same := twin_of(reader, new):
-        record = same._replace(
-            finding_type=same.finding_type
-            if new.finding_type == DEFAULT_TYPE
-            else new.finding_type,
-            metadata=limits.check_metadata({**same.metadata, **new.metadata}),
-            anchors=merged(_checkable(same.anchors), new.anchors),
-        )
+        own = reader.view.own_copy(same)
+        kind = same.finding_type if new.finding_type == DEFAULT_TYPE else new.finding_type
+        metadata = {**same.metadata, **new.metadata}
+        record = own._replace(anchors=merged(_checkable(own.anchors), new.anchors))
+        if (kind, metadata) != (same.finding_type, same.metadata):
+            metadata = limits.check_metadata(metadata)
+            record = record._replace(finding_type=kind, metadata=metadata, revised_at=now())
     if new.replaces and new.replaces != record.id:
-        old = reader.record(new.replaces)
-        if old.replaced_by != record.id:
-            _require_active(old, "Replace")
-        reader.store.save([old._replace(replaced_by=record.id)])
-        record = record._replace(replaces=old.id)
+        if reader.corrections.replaced_by(new.replaces) != record.id:
+            _require_open(reader, new.replaces, "Replace")
+        if old := reader.store.get([new.replaces]).get(new.replaces):
+            reader.store.save([old._replace(replaced_by=old.replaced_by or record.id)])
+        statuses = {**new.replaced_statuses, **record.replaced_statuses}
+        record = record._replace(replaces=new.replaces, replaced_statuses=statuses)
     reader.store.save([record])
     return record
 
 
 def twin_of(reader: Reader, record: Record) -> Record | None:
-    """The active finding with the same text on the same file, wherever that was at first."""
-    for other in reader.store.with_content(record.content):
-        if other.state != "active" or other.content != record.content:
-            continue
+    """Find the applying finding with the same text on the same file, wherever that was at first."""
+    for other in reader.applying(reader.view.with_content(record.content)):
         if other.file_path == record.file_path:
             return other
         if reader.finding(other)["file_path"] == record.file_path:
@@ -93,7 +107,8 @@ def twin_of(reader: Reader, record: Record) -> Record | None:
     return None
 
 
-def confirm(reader: Reader, id: str) -> Record:
+def confirm(reader: Reader, id: str) -> str:
+    """Anchor a finding to today's code too, and return its whole id."""
     finding = reader.finding(reader.record(id))
     path = finding["file_path"]
     if path and finding["status"] == "stale" and not reader.snapshot.checkout.exists(path):
@@ -109,10 +124,19 @@ def confirm(reader: Reader, id: str) -> Record:
             f"All the code that {finding['id']} was about is gone. Replace it or forget it."
         )
     with reader.store.transaction():
-        record = _require_active(reader.record(finding["id"]), "Confirm")
+        reader = reader.renewed()
+        record = reader.view.own_copy(_require_open(reader, finding["id"], "Confirm"))
         record = record._replace(anchors=_with_anchors(record.anchors, anchors))
         reader.store.save([record])
-    return record
+    return record.id
+
+
+def forget(reader: Reader, records: Collection[Record]) -> None:
+    """Erase records, inside the caller's transaction, and hide what repeats them by hand."""
+    texts = {(record.file_path, record.content) for record in records}
+    by_hand = reader.view.shared.repeats.values()
+    repeats = [each for each in by_hand if (each.file_path, each.content) in texts]
+    reader.store.save(reader.view.own_copy(each).tombstone() for each in (*records, *repeats))
 
 
 def _with_anchors(earlier: list[AnchorSet], new: AnchorSet) -> list[AnchorSet]:
@@ -126,9 +150,9 @@ def _checkable(sets: list[AnchorSet]) -> list[AnchorSet]:
     return [each for each in sets if any(a.get("kind") != "unreadable" for a in each["anchors"])]
 
 
-def _require_active(record: Record, verb: str) -> Record:
-    if record.replaced_by:
-        raise InvalidInputError(
-            f"Finding {record.id} has been replaced by {record.replaced_by}. {verb} that one."
-        )
+def _require_open(reader: Reader, id: str, verb: str) -> Record:
+    record = reader.record(id)
+    if not reader.corrections.is_open(record):
+        other = reader.corrections.replaced_by(record.id)
+        raise InvalidInputError(f"Finding {id} has been replaced by {other}. {verb} that one.")
     return record

@@ -44,7 +44,7 @@ def test_a_store_is_empty_until_its_own_codebase_has_an_active_finding(database)
     with opened(database) as memory, opened(database, "another") as another:
         another.store("Not ours.")
         assert memory._store.is_empty()
-        new = memory.store("New.", replaces=memory.store("Old."))
+        new = memory.store("New.")
         assert not memory._store.is_empty()
         memory.forget(new)
         assert memory._store.is_empty()

@@ -2,12 +2,12 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
-from stilltrue.codebase_memory.record import FORMAT, Record, newest_first
+from stilltrue.codebase_memory.record import Correction, Record, newest_first
 from stilltrue.errors import StorageError
 from stilltrue.freshness.clues import clues_of_finding
 
@@ -20,30 +20,11 @@ SECONDS_TO_WAIT = 60
 """For another writer to finish."""
 CLOSED = "This memory is closed. Open another."
 
-SHARED_SCHEMA = (
-    """CREATE TABLE aliases (
-        name TEXT PRIMARY KEY, codebase TEXT NOT NULL, is_remote INTEGER NOT NULL)""",
-    """CREATE TABLE findings (
-        codebase TEXT NOT NULL, id TEXT NOT NULL, state TEXT NOT NULL, content_hash TEXT NOT NULL,
-        file_path TEXT NOT NULL, finding_type TEXT NOT NULL, created_at TEXT NOT NULL,
-        replaces TEXT, replaced_by TEXT,
-        content TEXT NOT NULL, metadata TEXT NOT NULL, anchors TEXT NOT NULL,
-        PRIMARY KEY (codebase, id))""",
-    "CREATE INDEX findings_by_content ON findings (codebase, content_hash)",
-    "CREATE INDEX findings_by_type ON findings (codebase, state, finding_type, id)",
-    """CREATE INDEX findings_by_successor ON findings (codebase, replaced_by)
-        WHERE replaced_by IS NOT NULL""",
-    # Derived from the anchors, to find a file's findings without judging all of them.
-    """CREATE TABLE clues (
-        codebase TEXT NOT NULL, finding TEXT NOT NULL, clue TEXT NOT NULL, path TEXT NOT NULL)""",
-    "CREATE INDEX clues_by_clue ON clues (codebase, clue)",
-    "CREATE INDEX clues_by_finding ON clues (codebase, finding)",
-    # The shared files that were imported, so that none is read twice.
-    """CREATE TABLE imports (
-        codebase TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (codebase, digest))""",
-)
+SHARED_PREFIX = "~"
+"""Starts the search key of a text that is in a shared file and not here. No id sorts after it."""
 
 _COLUMNS = ", ".join(Record._fields)
+_JSON_COLUMNS = ("metadata", "anchors", "replaced_statuses")
 _VALUES_PER_QUERY = 500
 
 
@@ -73,31 +54,29 @@ class Store(ABC):
     def _execute_many(self, sql: str, rows: Iterable[Row]) -> None: ...
 
     @abstractmethod
-    def _index(self, records: Sequence[Record]) -> None:
-        """Make active records findable by keyword. They are not in the index."""
+    def _index(self, texts: Mapping[str, str]) -> None:
+        """Make texts findable by keyword, each under an id or key that is not in the index."""
 
     @abstractmethod
     def _unindex(self, ids: Collection[str]) -> None:
         """Drop the keywords and all vectors of findings that are in the index."""
 
+    def shared_keys(self) -> set[str]:
+        """List the keys under which texts from shared files are in the index."""
+        sql = "SELECT finding FROM keywords WHERE codebase = ? AND finding >= ? AND terms NOTNULL"
+        return {key for (key,) in self.execute(sql, self.codebase, SHARED_PREFIX)}
+
     @abstractmethod
     def save_vectors(self, model: str, vectors: Sequence[tuple[str, bytes]]) -> None:
-        """Little-endian 32-bit floats by id. Findings that are no longer active are passed over."""
+        """Little-endian 32-bit floats by id. What has left the index is passed over."""
 
     @abstractmethod
     def unembedded(self, model: str) -> list[str]:
-        """The ids of active findings with no vector of that model. Quick if there are none."""
+        """The ids and keys in the index with no vector of that model. Quick if there are none."""
 
     @abstractmethod
     def search(self, query: "Query", limit: int, among: Collection[str] | None) -> "list[Match]":
         """The best active findings, as `search.ranking.rank` orders them."""
-
-    def _check_format(self, found: int) -> None:
-        if found > FORMAT:
-            raise StorageError(
-                f"{self.location} is in format {found}, from a newer stilltrue; this one reads "
-                f"up to {FORMAT}. Upgrade stilltrue. Nothing was changed."
-            )
 
     def get(self, ids: Collection[str]) -> dict[str, Record]:
         """Those that exist, tombstones too."""
@@ -110,10 +89,14 @@ class Store(ABC):
     def with_content(self, content: str) -> list[Record]:
         return self._select("content_hash = ?", _hash(content))
 
-    def replaced_by(self, id: str) -> list[Record]:
-        return self._select("replaced_by = ?", id)
+    def corrections(self, ids: Collection[str]) -> set[Correction]:
+        """Find the corrections that have any of these findings on either side."""
+        select = "SELECT earlier, later FROM corrections WHERE codebase = ? AND"
+        sides = (self._execute_in(f"{select} {side}", ids) for side in Correction._fields)
+        return {Correction(*row) for rows in sides for row in rows}
 
     def active(self) -> list[Record]:
+        """List the records that are not forgotten. A replaced one may apply in some checkout."""
         return self._select("state = 'active'")
 
     def everything(self) -> list[Record]:
@@ -141,29 +124,52 @@ class Store(ABC):
         rows = self.execute("SELECT DISTINCT path FROM clues WHERE codebase = ?", self.codebase)
         return {path for (path,) in rows}
 
+    def searched_texts(self, ids: Collection[str]) -> set[Row]:
+        """Give the `(id, file_path, content)` of each of these findings that is here."""
+        sql = "SELECT id, file_path, content FROM findings WHERE codebase = ? AND id"
+        return set(self._execute_in(sql, ids))
+
     def save(self, records: Iterable[Record]) -> None:
         """Add or overwrite, and bring what is derived from them up to date."""
         by_id = {record.id: record for record in records}
-        active = [record for record in by_id.values() if record.state == "active"]
+        active = {id: record for id, record in by_id.items() if not record.is_forgotten}
         changing = ", ".join(f"{name} = excluded.{name}" for name in Record._fields[1:])
         with self.transaction():
-            states = "SELECT id, state FROM findings WHERE codebase = ? AND id"
-            indexed = {id for id, state in self._execute_in(states, by_id) if state == "active"}
+            before = "SELECT id, state, content FROM findings WHERE codebase = ? AND id"
+            rows = self._execute_in(before, by_id)
+            indexed = {id: content for id, state, content in rows if state == "active"}
+            same = {id for id, content in indexed.items() if content == by_id[id].content}
             self._execute_many(
                 f"""INSERT INTO findings (codebase, state, content_hash, {_COLUMNS})
                 VALUES (?, ?, ?{", ?" * len(Record._fields)}) ON CONFLICT (codebase, id) DO UPDATE
                 SET state = excluded.state, content_hash = excluded.content_hash, {changing}""",
-                ((self.codebase, r.state, _hash(r.content), *_row(r)) for r in by_id.values()),
+                ((self.codebase, *_row(record)) for record in by_id.values()),
+            )
+            self._execute_many(
+                "INSERT INTO corrections VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                ((self.codebase, *each) for r in by_id.values() for each in r.corrections),
             )
             self._execute_in("DELETE FROM clues WHERE codebase = ? AND finding", indexed)
-            self._add_clues(active)
-            self._unindex(indexed - {record.id for record in active})
-            self._index([record for record in active if record.id not in indexed])
+            self._add_clues(active.values())
+            self._unindex((indexed.keys() - same) | self._shared_keys_of(by_id.keys() - active))
+            self._index({id: active[id].searched_text for id in active if id not in same})
+
+    def index_replaced(self) -> None:
+        """Make findable the replaced findings, which format 1 left out of the search and clues."""
+        if self._select("state = 'replaced'"):
+            with self.transaction():
+                self.save(self._select("state = 'replaced'"))
+
+    def index_shared(self, texts: Mapping[str, str]) -> None:
+        """Make texts from shared files findable by keyword, under keys. No text is kept."""
+        with self.transaction():
+            indexed = self.shared_keys()
+            self._index({key: text for key, text in texts.items() if key not in indexed})
 
     def clear(self) -> None:
         with self.transaction():
-            self._unindex(self.active_ids())
-            for table in ("findings", "clues", "imports"):
+            self._unindex(self.active_ids() | self.shared_keys())
+            for table in ("findings", "clues", "corrections", "imports"):
                 self.execute(f"DELETE FROM {table} WHERE codebase = ?", self.codebase)
 
     def rebuild(self) -> None:
@@ -172,8 +178,8 @@ class Store(ABC):
             records = self.active()
             self.execute("DELETE FROM clues WHERE codebase = ?", self.codebase)
             self._add_clues(records)
-            self._unindex([record.id for record in records])
-            self._index(records)
+            self._unindex({record.id for record in records} | self.shared_keys())
+            self._index({record.id: record.searched_text for record in records})
 
     def has_imported(self, digest: str) -> bool:
         sql = "SELECT 1 FROM imports WHERE codebase = ? AND digest = ?"
@@ -182,6 +188,9 @@ class Store(ABC):
     def note_import(self, digest: str) -> None:
         sql = "INSERT INTO imports VALUES (?, ?) ON CONFLICT DO NOTHING"
         self.execute(sql, self.codebase, digest)
+
+    def _shared_keys_of(self, ids: Collection[str]) -> set[str]:
+        return {key for key in self.shared_keys() if id_of(key) in ids} if ids else set()
 
     def _add_clues(self, records: Iterable[Record]) -> None:
         rows = (
@@ -205,21 +214,32 @@ class Store(ABC):
         return rows
 
     def _record(self, row: Row) -> Record:
-        id, content, file_path, finding_type, metadata, anchors, *rest = row
+        fields = dict(zip(Record._fields, row, strict=True))
         try:
-            parsed = json.loads(metadata), json.loads(anchors)
+            fields.update((name, json.loads(fields[name])) for name in _JSON_COLUMNS)
         except (TypeError, ValueError) as error:
             raise StorageError(
-                f"{self.location} is damaged at finding {id}. Restore a backup or an export."
+                f"{self.location} is damaged at finding {row[0]}. Restore a backup or an export."
             ) from error
-        return Record(id, content, file_path, finding_type, *parsed, *rest)
+        return Record(**fields)
+
+
+def shared_key(record: Record) -> str:
+    """Name a shared text in the index. Branches may give one id different texts."""
+    return f"{SHARED_PREFIX}{record.id}.{_hash(record.searched_text)}"
+
+
+def id_of(key: str) -> str:
+    """Give the id of the finding that an entry in the index stands for."""
+    return key.removeprefix(SHARED_PREFIX).partition(".")[0]
 
 
 def _row(record: Record) -> Row:
-    return tuple(
-        json.dumps(value, separators=(",", ":")) if isinstance(value, dict | list) else value
-        for value in record
+    values = (
+        json.dumps(value, separators=(",", ":")) if name in _JSON_COLUMNS else value
+        for name, value in record._asdict().items()
     )
+    return "forgotten" if record.is_forgotten else "active", _hash(record.content), *values
 
 
 def _hash(content: str) -> str:

@@ -66,12 +66,13 @@ def join(store: Store, name: str) -> int:
             )
         own = _aliased(writer, store.codebase) or store.codebase
         moved = _move(writer, {other} - {own}, own)
-    return sum(record.state == "active" for record in moved)
+    return sum(not (record.is_forgotten or record.replaced_by) for record in moved)
 
 
 def listed(store: Store, root: Path) -> list[Codebase]:
     """Describe the store's own codebase, and then each other one that holds anything."""
-    count = "SELECT codebase, count(*) FILTER (WHERE state = 'active') FROM findings GROUP BY 1"
+    count = """SELECT codebase, count(*) FILTER (WHERE state = 'active' AND replaced_by IS NULL)
+        FROM findings GROUP BY 1"""
     counts: dict[str, int] = dict(store.execute(count))
     aliases: dict[str, list[str]] = {}
     for name, id in store.execute("SELECT name, codebase FROM aliases WHERE name != codebase"):

@@ -3,16 +3,16 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stilltrue.checkout.identity import Identity
 from stilltrue.checkout.open_databases import FileId, file_id, kept_from_readers
-from stilltrue.codebase_memory.record import FORMAT, Record
 from stilltrue.codebase_memory.stores import codebases
-from stilltrue.codebase_memory.stores.base import CLOSED, SECONDS_TO_WAIT, SHARED_SCHEMA, Row, Store
+from stilltrue.codebase_memory.stores.base import CLOSED, SECONDS_TO_WAIT, Row, Store
+from stilltrue.codebase_memory.stores.migration import FORMAT, statements_after
 from stilltrue.errors import StorageError, warn
 
 if TYPE_CHECKING:
@@ -82,28 +82,34 @@ class SqliteStore(Store):
         self._while_connected.callback(self._connection.close)
 
     def _prepare(self) -> None:
-        is_new = self._is_new()
+        found = self._format()
+        is_outdated = bool(statements_after(found, self.location))
         for setting in _SETTINGS:
             self.execute(f"PRAGMA {setting}")
-        if not is_new:
-            return
-        self._use_write_ahead_log()
-        with self.transaction():
-            if self._is_new():
-                for statement in (*SHARED_SCHEMA, *_SEARCH_SCHEMA):
-                    self.execute(statement)
-                self.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                self.execute(f"PRAGMA user_version = {FORMAT}")
+        if not found:
+            self._use_write_ahead_log()
+        if is_outdated:
+            self._migrate()
 
-    def _is_new(self) -> bool:
+    def _migrate(self) -> None:
+        with self.transaction():
+            found = self._format()  # another process may have been first
+            for statement in statements_after(found, self.location):
+                self.execute(statement)
+            for statement in () if found else _SEARCH_SCHEMA:
+                self.execute(statement)
+            self.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            self.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _format(self) -> int:
+        """Read the database's format, which is 0 if it has no tables yet."""
         ((application, version, objects),) = self.execute(
             """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
             FROM pragma_application_id, pragma_user_version"""
         )
         if application != _APPLICATION_ID and (application or version or objects):
             raise StorageError(f"{self.location} {_NOT_OURS}")
-        self._check_format(version)
-        return not objects
+        return int(version) if objects else 0
 
     def _use_write_ahead_log(self) -> None:
         """SQLite does not wait for the lock that this needs, as it does for any other."""
@@ -179,10 +185,10 @@ class SqliteStore(Store):
         with self._using():
             self._connection.executemany(sql, rows)
 
-    def _index(self, records: Sequence[Record]) -> None:
+    def _index(self, texts: Mapping[str, str]) -> None:
         from stilltrue.search.terms import pack_terms
 
-        self._log_keywords((record.id, pack_terms(record.searched_text)) for record in records)
+        self._log_keywords((id, pack_terms(text)) for id, text in texts.items())
 
     def _unindex(self, ids: Collection[str]) -> None:
         self._log_keywords((id, None) for id in ids)
@@ -196,8 +202,8 @@ class SqliteStore(Store):
         with self.transaction():
             self._execute_many(
                 """INSERT OR IGNORE INTO vectors (codebase, finding, model, vector)
-                SELECT codebase, id, ?, ? FROM findings
-                WHERE codebase = ? AND id = ? AND state = 'active'""",
+                SELECT codebase, finding, ?, ? FROM keywords
+                WHERE codebase = ? AND finding = ? AND terms NOTNULL""",
                 ((model, vector, self.codebase, id) for id, vector in vectors),
             )
 

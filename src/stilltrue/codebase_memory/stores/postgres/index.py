@@ -116,11 +116,11 @@ class ServerIndex:
         space = (self._codebase, model)
         # The first condition is settled once, so nothing is scanned while the totals agree.
         rows = self._server.execute(
-            f"""SELECT id FROM findings
+            f"""SELECT finding FROM keywords
             WHERE (SELECT size FROM collections WHERE codebase = ?)
                 > coalesce((SELECT size FROM spaces WHERE codebase = ? AND model = ?), 0)
-            AND codebase = ? AND state = 'active'
-            AND NOT EXISTS (SELECT FROM sketches WHERE finding = id AND space = {SPACE})""",
+            AND codebase = ? AND NOT EXISTS (
+                SELECT FROM sketches WHERE finding = keywords.finding AND space = {SPACE})""",
             *(self._codebase, *space, self._codebase, *space),
         )
         return [id for (id,) in rows]

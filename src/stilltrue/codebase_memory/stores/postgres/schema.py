@@ -2,8 +2,7 @@
 
 import psycopg
 
-from stilltrue.codebase_memory.record import FORMAT
-from stilltrue.codebase_memory.stores.base import SHARED_SCHEMA
+from stilltrue.codebase_memory.stores.migration import FORMAT, statements_after
 from stilltrue.codebase_memory.stores.postgres.server import SCHEMA, Server, cause_of
 from stilltrue.errors import StorageError
 
@@ -34,20 +33,29 @@ _SEARCH_SCHEMA = (
 )
 
 
-def prepare(server: Server) -> int:
-    """Create the tables if there are none, in the caller's transaction. Returns their format."""
-    if not _tables(server):
-        server.lock("")  # of several that start at once, the first creates them
+def prepare(server: Server) -> None:
+    """Create the tables or bring them up to date, in the caller's transaction."""
+    if statements_after(_format(server), server.location):
+        server.lock("")  # of several that start at once, the first does it
+        if not _format(server):
+            _create(server)
+        for statement in statements_after(_format(server), server.location):
+            server.execute(statement)
+        server.execute(f"UPDATE {SCHEMA}.stilltrue_format SET version = {FORMAT}")
+    server.vector_schema = _pgvector_schema(server)
+
+
+def _format(server: Server) -> int:
+    """Read the database's format, which is 0 if it has no tables for findings yet."""
     if not (tables := _tables(server)):
-        _create(server)
-    elif "stilltrue_format" not in tables:
+        return 0
+    if "stilltrue_format" not in tables:
         raise StorageError(
             f"{server.location} has a schema named {SCHEMA} that holds another program's tables. "
             "Choose another database."
         )
-    server.vector_schema = _pgvector_schema(server)
-    ((found,),) = server.execute(f"SELECT max(version) FROM {SCHEMA}.stilltrue_format")
-    return int(found or FORMAT)
+    ((found,),) = server.execute(f"SELECT coalesce(max(version), 1) FROM {SCHEMA}.stilltrue_format")
+    return int(found)
 
 
 def _tables(server: Server) -> set[str]:
@@ -60,8 +68,8 @@ def _create(server: Server) -> None:
     # `IF NOT EXISTS` would need the right to create one even where an administrator has.
     if not server.execute("SELECT 1 FROM pg_namespace WHERE nspname = ?", SCHEMA):
         server.execute(f"CREATE SCHEMA {SCHEMA}")
-    server.execute(f"CREATE TABLE {SCHEMA}.stilltrue_format AS SELECT {FORMAT} AS version")
-    for statement in (*SHARED_SCHEMA, *_SEARCH_SCHEMA):
+    server.execute(f"CREATE TABLE {SCHEMA}.stilltrue_format AS SELECT 0 AS version")
+    for statement in _SEARCH_SCHEMA:
         server.execute(statement.format(vector=vector))
 
 

@@ -1,12 +1,11 @@
 """The store: shared SQL sent to the server, and the search tables kept in step."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from threading import RLock
 from typing import TYPE_CHECKING
 
 from stilltrue.checkout.identity import Identity
-from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.stores import codebases
 from stilltrue.codebase_memory.stores.base import Row, Store
 from stilltrue.codebase_memory.stores.postgres import schema
@@ -28,7 +27,7 @@ class PostgresStore(Store):
 
     def open(self) -> None:
         with self._server.opening():
-            self._check_format(schema.prepare(self._server))
+            schema.prepare(self._server)
         codebases.enter(self, self._identity)
 
     def close(self) -> None:
@@ -51,9 +50,9 @@ class PostgresStore(Store):
     def _execute_many(self, sql: str, rows: Iterable[Row]) -> None:
         self._server.execute_many(sql, rows)
 
-    def _index(self, records: Sequence[Record]) -> None:
+    def _index(self, texts: Mapping[str, str]) -> None:
         # All at the end: a total that one transaction updates row by row gets slower each time.
-        self._waiting_texts.update((record.id, record.searched_text) for record in records)
+        self._waiting_texts.update(texts)
 
     def _index_waiting_texts(self) -> None:
         if self._waiting_texts:

@@ -100,18 +100,18 @@ def test_a_teammates_changes_arrive(memory, teammate, repo, file):
     assert memory.get(ids[2])["status"] == "fresh"
 
 
-def test_exporting_before_importing_loses_nothing_of_a_teammates(memory, teammate, file):
-    shared = memory.store("Shared.")
-    memory.export_file()
-    teammate.import_file()
+def test_exporting_before_importing_loses_nothing_of_a_teammates(memory, teammate, tmp_path):
+    file, shared = tmp_path / "export.jsonl", memory.store("Shared.")
+    memory.export_file(file)
+    teammate.import_file(file)
     teammate.forget(shared)
     teammate.store("Theirs.")
-    teammate.export_file()
+    teammate.export_file(file)
     memory.store("Mine.")
     with pytest.warns(StilltrueWarning, match="stilltrue import"):
-        memory.export_file()
+        memory.export_file(file)
     memory.clear()
-    memory.import_file()
+    memory.import_file(file)
     assert contents(memory) == ["Mine.", "Theirs."]
 
 
@@ -179,7 +179,40 @@ def test_a_bad_line_is_named_and_nothing_is_imported(teammate, file, line, messa
     file.write_bytes(b'{"content": "Good."}\n' + line)
     with pytest.raises(InvalidInputError, match=message):
         teammate.import_file()
+    file.unlink()
     assert teammate.list_all() == []
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_tombstone_wins_over_a_duplicate_line(teammate, file, order):
+    lines = [{"id": "a", "forgotten": True}, {"id": "a", "content": "Revived.", "anchors": []}]
+    file.write_text("\n".join(map(json.dumps, lines[::order])))
+    assert contents(teammate) == []
+    assert teammate.export_file() == 1
+    assert "Revived." not in file.read_text()
+
+
+def test_metadata_that_is_too_much_together_blocks_neither_side(memory, teammate, file):
+    id = memory.store("Slow.", file_path="a.py")
+    memory.export_file()
+    teammate.import_file()
+    memory.store("Slow.", file_path="a.py", metadata={"ours": "x" * 9_000})
+    teammate.store("Slow.", file_path="a.py", metadata={"theirs": "y" * 9_000})
+    memory.export_file()
+    with pytest.warns(StilltrueWarning, match="ours is left out"):
+        teammate.export_file()
+    with pytest.warns(StilltrueWarning, match="ours is left out"):
+        memory.import_file()
+    assert list(memory.get(id)["metadata"]) == list(teammate.get(id)["metadata"]) == ["theirs"]
+
+
+def test_metadata_that_format_1_joined_past_the_limit_is_read_whole(teammate, file):
+    metadata = {"ours": "x" * 9_000, "theirs": "y" * 9_000}
+    file.write_text(
+        json.dumps({"id": "a", "content": "Slow.", "metadata": metadata, "anchors": []})
+    )
+    teammate.import_file()
+    assert teammate.get("a")["metadata"] == metadata
 
 
 def test_a_file_that_is_no_export_is_not_overwritten(teammate, repo, file):

@@ -1,0 +1,142 @@
+"""Which of a finding and its corrections applies in the checkout in hand.
+
+A correction applies, unless the checkout has the code that the earlier finding rested on and not
+the later one's. That is told by verdicts and not by commits, so a squash or a rebase changes
+nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from graphlib import CycleError, TopologicalSorter
+
+from stilltrue.codebase_memory.record import Correction, Record, newest_first
+from stilltrue.codebase_memory.view import View
+from stilltrue.freshness import Status
+from stilltrue.freshness.statuses import BEST_FIRST
+
+
+class Corrections:
+    """One call's answers. Each family of findings is read once, and judged only if need be."""
+
+    def __init__(self, view: View, status_of: Callable[[Record], Status]) -> None:
+        self._view = view
+        self._status_of = status_of
+        self._loaded: set[str] = set()
+        self._records: dict[str, Record] = {}
+        self._later: dict[str, set[str]] = defaultdict(set)
+        self._earlier: dict[str, set[str]] = defaultdict(set)
+        self._replaced_by: dict[str, str | None] = {}
+
+    def load(self, ids: Iterable[str]) -> None:
+        """Read the families of many findings at once, which saves a query for each."""
+        waiting, related = set(ids) - self._loaded, set[str]()
+        while waiting:
+            self._loaded |= waiting
+            for earlier, later in self._view.corrections(waiting):
+                self._later[earlier].add(later)
+                self._earlier[later].add(earlier)
+                related |= {earlier, later}
+            waiting = related - self._loaded
+        self._records |= self._view.get(related)
+
+    def replaced_by(self, id: str) -> str | None:
+        """Give the id of the finding that displaces this one here, or None if this one applies."""
+        self.load([id])
+        if id not in self._replaced_by and (self._later.get(id) or self._earlier.get(id)):
+            self._settle(self._reach(id, self._later, self._earlier))
+        return self._replaced_by.get(id)
+
+    def is_open(self, record: Record) -> bool:
+        """Tell whether a finding may be confirmed or corrected here.
+
+        One that applies may. So may an outdated one on a third version of the code, where neither
+        it nor what displaces it holds.
+        """
+        if self.replaced_by(record.id) is None:
+            return True
+        family = self._reach(record.id, self._later, self._earlier)
+        applying = (self._records[id] for id in family if self._applies(id))
+        if self._status_when_replaced(record) == "fresh":
+            return False
+        return all(self._status_of(each) == "stale" for each in (record, *applying))
+
+    def predecessors(self, record: Record) -> list[Record]:
+        self.load([record.id])
+        earlier = self._reach(record.id, self._earlier) - {record.id}
+        return newest_first(self._records[id] for id in earlier if self._is_active(id))
+
+    def _settle(self, family: set[str]) -> None:
+        """Work back from the latest corrections to what stands for each earliest finding."""
+        later = {id: set(self._later.get(id, ())) for id in sorted(family)}
+        standing: dict[str, Record | None] = {}
+        for id in self._latest_first(later):
+            rivals = [rival for each in later[id] if (rival := standing[each])]
+            best = self._best(rivals) if rivals else None
+            is_better = self._is_active(id) and (not later[id] or self._holds_better(id, best))
+            standing[id] = self._records[id] if is_better else best
+        earliest = family.difference(*later.values())
+        applying = {record.id for id in earliest if (record := standing[id])}
+        for id in family:
+            displacing = [*sorted(later[id] & applying), *sorted(later[id]), *sorted(applying)]
+            self._replaced_by[id] = None if id in applying else next(iter(displacing), id)
+
+    def _latest_first(self, later: dict[str, set[str]]) -> list[str]:
+        """Order a family. Where findings replaced each other, the oldest is no longer replaced."""
+        while True:
+            try:
+                return list(TopologicalSorter({k: sorted(later[k]) for k in later}).static_order())
+            except CycleError as error:
+                circle = error.args[1]
+                steps = map(Correction, circle[1:], circle)
+                oldest = min(steps, key=lambda step: self._age(step.earlier))
+                later[oldest.earlier].remove(oldest.later)
+
+    def _best(self, rivals: list[Record]) -> Record:
+        """Choose among corrections of one finding as every clone with the same code would."""
+        ordered = newest_first(rivals)
+        return ordered[0] if len(ordered) == 1 else min(ordered, key=self._rank)
+
+    def _holds_better(self, id: str, correction: Record | None) -> bool:
+        """Tell whether a finding fits this code better than when it was replaced, and than that."""
+        record = self._records[id]
+        to_beat = BEST_FIRST.index(self._status_when_replaced(record))
+        if to_beat:
+            to_beat = min(to_beat, self._rank(correction) if correction else 1)
+        return bool(to_beat) and self._rank(record) < to_beat
+
+    def _status_when_replaced(self, record: Record) -> Status:
+        """Give the best status at which it was replaced. A `fresh` one was simply wrong."""
+        statuses = (self._status_for(record, later) for later in self._later.get(record.id, ()))
+        return min(statuses, key=BEST_FIRST.index, default="stale")
+
+    def _status_for(self, record: Record, later: str) -> Status:
+        correction = self._records.get(later)
+        if correction is None:
+            return "fresh"
+        if status := correction.replaced_statuses.get(record.id):
+            return "fresh" if status == "unverified" else status
+        from stilltrue.freshness.portable import code_differs
+
+        return "suspect" if code_differs(record.anchors, correction.anchors[:1]) else "fresh"
+
+    def _rank(self, record: Record) -> int:
+        return BEST_FIRST.index(self._status_of(record))
+
+    def _applies(self, id: str) -> bool:
+        return self._is_active(id) and self._replaced_by[id] is None
+
+    def _is_active(self, id: str) -> bool:
+        return id in self._records and not self._records[id].is_forgotten
+
+    def _age(self, id: str) -> tuple[str, str]:
+        return self._records[id].created_at if id in self._records else "", id
+
+    @staticmethod
+    def _reach(id: str, *links: dict[str, set[str]]) -> set[str]:
+        found, waiting = {id}, [id]
+        while waiting:
+            current = waiting.pop()
+            new = {other for each in links for other in each.get(current, ())} - found
+            found |= new
+            waiting += new
+        return found

@@ -1,0 +1,65 @@
+"""What one checkout's shared files say, and the ways to look it up."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from stilltrue.codebase_memory.record import Correction, Record
+from stilltrue.freshness.clues import clues_of_finding
+
+
+class Entry(NamedTuple):
+    """One version of a finding, and where it is written."""
+
+    path: str
+    line: int
+    """0 for a file that holds one finding."""
+    record: Record
+    fields: dict[str, Any] | None
+    """As they were written, if it came without anchors."""
+
+
+class Shared:
+    """It is not changed once it has been read, so threads and calls may share it."""
+
+    def __init__(self) -> None:
+        self.records: dict[str, Record] = {}
+        """By id, with every version and the export joined."""
+        self.in_folder: dict[str, Record] = {}
+        """The same without the export, and without anchors that are not in a file."""
+        self.files: dict[str, list[str]] = {}
+        """By id, the files of each finding in the folder that hold its text or its anchors."""
+        self.written_by_hand: set[str] = set()
+        """The ids of the findings that came without anchors, and were given some."""
+        self.repeats: dict[str, Record] = {}
+        """Those of them that only repeat a finding in the database, and so are left out."""
+        self.problems: list[str] = []
+
+    @cached_property
+    def ids_by_content(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for record in self.records.values():
+            found[record.content].append(record.id)
+        return found
+
+    @cached_property
+    def corrections_by_id(self) -> dict[str, list[Correction]]:
+        found = defaultdict(list)
+        for correction in corrections_in(self.records.values()):
+            for id in correction:
+                found[id].append(correction)
+        return found
+
+    @cached_property
+    def rows_by_clue(self) -> dict[str, list[tuple[str, str, str]]]:
+        """Rows as `Store.matching_clues` gives them."""
+        found = defaultdict(list)
+        for record in self.records.values():
+            for clue, path in clues_of_finding(record.file_path, record.anchors):
+                found[clue].append((record.id, clue, path))
+        return found
+
+
+def corrections_in(records: Iterable[Record]) -> set[Correction]:
+    return {correction for record in records for correction in record.corrections}

@@ -1,0 +1,98 @@
+"""Writing into the shared folder what it lacks of a codebase's findings."""
+
+import json
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from posixpath import basename
+from typing import NamedTuple
+
+from stilltrue.checkout.git import run_git
+from stilltrue.codebase_memory.disk import inside, write_whole
+from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.record import Record
+from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
+from stilltrue.codebase_memory.shared.contents import corrections_in
+from stilltrue.freshness.anchor import AnchorSet
+from stilltrue.freshness.portable import compact, set_key
+
+_ATTRIBUTES = f"{FOLDER}/.gitattributes"
+_COLLAPSED_IN_REVIEW = f"{basename(ANCHORS)}/** linguist-generated=true\n"
+
+
+class Lack(NamedTuple):
+    """What some files do not say yet about one finding."""
+
+    record: Record
+    needs_version: bool
+    sets: list[AnchorSet]
+
+
+def unshared(reader: Reader) -> list[str]:
+    """List the ids of the findings that a clone of this checkout would see otherwise, or not."""
+    return [lack.record.id for lack in _lacking(reader, reader.view.shared.records)]
+
+
+def share(reader: Reader) -> list[str]:
+    """Write what the folder lacks, and return the ids of the findings that this concerned."""
+    from stilltrue.codebase_memory.shared.finding_file import text_of
+
+    root, shared = reader.snapshot.checkout.root, reader.view.shared
+    lacks = _lacking(reader, shared.in_folder)
+    if lacks and not (attributes := inside(root, _ATTRIBUTES)).exists():
+        write_whole(attributes, [_COLLAPSED_IN_REVIEW])
+    for record, needs_version, sets in lacks:
+        for each in sets:  # first, so that an interruption leaves no finding without them
+            text = json.dumps(compact(reader.snapshot, each), separators=(",", ":"))
+            _add(root, f"{ANCHORS}/{record.id}", f"{text}\n", "json")
+        if needs_version:
+            _add(root, f"{FINDINGS}/{record.id}", text_of(record), "md")
+        for path in shared.files.get(record.id, ()) if record.is_forgotten else ():
+            write_whole(inside(root, path), [])
+    return [lack.record.id for lack in lacks]
+
+
+def _add(root: Path, stem: str, text: str, suffix: str) -> None:
+    name = f"{stem}.{sha256(text.encode()).hexdigest()[:6]}.{suffix}"
+    write_whole(inside(root, name), [text])
+
+
+def _lacking(reader: Reader, present: Mapping[str, Record]) -> list[Lack]:
+    records = reader.view.everything()
+    # A correction is told by its later side where it can be, so the earlier one's files stay.
+    told = corrections_in(present.values())
+    told |= corrections_in(record._replace(replaced_by=None) for record in records)
+    worth_a_tombstone = _known_to_others(reader, records)
+    lacks = []
+    for record in records:
+        there = present.get(record.id)
+        if record.is_forgotten and record.id not in worth_a_tombstone:
+            continue
+        known = {set_key(each) for each in there.anchors} if there else set()
+        sets = [each for each in record.anchors if set_key(each) not in known]
+        needs_version = not there or _version(there) != _version(record)
+        needs_version |= bool(record.corrections - told)
+        holds_forgotten_text = record.is_forgotten and reader.view.shared.files.get(record.id)
+        if needs_version or sets or holds_forgotten_text:
+            lacks.append(Lack(record, needs_version, sets))
+    return lacks
+
+
+def _version(record: Record) -> tuple[object, ...]:
+    replaced = record._replace(replaced_by=None).corrections
+    return record.is_forgotten, record.finding_type, record.metadata, replaced
+
+
+def _known_to_others(reader: Reader, records: list[Record]) -> set[str]:
+    """Find the forgotten findings that a teammate may have, or that retired one which they may."""
+    forgotten = {record.id: record for record in records if record.is_forgotten}
+    ids = {id for id, record in forgotten.items() if record.corrections}
+    ids |= forgotten.keys() & reader.view.shared.records.keys()
+    if unsure := forgotten.keys() - ids:
+        root = reader.snapshot.checkout.root
+        history = ["log", "--all", "--format=", "--no-renames", "--name-only", "--"]
+        paths = (run_git(root, *history, FINDINGS, EXPORT, offline=True) or "").splitlines()
+        if any(path.endswith(EXPORT) for path in paths):  # its name does not tell which it held
+            return ids | unsure
+        ids |= unsure & {basename(path).partition(".")[0] for path in paths}
+    return ids

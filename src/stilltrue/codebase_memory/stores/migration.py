@@ -1,0 +1,58 @@
+"""The tables that both databases have, as the steps from each format to the next.
+
+A new database takes every step. Steps only add, so a process of the release before that already
+has the database open can go on. They run in one transaction, so a kill leaves the old format whole.
+"""
+
+from stilltrue.errors import StorageError
+
+_FORMAT_1 = (
+    """CREATE TABLE aliases (
+        name TEXT PRIMARY KEY, codebase TEXT NOT NULL, is_remote INTEGER NOT NULL)""",
+    """CREATE TABLE findings (
+        codebase TEXT NOT NULL, id TEXT NOT NULL, state TEXT NOT NULL, content_hash TEXT NOT NULL,
+        file_path TEXT NOT NULL, finding_type TEXT NOT NULL, created_at TEXT NOT NULL,
+        replaces TEXT, replaced_by TEXT,
+        content TEXT NOT NULL, metadata TEXT NOT NULL, anchors TEXT NOT NULL,
+        PRIMARY KEY (codebase, id))""",
+    "CREATE INDEX findings_by_content ON findings (codebase, content_hash)",
+    "CREATE INDEX findings_by_type ON findings (codebase, state, finding_type, id)",
+    """CREATE INDEX findings_by_successor ON findings (codebase, replaced_by)
+        WHERE replaced_by IS NOT NULL""",
+    # Derived from the anchors, to find a file's findings without judging all of them.
+    """CREATE TABLE clues (
+        codebase TEXT NOT NULL, finding TEXT NOT NULL, clue TEXT NOT NULL, path TEXT NOT NULL)""",
+    "CREATE INDEX clues_by_clue ON clues (codebase, clue)",
+    "CREATE INDEX clues_by_finding ON clues (codebase, finding)",
+    # The versions of the shared files that `import_shared` has counted.
+    """CREATE TABLE imports (
+        codebase TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (codebase, digest))""",
+)
+
+_FORMAT_2 = (
+    "ALTER TABLE findings ADD COLUMN replaced_statuses TEXT NOT NULL DEFAULT '{}'",
+    "ALTER TABLE findings ADD COLUMN revised_at TEXT NOT NULL DEFAULT ''",
+    # Derived from the findings, to go from a finding to its corrections and back.
+    """CREATE TABLE corrections (
+        codebase TEXT NOT NULL, earlier TEXT NOT NULL, later TEXT NOT NULL,
+        PRIMARY KEY (codebase, earlier, later))""",
+    "CREATE INDEX corrections_by_later ON corrections (codebase, later)",
+    """INSERT INTO corrections
+        SELECT codebase, replaces, id FROM findings WHERE replaces <> id
+        UNION SELECT codebase, id, replaced_by FROM findings WHERE replaced_by <> id""",
+)
+
+_STEPS = (_FORMAT_1, _FORMAT_2)
+
+FORMAT = len(_STEPS)
+"""The database's format. Every later release must read every earlier one."""
+
+
+def statements_after(found: int, location: str) -> list[str]:
+    """List the statements that bring a database from the format `found`, 0 if new, up to date."""
+    if found > FORMAT:
+        raise StorageError(
+            f"{location} is in format {found}, from a newer stilltrue; this one reads "
+            f"up to {FORMAT}. Upgrade stilltrue. Nothing was changed."
+        )
+    return [statement for step in _STEPS[found:] for statement in step]

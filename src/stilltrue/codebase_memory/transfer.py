@@ -1,0 +1,104 @@
+"""Findings to and from an export. Either way the two sides are joined, and neither loses."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from stilltrue.codebase_memory import export_file
+from stilltrue.codebase_memory.export_file import Line
+from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.record import Record, reconciled
+from stilltrue.codebase_memory.view import View
+from stilltrue.codebase_memory.writing import completed, twin_of
+from stilltrue.errors import InvalidInputError, warn
+
+
+def export(reader: Reader, path: Path, lines: list[Line]) -> int:
+    """Write the findings over a file that had `lines`. What those add or retire stays so."""
+    records = {record.id: record for record in reader.view.everything()}
+    own = reader.store.get([line.record.id for line in lines])
+    known = set(records)
+    by_hand: dict[str, Mapping[str, Any]] = {}
+    for line in lines:
+        id = line.record.id
+        if id in own and (advice := _on_edited_text(records, line)):
+            raise InvalidInputError(f"{path} was not overwritten. {advice}")
+        if id in records or not line.needs_anchors:
+            records[id] = reconciled(records.get(id), line.record)
+        elif "id" in line.fields or not twin_of(reader, line.record):
+            by_hand[id] = line.fields
+    _mark_replaced(records)
+    written = {**by_hand, **{id: export_file.fields_of(record) for id, record in records.items()}}
+    if lacking := {line.record.id for line in lines if line.record.id in written} - known:
+        warn(f"{path} keeps {len(lacking):,} findings that you lack. Run `stilltrue import`.")
+    export_file.write(path, (written[id] for id in sorted(written)))
+    return len(written)
+
+
+def import_file(reader: Reader, path: Path) -> list[Record]:
+    """Save an export's findings in the database, and return those that were added or changed."""
+    lines = _with_anchors(reader, path, export_file.read(path))
+    with reader.store.transaction():
+        before = {record.id: record for record in reader.store.everything()}
+        records = dict(before)
+        for line in lines:
+            if advice := _on_edited_text(records, line):
+                warn(advice)
+            records[line.record.id] = reconciled(records.get(line.record.id), line.record)
+        _mark_replaced(records)
+        changed = [record for id, record in records.items() if record != before.get(id)]
+        reader.store.save(changed)
+    return changed
+
+
+def count_news(view: View) -> int:
+    """Count the findings that the shared files add or change, unless these were counted before."""
+    own = view.store.get(view.shared.records)
+    news = [record for id, record in view.get(view.shared.records).items() if record != own.get(id)]
+    digest = sha256(repr(sorted(view.shared.records.items())).encode()).hexdigest()
+    if not news or view.store.has_imported(digest):
+        return 0
+    view.store.note_import(digest)
+    return len(news)
+
+
+def _with_anchors(reader: Reader, path: Path, lines: list[Line]) -> list[Line]:
+    """A line written by hand is anchored to today's code, the first time that it is imported."""
+    known = reader.store.get([line.record.id for line in lines if line.needs_anchors])
+    in_file, ready = {line.record.id for line in lines}, []
+    for line in lines:
+        if line.needs_anchors and line.record.id not in known:
+            with export_file.blaming(path, line.number):
+                record = completed(reader, line.record, line.fields)
+            if record.replaces not in (None, *record.replaced_statuses, *in_file):
+                warn(
+                    f"Line {line.number} replaces {record.replaces}, but there is no such finding."
+                )
+            if "id" not in line.fields and (twin := twin_of(reader, record)):
+                record = twin._replace(
+                    replaces=record.replaces, replaced_statuses=record.replaced_statuses
+                )
+            line = line._replace(record=record)
+        ready.append(line)
+    return ready
+
+
+def _mark_replaced(records: dict[str, Record]) -> None:
+    """Name a correction on each finding that has one, which is how format 1 retires it."""
+    for earlier, later in sorted({each for r in records.values() for each in r.corrections}):
+        if earlier in records and not records[earlier].replaced_by:
+            records[earlier] = records[earlier]._replace(replaced_by=later)
+
+
+def _on_edited_text(records: dict[str, Record], line: Line) -> str:
+    """An export's text never changes, or an older export could not be told from a newer one."""
+    ours = records.get(line.record.id)
+    if not ours or ours.is_forgotten or line.record.is_forgotten:
+        return ""
+    if ours.content in (line.record.content, line.fields["content"]):
+        return ""
+    return (
+        f"The file's line {line.number} gives finding {ours.id} another text; the stored one "
+        f'stands. To correct it, import {{"content": "...", "replaces": "{ours.id}"}}.'
+    )
