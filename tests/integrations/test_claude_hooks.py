@@ -143,7 +143,8 @@ def test_the_command_answers_for_the_folder_that_the_agent_is_in(told, project, 
 def test_a_teammates_first_conversation_opens_with_the_shared_notes(project):
     project.write({".stilltrue/findings.jsonl": '{"content": "Releases are cut on Fridays."}\n'})
     assert "on Fridays" in stilltrue(".", "hook", stdin=json.dumps(event("SessionStart"))).stdout
-    project.write({".stilltrue/findings.jsonl": "<<<<<<< HEAD\n"})
+    with_a_bad_line = "<<<<<<< HEAD\n" + project.read(".stilltrue/findings.jsonl")
+    project.write({".stilltrue/findings.jsonl": with_a_bad_line})
     again = json.dumps(event("SessionStart", session_id="two"))
     assert "on Fridays" in stilltrue(".", "hook", stdin=again).stdout
 

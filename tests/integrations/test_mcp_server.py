@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import subprocess
-import threading
 from contextlib import asynccontextmanager
 
 import httpx2
@@ -12,9 +11,6 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from stilltrue import Toolkit, define_tool
-from stilltrue.errors import warn
-from stilltrue.integrations.mcp_server import make_server
 from tests.host_support import NOTE, PROGRAM, examples
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -138,40 +134,6 @@ def test_the_handshake_loads_no_model_or_graph_and_closing_stdin_ends_it():
         "impact_analysis": (True, False),
         "review_finding": (False, True),
     }
-
-
-def test_slow_preparation_holds_up_calls_but_not_the_list_of_tools():
-    may_finish, finished = threading.Event(), threading.Event()
-    toolkit = Toolkit([define_tool(lambda: finished.is_set(), name="is_ready")])
-    server = make_server(toolkit, prepare=lambda: may_finish.wait(10) and finished.set())
-
-    async def use():
-        async with Client(server) as client:
-            await client.list_tools()
-            asyncio.get_running_loop().call_later(0.05, may_finish.set)
-            assert not finished.is_set()
-            assert await answer(client, "is_ready") == (False, "true")
-
-    asyncio.run(use())
-
-
-def test_a_warning_from_before_the_first_call_is_told_once():
-    waiting, warned = ["A secret was redacted."], threading.Event()
-
-    def prepare():
-        while waiting:
-            warn(waiting.pop())
-        warned.set()
-
-    async def use():
-        toolkit = Toolkit([define_tool(lambda: "Hello.", name="greet")])
-        async with Client(make_server(toolkit, prepare=prepare)) as client:
-            await client.list_tools()
-            assert warned.wait(10)
-            assert (await answer(client, "greet"))[1] == "Hello.\nWarning: A secret was redacted."
-            assert (await answer(client, "greet"))[1] == "Hello."
-
-    asyncio.run(use())
 
 
 def test_the_documented_example(capsys):

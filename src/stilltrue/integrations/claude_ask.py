@@ -44,7 +44,6 @@ def ask(
         raise InvalidInputError("The question is empty.")
     if root is None:  # or the model could read whatever lies under the working directory
         raise InvalidInputError("This folder is not in a repository. Go to one, or pass --root.")
-    memory.import_shared()
     toolkit = make_tools(memory, graph_on_demand(root), enable_review=True)
     toolkit.register(*make_code_tools(root))
     run_tool = make_dispatch(toolkit)

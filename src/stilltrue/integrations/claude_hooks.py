@@ -8,7 +8,6 @@ import os
 import sys
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +19,7 @@ from stilltrue.agent_tools.ledger import Ledger
 from stilltrue.checkout.cache import Cache
 from stilltrue.checkout.roots import Worktrees, project_root
 from stilltrue.codebase_memory import CodebaseMemory
-from stilltrue.errors import StilltrueError, collect_warnings
+from stilltrue.errors import collect_warnings
 
 EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 OUR_TOOLS_MATCHER = "mcp__stilltrue__.*"
@@ -162,9 +161,6 @@ def run_hook(
         root = root or _starting_project(event, place := Path(event.get("cwd") or ".").resolve())
         place = Path(root or place)
         with CodebaseMemory(codebase, root=root, database=database, download=False) as memory:
-            if name == "SessionStart":  # the server does this too, but perhaps not yet
-                with suppress(StilltrueError):  # and it is the one to report a bad file
-                    memory.import_shared()
             _print(Hooks(memory, graph_on_demand(root), tools_follow=tools_follow).respond(event))
     except Exception as error:
         _record(place.resolve(), name, error)

@@ -1,8 +1,6 @@
 """The tools as a Model Context Protocol server."""
 
 import asyncio
-import threading
-from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
@@ -11,32 +9,22 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from stilltrue.agent_tools.guidance import when_to_use
-from stilltrue.agent_tools.routing import with_warnings
 from stilltrue.agent_tools.tools import DESTRUCTIVE_TOOLS, WRITING_TOOLS
-from stilltrue.errors import StilltrueError, collect_warnings
 from stilltrue.toolkit import Tool, Toolkit
 
 SERVER_NAME = "stilltrue"
 
 
-def make_server(toolkit: Toolkit, *, prepare: Callable[[], object] = lambda: None) -> Server[Any]:
-    """A server for the tools of `make_tools`.
-
-    Args:
-        prepare: Slow work that the handshake must not wait for, and the tools must. It starts
-            when the tools are listed and runs again before each call.
-    """
+def make_server(toolkit: Toolkit) -> Server[Any]:
+    """A server for the tools of `make_tools`."""
     declared = [_declare(tool) for tool in toolkit]
-    preparation = _Preparation(prepare)
 
     async def list_tools(*_: Any) -> types.ListToolsResult:
-        threading.Thread(target=preparation.run, daemon=True).start()
         return types.ListToolsResult(tools=declared)
 
     async def call_tool(_: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
-        problems = await asyncio.to_thread(preparation.run_and_report)
         result = await toolkit.execute(call.name, call.arguments)
-        content = types.TextContent(text=with_warnings(result.output, problems))
+        content = types.TextContent(text=result.output)
         return types.CallToolResult(content=[content], is_error=result.is_error)
 
     return Server(
@@ -46,29 +34,6 @@ def make_server(toolkit: Toolkit, *, prepare: Callable[[], object] = lambda: Non
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-
-
-class _Preparation:
-    """Runs in one thread at a time, and keeps its warnings until an answer can carry them."""
-
-    def __init__(self, work: Callable[[], object]) -> None:
-        self._work = work
-        self._lock = threading.RLock()
-        self._untold: list[str] = []
-
-    def run(self) -> None:
-        with self._lock, collect_warnings() as problems:
-            try:
-                self._work()
-            except StilltrueError as error:
-                problems.append(str(error))
-            self._untold += [problem for problem in problems if problem not in self._untold]
-
-    def run_and_report(self) -> list[str]:
-        with self._lock:
-            self.run()
-            told, self._untold = self._untold, []
-        return told
 
 
 def serve_stdio(server: Server[Any]) -> None:
