@@ -119,4 +119,4 @@ def _marked(marker: Path, proposal: str) -> str | None:
     if "\0" in name or "\N{REPLACEMENT CHARACTER}" in name:
         warn(f"{marker} is not UTF-8 text, so it is ignored. Save it as UTF-8, or delete it.")
         return None
-    return name if name.strip() else None
+    return name.strip() or None
