@@ -230,3 +230,16 @@ def test_doctor_faults_a_broken_file_though_it_may_hold_comments(repo):
     repo.write({".vscode/mcp.json": '{"servers": {"stilltrue": '})
     (check,) = (each for each in examine(repo.root, CodebaseMemory) if each.subject == "VS Code")
     assert "cannot be read" in check.remedy
+
+
+def test_doctor_counts_findings_until_they_are_shared(repo, memory, monkeypatch):
+    def sharing():
+        return [each for each in examine(repo.root, CodebaseMemory) if each.subject == "sharing"]
+
+    monkeypatch.chdir(repo.root)
+    memory.store("Deploys are on Thursdays.")
+    (check,) = sharing()
+    assert "not shared yet: 1; `stilltrue share`" in check.state
+    assert not check.remedy
+    memory.share()
+    assert sharing() == []

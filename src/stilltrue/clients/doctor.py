@@ -63,13 +63,17 @@ def _memory(open_memory: "Callable[[], CodebaseMemory]") -> list[Check]:
     try:
         with open_memory() as memory:
             findings = memory.list_all()
-            others = [] if findings else list(_similar_codebases(memory))
+            hints = [] if findings else list(_similar_codebases(memory))
+            unshared = memory.unshared()
     except StilltrueError as error:
         return [Check("database", "cannot be used", str(error))]
     stale = sum(finding["status"] == "stale" for finding in findings)
+    if unshared:  # not a fault: findings may be meant for one person
+        state = f"findings not shared yet: {len(unshared)}; `stilltrue share` writes them"
+        hints.append(Check("sharing", state))
     return [
         Check("codebase", f"{memory.codebase_id} (findings: {len(findings)}, stale: {stale})"),
-        *others,
+        *hints,
         Check("database", memory.database),
     ]
 

@@ -15,11 +15,12 @@ from stilltrue.errors import InvalidInputError
 
 # Starts the alias that records which repository was last seen in a folder.
 _REPOSITORY_AT = "repository at "
-# What a codebase holds that cannot be derived from its findings: each table, and its columns.
-_OTHER_TABLES = {"imports": "digest"}
 
 _SET_ALIAS = """INSERT INTO aliases VALUES (?, ?, ?)
     ON CONFLICT (name) DO UPDATE SET codebase = excluded.codebase"""
+# The other tables of a codebase are derived from its findings, so saving those fills them.
+_COPY_IMPORTS = """INSERT INTO imports
+    SELECT ?, digest FROM imports WHERE codebase = ? ON CONFLICT DO NOTHING"""
 
 
 class Codebase(TypedDict):
@@ -183,10 +184,7 @@ def _move(writer: Store, sources: Collection[str], target: str) -> list[Record]:
     moved: list[Record] = []
     for source in sources:
         _lock(writer, source)
-        for table, columns in _OTHER_TABLES.items():
-            copying = f"""INSERT INTO {table} (codebase, {columns})
-                SELECT ?, {columns} FROM {table} WHERE codebase = ? ON CONFLICT DO NOTHING"""
-            writer.execute(copying, target, source)
+        writer.execute(_COPY_IMPORTS, target, source)
         writer.execute("UPDATE aliases SET codebase = ? WHERE codebase = ?", target, source)
         writer.codebase = source
         moved += writer.everything()
