@@ -102,7 +102,7 @@ def _recall_tool(memory: "CodebaseMemory", top_k: int, threshold: float) -> Tool
 def _store_tool(memory: "CodebaseMemory") -> Tool:
     @define_tool
     def store_finding(
-        content: str, file_path: str = "", finding_type: str = "note", replaces: str = ""
+        content: str, file_path: str = "", finding_type: str = "", replaces: str = ""
     ) -> str:
         """Save a lasting fact for later sessions: a cause, constraint, pitfall or design reason.
 
@@ -118,7 +118,7 @@ def _store_tool(memory: "CodebaseMemory") -> Tool:
         stored = memory.store(
             content,
             file_path=_LINE_NUMBER.sub("", file_path),
-            finding_type=finding_type or "note",
+            finding_type=finding_type or None,
             replaces=replaces or None,
         )
         receipt = _receipt("Stored", memory.get(stored))

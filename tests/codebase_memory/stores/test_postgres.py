@@ -9,6 +9,7 @@ import pytest
 
 from stilltrue.codebase_memory.stores.postgres import server
 from stilltrue.errors import InvalidInputError, StorageError
+from tests.codebase_memory.format_1_corrections import make as format_1
 from tests.codebase_memory.stores.support import contents, opened
 
 PASSWORD = "hunter2"
@@ -118,6 +119,20 @@ def test_a_user_who_owns_nothing_can_be_let_read_and_then_write(user, admin, pos
         admin.execute(f"GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA stilltrue TO {name}")
     with opened(url, "another") as memory:
         assert memory.forget(memory.store("So does this."))
+
+
+def test_the_owner_migrates_and_teammates_keep_their_rights(admin, postgres_url, user):
+    name, url = user
+    admin.execute((format_1.FOLDER / "findings.sql").read_text("utf-8"))
+    admin.execute(f"GRANT USAGE ON SCHEMA stilltrue TO {name}")
+    admin.execute(
+        f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA stilltrue TO {name}"
+    )
+    assert "who owns its tables" in refusal(url)
+    opened(postgres_url).close()
+    with opened(url) as memory:
+        memory.store("New.", replaces=memory.store("Old."))
+        assert contents(memory.list_all()) == ["New."]
 
 
 def test_it_shares_a_database_with_other_tables_and_their_pgvector(admin, postgres_url):

@@ -30,7 +30,6 @@ def open_store(database: str | os.PathLike[str] | None, identity: Identity) -> S
         store = SqliteStore(given or str(data_folder() / "findings.db"), identity)
     try:
         store.open()
-        store.index_replaced()
     except BaseException:
         store.close()
         raise

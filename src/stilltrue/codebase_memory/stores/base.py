@@ -3,7 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
@@ -45,6 +45,10 @@ class Store(ABC):
     @abstractmethod
     def transaction(self) -> AbstractContextManager[None]:
         """All or nothing, with no other writer to this codebase meanwhile. It may be nested."""
+
+    @abstractmethod
+    def lock(self, codebase: str) -> None:
+        """Keep another codebase's writers out too, until the transaction ends."""
 
     @abstractmethod
     def execute(self, sql: str, *values: object) -> list[Row]:
@@ -156,9 +160,10 @@ class Store(ABC):
 
     def index_replaced(self) -> None:
         """Make findable the replaced findings, which format 1 left out of the search and clues."""
-        if self._select("state = 'replaced'"):
-            with self.transaction():
-                self.save(self._select("state = 'replaced'"))
+        with suppress(StorageError):  # for a user who may only read, they stay history
+            if self._select("state = 'replaced'"):
+                with self.transaction():
+                    self.save(self._select("state = 'replaced'"))
 
     def index_shared(self, texts: Mapping[str, str]) -> None:
         """Make texts from shared files findable by keyword, under keys. No text is kept."""

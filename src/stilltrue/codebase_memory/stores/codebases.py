@@ -180,10 +180,10 @@ def _changing_codebases(store: Store) -> Iterator[Store]:
 
 def _move(writer: Store, sources: Collection[str], target: str) -> list[Record]:
     """Move all that `sources` hold to `target`, and lead their names there. Vectors are dropped."""
-    _lock(writer, target)
+    writer.lock(target)
     moved: list[Record] = []
     for source in sources:
-        _lock(writer, source)
+        writer.lock(source)
         writer.execute(_COPY_IMPORTS, target, source)
         writer.execute("UPDATE aliases SET codebase = ? WHERE codebase = ?", target, source)
         writer.codebase = source
@@ -196,10 +196,3 @@ def _move(writer: Store, sources: Collection[str], target: str) -> list[Record]:
         records[record.id] = reconciled(records.get(record.id), record)
     writer.save(records.values())
     return moved
-
-
-def _lock(writer: Store, codebase: str) -> None:
-    """Keep a codebase's writers out until the transaction ends, as SQLite's does already."""
-    if writer.location.startswith("postgres"):
-        lock = "SELECT pg_advisory_xact_lock(hashtextextended(?, 0))"
-        writer.execute(lock, f"stilltrue/{codebase}")

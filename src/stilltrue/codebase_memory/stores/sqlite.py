@@ -71,6 +71,7 @@ class SqliteStore(Store):
             self._connect()
             self._prepare()
             codebases.enter(self, self._identity)
+            self.index_replaced()
 
     def _connect(self) -> None:
         if self.location != _IN_MEMORY:
@@ -176,6 +177,9 @@ class SqliteStore(Store):
                 yield
             if kind == "IMMEDIATE" and self._has_moved():
                 raise StorageError(f"{self.location} was moved or deleted meanwhile. Try again.")
+
+    def lock(self, codebase: str) -> None:
+        """A transaction keeps every other writer out of the file already."""
 
     def execute(self, sql: str, *values: object) -> list[Row]:
         with self._using():

@@ -33,16 +33,38 @@ _SEARCH_SCHEMA = (
 )
 
 
+_GRANTS_LIKE_FINDINGS = f"""SELECT concat_ws(' ',
+        'GRANT', privilege_type, 'ON', quote_ident(?), 'TO',
+        CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
+    FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner)))
+    WHERE oid = '{SCHEMA}.findings'::regclass"""
+
+
 def prepare(server: Server) -> None:
     """Create the tables or bring them up to date, in the caller's transaction."""
     if statements_after(_format(server), server.location):
         server.lock("")  # of several that start at once, the first does it
         if not _format(server):
             _create(server)
-        for statement in statements_after(_format(server), server.location):
-            server.execute(statement)
-        server.execute(f"UPDATE {SCHEMA}.stilltrue_format SET version = {FORMAT}")
+        _migrate(server)
     server.vector_schema = _pgvector_schema(server)
+
+
+def _migrate(server: Server) -> None:
+    before = _tables(server)
+    owners = """SELECT tableowner::text FROM pg_tables
+        WHERE schemaname = ? AND tablename = 'findings' AND NOT pg_has_role(tableowner, 'USAGE')"""
+    if others := server.execute(owners, SCHEMA):
+        raise StorageError(
+            f"{server.location} is in an earlier format, and only {others[0][0]}, who owns its "
+            "tables, can bring it up to date. Run `stilltrue doctor` once as that user."
+        )
+    for statement in statements_after(_format(server), server.location):
+        server.execute(statement)
+    for table in _tables(server) - before:  # or an upgrade would lock teammates out
+        for (grant,) in server.execute(_GRANTS_LIKE_FINDINGS, table):
+            server.execute(grant)
+    server.execute(f"UPDATE {SCHEMA}.stilltrue_format SET version = {FORMAT}")
 
 
 def _format(server: Server) -> int:

@@ -29,6 +29,7 @@ class PostgresStore(Store):
         with self._server.opening():
             schema.prepare(self._server)
         codebases.enter(self, self._identity)
+        self.index_replaced()
 
     def close(self) -> None:
         self._server.close()
@@ -39,10 +40,13 @@ class PostgresStore(Store):
             yield
             return
         with self._writing, self._server.transaction(writes=True):
-            self._server.lock(self.codebase)
+            self.lock(self.codebase)
             self._waiting_texts = {}
             yield
             self._index_waiting_texts()
+
+    def lock(self, codebase: str) -> None:
+        self._server.lock(codebase)
 
     def execute(self, sql: str, *values: object) -> list[Row]:
         return self._server.execute(sql, *values)
