@@ -2,8 +2,7 @@
 
 import time
 
-from stilltrue.languages import language_of
-from stilltrue.languages.imports import support_for
+from stilltrue.languages.imports import support_of
 
 _LENGTHS = (100_000, 1_000_000)
 _ANYWHERE = [" ", "\n", "a", "(", "{", "'", '"', "\\", "\\\n", "'\\", '"a.', "import ", "import ("]
@@ -29,7 +28,7 @@ UNITS = {
 
 def read(path: str, source: str) -> list:
     """All that the graph does with one file's text."""
-    support = support_for(language_of(path, embedded=True))
+    support = support_of(path)
     support.is_test(path, source)
     return support.scan(path, source)
 

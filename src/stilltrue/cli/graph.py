@@ -98,7 +98,7 @@ def print_tests(
     if as_json:
         show_json({"changed": sorted({*changed}), **selection._asdict(), "tests": chosen})
     else:
-        for argument in runner_arguments(_from_here(top / test) for test in chosen):
+        for argument in runner_arguments(view, chosen, lambda path: _from_here(top / path)):
             show(one_line(argument))
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from stilltrue.import_graph.modules import Resolvers
-from stilltrue.languages import language_of
-from stilltrue.languages.imports import Import, Link, support_for
+from stilltrue.languages.imports import Import, Link, support_of
 
 Scan = tuple[bytes, bool, str]
 """A file's imports, whether it is a test, and why it was skipped ("" if it was not).
@@ -29,9 +28,8 @@ class Index(NamedTuple):
 def index_source(
     path: str, source: str, resolvers: Resolvers, skipped: str = ""
 ) -> tuple[Scan, Targets]:
-    language = language_of(path, embedded=True)
-    assert language is not None
-    support = support_for(language)
+    support = support_of(path)
+    assert support is not None
     imports, is_test = support.scan(path, source), support.is_test(path, source)
     scan = (marshal.dumps(imports), is_test, skipped)
     return scan, _targets(path, _links(path, imports, is_test, resolvers))

@@ -3,24 +3,27 @@
 from collections.abc import Iterable
 
 from stilltrue.checkout import Tree
-from stilltrue.languages import Language, language_of
-from stilltrue.languages.imports import BaseResolver, Project, support_for
+from stilltrue.languages import language_of
+from stilltrue.languages.imports import BaseResolver, Project, support_of
 
 
 class Resolvers:
-    """One resolver for each language of a project, made when it is first needed."""
+    """One resolver for each family of languages in a project, made when it is first needed."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._resolvers: dict[Language, BaseResolver] = {}
+        self._resolvers: dict[str, BaseResolver] = {}
 
     def of(self, path: str) -> BaseResolver | None:
         language = language_of(path, embedded=True)
         if language is None:
             return None
-        if language not in self._resolvers:
-            self._resolvers[language] = support_for(language).resolver(self._project)
-        return self._resolvers[language]
+        if language.family not in self._resolvers:
+            support = support_of(path)
+            if support is None:
+                return None
+            self._resolvers[language.family] = support.resolver(self._project)
+        return self._resolvers[language.family]
 
 
 class Modules:

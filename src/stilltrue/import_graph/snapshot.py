@@ -28,7 +28,7 @@ class Snapshot:
     def __init__(self, project: Project, index: Index) -> None:
         self.project = project
         self.scans, self.targets = index
-        self._resolvers = Resolvers(project)
+        self.resolvers = Resolvers(project)
         self._reversed: dict[int, dict[str, list[str]]] = {}
 
     @cached_property
@@ -44,7 +44,7 @@ class Snapshot:
     def skipped(self) -> dict[str, str]:
         """The source and configuration files that could not be read, each with the reason."""
         skipped = {path: reason for path, (_, _, reason) in self.scans.items() if reason}
-        for resolver in filter(None, set(map(self._resolvers.of, self.scans))):
+        for resolver in filter(None, set(map(self.resolvers.of, self.scans))):
             skipped |= resolver.faults()
         return skipped
 
@@ -102,7 +102,7 @@ class Snapshot:
         if path not in self.scans:
             return []
         edges = []
-        for file, kind, statement in links_of(path, self.scans[path], self._resolvers):
+        for file, kind, statement in links_of(path, self.scans[path], self.resolvers):
             _, entries, line, flags = statement or ("", (), None, 0)
             names = tuple(entry.partition(" ")[0] for entry in entries)
             if file != path:

@@ -1,27 +1,20 @@
-"""The languages that stilltrue reads. Each has a folder here, loaded only when it is needed."""
+"""The languages that stilltrue reads. Each has a folder here, which exports its spec."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from stilltrue.languages import (
+    go,
+    python,
+    typescript,
+)
+from stilltrue.languages.spec import Language
 
-class Language(NamedTuple):
-    name: str
-    """The name of its folder."""
-    extensions: tuple[str, ...]
-    embedded_in: tuple[str, ...] = ()
-    """The extensions of files that hold its code among other text. Only their imports are read."""
-    fingerprint_version: int = 1
-    """The number in its anchors' scheme. CONTRIBUTING.md says when it may change."""
+__all__ = ["LANGUAGES", "Language", "language_of", "source_files"]
 
-
-LANGUAGES = (
-    Language("python", ("py", "pyi")),
-    Language(
-        "typescript",
-        ("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"),
-        embedded_in=("vue", "svelte", "astro"),
-    ),
-    Language("go", ("go",)),
+LANGUAGES: tuple[Language, ...] = (
+    python.LANGUAGE,
+    typescript.LANGUAGE,
+    go.LANGUAGE,
 )
 
 _BY_EXTENSION = {
@@ -29,16 +22,18 @@ _BY_EXTENSION = {
     for language in LANGUAGES
     for extension in language.extensions + language.embedded_in
 }
-_ENDINGS = tuple(f".{extension}" for extension in _BY_EXTENSION)
+_SCANNED_ENDINGS = tuple(
+    f".{extension}" for extension, language in _BY_EXTENSION.items() if language.import_support
+)
 
 
 def language_of(path: str, *, embedded: bool = False) -> Language | None:
-    """The language that a file is written in or, with `embedded`, holds some code in."""
+    """Return the language that a file is written in or, with `embedded`, holds some code in."""
     _, dot, extension = path.rpartition(".")
     language = _BY_EXTENSION.get(extension) if dot else None
     return language if language and (embedded or extension in language.extensions) else None
 
 
 def source_files(paths: Iterable[str]) -> list[str]:
-    """Those of `paths` that can hold imports."""
-    return [path for path in paths if path.endswith(_ENDINGS)]
+    """Return those of `paths` whose imports can be read."""
+    return [path for path in paths if path.endswith(_SCANNED_ENDINGS)]

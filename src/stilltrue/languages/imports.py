@@ -1,20 +1,17 @@
 """What the import graph needs from a language.
 
-A language's folder provides three modules:
-
-- `scanner`, with `scan(path, source) -> list[Import]`, which looks at one file alone;
-- `resolver`, with a `Resolver`, which finds the files that those imports mean;
-- `testing`, with `is_test(path, source) -> bool` and `runner_argument(path) -> str`.
+A language supplies an `ImportSupport`: a scanner, which looks at one file alone, and a resolver,
+which finds the files that the scanned imports mean. Both run in worker processes that see only the
+standard library and stilltrue, so neither may use tree-sitter.
 """
 
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from importlib import import_module
 from typing import Literal, NamedTuple
 
-from stilltrue.languages import Language
+from stilltrue.languages import language_of
 
 Import = tuple[str, tuple[str, ...], int, int]
 """The module as written, the names taken from it (`a` or `a as b`), the line, and flags.
@@ -32,6 +29,13 @@ EdgeKind = Literal["import", "package", "implicit", "string"]
 Link = tuple[str, EdgeKind, Import | None]
 """A file that another depends on, how, and the statement that says so."""
 
+Declaration = tuple[str, ...]
+"""Something in a file that other files' imports can mean, such as `("package", "com.shop")`.
+
+Only the language's own resolver reads it. Leave out line numbers: whenever a file's declarations
+change, every file of its family is resolved again.
+"""
+
 
 class Project(NamedTuple):
     """All that a resolver may know of a repository."""
@@ -40,6 +44,18 @@ class Project(NamedTuple):
     read: Callable[[str], str | None]
     location: tuple[str, ...] = ()
     """The names of the folders that lead to the root, which may be a package itself."""
+    cached_declarations: Callable[[str], Sequence[Declaration] | None] = lambda path: None
+    """Look up a file's declarations in the graph's index. None if they are not there."""
+
+    def declarations(self, path: str) -> Sequence[Declaration]:
+        """Return what a file declares. The file is read only if the index does not have it."""
+        cached = self.cached_declarations(path)
+        if cached is not None:
+            return cached
+        support = support_of(path)
+        if support is None or support.declarations is None:
+            return ()
+        return support.declarations(path, self.read(path) or "")
 
 
 class BaseResolver(ABC):
@@ -55,6 +71,14 @@ class BaseResolver(ABC):
     @abstractmethod
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterable[Link]:
         """Everything that `importer` depends on."""
+
+    def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
+        """Return what the test runner takes to run these files, which come nearest first.
+
+        It is called once, with all the chosen tests of the family, and each item is printed on
+        its own line. `spell` turns a path in the project into one from the user's folder.
+        """
+        return [spell(test) for test in tests]
 
     def faults(self) -> dict[str, str]:
         """The configuration files that could not be used, each with the reason."""
@@ -76,20 +100,28 @@ def with_lines(source: str, found: Iterable[Found]) -> list[Import]:
     return imports
 
 
-class Support(NamedTuple):
+class ImportSupport(NamedTuple):
+    """How to read a language's imports. Each function takes a file's path and its text."""
+
     scan: Callable[[str, str], list[Import]]
     resolver: Callable[[Project], BaseResolver]
+    """Make the resolver. The languages of one family must give the same one."""
     is_test: Callable[[str, str], bool]
-    runner_argument: Callable[[str], str]
+    declarations: Callable[[str, str], Sequence[Declaration]] | None = None
+    """List what a file declares, for a resolver that asks `Project.declarations` of other files."""
+
+
+def support_of(path: str) -> ImportSupport | None:
+    """Return the import support for a file's language, or None if there is none."""
+    language = language_of(path, embedded=True)
+    if language is None or language.import_support is None:
+        return None
+    return _loaded(language.import_support)
 
 
 @cache
-def support_for(language: Language) -> Support:
-    scanner, resolver, testing = (
-        import_module(f"stilltrue.languages.{language.name}.{part}")
-        for part in ("scanner", "resolver", "testing")
-    )
-    return Support(scanner.scan, resolver.Resolver, testing.is_test, testing.runner_argument)
+def _loaded(load: Callable[[], ImportSupport]) -> ImportSupport:
+    return load()
 
 
 def folder_of(path: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from hashlib import blake2b
-from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from stilltrue.languages import language_of
@@ -197,15 +196,11 @@ def outline_of(path: str, text: str) -> Outline:
     """Parse `text`. This is what loads tree-sitter."""
     if (language := language_of(path)) is None:
         return Outline(path, text)
-    module = import_module(f"stilltrue.languages.{language.name}.outline")
-    outline: Outline = module.OUTLINE(path, text)
-    return outline
+    return language.outline(path, text)
 
 
 def declared_names(path: str, text: str) -> set[str]:
     """A quick guess, without parsing, at the top-level names and `.method` names defined."""
     if (language := language_of(path)) is None:
         return set()
-    module = import_module(f"stilltrue.languages.{language.name}.names")
-    text = f"\n{text}"
-    return {*module.top_level(text), *(f".{name}" for name in module.METHOD.findall(text))}
+    return set(language.declared_names(f"\n{text}"))

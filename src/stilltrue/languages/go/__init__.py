@@ -1,1 +1,43 @@
 """Go."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from stilltrue.languages.spec import Language
+
+if TYPE_CHECKING:
+    from stilltrue.languages.imports import ImportSupport
+    from stilltrue.languages.outline import Outline
+
+
+def _outline(path: str, text: str) -> "Outline":
+    from stilltrue.languages.go.outline import GoOutline
+
+    return GoOutline(path, text)
+
+
+def _declared_names(text: str) -> Iterable[str]:
+    from stilltrue.languages.go.names import declared_names
+
+    return declared_names(text)
+
+
+def _import_support() -> "ImportSupport":
+    from stilltrue.languages.go import resolver, scanner, testing
+    from stilltrue.languages.imports import ImportSupport
+
+    return ImportSupport(scanner.scan, resolver.GoResolver, testing.is_test)
+
+
+LANGUAGE = Language(
+    name="go",
+    family="go",
+    extensions=("go",),
+    outline=_outline,
+    declared_names=_declared_names,
+    import_support=_import_support,
+    keywords=("const", "false", "func", "new", "nil", "true", "var"),
+    member_separators=(".", "::", "#"),
+    shares_folder=True,
+    root_markers=("go.work", "go.mod"),
+)

@@ -133,6 +133,3 @@ def _read_embedded(definition: Definition, spec: Node) -> None:
         if node.type == "field_declaration" and not node.child_by_field_name("name"):
             definition.heritage.append(node)
             definition.bases += _type_name(field(node, "type"))
-
-
-OUTLINE = GoOutline

@@ -1,8 +1,9 @@
 """Which files a Go file depends on."""
 
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 
@@ -27,7 +28,7 @@ _LOCAL_REPLACEMENT = re.compile(
 )
 
 
-class Resolver(BaseResolver):
+class GoResolver(BaseResolver):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._code: dict[str, list[str]] = defaultdict(list)
@@ -60,6 +61,14 @@ class Resolver(BaseResolver):
         tests = self._tests.get(folder, []) if importer.endswith("_test.go") else []
         for file in self._code.get(folder, []) + tests:
             yield file, "package", None
+
+    def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
+        """`go test` takes packages, and reads a folder as an import path unless it has `./`."""
+        folders = dict.fromkeys(posixpath.dirname(spell(test)) or "." for test in tests)
+        return [
+            folder if folder.partition("/")[0] in (".", "..", "") else f"./{folder}"
+            for folder in folders
+        ]
 
     @cached_property
     def _names(self) -> dict[str, str]:

@@ -117,6 +117,3 @@ def _aliased(statement: Node) -> list[Chain]:
 
 def _qualified(owner: str, name: str) -> str:
     return f"{owner}.{name}" if owner else name
-
-
-OUTLINE = PythonOutline

@@ -26,7 +26,7 @@ _Targets = list[tuple[str, tuple[str, ...]]]
 """Files, each with the names that a statement takes from it."""
 
 
-class Resolver(BaseResolver):
+class PythonResolver(BaseResolver):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._layout = Layout(project)

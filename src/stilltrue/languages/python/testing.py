@@ -16,7 +16,3 @@ def is_test(path: str, source: str) -> bool:
     if name == "conftest.py" or (TEST_FOLDERS.isdisjoint(folders) and not is_unittest):
         return False
     return name.endswith(".py") and _TEST_FUNCTION.search(source) is not None
-
-
-def runner_argument(path: str) -> str:
-    return path

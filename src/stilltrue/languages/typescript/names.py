@@ -8,11 +8,12 @@ DECLARATION = (
     r"(?:function\*?|class|const enum|const|let|var|interface|type|enum|namespace) +\*?([\w$]+)"
 )
 _TOP_LEVEL = re.compile(rf"\n(?:{DECLARATION}|(?:module\.)?exports\.([\w$]+) *=)")
-METHOD = re.compile(
+_METHOD = re.compile(
     r"\n(?:\t| {2}| {4})(?:(?:public|private|protected|static|override|async|get|set) +){0,4}"
     r"([\w$#]+)[(<]"
 )
 
 
-def top_level(text: str) -> Iterator[str]:
-    return map("".join, _TOP_LEVEL.findall(text))
+def declared_names(text: str) -> Iterator[str]:
+    yield from (f".{name}" for name in _METHOD.findall(text))
+    yield from map("".join, _TOP_LEVEL.findall(text))

@@ -230,6 +230,3 @@ def _aliased(value: Node | None) -> list[Chain]:
         return [(text_of(each),) for each in wrapped if names_a_class(text_of(each))]
     is_name = value and value.type in ("identifier", "member_expression")
     return dotted(text_of(value)) if is_name else []
-
-
-OUTLINE = TypeScriptOutline

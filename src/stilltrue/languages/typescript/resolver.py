@@ -44,7 +44,7 @@ _CONVENTIONS = {
 _STARTS_PROCESSES = frozenset({"child_process", "node:child_process", "execa", "tinyexec", "zx"})
 
 
-class Resolver(BaseResolver):
+class TypeScriptResolver(BaseResolver):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._packages = Packages(project)

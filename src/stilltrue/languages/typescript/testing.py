@@ -23,7 +23,3 @@ def is_test(path: str, source: str) -> bool:
     if "__tests__" in folders and _SUPPORT_FOLDERS.isdisjoint(folders):
         return True
     return not _TEST_FOLDERS.isdisjoint(folders) and _TEST_CALL.search(source) is not None
-
-
-def runner_argument(path: str) -> str:
-    return path

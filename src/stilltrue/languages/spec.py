@@ -1,0 +1,59 @@
+"""All that the rest of stilltrue knows about a language.
+
+Every process loads every spec, and a hook starts a process for each file that an agent reads. So
+a spec is plain data, and its functions import the grammar or the scanner only when called.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from stilltrue.languages.imports import ImportSupport
+    from stilltrue.languages.outline import Outline
+
+
+class Language(NamedTuple):
+    """One language. Its folder exports it as `LANGUAGE`."""
+
+    name: str
+    """The name of its folder, of its anchors' scheme, and its value for `--language`."""
+    family: str
+    """Languages of one family share a namespace and a resolver, as Java and Kotlin do.
+
+    A language that stands alone gives its own name.
+    """
+    extensions: tuple[str, ...]
+    """Its files' extensions, without the dot."""
+
+    outline: "Callable[[str, str], Outline]"
+    """Parse a file, given its path and its text."""
+    declared_names: Callable[[str], Iterable[str]]
+    """Guess from a file's text, without parsing, its top-level names and its `.method` names.
+
+    The text is given with a newline before its first line.
+    """
+    import_support: "Callable[[], ImportSupport] | None" = None
+    """Load what the import graph needs. Without it, `impact` and `tests` say they cannot judge."""
+
+    embedded_in: tuple[str, ...] = ()
+    """The extensions of files that hold its code among other text. Only their imports are read."""
+    fingerprint_version: int = 1
+    """The number in its anchors' scheme. CONTRIBUTING.md says when it may change."""
+
+    keywords: tuple[str, ...] = ()
+    """Words that never name a definition, even where a finding writes them as code."""
+    receivers: tuple[str, ...] = ()
+    """The words by which a method refers to its own object or type, such as `self`."""
+    member_separators: tuple[str, ...] = (".",)
+    """What its users write between an owner and a member: `.`, `::`, `#`, `->` or a backslash."""
+    shares_folder: bool = False
+    """Whether a file sees the definitions of the files beside it without importing them."""
+    export_keywords: tuple[str, ...] = ()
+    """Words that a definition may gain at its start when it moves, and still count as unchanged."""
+
+    root_markers: tuple[str, ...] = ()
+    """The names of files that mark a project's top folder where there is no git repository."""
+    manifests: tuple[str, ...] = ()
+    """Regular expressions for the names of files that any test may depend on, imported or not."""
+    configuration_as_code: tuple[str, ...] = ()
+    """Regular expressions for the names of source files that a build tool or test runner runs."""
