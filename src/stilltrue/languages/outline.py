@@ -1,6 +1,6 @@
 """What a file defines, and what each definition is made of and refers to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
@@ -18,6 +18,20 @@ ENTRY = "\t"
 Kind = Literal["function", "class", "constant", "file"]
 Chain = tuple[str, ...]
 """A dotted name, in parts."""
+
+
+class Reference(NamedTuple):
+    """One place where code names something, whether or not that name can be resolved."""
+
+    chain: Chain
+    """`("cart", "total")` for `cart.total`, `cart->total` or `cart::total`."""
+    line: int
+    """The line of its last name."""
+    offset: int
+    """The byte at which its last name starts."""
+    is_called: bool = False
+    has_unknown_receiver: bool = False
+    """Whether it follows an expression that is no name, as `g` does in `f().g`."""
 
 
 class Binding(NamedTuple):
@@ -97,25 +111,33 @@ class Definition:
         return self.kind == "file" or f"{symbol}.".startswith(f"{self.name}.")
 
     @cached_property
+    def references(self) -> list[Reference]:
+        """Every reference in its code, those of its members included."""
+        return list(self.outline.references_in(self.pieces))
+
+    @cached_property
     def uses(self) -> Mapping[Chain, Sequence[Binding]]:
         """The outer names it refers to, each with the imports that bind its first part."""
-        outline = self.outline
         if self.kind in ("class", "file"):
-            chains = self.bases if self.kind == "class" else outline.chains(self.tokens, "")
-            uses = {chain: outline.imports.get(chain[0], ()) for chain in chains}
-            if self.kind == "file":  # what is left are other scopes' variables, or its own code
-                uses = {chain: bindings for chain, bindings in uses.items() if bindings}
-            return uses | {k: v for member in self.members for k, v in member.uses.items()}
-        variables, imports, also_outer = outline.scope(self)
-        uses = {}
-        for head, *rest in outline.chains(self.tokens, self.short_name):
-            meanings = []
-            if head in imports or head in also_outer or head not in variables:
-                meanings.append((head, *rest))
-            if rest and (rest != [outline.constructor] or head == outline.own_constructor):
-                meanings += [(*owner, *rest) for owner in variables.get(head, ())]
-            for chain in meanings:
-                uses[chain] = imports.get(chain[0]) or outline.imports.get(chain[0], ())
+            return self._uses_of_container()
+        outline = self.outline
+        scope = outline.scope(self)
+        uses: dict[Chain, Sequence[Binding]] = {}
+        for written in outline.used_chains(self):
+            for chain in outline.meanings(written, scope):
+                uses[chain] = scope.imports.get(chain[0]) or outline.imports.get(chain[0], ())
+        return uses
+
+    def _uses_of_container(self) -> dict[Chain, Sequence[Binding]]:
+        imports = self.outline.imports
+        uses: dict[Chain, Sequence[Binding]]
+        if self.kind == "class":
+            uses = {base: imports.get(base[0], ()) for base in self.bases}
+        else:  # a name that is not imported is some scope's variable, or the file's own code
+            chains = self.outline.used_chains(self)
+            uses = {chain: imports[chain[0]] for chain in chains if imports.get(chain[0])}
+        for member in self.members:
+            uses.update(member.uses)
         return uses
 
 
@@ -165,26 +187,50 @@ class Outline:
                 definition.spans.append(line_span(piece))
         return definition
 
-    def chains(self, tokens: Sequence[str], own_name: str) -> Iterator[Chain]:
-        """The dotted names among `tokens`, but for the one that declares `own_name`."""
-        chain: list[str] = []
-        called: list[list[str]] = []  # for each open bracket, the class that it makes one of
-        previous, is_new = "", False
-        for token in tokens:
-            follows_dot, is_name = previous in (".", "?."), token.strip("#$").isidentifier()
-            if is_name and follows_dot:
-                chain += [token] if chain else []
-            elif token not in (".", "?."):
-                if chain and previous != ")":
-                    is_call = (token == "(" or is_new) and self.constructor
-                    yield (*chain, self.constructor) if is_call else tuple(chain)
-                if token == "(":
-                    called.append(chain if chain and names_a_class(chain[-1]) else [])
-                chain = [token] if is_name and token != own_name else []
-                if token == ")" and called:
-                    chain = called.pop()  # for `Parser().parse`
-                own_name, is_new = "" if token == own_name else own_name, previous == "new"
-            previous = token
+    def references_in(self, pieces: "Sequence[Piece]") -> Iterable[Reference]:
+        """Return the references in `pieces`. Each language's subclass finds them."""
+        return ()
+
+    @cached_property
+    def references(self) -> dict[str, list[Reference]]:
+        """Every reference in the file, by the innermost definition around it. "" is top level."""
+        by_holder: dict[str, list[Reference]] = {}
+        seen_pieces: set[Piece] = set()
+        seen_offsets: set[int] = set()
+        for holder in (*sorted(self.definitions.values(), key=_innermost_first), self.whole):
+            pieces = [piece for piece in holder.pieces if piece not in seen_pieces]
+            seen_pieces.update(pieces)
+            held = [each for each in self.references_in(pieces) if each.offset not in seen_offsets]
+            seen_offsets.update(each.offset for each in held)
+            if held:
+                by_holder[holder.name] = sorted(held, key=lambda each: each.offset)
+        return by_holder
+
+    def used_chains(self, definition: Definition) -> Iterable[Chain]:
+        """Yield the names that a definition depends on. A call also names the constructor."""
+        for reference in definition.references:
+            if reference.has_unknown_receiver:
+                continue
+            if reference.is_called and self.constructor:
+                yield (*reference.chain, self.constructor)
+            else:
+                yield reference.chain
+
+    def meanings(self, chain: Chain, scope: Scope) -> Iterator[Chain]:
+        """Yield what a name in `scope` can mean outside it: `Cart.total`, for `self.total`."""
+        head, rest = chain[0], chain[1:]
+        if head in scope.imports or head in scope.also_outer or head not in scope.variables:
+            yield chain
+        calls_instance = rest == (self.constructor,) and head != self.own_constructor
+        if rest and not calls_instance:
+            for owner in scope.variables.get(head, ()):
+                yield (*owner, *rest)
+
+
+def _innermost_first(definition: Definition) -> tuple[int, int]:
+    # A constant may hold the whole `if` around it, and so the functions beside it.
+    kinds = ("function", "constant", "class")
+    return -definition.name.count("."), kinds.index(definition.kind)
 
 
 def names_a_class(name: str) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
+from stilltrue.languages.go.references import SYNTAX
 from stilltrue.languages.go.tokens import GoTokens
-from stilltrue.languages.outline import Binding, Chain, Definition, Outline, Scope
+from stilltrue.languages.outline import Binding, Chain, Definition, Outline, Reference, Scope
 from stilltrue.languages.shadowing import Shadows
 from stilltrue.languages.syntax import (
     Piece,
@@ -20,6 +21,7 @@ from stilltrue.languages.syntax import (
     operands,
     text_of,
 )
+from stilltrue.languages.token_names import chains_in_tokens
 
 _GRAMMAR = Language(tree_sitter_go.language())
 _TYPE_NAME = re.compile(r"[&*]?(\w+(?:\.\w+)?)")
@@ -43,6 +45,12 @@ class GoOutline(Outline):
                 self.define(_function_name(node), "function", node, *rest)
             elif node.type.endswith("_declaration"):
                 self._read_declaration(node)
+
+    def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
+        return SYNTAX.references_in(pieces)
+
+    def used_chains(self, definition: Definition) -> Iterable[Chain]:
+        return chains_in_tokens(definition)
 
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return GoTokens().of(pieces)

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Range
 
-from stilltrue.languages.outline import Chain, Definition, Outline, Scope, names_a_class
+from stilltrue.languages.outline import Chain, Definition, Outline, Reference, Scope, names_a_class
 from stilltrue.languages.python import salvage
 from stilltrue.languages.python.bindings import bound_names, dotted, read_import
+from stilltrue.languages.python.references import SYNTAX
 from stilltrue.languages.python.scope import scope_of
 from stilltrue.languages.python.tokens import PythonTokens
 from stilltrue.languages.syntax import Piece, Unparsed, field, operands, text_of, unbracketed
+from stilltrue.languages.token_names import chains_in_tokens
 
 _GRAMMAR = Language(tree_sitter_python.language())
 _HEADER = re.compile(r"^\s*(?:async\s+)?(def|class)\s+(\w+)|\A\s*(\w+)\s*[:=]", re.MULTILINE)
@@ -35,6 +37,12 @@ class PythonOutline(Outline):
         else:
             self.whole.pieces = [*operands(module)]
             self._read_block(operands(module), owner="")
+
+    def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
+        return SYNTAX.references_in(pieces)
+
+    def used_chains(self, definition: Definition) -> Iterable[Chain]:
+        return chains_in_tokens(definition)
 
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return PythonTokens().of(pieces)

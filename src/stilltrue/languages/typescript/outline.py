@@ -12,6 +12,7 @@ from stilltrue.languages.outline import (
     Definition,
     Kind,
     Outline,
+    Reference,
     Scope,
     names_a_class,
 )
@@ -25,6 +26,7 @@ from stilltrue.languages.syntax import (
     text_of,
     unbracketed,
 )
+from stilltrue.languages.token_names import chains_in_tokens
 from stilltrue.languages.typescript import salvage
 from stilltrue.languages.typescript.bindings import (
     DOTTED,
@@ -35,6 +37,7 @@ from stilltrue.languages.typescript.bindings import (
     read_require,
 )
 from stilltrue.languages.typescript.names import DECLARATION
+from stilltrue.languages.typescript.references import SYNTAX
 from stilltrue.languages.typescript.scope import scope_of
 from stilltrue.languages.typescript.tokens import TypeScriptTokens
 
@@ -95,6 +98,12 @@ class TypeScriptOutline(Outline):
             earlier = [each for each in definition.pieces if line_span(each)[0] < line]
             definition.pieces, definition.spans = [], []
             self.define(header[1], definition.kind, *earlier, piece)
+
+    def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
+        return SYNTAX.references_in(pieces)
+
+    def used_chains(self, definition: Definition) -> Iterable[Chain]:
+        return chains_in_tokens(definition)
 
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return TypeScriptTokens().of(pieces)
