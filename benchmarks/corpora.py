@@ -15,12 +15,12 @@ import platformdirs
 
 def sdist(name: str, version: str) -> Path:
     """The top folder of a source distribution from PyPI."""
-    return _cached(f"{name}-{version}-sdist", lambda to: _pip(to, name, version, "--no-binary"))
+    return cached(f"{name}-{version}-sdist", lambda to: _pip(to, name, version, "--no-binary"))
 
 
 def wheel(name: str, version: str) -> Path:
     """An unpacked wheel from PyPI, whichever Python it is for."""
-    return _cached(f"{name}-{version}-wheel", lambda to: _pip(to, name, version, "--only-binary"))
+    return cached(f"{name}-{version}-wheel", lambda to: _pip(to, name, version, "--only-binary"))
 
 
 def npm_package(name: str, version: str) -> Path:
@@ -30,7 +30,7 @@ def npm_package(name: str, version: str) -> Path:
         _run(scratch, "npm", "pack", "--silent", f"{name}@{version}")
         return _unpack(scratch)
 
-    return _cached(f"{name}-{version}-npm", fetch)
+    return cached(f"{name}-{version}-npm", fetch)
 
 
 def npm_tools(*requirements: str) -> Path:
@@ -41,7 +41,7 @@ def npm_tools(*requirements: str) -> Path:
         _run(folder, "npm", "install", "--prefix=.", "--ignore-scripts", "--silent", *requirements)
         return folder
 
-    return _cached("+".join(requirements), fetch)
+    return cached("+".join(requirements), fetch)
 
 
 def git_clone(url: str, commit: str) -> Path:
@@ -54,10 +54,11 @@ def git_clone(url: str, commit: str) -> Path:
         _run(folder, "git", "checkout", "--quiet", "FETCH_HEAD")
         return folder
 
-    return _cached(f"{Path(url).stem}-{commit[:12]}", fetch)
+    return cached(f"{Path(url).stem}-{commit[:12]}", fetch)
 
 
-def _cached(name: str, fetch: Callable[[Path], Path]) -> Path:
+def cached(name: str, fetch: Callable[[Path], Path]) -> Path:
+    """The folder that `fetch` makes inside a scratch folder, kept under `name`."""
     home = os.environ.get("STILLTRUE_CORPORA") or platformdirs.user_cache_dir("stilltrue-corpora")
     folder = Path(home, name.replace("/", "+"))
     if not folder.exists():

@@ -1,0 +1,1 @@
+"""The parts of benchmarks/languages.py. Only `checks` uses stilltrue."""
