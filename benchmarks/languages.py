@@ -19,6 +19,7 @@ import argparse
 import shutil
 import sys
 from pathlib import Path
+from random import Random
 
 import corpora
 from freshness_checks.workspace import memory_of
@@ -30,11 +31,15 @@ from language_checks.subjects import SUBJECTS, Subject, reformatted, sources_of
 COLUMNS = ("Language", "Repository", "Anchored", "Edits", "Siblings", "Reformatted", "Formatter")
 
 
-def measure(subject: Subject, project: Path, edits: int, seed: int) -> dict[str, Score]:
+def measure(subject: Subject, project: Path, options: argparse.Namespace) -> dict[str, Score]:
+    edits, seed = options.edits, options.seed
     sources = sources_of(subject, project)
     functions = functions_in(subject, sources)
     if not functions:
         sys.exit(f"Found no {subject.title} functions in {project}.")
+    if options.sample and options.sample < len(functions):
+        sample = set(Random(seed).sample(functions, options.sample))
+        functions = [each for each in functions if each in sample]
     with memory_of(project) as memory:
         anchored, findings = checks.anchor_all(memory, functions)
         scores = {
@@ -64,6 +69,7 @@ def main() -> int:
     parser.add_argument("--checkouts", type=Path, help="a folder with one checkout per language")
     parser.add_argument("--failures", type=int, default=0, help="cases to print for each column")
     parser.add_argument("--edits", type=int, default=210, help="edits of meaning per language")
+    parser.add_argument("--sample", type=int, help="take only this many functions, to be quick")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if unknown := set(options.languages) - set(SUBJECTS):
@@ -79,7 +85,7 @@ def main() -> int:
         else:
             project = corpora.git_clone(f"https://github.com/{subject.repository}", subject.commit)
             repository = f"{subject.repository} {subject.commit[:7]}"
-        scores = measure(subject, project, options.edits, options.seed)
+        scores = measure(subject, project, options)
         print(f"| {' | '.join(row(subject, repository, scores))} |", flush=True)
         for column, score in scores.items():
             is_met &= score.is_met

@@ -132,8 +132,7 @@ def edit_siblings(
     for sibling, edit in _edits_of(functions, random):
         if score.total >= count:
             break
-        others = [each for each in sibling.file.functions if each in findings]
-        others = [each for each in others if _is_unrelated(each, sibling)]
+        others = _unrelated(sibling, findings)
         if not others:
             continue
         # A wrong extent shows first in the nearest function.
@@ -169,9 +168,9 @@ def _edits_of(functions: list[Function], random: Random) -> Iterator[tuple[Funct
     return filter(None, chain.from_iterable(zip_longest(*map(of_kind, edits.KINDS))))
 
 
-def _is_unrelated(function: Function, sibling: Function) -> bool:
-    """Whether no overload of `function` holds or names the sibling, or a function around it."""
-    file = function.file
+def _unrelated(sibling: Function, findings: Findings) -> list[Function]:
+    """The anchored functions of its file that name neither it nor a function around or in it."""
+    file = sibling.file
     edited = [
         each
         for each in file.functions
@@ -179,15 +178,20 @@ def _is_unrelated(function: Function, sibling: Function) -> bool:
     ]
     names = {each.name.rstrip("?!=") for each in edited}
     if not all(name.isidentifier() and name not in _CALLED_UNNAMED for name in names):
-        return False
+        return []
+    return [each for each in file.functions if each in findings and not _names_any(each, names)]
+
+
+def _names_any(function: Function, names: set[str]) -> bool:
+    file = function.file
     for overload in function.namesakes:
         # Where the end is not known, it is before the next function.
         later = (each.line for each in file.functions if each.line > overload.line)
         last = overload.end_line or min(later, default=len(file.line_starts) - 1)
         text = file.text[file.line_starts[overload.line - 1] : file.line_starts[last]]
         if names & set(re.findall(r"\w+", text)):
-            return False
-    return True
+            return True
+    return False
 
 
 @contextmanager

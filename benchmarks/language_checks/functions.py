@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -33,7 +34,7 @@ class File:
     functions: list["Function"] = field(default_factory=list)
 
     def line_at(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset) + 1
+        return bisect_right(self.line_starts, offset)
 
 
 @dataclass(eq=False)
