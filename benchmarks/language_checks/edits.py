@@ -10,7 +10,7 @@ from language_checks.functions import IN_STRING, Function
 _OPERATORS = {
     "==": "!=",
     "!=": "==",
-    "===": "!==",
+    "===": "!=",
     "&&": "||",
     "||": "&&",
     "+=": "-=",
@@ -80,7 +80,8 @@ def swaps(function: Function) -> Iterator[Edit]:
     text = function.file.text
     for first, second in pairwise(_call_statements(function)):
         one, other = text[first.start : first.stop], text[second.start : second.stop]
-        if first.stop == second.start and one.split() != other.split():
+        end_alike = one.rstrip()[-1] == other.rstrip()[-1]  # a Rust block's value has no `;`
+        if first.stop == second.start and end_alike and one.split() != other.split():
             yield Edit(first.start, second.stop, other + one)
 
 
