@@ -1,10 +1,32 @@
 """The public surface, and what importing it costs."""
 
+import re
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import stilltrue
 
+PUBLIC = [
+    "CodebaseMemory",
+    "Edge",
+    "Finding",
+    "ImportGraph",
+    "PathError",
+    "StilltrueError",
+    "StilltrueWarning",
+    "Tool",
+    "ToolResult",
+    "Toolkit",
+    "UnknownFindingError",
+    "define_tool",
+    "make_tools",
+    "to_anthropic",
+    "to_gemini",
+    "to_openai",
+    "to_openai_responses",
+]
 HEAVY = (
     "numpy",
     "onnx",
@@ -25,8 +47,21 @@ def loaded_by(program, folder):
     return set(done.stdout.split()).intersection(HEAVY)
 
 
-def test_every_public_name_is_there():
-    assert [getattr(stilltrue, name).__name__ for name in stilltrue.__all__] == stilltrue.__all__
+def test_the_public_names_are_these():
+    assert stilltrue.__all__ == PUBLIC
+    assert [getattr(stilltrue, name).__name__ for name in PUBLIC] == PUBLIC
+
+
+def test_the_version_is_that_of_the_project():
+    manifest = Path(__file__).parents[1] / "pyproject.toml"
+    assert stilltrue.__version__ == tomllib.loads(manifest.read_text("utf-8"))["project"]["version"]
+
+
+def test_the_specs_load_no_grammar_and_no_scanner(tmp_path):
+    program = "import sys, stilltrue.languages; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    assert "stilltrue.languages.go" in loaded.split()
+    assert not re.findall(r"stilltrue\.languages\.\w+\.\w+|tree_sitter|importlib\.metadata", loaded)
 
 
 def test_reading_findings_on_unchanged_code_loads_nothing_heavy(memory, repo):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from stilltrue.agent_tools import make_tools
     from stilltrue.codebase_memory import CodebaseMemory, Finding
-    from stilltrue.errors import StilltrueError, StilltrueWarning, UnknownFindingError
+    from stilltrue.errors import PathError, StilltrueError, StilltrueWarning, UnknownFindingError
     from stilltrue.import_graph import Edge, ImportGraph
     from stilltrue.toolkit import (
         Tool,
@@ -19,11 +19,14 @@ if TYPE_CHECKING:
         to_openai_responses,
     )
 
+    __version__: str
+
 __all__ = [
     "CodebaseMemory",
     "Edge",
     "Finding",
     "ImportGraph",
+    "PathError",
     "StilltrueError",
     "StilltrueWarning",
     "Tool",
@@ -42,7 +45,7 @@ __all__ = [
 _EXPORTS = {
     "agent_tools": "make_tools",
     "codebase_memory": "CodebaseMemory Finding",
-    "errors": "StilltrueError StilltrueWarning UnknownFindingError",
+    "errors": "PathError StilltrueError StilltrueWarning UnknownFindingError",
     "import_graph": "Edge ImportGraph",
     "toolkit": "Tool Toolkit ToolResult define_tool "
     "to_anthropic to_gemini to_openai to_openai_responses",
@@ -50,6 +53,10 @@ _EXPORTS = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version("stilltrue")
     for package, names in _EXPORTS.items():
         if name in names.split():
             return getattr(import_module(f"stilltrue.{package}"), name)
@@ -57,4 +64,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

@@ -157,3 +157,27 @@ def test_a_plain_folder_is_read_but_not_the_home_folder(tmp_path):
     (tmp_path / "test_a.py").write_text("import a")
     assert lines(tmp_path, "tests", "a.py") == ["test_a.py"]
     assert "--root" in stilltrue(Path.home(), "tests", "a.py").stderr
+
+
+@pytest.mark.parametrize("changed", ["src/Cart.scala", "src", "build.sbt"])
+def test_a_language_whose_imports_are_not_read_never_gives_an_empty_success(repo, changed):
+    repo.write({"src/Cart.scala": "", "build.sbt": "", "release.py": ""})
+    done = stilltrue(repo.root, "tests", changed)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "does not read the imports of .scala files" in done.stderr
+    assert "Every test" not in done.stderr
+
+
+def test_nor_does_a_language_that_is_not_recognised(repo):
+    repo.write({"cart.cob": ""})
+    done = stilltrue(repo.root, "tests")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "cannot judge cart.cob, and knows of no test" in done.stderr
+
+
+def test_doctor_names_the_languages_whose_imports_are_not_read(repo):
+    repo.write({"Cart.scala": "", "app.py": ""})
+    checks = json.loads(stilltrue(repo.root, "doctor", "--json").stdout)
+    (check,) = (check for check in checks if check["subject"] == "imports")
+    assert check["ok"]
+    assert "imports of .scala files" in check["state"]

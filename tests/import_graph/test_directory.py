@@ -12,6 +12,7 @@ from stilltrue import ImportGraph
 from stilltrue.checkout import MAX_FILE_BYTES, Checkout, files
 from stilltrue.errors import PathError
 from stilltrue.import_graph import batch, workers
+from stilltrue.import_graph.index import SourceIndex
 
 SOURCES = {"pkg/__init__.py": "", "pkg/a.py": "", "pkg/b.py": "", "app.py": "import pkg.a\n"}
 
@@ -25,10 +26,10 @@ def graph(repo):
 @pytest.fixture
 def indexed(monkeypatch):
     """The files that this process scans. Stamps are trusted at once, as if the files were old."""
-    paths, index_source = [], batch.index_source
+    paths, add = [], SourceIndex.add
     monkeypatch.setattr(files, "_TIMESTAMP_STEP_NS", -(10**18))
     monkeypatch.setattr(
-        batch, "index_source", lambda path, *rest: paths.append(path) or index_source(path, *rest)
+        SourceIndex, "add", lambda self, path, *rest: paths.append(path) or add(self, path, *rest)
     )
     return paths
 
@@ -140,9 +141,9 @@ def test_workers_give_the_same_answer_and_are_done_without(
     listed = frozenset(checkout.files())
     paths = [f"m{n}.py" for n in range(300)]
     monkeypatch.setattr(sys, "executable", interpreter)
-    _, _, targets, _ = workers.index_shared(checkout, listed, paths, workers=2)
+    targets = workers.index_shared(checkout, listed, paths, workers=2).sources.targets
     assert len(indexed) == scanned_here
-    assert targets == batch.index_batch(checkout, listed, paths)[2]
+    assert targets == batch.index_batch(checkout, listed, paths).sources.targets
 
 
 def test_threads_share_a_graph(repo, graph):

@@ -1,21 +1,21 @@
 """Finding the top of a project from a folder inside it, or inside another of its worktrees."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from stilltrue.checkout.git import work_tree
 
-_MANIFESTS = ("pyproject.toml", "setup.py", "package.json", "go.work", "go.mod")
 _LONGEST_PATH = 4096
 
 
-def project_root(folder: Path) -> Path | None:
-    """The git work tree around `folder`; without git, the nearest folder with a manifest."""
+def project_root(folder: Path, markers: Collection[str]) -> Path | None:
+    """Return the git work tree around `folder`, or else the nearest folder with a marker file."""
     if top := work_tree(folder):
         return top
     home = Path.home()
     for candidate in (folder, *folder.parents):
-        if candidate != home and any((candidate / name).is_file() for name in _MANIFESTS):
+        if candidate != home and any((candidate / name).is_file() for name in markers):
             return candidate
     return None
 

@@ -14,11 +14,11 @@ from stilltrue.checkout.text import one_line
 from stilltrue.cli.output import show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.errors import InvalidInputError
-from stilltrue.languages import LANGUAGES, language_of, source_files
+from stilltrue.languages import LANGUAGES
 
 if TYPE_CHECKING:
-    from stilltrue.import_graph.selection import Selection
-    from stilltrue.import_graph.view import View
+    from stilltrue.import_graph.selection import SelectedTests
+    from stilltrue.import_graph.view import GraphView
 
 commands = Typer()
 
@@ -80,54 +80,45 @@ def print_tests(
     codebase: Codebase = None,
 ) -> None:
     """Print the tests that a change can break, nearest first."""
-    from stilltrue.import_graph.selection import runner_arguments, select_tests
+    from stilltrue.import_graph.selection import files_at, runner_arguments, select_tests
 
     workspace = Workspace(root, database, codebase)
     top = workspace.checkout().root
     changed = changed_files(top, since) if since is not None or not paths else []
     view = _open(workspace)
     for path in paths or ():
-        changed += _files_at(view, _locate(workspace, view, path))
-    selection = select_tests(view, view.change(changed, known_deleted=True))
-    chosen = [
-        test
-        for test in selection.tests
-        if language is None or ((own := language_of(test)) and own.name == language)
-    ]
-    _report_doubts(view, changed, selection)
+        changed += files_at(view, _locate(workspace, view, path))
+    selected = select_tests(view, changed, language.value if language else None)
+    _report_doubts(view, selected)
     if as_json:
-        show_json({"changed": sorted({*changed}), **selection._asdict(), "tests": chosen})
+        data = selected._asdict()
+        if not selected.unsupported:
+            del data["unsupported"]
+        show_json(data)
     else:
-        for argument in runner_arguments(view, chosen, lambda path: _from_here(top / path)):
+        for argument in runner_arguments(view, selected.tests, lambda path: _from_here(top / path)):
             show(one_line(argument))
+    may_be_tested_otherwise = selected.unsupported or not view.graph.scans
+    if selected.unjudged and not selected.tests and may_be_tested_otherwise:
+        raise InvalidInputError("No test can be chosen for this change. Run the whole suite.")
 
 
-def _open(workspace: Workspace) -> "View":
-    from stilltrue.import_graph.directory import Directory
+def _open(workspace: Workspace) -> "GraphView":
+    from stilltrue.import_graph.tree_index import TreeIndex
 
     top = workspace.checkout().root
     if workspace.root is None and top in (Path.home().resolve(), top.parent):
         raise InvalidInputError(f"{top} is not a project. Run this inside one, or give --root.")
-    return Directory(Checkout(top)).view()
+    return TreeIndex(Checkout(top)).view()
 
 
-def _locate(workspace: Workspace, view: "View", typed: str) -> str:
+def _locate(workspace: Workspace, view: "GraphView", typed: str) -> str:
     """Like `Workspace.path`, for a file that may have been deleted from the working directory."""
     checkout, path = workspace.checkout(), workspace.path(typed)
     nearby = Path.cwd() / typed
     if not checkout.exists(path) and nearby.parent.is_dir() and not view.find(path):
         return checkout.relative(nearby) if checkout.is_folder(str(nearby.parent)) else path
     return path
-
-
-def _files_at(view: "View", path: str) -> list[str]:
-    """One file, or a folder's source files. A path that is mistyped raises."""
-    prefix = "" if path == "." else f"{path}/"
-    within = source_files(file for file in view.snapshot.project.files if file.startswith(prefix))
-    if within:
-        return within
-    _, files, unjudged = view.change([path])
-    return files + unjudged
 
 
 def _from_here(file: Path) -> str:
@@ -138,20 +129,29 @@ def _from_here(file: Path) -> str:
     return f"./{path}" if path.startswith("-") else path
 
 
-def _report_doubts(view: "View", changed: list[str], selection: "Selection") -> None:
+def _report_doubts(view: "GraphView", selected: "SelectedTests") -> None:
     from stilltrue.import_graph.impact import unread_files
+    from stilltrue.languages.unsupported import imports_not_read
 
-    if not changed:
+    if not selected.changed:
         tell("Nothing has changed. Give some paths, or --since REF.")
-    if selection.unjudged:
-        tell(f"Every test is listed: the import graph cannot judge {listed(selection.unjudged)}.")
-    if selection.untested:
-        tell(f"No test is known to reach {listed(selection.untested)}.")
-    if changed and view.snapshot.skipped:
-        tell(unread_files(view.snapshot.skipped))
+    unjudged = listed(selected.unjudged)
+    if selected.unsupported:
+        tell(
+            f"The import graph cannot judge {unjudged}. Tests may be missing from the list: "
+            f"{imports_not_read(selected.unsupported)}, and cannot find their tests."
+        )
+    elif selected.unjudged and not selected.tests:
+        tell(f"The import graph cannot judge {unjudged}, and knows of no test to list.")
+    elif selected.unjudged:
+        tell(f"Every test is listed: the import graph cannot judge {unjudged}.")
+    if selected.untested:
+        tell(f"No test is known to reach {listed(selected.untested)}.")
+    if selected.changed and view.graph.skipped:
+        tell(unread_files(view.graph.skipped))
 
 
-def _show_chains(view: "View", importer: str, files: list[str], as_json: bool) -> None:
+def _show_chains(view: "GraphView", importer: str, files: list[str], as_json: bool) -> None:
     from stilltrue.import_graph.impact import describe
 
     chains = {

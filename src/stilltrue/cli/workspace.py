@@ -8,6 +8,7 @@ from typer import Option
 
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.roots import project_root
+from stilltrue.languages import ROOT_MARKERS
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory
@@ -40,7 +41,7 @@ class Workspace:
 
     def project(self) -> Path | None:
         """The repository's top folder; None if this folder is in no project."""
-        return Checkout(self.root).root if self.root else project_root(Path.cwd())
+        return Checkout(self.root).root if self.root else project_root(Path.cwd(), ROOT_MARKERS)
 
     def checkout(self) -> Checkout:
         return Checkout.find(self.project())

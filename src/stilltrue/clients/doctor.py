@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.git import run_git, work_tree
+from stilltrue.checkout.jsonc import parse_json
 from stilltrue.clients import claude_settings, launcher
 from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.known import CLIENTS, Client
 from stilltrue.clients.setup import configured_command
 from stilltrue.errors import StilltrueError
 from stilltrue.integrations.claude_hooks import last_hook_run
-from stilltrue.languages.typescript.manifests import parse_json
+from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory
@@ -33,7 +34,14 @@ def examine(root: Path | None, open_memory: "Callable[[], CodebaseMemory]") -> l
     if root is None:
         place = Check("root", "none found", "Run this inside a repository, or pass --root.")
         return [place, *_memory(open_memory), _model()]
-    return [Check("root", str(root)), *_git(root), *_memory(open_memory), _model(), *_clients(root)]
+    return [
+        Check("root", str(root)),
+        *_git(root),
+        *_imports(root),
+        *_memory(open_memory),
+        _model(),
+        *_clients(root),
+    ]
 
 
 def _git(root: Path) -> Iterator[Check]:
@@ -53,6 +61,13 @@ def _git(root: Path) -> Iterator[Check]:
     else:
         cause = complaint.partition("\n")[0]
         yield Check("git", f"cannot read {top}: {cause}", "Mend it so that `git status` works.")
+
+
+def _imports(root: Path) -> Iterator[Check]:
+    """Name the languages that `impact` and `tests` cannot judge. It is a limit, not a fault."""
+    if extensions := unsupported_extensions(Checkout(root).files()):
+        state = f"{imports_not_read(extensions)}, so `impact` and `tests` cannot judge them"
+        yield Check("imports", state)
 
 
 def _quoted(argument: str) -> str:

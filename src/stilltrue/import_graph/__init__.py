@@ -2,5 +2,6 @@
 
 from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.graph import ImportGraph
+from stilltrue.import_graph.selection import SelectedTests
 
-__all__ = ["Edge", "ImportGraph"]
+__all__ = ["Edge", "ImportGraph", "SelectedTests"]

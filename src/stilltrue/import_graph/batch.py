@@ -1,42 +1,63 @@
-"""Reads and indexes some of a checkout's files, in this process or in a worker."""
+"""Reads and indexes some of a tree's files, in this process or in a worker."""
 
 import codecs
 import zlib
+from typing import Any, NamedTuple
 
-from stilltrue.checkout import Checkout, Stamp, decode
-from stilltrue.import_graph.index import Scan, Targets, index_source
+from stilltrue.checkout import Stamp, Tree, decode
+from stilltrue.import_graph.index import SourceIndex
 from stilltrue.import_graph.modules import Resolvers
 from stilltrue.languages.imports import Project
 
 Consulted = dict[str, tuple[Stamp | None, int | None]]
 """The files that resolvers read, such as a tsconfig.json, each with its stamp and checksum."""
 
-Batch = tuple[dict[str, Stamp | None], dict[str, Scan], dict[str, Targets], Consulted]
+
+class Batch(NamedTuple):
+    """The index of some files, and what it was made from."""
+
+    sources: SourceIndex
+    stamps: dict[str, Stamp | None]
+    consulted: Consulted
+
+    def update(self, other: "Batch") -> None:
+        self.sources.update(other.sources)
+        self.stamps.update(other.stamps)
+        self.consulted.update(other.consulted)
+
+    def to_plain(self) -> tuple[Any, ...]:
+        """Return it as built-in values, for marshal."""
+        sources = self.sources
+        return sources.scans, sources.declarations, sources.targets, self.stamps, self.consulted
+
+    @classmethod
+    def from_plain(cls, plain: tuple[Any, ...]) -> "Batch":
+        scans, declarations, targets, stamps, consulted = plain
+        return cls(SourceIndex(scans, declarations, targets), stamps, consulted)
 
 
-def index_batch(checkout: Checkout, files: frozenset[str], paths: list[str]) -> Batch:
+def index_batch(tree: Tree, files: frozenset[str], paths: list[str]) -> Batch:
     """Index `paths`, which are among `files`."""
-    batch: Batch = ({}, {}, {}, {})
-    stamps, scans, targets, consulted = batch
-    resolvers = Resolvers(project_of(checkout, files, consulted))
-    for path, stamp, data in checkout.read_each(paths):
-        stamps[path] = stamp
+    batch = Batch(SourceIndex(), {}, {})
+    resolvers = Resolvers(recording_project(tree, files, batch.consulted))
+    for path, stamp, data in tree.read_each(paths):
+        batch.stamps[path] = stamp
         if data is None:
-            source, skipped = "", checkout.why_unread(path)
+            source, skipped = "", tree.why_unread(path)
         elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             source, skipped = "", "saved as UTF-16"
         else:
             source, skipped = decode(data), ""
-        scans[path], targets[path] = index_source(path, source, resolvers, skipped)
+        batch.sources.add(path, source, resolvers, skipped)
     return batch
 
 
-def project_of(checkout: Checkout, files: frozenset[str], consulted: Consulted) -> Project:
-    """A project that notes in `consulted` whatever is read from it."""
+def recording_project(tree: Tree, files: frozenset[str], consulted: Consulted) -> Project:
+    """Return a project that notes in `consulted` whatever is read from it."""
 
     def read(path: str) -> str | None:
-        stamp, data = checkout.stamp(path), checkout.read_bytes(path)
+        stamp, data = tree.stamp(path), tree.read_bytes(path)
         consulted[path] = stamp, None if data is None else zlib.crc32(data)
         return None if data is None else decode(data)
 
-    return Project(files, read, checkout.root.parts)
+    return Project(files, read, tree.root.parts)

@@ -12,8 +12,13 @@ class Edge(NamedTuple):
     """Where the importer says so. None if no statement does."""
     names: tuple[str, ...] = ()
     kind: EdgeKind = "import"
-    """`import`: a statement. `package`: two files of one Go package. `implicit`: a file that runs
+    """`import`: a statement. `package`: two files of one package. `implicit`: a file that runs
     without being asked for, such as a `conftest.py`. `string`: a module named in a string."""
     type_only: bool = False
     local: bool = False
-    """Run on demand: inside a function, or by `import()`."""
+    """The same as `lazy`. This is the name that the constructor and JSON use."""
+
+    @property
+    def lazy(self) -> bool:
+        """Whether the import runs on demand: inside a function, or by `import()`."""
+        return self.local

@@ -6,23 +6,25 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
-from stilltrue.checkout import MAX_FILE_BYTES, Checkout, decode
+from stilltrue.checkout import MAX_FILE_BYTES, Checkout, Tree, decode, normalise
 from stilltrue.checkout.paths import listed
 from stilltrue.checkout.tree import TOO_LARGE
 from stilltrue.errors import InvalidInputError, PathError, warn
-from stilltrue.import_graph.directory import Directory
 from stilltrue.import_graph.edge import Edge
+from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.impact import Impact
-from stilltrue.import_graph.index import IMPORTED, Index, index_source
+from stilltrue.import_graph.index import IMPORTED, SourceIndex
 from stilltrue.import_graph.modules import Resolvers
-from stilltrue.import_graph.snapshot import Snapshot
-from stilltrue.import_graph.view import AnyPath, Change, View, key_of
+from stilltrue.import_graph.selection import SelectedTests, files_at, runner_arguments, select_tests
+from stilltrue.import_graph.tree_index import TreeIndex
+from stilltrue.import_graph.view import AnyPath, Change, GraphView, key_of
 from stilltrue.languages import language_of, source_files
 from stilltrue.languages.imports import Project
+from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
 
 
 class ImportGraph:
-    """Which files import which, in Python, TypeScript, JavaScript and Go.
+    """Which files import which, and which tests a change can break.
 
         graph = ImportGraph.from_directory("myrepo")
         graph.importers("auth/session.py")
@@ -32,38 +34,43 @@ class ImportGraph:
     """
 
     def __init__(self) -> None:
-        self._directory: Directory | None = None
+        self._index: TreeIndex | None = None
         self._lock = threading.Lock()
         self._view = _view_of({})
 
     @classmethod
     def from_directory(cls, root: AnyPath) -> Self:
         """The graph of the files under `root` that git does not ignore, by relative path."""
+        return cls.from_tree(Checkout(root))
+
+    @classmethod
+    def from_tree(cls, tree: Tree) -> Self:
+        """The graph of any `Tree`, such as a `Revision`, which must stay open while it is used."""
         graph = cls()
-        graph._directory = Directory(Checkout(root))
+        graph._index = TreeIndex(tree)
         return graph.refresh()
 
     def build_from_files(self, files: Mapping[Any, str | bytes]) -> Self:
         """Replace the graph with that of `{path: source}`. Answers use the paths as given.
 
-        Include any tsconfig.json, package.json and go.mod, since they say what imports mean.
+        Include the manifests, such as package.json and go.mod, since they say what imports mean.
         """
         view = _view_of(files)
         with self._lock:
-            self._directory, self._view = None, view
+            self._index, self._view = None, view
         return self
 
     def refresh(self) -> Self:
         """Catch up with the folder. A graph that was built from a mapping stays as it is."""
         with self._lock:
-            if self._directory:
-                self._view = self._directory.view()
+            if self._index:
+                self._view = self._index.view()
         return self
 
     def contains(self, path: AnyPath) -> bool:
         """Whether `path` means exactly one file of the graph."""
         try:
-            return self._view.find(path) in self._view.snapshot.nodes
+            return self._view.find(path) in self._view.graph.nodes
         except InvalidInputError:
             return False
 
@@ -75,28 +82,27 @@ class ImportGraph:
     def dependencies(self, path: AnyPath) -> list[str]:
         """The files that `path` imports, sorted."""
         view = self._view
-        return sorted(map(view.spell, view.snapshot.dependencies(view.node(path))))
+        return sorted(map(view.spell, view.graph.dependencies(view.node(path))))
 
     def importers(self, path: AnyPath) -> list[str]:
         """The files that import `path`, sorted. It may have been deleted."""
         view = self._view
-        snapshot, file = view.one_file(path)
-        return sorted(map(view.spell, snapshot.dependents(file)))
+        graph, file = view.one_file(path)
+        return sorted(map(view.spell, graph.dependents(file)))
 
     def edges(self, path: AnyPath) -> list[Edge]:
         """Every dependency of `path`, of any kind, statement by statement."""
         view = self._view
-        return [view.spell_edge(edge) for edge in view.snapshot.edges_from(view.node(path))]
+        return [view.spell_edge(edge) for edge in view.graph.edges_from(view.node(path))]
 
     def blast_radius(
         self, changed: AnyPath | Iterable[AnyPath], *, depth: int | None = 1
     ) -> set[str]:
         """The changed files and their dependents up to `depth` imports away; None for all."""
-        if depth is not None and (not isinstance(depth, int) or depth < 0):
-            raise InvalidInputError(f"depth must be 0 or more, or None for all, not {depth!r}.")
+        _check_depth(depth)
         view = self._view
-        snapshot, files, unjudged = _judged(view, changed)
-        rings = snapshot.rings(files + unjudged, depth=depth)
+        graph, files, unjudged = _judged(view, changed)
+        rings = graph.rings(files + unjudged, depth=depth)
         return {view.spell(file) for ring in rings for file in ring}
 
     def affected_tests(self, changed: AnyPath | Iterable[AnyPath]) -> list[str]:
@@ -105,8 +111,49 @@ class ImportGraph:
         Warns of changed files that the graph cannot judge, such as data and configuration.
         """
         view = self._view
-        snapshot, files, _ = _judged(view, changed)
-        return [view.spell(test) for test in view.existing(snapshot.affected_tests(files))]
+        graph, files, _ = _judged(view, changed)
+        return [view.spell(test) for test in view.existing(graph.affected_tests(files))]
+
+    def select_tests(
+        self,
+        changed: AnyPath | Iterable[AnyPath] | None = None,
+        *,
+        since: str | None = None,
+        language: str | None = None,
+    ) -> SelectedTests:
+        """Choose tests as `stilltrue tests` does: where the graph cannot judge, it takes them all.
+
+        Args:
+            changed: Files or folders. The default is the uncommitted changes.
+            since: Add every change since the branch left this git revision.
+            language: Keep only the tests of this language.
+        """
+        view = self._view
+        files = [
+            file
+            for path in _each(() if changed is None else changed)
+            for file in files_at(view, path)
+        ]
+        if changed is None or since is not None:
+            files += _changed_in_git(view, since)
+        selected = select_tests(view, files, language)
+        return selected._replace(
+            changed=list(map(view.spell, selected.changed)),
+            tests=list(map(view.spell, selected.tests)),
+            unjudged=list(map(view.spell, selected.unjudged)),
+            untested=list(map(view.spell, selected.untested)),
+        )
+
+    def runner_arguments(self, tests: AnyPath | Iterable[AnyPath]) -> list[str]:
+        """What the test runners take to run these test files, when started in the root."""
+        view = self._view
+        files = dict.fromkeys(map(view.node, _each(tests)))
+        return runner_arguments(view, files, lambda path: normalise(view.spell(path)))
+
+    def impact(self, path: AnyPath, *, depth: int | None = 1) -> dict[str, Any]:
+        """A file's dependents, tests and dependencies, as `stilltrue impact --json` gives them."""
+        _check_depth(depth)
+        return Impact(self._view, path).data(depth)
 
     def why(self, importer: AnyPath, imported: AnyPath, *, implicit: bool = False) -> list[Edge]:
         """A shortest chain of imports between two files; empty if there is none.
@@ -124,25 +171,25 @@ class ImportGraph:
     def stats(self) -> dict[str, Any]:
         """Counts of `files`, `edges`, `tests`, `languages` and `skipped`, and `skipped_files`."""
         view = self._view
-        snapshot = view.snapshot
-        skipped = dict(snapshot.skipped)
-        if view.checkout:
-            others = snapshot.project.files - snapshot.scans.keys()
-            skipped |= dict.fromkeys(view.checkout.unfollowed_links(others), "a link")
+        graph = view.graph
+        skipped = dict(graph.skipped)
+        if view.tree:
+            others = graph.project.files - graph.scans.keys()
+            skipped |= dict.fromkeys(view.tree.unfollowed_links(others), "a link")
         languages = Counter(
-            found.name for path in snapshot.scans if (found := language_of(path, embedded=True))
+            found.name for path in graph.scans if (found := language_of(path, embedded=True))
         )
         return {
-            "files": len(snapshot.scans.keys() - skipped),
-            "edges": sum(len(targets[IMPORTED]) for targets in snapshot.targets.values()),
-            "tests": len(snapshot.tests),
+            "files": len(graph.scans.keys() - skipped),
+            "edges": sum(len(targets[IMPORTED]) for targets in graph.targets.values()),
+            "tests": len(graph.tests),
             "languages": dict(sorted(languages.items())),
             "skipped": len(skipped),
             "skipped_files": {view.spell(path): skipped[path] for path in sorted(skipped)},
         }
 
 
-def _view_of(files: Mapping[Any, str | bytes]) -> View:
+def _view_of(files: Mapping[Any, str | bytes]) -> GraphView:
     if not isinstance(files, Mapping):
         raise InvalidInputError("Give a mapping of path to source, or use from_directory.")
     spellings: dict[str, str] = {}
@@ -160,17 +207,38 @@ def _view_of(files: Mapping[Any, str | bytes]) -> View:
         return decode(content if isinstance(content, bytes) else content.encode("utf-8", "replace"))
 
     project = Project(frozenset(contents), read)
-    resolvers, index = Resolvers(project), Index({}, {})
+    resolvers, index = Resolvers(project), SourceIndex()
     for path in source_files(contents):
         skipped = TOO_LARGE if len(contents[path]) > MAX_FILE_BYTES else ""
         source = "" if skipped else read(path) or ""
-        index.scans[path], index.targets[path] = index_source(path, source, resolvers, skipped)
-    return View(Snapshot(project, index), None, spellings)
+        index.add(path, source, resolvers, skipped)
+    graph = FileGraph(project, index)
+    index.resolve(index.declarations, graph.resolvers)
+    return GraphView(graph, None, spellings)
 
 
-def _judged(view: View, changed: AnyPath | Iterable[AnyPath]) -> Change:
-    change = view.change([changed] if isinstance(changed, str | os.PathLike) else changed)
+def _check_depth(depth: int | None) -> None:
+    if depth is not None and (not isinstance(depth, int) or depth < 0):
+        raise InvalidInputError(f"depth must be 0 or more, or None for all, not {depth!r}.")
+
+
+def _each(paths: AnyPath | Iterable[AnyPath]) -> Iterable[AnyPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else paths
+
+
+def _changed_in_git(view: GraphView, since: str | None) -> list[str]:
+    from stilltrue.checkout.branch import changed_files
+
+    if not isinstance(view.tree, Checkout):
+        raise InvalidInputError("Only a graph from from_directory can ask git what has changed.")
+    return changed_files(view.tree.root, since)
+
+
+def _judged(view: GraphView, changed: AnyPath | Iterable[AnyPath]) -> Change:
+    change = view.change(_each(changed))
     if change.unjudged:
         names = listed([view.spell(path) for path in change.unjudged])
-        warn(f"The import graph cannot judge {names}. Any file may depend on such a change.")
+        extensions = unsupported_extensions(change.unjudged)
+        cause = f": {imports_not_read(extensions)}" if extensions else ""
+        warn(f"The import graph cannot judge {names}{cause}. Any file may depend on such a change.")
     return change

@@ -8,10 +8,11 @@ from typing import Any
 
 from stilltrue.checkout.text import one_line
 from stilltrue.import_graph.edge import Edge
+from stilltrue.import_graph.file_graph import DIRECT
 from stilltrue.import_graph.index import SAME_PACKAGE
-from stilltrue.import_graph.snapshot import DIRECT
-from stilltrue.import_graph.view import AnyPath, View
+from stilltrue.import_graph.view import AnyPath, GraphView
 from stilltrue.languages.imports import shared_depth
+from stilltrue.languages.unsupported import imports_not_read, unsupported_extension
 
 _NAMES_SHOWN = 5
 _DISTANCES_SHOWN = 6
@@ -19,15 +20,15 @@ _LISTED_BELOW_A_TREE = 10
 
 
 class Impact:
-    def __init__(self, view: View, path: AnyPath) -> None:
+    def __init__(self, view: GraphView, path: AnyPath) -> None:
         self._view = view
-        self._snapshot, self.file = view.one_file(path)
-        self._deleted = self.file not in view.snapshot.project.files
-        self._rings = self._snapshot.rings([self.file])
+        self._graph, self.file = view.one_file(path)
+        self._deleted = self.file not in view.graph.project.files
+        self._rings = self._graph.rings([self.file])
 
     def summary(self, limit: int) -> str:
-        importers = self._nearest_first(self._snapshot.dependents(self.file))
-        edges = (self._view.spell_edge(self._snapshot.edge(f, self.file)) for f in importers)
+        importers = self._nearest_first(self._graph.dependents(self.file))
+        edges = (self._view.spell_edge(self._graph.edge(f, self.file)) for f in importers)
         direct = _Section("Direct dependents", len(importers), map(describe, edges), share=3)
         heading, reach, others = self._heading(), self._reach(), self._sections()
         growing = [direct, *others]
@@ -57,36 +58,42 @@ class Impact:
         return "\n".join(lines)
 
     def data(self, depth: int | None) -> dict[str, Any]:
+        spell = self._view.spell
         return {
-            "path": self.file,
+            "path": spell(self.file),
             "deleted": self._deleted,
-            "dependents": [{**e._asdict(), "distance": n} for n, e in self._dependents(depth)],
+            "dependents": [
+                {**self._view.spell_edge(edge)._asdict(), "distance": distance}
+                for distance, edge in self._dependents(depth)
+            ],
             "by_distance": [len(ring) for ring in self._rings[1:]],
-            "tests": self._tests(),
-            "dependencies": self._snapshot.dependencies(self.file),
-            "skipped_files": self._snapshot.skipped,
+            "tests": list(map(spell, self._tests())),
+            "dependencies": list(map(spell, self._graph.dependencies(self.file))),
+            "skipped_files": self._graph.skipped,
         }
 
     def _dependents(self, depth: int | None) -> Iterator[tuple[int, Edge]]:
-        """Each with its distance, and an edge that leads one step nearer to the file."""
+        """Yield each dependent's distance, and its edge that leads a step nearer to the file."""
         for distance, ring in enumerate(self._rings[1:][:depth], 1):
             for file in self._nearest_first(ring):
-                steps = self._snapshot.dependencies(file, DIRECT)
+                steps = self._graph.dependencies(file, DIRECT)
                 nearer = next(filter(self._rings[distance - 1].__contains__, steps))
-                yield distance, self._snapshot.edge(file, nearer)
+                yield distance, self._graph.edge(file, nearer)
 
     def _nearest_first(self, files: Iterable[str]) -> list[str]:
-        tests = self._snapshot.tests
+        tests = self._graph.tests
         return sorted(files, key=lambda f: (f in tests, -shared_depth(f, self.file), f))
 
     def _tests(self) -> list[str]:
-        return self._view.existing(self._snapshot.affected_tests([self.file]))
+        return self._view.existing(self._graph.affected_tests([self.file]))
 
     def _heading(self) -> list[str]:
         lines = [f"Impact of changing {one_line(self._view.spell(self.file))}"]
-        skipped = self._snapshot.skipped
+        skipped = self._graph.skipped
         if self._deleted:
             lines.append("This file does not exist, but the dependents below expect it.")
+        if extension := unsupported_extension(self.file):
+            lines.append(f"Dependents and tests may be missing: {imports_not_read([extension])}.")
         if self.file in skipped:
             lines.append(f"Its own imports are unknown: {skipped[self.file]}.")
         elif skipped:
@@ -103,10 +110,10 @@ class Impact:
         return [line] if len(sizes) > 1 else []
 
     def _sections(self, share: int = 1, *, with_package: bool = True) -> list["_Section"]:
-        package = sorted(self._snapshot.dependents(self.file, [SAME_PACKAGE]))
+        package = sorted(self._graph.dependents(self.file, [SAME_PACKAGE]))
         lists = {"Same package": package} if package and with_package else {}
         lists["Tests to run, nearest first"] = self._tests()
-        lists["Direct dependencies"] = self._snapshot.dependencies(self.file)
+        lists["Direct dependencies"] = self._graph.dependencies(self.file)
         return [
             _Section(title, len(files), map(self._view.spell, files), share)
             for title, files in lists.items()
@@ -120,12 +127,13 @@ def unread_files(skipped: dict[str, str]) -> str:
 
 
 def describe(edge: Edge) -> str:
-    """`app.py:3 (Session, refresh) [type-only]`"""
+    """Describe an edge in one line, such as `app.py:3 (Session, refresh) [type-only]`"""
     text = edge.importer if edge.line is None else f"{edge.importer}:{edge.line}"
     if edge.names:
         rest = len(edge.names) - _NAMES_SHOWN
-        text += f" ({', '.join(edge.names[:_NAMES_SHOWN])}{f', +{rest}' if rest > 0 else ''})"
-    tags = {edge.kind: edge.kind != "import", "type-only": edge.type_only, "lazy": edge.local}
+        more = f", +{rest}" if rest > 0 else ""
+        text += f" ({', '.join(edge.names[:_NAMES_SHOWN])}{more})"
+    tags = {edge.kind: edge.kind != "import", "type-only": edge.type_only, "lazy": edge.lazy}
     return one_line(text + "".join(f" [{tag}]" for tag, applies in tags.items() if applies))
 
 

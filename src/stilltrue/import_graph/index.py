@@ -1,11 +1,13 @@
-"""What is known about each source file, in plain values that can be cached and sent by pipe."""
+"""What is known about each source file, in plain values that can be cached and sent by pipe.
+
+They are plain tuples because marshal, which is the quickest to load, takes no named ones.
+"""
 
 import marshal
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
 
 from stilltrue.import_graph.modules import Resolvers
-from stilltrue.languages.imports import Import, Link, support_of
+from stilltrue.languages.imports import Declaration, Import, Link, support_of
 
 Scan = tuple[bytes, bool, str]
 """A file's imports, whether it is a test, and why it was skipped ("" if it was not).
@@ -20,28 +22,58 @@ IMPORTED, SAME_PACKAGE, OTHER = range(3)
 _COLUMN = {"import": IMPORTED, "package": SAME_PACKAGE, "implicit": OTHER, "string": OTHER}
 
 
-class Index(NamedTuple):
-    scans: dict[str, Scan]
-    targets: dict[str, Targets]
+class SourceIndex:
+    """The scans, declarations and targets of some source files, each by path."""
 
+    def __init__(
+        self,
+        scans: Mapping[str, Scan] | None = None,
+        declarations: Mapping[str, Sequence[Declaration]] | None = None,
+        targets: Mapping[str, Targets] | None = None,
+    ) -> None:
+        self.scans = dict(scans or {})
+        self.declarations = dict(declarations or {})
+        """Only for the languages whose resolvers ask what other files declare."""
+        self.targets = dict(targets or {})
 
-def index_source(
-    path: str, source: str, resolvers: Resolvers, skipped: str = ""
-) -> tuple[Scan, Targets]:
-    support = support_of(path)
-    assert support is not None
-    imports, is_test = support.scan(path, source), support.is_test(path, source)
-    scan = (marshal.dumps(imports), is_test, skipped)
-    return scan, _targets(path, _links(path, imports, is_test, resolvers))
+    def add(self, path: str, source: str, resolvers: Resolvers, skipped: str = "") -> None:
+        """Scan a file, and resolve its imports unless that takes other files' declarations.
 
+        Once all files are added, `resolve` must be called for those in `declarations`.
+        """
+        support = support_of(path)
+        assert support is not None
+        imports, is_test = support.scan(path, source), support.is_test(path, source)
+        self.scans[path] = marshal.dumps(imports), is_test, skipped
+        if support.declarations is None:
+            self.targets[path] = _targets(path, _links(path, imports, is_test, resolvers))
+        else:
+            self.declarations[path] = tuple(support.declarations(path, source))
 
-def links_of(path: str, scan: Scan, resolvers: Resolvers) -> Iterable[Link]:
-    return _links(path, marshal.loads(scan[0]), scan[1], resolvers)
+    def resolve(self, paths: Iterable[str], resolvers: Resolvers) -> None:
+        """Work out the targets of files that are already scanned."""
+        for path in paths:
+            self.targets[path] = _targets(path, self.links(path, resolvers))
 
+    def links(self, path: str, resolvers: Resolvers) -> Iterable[Link]:
+        """Return a file's dependencies, each with the statement that causes it."""
+        imports, is_test, _ = self.scans[path]
+        return _links(path, marshal.loads(imports), is_test, resolvers)
 
-def link_all(scans: dict[str, Scan], resolvers: Resolvers) -> Iterator[tuple[str, Targets]]:
-    for path, scan in scans.items():
-        yield path, _targets(path, links_of(path, scan, resolvers))
+    def update(self, other: "SourceIndex") -> None:
+        self.scans.update(other.scans)
+        self.declarations.update(other.declarations)
+        self.targets.update(other.targets)
+
+    def only(self, paths: Iterable[str]) -> "SourceIndex":
+        """Return a copy that holds just these files."""
+        index = SourceIndex()
+        for path in paths:
+            index.scans[path] = self.scans[path]
+            index.targets[path] = self.targets[path]
+            if path in self.declarations:
+                index.declarations[path] = self.declarations[path]
+        return index
 
 
 def _links(path: str, imports: list[Import], is_test: bool, resolvers: Resolvers) -> Iterable[Link]:

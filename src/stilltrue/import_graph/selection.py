@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from stilltrue.import_graph.view import Change, View
-from stilltrue.languages import LANGUAGES
-from stilltrue.languages.imports import BaseResolver
+from stilltrue.errors import InvalidInputError
+from stilltrue.import_graph.view import AnyPath, GraphView
+from stilltrue.languages import LANGUAGES, language_of, source_files
+from stilltrue.languages.imports import BaseResolver, support_of
+from stilltrue.languages.unsupported import unsupported_extension, unsupported_extensions
 
 _PROSE = (".md", ".rst", ".adoc", "LICENSE")
 _AGENT_SETTINGS = frozenset({".claude", ".codex", ".cursor", ".mcp.json", ".stilltrue", ".vscode"})
@@ -15,40 +17,92 @@ _MANIFESTS = [name for language in LANGUAGES for name in language.manifests]
 _CONFIGURATION_AS_CODE = [name for language in LANGUAGES for name in language.configuration_as_code]
 
 
-class Selection(NamedTuple):
+class SelectedTests(NamedTuple):
+    """The tests to run for a change, and what the graph could not tell."""
+
+    changed: list[str]
     tests: list[str]
-    """Nearest first. All of them, if any file is unjudged."""
+    """Nearest first. If any file is unjudged, these are all the tests that the graph knows."""
     unjudged: list[str]
-    """Changed data and configuration, on which any test may depend."""
+    """The changed files on which any test may depend, such as data and configuration."""
     untested: list[str]
     """Changed source files, documents and editor settings that no test is known to reach."""
+    unsupported: list[str]
+    """The extensions, such as `.rb`, of languages whose tests may be needed but cannot be found."""
 
 
-def select_tests(view: View, change: Change) -> Selection:
-    snapshot = change.snapshot
+def select_tests(view: GraphView, changed: list[str], language: str | None = None) -> SelectedTests:
+    """Choose the tests for these files, which may have been deleted."""
+    _require_import_support(language)
+    change = view.change(changed, known_deleted=True)
+    graph = change.graph
     inert = [path for path in change.unjudged if _is_inert(path)]
-    tests = snapshot.affected_tests(change.files)
-    reached = snapshot.needed_by(tests)
-    unreached = set(change.files) - reached
+    tests = graph.affected_tests(change.files)
+    unreached = set(change.files) - graph.needed_by(tests)
     unjudged = set(change.unjudged).difference(inert)
-    unjudged.update(filter(_is_manifest, change.files), filter(_is_read_by_a_runner, unreached))
+    unjudged.update(filter(_is_manifest, change.files))
+    unjudged.update(filter(unsupported_extension, change.files))
+    unjudged.update(filter(_is_read_by_a_runner, unreached))
+    unjudged.update(filter(_is_found_by_declarations, unreached - view.graph.project.files))
+    unsupported = []
     if unjudged:
-        tests += sorted(snapshot.tests.difference(tests))
-    untested = unreached.union(inert) - unjudged
-    return Selection(view.existing(tests), sorted(unjudged), sorted(untested))
+        tests += sorted(graph.tests.difference(tests))
+        unsupported = unsupported_extensions(unjudged) or unsupported_extensions(
+            graph.project.files
+        )
+    return SelectedTests(
+        changed=sorted(set(changed)),
+        tests=[test for test in view.existing(tests) if language in (None, _language_name(test))],
+        unjudged=sorted(unjudged),
+        untested=sorted(unreached.union(inert) - unjudged),
+        unsupported=sorted(unsupported),
+    )
 
 
-def runner_arguments(view: View, tests: Iterable[str], spell: Callable[[str], str]) -> list[str]:
+def files_at(view: GraphView, path: AnyPath) -> list[str]:
+    """Return one file, or a folder's source files. A path that is mistyped raises."""
+    folder = view.normal_form(path)
+    prefix = "" if folder == "." else f"{folder}/"
+    within = [file for file in view.graph.project.files if file.startswith(prefix)]
+    if sources := [*source_files(within), *filter(unsupported_extension, within)]:
+        return sources
+    change = view.change([path])
+    return change.files + change.unjudged
+
+
+def runner_arguments(
+    view: GraphView, tests: Iterable[str], spell: Callable[[str], str]
+) -> list[str]:
     """Return what the test runners take for these files, one family of languages after another."""
     by_resolver: dict[BaseResolver, list[str]] = {}
     for test in tests:
-        if resolver := view.snapshot.resolvers.of(test):
+        if resolver := view.graph.resolvers.of(test):
             by_resolver.setdefault(resolver, []).append(test)
     return [
         argument
         for resolver, own_tests in by_resolver.items()
         for argument in resolver.runner_arguments(own_tests, spell)
     ]
+
+
+def _require_import_support(language: str | None) -> None:
+    supported = [each.name for each in LANGUAGES if each.import_support]
+    if language is not None and language not in supported:
+        raise InvalidInputError(
+            f"stilltrue does not read the imports of {language}, so it cannot choose its tests. "
+            f"It reads those of {', '.join(supported)}."
+        )
+
+
+def _language_name(path: str) -> str:
+    language = language_of(path)
+    return language.name if language else ""
+
+
+def _is_found_by_declarations(path: str) -> bool:
+    """Whether others import it by what it declares, which is unknown once it is deleted."""
+    support = support_of(path)
+    return support is not None and support.declarations is not None
 
 
 def _is_named(path: str, patterns: Iterable[str]) -> bool:

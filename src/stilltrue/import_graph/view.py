@@ -1,34 +1,35 @@
-"""A snapshot as its caller sees it: paths go in however they are spelled, and come out as given."""
+"""A graph as its caller sees it: paths go in however they are spelled, and come out as given."""
 
 import os
 import posixpath
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from stilltrue.checkout import Checkout, match_path, normalise
+from stilltrue.checkout import Tree, match_path, normalise
 from stilltrue.checkout.paths import listed
 from stilltrue.errors import InvalidInputError, PathError
 from stilltrue.import_graph.edge import Edge
-from stilltrue.import_graph.snapshot import DIRECT, EVERY_EDGE, Snapshot
+from stilltrue.import_graph.file_graph import DIRECT, EVERY_EDGE, FileGraph
 from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.imports import folder_of, inside
+from stilltrue.languages.unsupported import imports_not_read, unsupported_extension
 
 AnyPath = str | os.PathLike[str]
 
 
 class Change(NamedTuple):
-    """Some changed files, sorted by what the graph can say of them."""
+    """Some changed files, split into those that are in the graph and those that are not."""
 
-    snapshot: Snapshot
-    """With the deleted files put back."""
+    graph: FileGraph
+    """The graph with the deleted files put back."""
     files: list[str]
     unjudged: list[str]
-    """Neither source files nor imported: data and configuration."""
+    """Data, configuration, and code in a language whose imports are not read."""
 
 
-class View(NamedTuple):
-    snapshot: Snapshot
-    checkout: Checkout | None = None
+class GraphView(NamedTuple):
+    graph: FileGraph
+    tree: Tree | None = None
     spellings: Mapping[str, str] = {}
     """For a graph built from a mapping, the caller's key for each file."""
 
@@ -40,90 +41,96 @@ class View(NamedTuple):
 
     def find(self, path: AnyPath) -> str | None:
         """The file that `path` means, which may be outside the graph. An ambiguous path raises."""
-        given, files = self._normal(path), self.snapshot.project.files
+        given, files = self.normal_form(path), self.graph.project.files
         if given in files:
             return given
         if os.path.isabs(path):
             tails = (given.split("/", depth)[-1] for depth in range(given.count("/") + 1))
-            return None if self.checkout else next((t for t in tails if t in files), None)
-        return match_path(given, self.snapshot.nodes) or match_path(given, files)
+            return None if self.tree else next((t for t in tails if t in files), None)
+        return match_path(given, self.graph.nodes) or match_path(given, files)
 
     def node(self, path: AnyPath) -> str:
         """Like `find`, for a file that must be in the graph."""
         found = self.find(path)
-        if found is None or found not in self.snapshot.nodes:
+        if found is None or found not in self.graph.nodes:
             raise self.not_in_graph(path)
         return found
 
     def change(self, paths: Iterable[AnyPath], *, known_deleted: bool = False) -> Change:
         """A path that names no file counts as deleted if something still depends on it."""
-        snapshot, found, absent = self.snapshot, [], {}
+        graph, found, absent = self.graph, [], {}
         for path in paths:
-            exact = self._normal(path)
+            exact = self.normal_form(path)
             file = exact if known_deleted else self.find(path)
-            if file in snapshot.project.files:
+            if file in graph.project.files:
                 found.append(file)
             else:
                 absent[exact if known_deleted else self._former_place(exact)] = path
         if absent:
-            snapshot = snapshot.restoring(absent)
+            graph = graph.restoring(absent)
         for file, path in absent.items():
             columns = DIRECT if language_of(file, embedded=True) else EVERY_EDGE
-            if not known_deleted and not snapshot.dependents(file, columns):
+            if not known_deleted and not graph.dependents(file, columns):
                 raise self.not_in_graph(path)
         every = list(dict.fromkeys([*found, *absent]))
-        files = [file for file in every if file in snapshot.nodes]
-        return Change(snapshot, files, [file for file in every if file not in snapshot.nodes])
+        files = [file for file in every if file in graph.nodes]
+        return Change(graph, files, [file for file in every if file not in graph.nodes])
 
-    def one_file(self, path: AnyPath) -> tuple[Snapshot, str]:
-        """A file that is in the graph or was deleted from it, with a snapshot that holds it."""
-        snapshot, files, _ = self.change([path])
+    def one_file(self, path: AnyPath) -> tuple[FileGraph, str]:
+        """A file that is in the graph or was deleted from it, with a graph that holds it."""
+        graph, files, _ = self.change([path])
         if not files:
             raise self.not_in_graph(path)
-        return snapshot, files[0]
+        return graph, files[0]
 
     def existing(self, sources: Iterable[str]) -> list[str]:
-        """Without the deleted files that a `Change` put back."""
-        return [path for path in sources if path in self.snapshot.scans]
+        """Leave out the deleted files that a `Change` put back."""
+        return [path for path in sources if path in self.graph.scans]
 
     def why(self, importer: AnyPath, imported: AnyPath, *, implicit: bool) -> list[Edge]:
-        start, (snapshot, end) = self.node(importer), self.one_file(imported)
-        chain = snapshot.chain(start, end, EVERY_EDGE if implicit else DIRECT)
+        start, (graph, end) = self.node(importer), self.one_file(imported)
+        chain = graph.chain(start, end, EVERY_EDGE if implicit else DIRECT)
         return [self.spell_edge(edge) for edge in chain]
 
     def not_in_graph(self, path: AnyPath) -> PathError:
         from difflib import get_close_matches
 
-        given = self._normal(path)
-        if self.find(path):
-            extensions = " ".join(f".{e}" for language in LANGUAGES for e in language.extensions)
+        given = self.normal_form(path)
+        if found := self.find(path):
+            if extension := unsupported_extension(found):
+                return PathError(
+                    f"The import graph cannot judge {given}: {imports_not_read([extension])}. "
+                    "To find what depends on it, search for the names that it defines."
+                )
+            supported = [language for language in LANGUAGES if language.import_support]
+            extensions = " ".join(f".{e}" for language in supported for e in language.extensions)
             return PathError(
                 f"The import graph cannot judge {given}: no file imports it, "
                 f"and it is not a source file ({extensions}). Search for its name."
             )
-        nodes = sorted(self.snapshot.nodes)
+        nodes = sorted(self.graph.nodes)
         if within := [node for node in nodes if f"/{given}/" in f"/{node}" or given == "."]:
             return PathError(f"{given} is a folder. Give a file: {self._listed(within)}")
         name = posixpath.basename(given)
         names = get_close_matches(name, {posixpath.basename(node) for node in nodes}, 3, 0.8)
         close = [node for like in names for node in nodes if posixpath.basename(node) == like]
         remedy = f"Did you mean: {self._listed(close)}" if close else "Check the path."
-        ignored = self.checkout and self.checkout.exists(given)
+        ignored = self.tree and self.tree.exists(given)
         state = "is ignored, so it is not" if ignored else "is not"
         return PathError(f"{given} {state} in the import graph ({len(nodes):,} files). {remedy}")
 
     def _listed(self, paths: list[str]) -> str:
         return listed([self.spell(path) for path in paths])
 
-    def _normal(self, path: AnyPath) -> str:
+    def normal_form(self, path: AnyPath) -> str:
         if not isinstance(path, str | os.PathLike) or not os.fspath(path).strip():
             raise InvalidInputError(f"Give a file's path, not {path!r}.")
-        return self.checkout.relative(path) if self.checkout else key_of(path)
+        return self.tree.relative(path) if self.tree else key_of(path)
 
     def _former_place(self, path: str) -> str:
         """Complete a deleted file's path, if its folder is given by a unique suffix."""
         folder, _, name = path.rpartition("/")
-        folders = {folder_of(node) for node in self.snapshot.nodes}
+        folders = {folder_of(node) for node in self.graph.nodes}
         return inside(match_path(folder, folders) or folder, name)
 
 

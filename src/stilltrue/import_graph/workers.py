@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
-from stilltrue.checkout import Checkout
+from stilltrue.checkout import Checkout, Tree
 from stilltrue.import_graph.batch import Batch, index_batch
 
 _FILES_PER_PROCESS = 600  # fewer are done in about the time it takes to start one
@@ -29,22 +29,23 @@ def worker_count(files: int) -> int:
     return max(0, min(cores or 1, files // _FILES_PER_PROCESS, _MAX_PROCESSES) - 1)
 
 
-def index_shared(
-    checkout: Checkout, files: frozenset[str], paths: list[str], workers: int
-) -> Batch:
+def index_shared(tree: Tree, files: frozenset[str], paths: list[str], workers: int) -> Batch:
     """Like `index_batch`. The share of a worker that fails, whatever the cause, is done here."""
+    if not isinstance(tree, Checkout):  # a worker can only read files on disk
+        return index_batch(tree, files, paths)
     # Neighbours import the same modules, so they stay together, in runs short enough to even out.
     head_start = min(_FILES_PER_PROCESS, len(paths) // 2)  # done here while the workers start
-    own, *others = shares = [paths[:head_start], *(list[str]() for _ in range(workers))]
+    own = paths[:head_start]
+    others: list[list[str]] = [[] for _ in range(workers)]
+    shares = [own, *others]
     for run, start in enumerate(range(head_start, len(paths), _RUN_LENGTH)):
         shares[run % len(shares)] += paths[start : start + _RUN_LENGTH]
     with ExitStack() as running:
-        answers = [running.enter_context(_worker(checkout, files, share)) for share in others]
+        answers = [running.enter_context(_worker(tree, files, share)) for share in others]
         with _collecting_once() if workers else nullcontext():
-            batch = index_batch(checkout, files, own)
+            batch = index_batch(tree, files, own)
         for share, answer in zip(others, answers, strict=True):
-            more = answer() or index_batch(checkout, files, share)
-            batch = batch[0] | more[0], batch[1] | more[1], batch[2] | more[2], batch[3] | more[3]
+            batch.update(answer() or index_batch(tree, files, share))
     return batch
 
 
@@ -83,7 +84,7 @@ def _worker(
 
     def answer() -> Batch | None:
         output, _ = process.communicate()
-        return marshal.loads(output) if process.returncode == 0 else None
+        return Batch.from_plain(marshal.loads(output)) if process.returncode == 0 else None
 
     with process:
         try:
@@ -96,6 +97,6 @@ def serve() -> None:
     gc.disable()  # the process is short-lived and makes no cycles worth collecting
     root, files, paths = marshal.loads(sys.stdin.buffer.read())
     batch = index_batch(Checkout(root), frozenset(files.split("\0")), paths)
-    marshal.dump(batch, sys.stdout.buffer)
+    marshal.dump(batch.to_plain(), sys.stdout.buffer)
     sys.stdout.buffer.flush()
     os._exit(0)  # the parent is waiting, and freeing every object takes a while

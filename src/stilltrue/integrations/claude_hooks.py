@@ -20,6 +20,7 @@ from stilltrue.checkout.cache import Cache
 from stilltrue.checkout.roots import Worktrees, project_root
 from stilltrue.codebase_memory import CodebaseMemory
 from stilltrue.errors import collect_warnings
+from stilltrue.languages import ROOT_MARKERS
 
 EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 OUR_TOOLS_MATCHER = "mcp__stilltrue__.*"
@@ -169,12 +170,14 @@ def run_hook(
 def _starting_project(event: Event, cwd: Path) -> Path | None:
     """Return the project that the agent was started in, which a `cd` does not change."""
     if started_in := os.environ.get("CLAUDE_PROJECT_DIR"):
-        return project_root(Path(started_in).resolve()) or project_root(cwd)
+        return project_root(Path(started_in).resolve(), ROOT_MARKERS) or project_root(
+            cwd, ROOT_MARKERS
+        )
     # Other hosts that run Claude's hooks do not say, but the conversation has left its ledger.
     for folder in (cwd, *cwd.parents):
         if (folder / ".git").exists() and _ledger(folder, event.get("session_id")).exists():
             return folder
-    return project_root(cwd)
+    return project_root(cwd, ROOT_MARKERS)
 
 
 def _print(output: dict[str, Any]) -> None:

@@ -9,13 +9,15 @@ from stilltrue.languages import (
 )
 from stilltrue.languages.spec import Language
 
-__all__ = ["LANGUAGES", "Language", "language_of", "source_files"]
+__all__ = ["LANGUAGES", "ROOT_MARKERS", "Language", "language_of", "source_files"]
 
 LANGUAGES: tuple[Language, ...] = (
     python.LANGUAGE,
     typescript.LANGUAGE,
     go.LANGUAGE,
 )
+
+ROOT_MARKERS = tuple(name for language in LANGUAGES for name in language.root_markers)
 
 _BY_EXTENSION = {
     extension: language

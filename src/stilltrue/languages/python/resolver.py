@@ -15,7 +15,7 @@ from stilltrue.languages.imports import (
     inside,
     upwards,
 )
-from stilltrue.languages.python.roots import Layout, Match, Search
+from stilltrue.languages.python.roots import Layout, ModuleMatch, Search
 from stilltrue.languages.python.scanner import QUOTED_NAME, scan
 from stilltrue.languages.python.startup import Startup
 from stilltrue.languages.python.testing import TEST_FOLDERS
@@ -72,7 +72,7 @@ class PythonResolver(BaseResolver):
             implicit += self._startup.found_by_django(importer)
         return links + [(file, "implicit", None) for file in implicit]
 
-    def _find_module(self, origin: Search | str, module: str) -> Match | None:
+    def _find_module(self, origin: Search | str, module: str) -> ModuleMatch | None:
         """`origin` is a search, or for a relative name the importer's folder."""
         if isinstance(origin, Search):
             return origin.find(module.split("."))
@@ -85,7 +85,7 @@ class PythonResolver(BaseResolver):
         if match := self._layout.descend(origin, parts):
             return match
         is_package = origin in self._layout.packages
-        return Match(self._layout.modules[origin], origin, len(parts)) if is_package else None
+        return ModuleMatch(self._layout.modules[origin], origin, len(parts)) if is_package else None
 
     def _find_targets(self, origin: Search | str, module: str, names: tuple[str, ...]) -> _Targets:
         """For an import from a package, where each name may be a submodule."""
@@ -120,7 +120,7 @@ class PythonResolver(BaseResolver):
                         bound.add(words[-1])
         return bound
 
-    def _find_exported(self, package: Match) -> list[str]:
+    def _find_exported(self, package: ModuleMatch) -> list[str]:
         """The submodules that `import *` loads, since `__all__` names them."""
         listed = (self.project.read(package.file) or "").partition("__all__")[2]
         stems = (inside(package.stem, name) for name in QUOTED_NAME.findall(listed))

@@ -22,7 +22,7 @@ _PRIVATE_FOLDERS = frozenset(
 )
 
 
-class Match(NamedTuple):
+class ModuleMatch(NamedTuple):
     file: str
     stem: str
     missing: int
@@ -53,13 +53,13 @@ class Layout:
         top = module.partition(".")[0]
         return top not in sys.stdlib_module_names and top in self._top_names
 
-    def descend(self, root: str, parts: list[str]) -> Match | None:
+    def descend(self, root: str, parts: list[str]) -> ModuleMatch | None:
         """The deepest module on the way from `root` along a dotted name."""
         stem, best = root, None
         for depth, part in enumerate(parts, 1):
             stem = inside(stem, part)
             if file := self.modules.get(stem):
-                best = Match(file, stem, len(parts) - depth)
+                best = ModuleMatch(file, stem, len(parts) - depth)
             if stem not in self.folders:
                 break
         return best
@@ -137,7 +137,7 @@ class Search:
         self._layout = layout
         self._roots = roots
 
-    def find(self, parts: list[str]) -> Match | None:
+    def find(self, parts: list[str]) -> ModuleMatch | None:
         """The most specific module on the way to a dotted name; of equals, the nearest."""
         layout, roots = self._layout, self._roots
         if parts[0] in sys.stdlib_module_names:
@@ -153,17 +153,17 @@ class Search:
             return _best([own, self._in_another_project(parts)])
         return own or self._through_own_location(parts) or self._in_another_project(parts)
 
-    def _through_own_location(self, parts: list[str]) -> Match | None:
+    def _through_own_location(self, parts: list[str]) -> ModuleMatch | None:
         """For a root that is itself the package, or a part of it."""
         layout, location = self._layout, self._layout.project.location
         for depth in range(1, min(len(parts), len(location)) + 1):
             if tuple(parts[:depth]) == location[-depth:]:
                 own = layout.modules.get("")
                 match = layout.descend("", parts[depth:])
-                return match or (Match(own, "", len(parts) - depth) if own else None)
+                return match or (ModuleMatch(own, "", len(parts) - depth) if own else None)
         return None
 
-    def _in_another_project(self, parts: list[str]) -> Match | None:
+    def _in_another_project(self, parts: list[str]) -> ModuleMatch | None:
         layout, here = self._layout, self._roots[0] if self._roots else ""
         roots = sorted(layout.holders.get(parts[0], ()), key=lambda f: -shared_depth(f, here))
         matches = [layout.descend(r, parts) for r in roots if layout.installs(r, parts[0], here)]
@@ -175,7 +175,7 @@ class Search:
         return _best(matches)
 
 
-def _best(matches: list[Match | None]) -> Match | None:
+def _best(matches: list[ModuleMatch | None]) -> ModuleMatch | None:
     return min(filter(None, matches), key=lambda match: match.missing, default=None)
 
 

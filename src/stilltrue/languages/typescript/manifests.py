@@ -1,29 +1,15 @@
 """Reading package.json and tsconfig.json, however wrong their contents are."""
 
-import json
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from stilltrue.checkout.jsonc import parse_json
 from stilltrue.languages.imports import Project
-from stilltrue.languages.typescript.literals import COMMENT
-
-_STRING = r'("(?:[^"\\]++|\\.)*+"?)'
-_COMMENTS = re.compile(rf"{_STRING}|{COMMENT}")
-_TRAILING_COMMAS = re.compile(rf"{_STRING}|,(?=\s*+[\]}}])")
 
 
 def read_json(project: Project, path: str) -> dict[str, Any]:
     """An object in JSON with comments and trailing commas; empty if the file holds none."""
     return table(parse_json(project.read(path) or ""))
-
-
-def parse_json(text: str) -> Any:
-    """None if it is not JSON. TypeScript reads an empty file as an empty object."""
-    try:
-        return json.loads(_TRAILING_COMMAS.sub(r"\1", _COMMENTS.sub(r"\1", text)).strip() or "{}")
-    except (ValueError, RecursionError):
-        return None
 
 
 def table(value: Any) -> dict[str, Any]:

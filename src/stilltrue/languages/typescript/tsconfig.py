@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from stilltrue.checkout.jsonc import parse_json
 from stilltrue.languages.imports import Project, folder_of, joined, upwards
 from stilltrue.languages.typescript.manifests import (
-    parse_json,
     read_json,
     strings,
     substitute,

@@ -1,5 +1,6 @@
 """The graph at one moment. It never changes, so threads share it freely."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
@@ -10,10 +11,7 @@ from stilltrue.import_graph.index import (
     IMPORTED,
     OTHER,
     SAME_PACKAGE,
-    Index,
-    index_source,
-    link_all,
-    links_of,
+    SourceIndex,
 )
 from stilltrue.import_graph.modules import Resolvers
 from stilltrue.languages import source_files
@@ -23,12 +21,16 @@ IMPORTS = (IMPORTED,)
 DIRECT = (IMPORTED, SAME_PACKAGE)
 EVERY_EDGE = (IMPORTED, SAME_PACKAGE, OTHER)
 
+_TEST_AFFIX = re.compile(r"^test_|_test$|Tests?$")
 
-class Snapshot:
-    def __init__(self, project: Project, index: Index) -> None:
-        self.project = project
-        self.scans, self.targets = index
-        self.resolvers = Resolvers(project)
+
+class FileGraph:
+    def __init__(self, project: Project, index: SourceIndex) -> None:
+        self.project = project._replace(cached_declarations=index.declarations.get)
+        self.scans = index.scans
+        self.targets = index.targets
+        self.resolvers = Resolvers(self.project)
+        self._index = index
         self._reversed: dict[int, dict[str, list[str]]] = {}
 
     @cached_property
@@ -66,7 +68,8 @@ class Snapshot:
             ring: set[str] = set()
             for reverse in reverses:
                 ring.update(*filter(None, map(reverse.get, rings[-1])))
-            if not (ring := ring - seen):
+            ring -= seen
+            if not ring:
                 break
             seen |= ring
             rings.append(ring)
@@ -83,7 +86,7 @@ class Snapshot:
         return seen
 
     def affected_tests(self, changed: Collection[str]) -> list[str]:
-        """Those that reach a change through imports, nearest first; then those that may."""
+        """Return the tests that import a change, nearest first, then those linked in other ways."""
         stems = {_stem(path) for path in changed}
         first = min(changed, default="")
 
@@ -98,11 +101,11 @@ class Snapshot:
         return ordered
 
     def edges_from(self, path: str) -> list[Edge]:
-        """One for each statement and file, in the order of the source."""
+        """Return an edge for each statement and the file it names, in the order of the source."""
         if path not in self.scans:
             return []
         edges = []
-        for file, kind, statement in links_of(path, self.scans[path], self.resolvers):
+        for file, kind, statement in self._index.links(path, self.resolvers):
             _, entries, line, flags = statement or ("", (), None, 0)
             names = tuple(entry.partition(" ")[0] for entry in entries)
             if file != path:
@@ -129,14 +132,15 @@ class Snapshot:
             files.append(min(ring.intersection(self.dependencies(files[-1], columns))))
         return [self.edge(*pair) for pair in pairwise(files)]
 
-    def restoring(self, deleted: Collection[str]) -> "Snapshot":
-        """The graph as it would be with these files back, empty, to show who still wants them."""
+    def restoring(self, deleted: Collection[str]) -> "FileGraph":
+        """Return the graph with deleted files put back empty, to find what still imports them."""
         project = self.project._replace(files=self.project.files.union(deleted))
-        resolvers = Resolvers(project)
-        scans = dict(self.scans)
+        index = SourceIndex(self.scans, self._index.declarations)
+        restored, scanning = FileGraph(project, index), Resolvers(project)
         for path in source_files(deleted):
-            scans[path], _ = index_source(path, "", resolvers)
-        return Snapshot(project, Index(scans, dict(link_all(scans, resolvers))))
+            index.add(path, "", scanning)
+        index.resolve(index.scans, restored.resolvers)
+        return restored
 
     def _reverse(self, column: int) -> dict[str, list[str]]:
         if column not in self._reversed:
@@ -154,4 +158,4 @@ def _stem(path: str) -> str:
 
 def _subject(test: str) -> str:
     """What a test is named after: `app` for `test_app.py`, `app.spec.ts` and `app_test.go`."""
-    return _stem(test).removeprefix("test_").removesuffix("_test")
+    return _TEST_AFFIX.sub("", _stem(test))

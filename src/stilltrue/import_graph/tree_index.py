@@ -1,0 +1,95 @@
+"""Keeps the index of a tree current, reading only the files that changed."""
+
+import zlib
+
+from stilltrue.checkout import Tree
+from stilltrue.import_graph.batch import Batch, Consulted, recording_project
+from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.import_graph.index import SourceIndex
+from stilltrue.import_graph.modules import Resolvers
+from stilltrue.import_graph.view import GraphView
+from stilltrue.import_graph.workers import index_shared, worker_count
+from stilltrue.languages import language_of, source_files
+from stilltrue.languages.imports import Project
+
+_CACHE_NAME = "graph-3"  # count up whenever a scanner or a resolver starts to answer differently
+
+
+class TreeIndex:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._cache = tree.cache(_CACHE_NAME)
+        self._graph: FileGraph | None = None
+        self._listing: int | None = None
+        """A checksum of all files' names, since any new name may change what an import means."""
+        self._indexed = Batch(SourceIndex(), {}, {})
+        if cached := self._cache.load():
+            self._listing, plain = cached
+            self._indexed = Batch.from_plain(plain)
+
+    def view(self) -> GraphView:
+        """Return the graph of the tree as it is now."""
+        tree, listed = self.tree, self.tree.files()
+        files = frozenset(listed)
+        listing = zlib.crc32("\0".join(listed).encode("utf-8", "surrogatepass"))
+        indexed = self._updated(source_files(listed), files, same_names=listing == self._listing)
+        if listing != self._listing or indexed.to_plain() != self._indexed.to_plain():
+            self._cache.save((listing, indexed.to_plain()))
+            self._listing, self._indexed, self._graph = listing, indexed, None
+        if self._graph is None:
+            project = Project(files, tree.read_text, tree.root.parts)
+            self._graph = FileGraph(project, self._indexed.sources)
+        return GraphView(self._graph, tree)
+
+    def _updated(self, sources: list[str], files: frozenset[str], *, same_names: bool) -> Batch:
+        tree, old = self.tree, self._indexed
+        unchanged, changed = {}, []
+        for path in sources:
+            stamp = old.stamps.get(path)
+            if stamp and stamp == tree.stamp(path):
+                unchanged[path] = stamp
+            else:
+                changed.append(path)
+        consulted = self._still_valid(old.consulted) if same_names else None
+        if not changed and consulted is not None:
+            return old._replace(consulted=consulted)
+
+        scanned = index_shared(tree, files, changed, worker_count(len(changed)))
+        new = Batch(old.sources.only(unchanged), {**unchanged}, consulted or {})
+        new.update(scanned)
+        if consulted is None:
+            outdated = list(unchanged)
+        else:
+            families = _families_with_new_declarations(old.sources, scanned.sources)
+            outdated = [path for path in unchanged if _family(path) in families] if families else []
+        project = recording_project(tree, files, new.consulted)
+        resolvers = Resolvers(project._replace(cached_declarations=new.sources.declarations.get))
+        new.sources.resolve([*scanned.sources.declarations, *outdated], resolvers)
+        return new
+
+    def _still_valid(self, consulted: Consulted) -> Consulted | None:
+        """Return the same record with today's stamps, or None if one of its files has changed."""
+        current: Consulted = {}
+        project = recording_project(self.tree, frozenset(), current)
+        for path, (stamp, checksum) in consulted.items():
+            if stamp and stamp == self.tree.stamp(path):
+                current[path] = stamp, checksum
+                continue
+            project.read(path)
+            _, new_checksum = current[path]
+            if new_checksum != checksum:
+                return None
+        return current
+
+
+def _families_with_new_declarations(old: SourceIndex, new: SourceIndex) -> set[str]:
+    return {
+        _family(path)
+        for path, declarations in new.declarations.items()
+        if declarations != old.declarations.get(path)
+    }
+
+
+def _family(path: str) -> str:
+    language = language_of(path, embedded=True)
+    return language.family if language else ""
