@@ -52,7 +52,9 @@ def measure_sizes(scratch: Path) -> bool:
         root = shutil.copytree(corpora.sdist("flask", "3.0.0"), scratch / f"flask-{start}")
         commit(root)
         with CodebaseMemory(root=root, database=root.with_suffix(".db")) as memory:
-            memory.store_many({key: each[key] for key in ("content", "file_path")} for each in dozen)
+            memory.store_many(
+                {key: each[key] for key in ("content", "file_path")} for each in dozen
+            )
             memory.share()
             memory.export_file(export := root.with_suffix(".jsonl"))
         text = sum(len(each["content"].encode()) for each in dozen)

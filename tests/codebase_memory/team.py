@@ -14,8 +14,8 @@ def memory_of(repository, database=None):
     return CodebaseMemory(root=repository.root, database=database, embedder=Words())
 
 
-def clone(origin, folder):
-    origin.git("clone", origin.root, folder)
+def clone(origin, folder, *options):
+    origin.git("clone", *options, origin.root.as_uri() if options else origin.root, folder)
     return Repository(folder)
 
 

@@ -2,7 +2,10 @@
 
 import pytest
 
+from stilltrue.agent_tools.graphs import graph_on_demand
+from stilltrue.codebase_memory.rendering import heading
 from stilltrue.errors import InvalidInputError
+from stilltrue.integrations.claude_hooks import Hooks
 from tests.codebase_memory.team import CODE, listed, memory_of
 
 OLD, NEW = "`charge` is not idempotent.", "`charge` is idempotent."
@@ -127,3 +130,34 @@ def test_an_export_carries_where_each_applies(repo, memory, ids, tmp_path):
         assert listed(other) == {NEW: "fresh"}
         repo.git("switch", "main")
         assert listed(other) == {OLD: "fresh"}
+
+
+@pytest.mark.parametrize(("branch", "told", "untold"), [("keys", NEW, OLD), ("main", OLD, NEW)])
+def test_the_read_hook_tells_the_one_that_applies(repo, memory, ids, branch, told, untold):
+    repo.git("switch", branch)
+    event = {
+        "hook_event_name": "PostToolUse",
+        "session_id": "one",
+        "cwd": str(repo.root),
+        "tool_name": "Read",
+        "tool_input": {"file_path": str(repo.root / "pay.py")},
+    }
+    output = Hooks(memory, graph_on_demand(repo.root)).respond(event)
+    context = output["hookSpecificOutput"]["additionalContext"]
+    assert told in context
+    assert untold not in context
+
+
+def test_a_correction_for_other_code_is_not_called_replaced(repo, memory, ids):
+    old, new = ids
+    repo.git("switch", "main")
+    assert f"but {old} applies here" in heading(memory.get(new))
+    with pytest.raises(InvalidInputError, match=f"for other code .* {old} still applies"):
+        memory.confirm(new)
+
+
+def test_only_its_own_branch_is_asked_to_share_a_correction(repo, memory, ids):
+    old, new = ids
+    assert memory.unshared() == [new, old]
+    repo.git("switch", "main")
+    assert memory.unshared() == [old]

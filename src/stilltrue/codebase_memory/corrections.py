@@ -60,7 +60,13 @@ class Corrections:
             return False
         return all(self._status_of(each) == "stale" for each in (record, *applying))
 
+    def is_for_other_code(self, record: Record) -> bool:
+        """Tell whether a correction gives way here to a finding that it replaced."""
+        displacing = self.replaced_by(record.id)
+        return any(earlier.id == displacing for earlier in self.predecessors(record))
+
     def predecessors(self, record: Record) -> list[Record]:
+        """List the findings that this one replaced, and those that they did, newest first."""
         self.load([record.id])
         earlier = self._reach(record.id, self._earlier) - {record.id}
         return newest_first(self._records[id] for id in earlier if self._is_active(id))
@@ -68,6 +74,7 @@ class Corrections:
     def _settle(self, family: set[str]) -> None:
         """Work back from the latest corrections to what stands for each earliest finding."""
         later = {id: set(self._later.get(id, ())) for id in sorted(family)}
+        # For each finding, the one that would apply among itself and all that corrected it.
         standing: dict[str, Record | None] = {}
         for id in self._latest_first(later):
             rivals = [rival for each in later[id] if (rival := standing[each])]
@@ -77,6 +84,7 @@ class Corrections:
         earliest = family.difference(*later.values())
         applying = {record.id for id in earliest if (record := standing[id])}
         for id in family:
+            # Name its own correction if it has one, preferably one that applies.
             displacing = [*sorted(later[id] & applying), *sorted(later[id]), *sorted(applying)]
             self._replaced_by[id] = None if id in applying else next(iter(displacing), id)
 
@@ -97,12 +105,19 @@ class Corrections:
         return ordered[0] if len(ordered) == 1 else min(ordered, key=self._rank)
 
     def _holds_better(self, id: str, correction: Record | None) -> bool:
-        """Tell whether a finding fits this code better than when it was replaced, and than that."""
+        """Tell whether a replaced finding applies again in this checkout.
+
+        Its status must be better than when it was replaced, and better than its correction's. If
+        that was forgotten, it must be fresh.
+        """
         record = self._records[id]
-        to_beat = BEST_FIRST.index(self._status_when_replaced(record))
-        if to_beat:
-            to_beat = min(to_beat, self._rank(correction) if correction else 1)
-        return bool(to_beat) and self._rank(record) < to_beat
+        status_then = self._status_when_replaced(record)
+        if status_then == "fresh":  # it was simply wrong, so no code needs judging
+            return False
+        rival_status = self._status_of(correction) if correction else "suspect"
+        if rival_status == "fresh":
+            return False
+        return self._rank(record) < min(map(BEST_FIRST.index, (status_then, rival_status)))
 
     def _status_when_replaced(self, record: Record) -> Status:
         """Give the best status at which it was replaced. A `fresh` one was simply wrong."""
@@ -110,6 +125,7 @@ class Corrections:
         return min(statuses, key=BEST_FIRST.index, default="stale")
 
     def _status_for(self, record: Record, later: str) -> Status:
+        """Give a finding's status when `later` replaced it. Format 1's is told from the anchors."""
         correction = self._records.get(later)
         if correction is None:
             return "fresh"
@@ -133,6 +149,7 @@ class Corrections:
 
     @staticmethod
     def _reach(id: str, *links: dict[str, set[str]]) -> set[str]:
+        """Find every id that these links lead to from `id`, itself included."""
         found, waiting = {id}, [id]
         while waiting:
             current = waiting.pop()

@@ -68,6 +68,8 @@ def fields_of(record: Record) -> dict[str, Any]:
     """Anchors come last: they are long, and not what a reviewer reads."""
     fields = {"format": _FORMAT, **record._asdict(), "forgotten": record.is_forgotten}
     fields = {key: value for key, value in fields.items() if value and key != "anchors"}
+    if record._replace(revised_at="").last_revised == record.revised_at:
+        del fields["revised_at"]  # the first release drops it, so the line would change each turn
     added = {key: fields.pop(key) for key in _FORMAT_2_KEYS if key in fields}
     sets: list[Mapping[str, Any]] = [as_format_1(each) for each in record.anchors]
     if added and sets:

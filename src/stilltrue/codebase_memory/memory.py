@@ -26,7 +26,7 @@ from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.shared.loading import SharedFiles
 from stilltrue.codebase_memory.stores import Store, codebases, open_store
 from stilltrue.codebase_memory.view import View
-from stilltrue.errors import InvalidInputError, UnknownFindingError
+from stilltrue.errors import InvalidInputError, UnknownFindingError, collect_warnings
 from stilltrue.freshness import Code, Snapshot
 from stilltrue.search import DEFAULT_THRESHOLD
 
@@ -318,7 +318,9 @@ class CodebaseMemory:
         if not path and not file.exists() and self._code.checkout.exists(FINDINGS):
             return 0  # a team that has moved to `share` may still run this in CI
         own = Reader(View(self._store, Shared()), Snapshot(self._code))
-        return len(import_file(own, file))
+        with collect_warnings():  # the import says for itself what is wrong with its file
+            checked_out = self._reader().view.shared
+        return len(import_file(own, file, checked_out))
 
     def import_shared(self) -> int:
         """Count the findings that the shared files add or change, the first time each is seen.

@@ -47,7 +47,9 @@ def heading(finding: Finding) -> str:
     where = finding["file_path"] or "the repository"
     where += f":{finding['line']}" if finding["line"] else ""
     line = f"[{finding['id']}] {finding['status']} {finding['finding_type']} on {where}"
-    line += f", replaced by {finding['replaced_by']}" if finding["replaced_by"] else ""
+    if other := finding["replaced_by"]:
+        is_earlier = other == finding["replaces"]
+        line += f", but {other} applies here" if is_earlier else f", replaced by {other}"
     return one_line(line + (f" ({finding['reason']})" if finding["reason"] else ""))
 
 

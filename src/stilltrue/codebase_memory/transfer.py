@@ -9,6 +9,7 @@ from stilltrue.codebase_memory import export_file
 from stilltrue.codebase_memory.export_file import Line
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record, reconciled
+from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.view import View
 from stilltrue.codebase_memory.writing import completed, twin_of
 from stilltrue.errors import InvalidInputError, warn
@@ -22,6 +23,9 @@ def export(reader: Reader, path: Path, lines: list[Line]) -> int:
     by_hand: dict[str, Mapping[str, Any]] = {}
     for line in lines:
         id = line.record.id
+        if id in reader.view.shared.files and records[id].content and line.record.content:
+            # A reviewer may edit the text in the folder, but an export's text never changes.
+            records[id] = records[id]._replace(content=line.record.content)
         if id in own and (advice := _on_edited_text(records, line)):
             raise InvalidInputError(f"{path} was not overwritten. {advice}")
         if id in records or not line.needs_anchors:
@@ -36,9 +40,9 @@ def export(reader: Reader, path: Path, lines: list[Line]) -> int:
     return len(written)
 
 
-def import_file(reader: Reader, path: Path) -> list[Record]:
+def import_file(reader: Reader, path: Path, checked_out: Shared) -> list[Record]:
     """Save an export's findings in the database, and return those that were added or changed."""
-    lines = _with_anchors(reader, path, export_file.read(path))
+    lines = _with_anchors(reader, path, export_file.read(path), checked_out)
     with reader.store.transaction():
         before = {record.id: record for record in reader.store.everything()}
         records = dict(before)
@@ -63,14 +67,24 @@ def count_news(view: View) -> int:
     return len(news)
 
 
-def _with_anchors(reader: Reader, path: Path, lines: list[Line]) -> list[Line]:
-    """A line written by hand is anchored to today's code, the first time that it is imported."""
+def _with_anchors(reader: Reader, path: Path, lines: list[Line], checked_out: Shared) -> list[Line]:
+    """Anchor the lines that were written by hand, the first time that they are imported.
+
+    One that is checked out keeps the anchors by which it is already judged, or importing it would
+    make a stale finding fresh. Any other is anchored to today's code.
+    """
     known = reader.store.get([line.record.id for line in lines if line.needs_anchors])
     in_file, ready = {line.record.id for line in lines}, []
     for line in lines:
         if line.needs_anchors and line.record.id not in known:
             with export_file.blaming(path, line.number):
                 record = completed(reader, line.record, line.fields)
+            if (judged := checked_out.records.get(record.id)) and not judged.is_forgotten:
+                record = record._replace(
+                    file_path=judged.file_path,
+                    anchors=judged.anchors,
+                    replaced_statuses={**record.replaced_statuses, **judged.replaced_statuses},
+                )
             if record.replaces not in (None, *record.replaced_statuses, *in_file):
                 warn(
                     f"Line {line.number} replaces {record.replaces}, but there is no such finding."

@@ -6,7 +6,7 @@ from functools import cached_property
 from stilltrue.codebase_memory.record import Correction, Record, newest_first, reconciled
 from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.stores import Store
-from stilltrue.codebase_memory.stores.base import Row, id_of, shared_key
+from stilltrue.codebase_memory.stores.base import Row, id_of
 
 
 class View:
@@ -59,11 +59,11 @@ class View:
     @cached_property
     def shared_texts(self) -> dict[str, str]:
         """The texts to search that the database does not hold, by their keys in the index."""
-        active = [record for record in self.shared.records.values() if not record.is_forgotten]
-        own = self.store.searched_texts([record.id for record in active])
+        active = self.shared.active_by_search_key
+        own = self.store.searched_texts([record.id for record in active.values()])
         return {
-            shared_key(record): record.searched_text
-            for record in active
+            key: record.searched_text
+            for key, record in active.items()
             if (record.id, record.file_path, record.content) not in own
             and (record.id, "", "") not in own  # forgotten here
         }
@@ -89,6 +89,15 @@ class View:
             return own or theirs
         if id in self.shared.written_by_hand:  # the database knows better what it was about
             theirs = theirs._replace(anchors=[])
-        if id in self.shared.files and not own.is_forgotten:  # a reviewer may have edited its text
-            own = own._replace(content=theirs.content)
+        if id in self.shared.files and not own.is_forgotten:
+            own = _as_edited(own, theirs)
         return reconciled(own, theirs)
+
+
+def _as_edited(own: Record, in_file: Record) -> Record:
+    """Take in a reviewer's edits to a finding's file, which leave its times as they were."""
+    own = own._replace(content=in_file.content)
+    if own.last_revised != in_file.last_revised:
+        return own
+    metadata = {**own.metadata, **in_file.metadata}
+    return own._replace(finding_type=in_file.finding_type, metadata=metadata)

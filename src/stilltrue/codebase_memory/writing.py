@@ -51,7 +51,9 @@ def draft(reader: Reader, given: object) -> Record:
     record = record._replace(revised_at=record.created_at)
     if given.get("replaces"):
         record = as_correction(reader, record, given)
-    return anchored(reader, record, given.get("symbols"))
+    record = anchored(reader, record, given.get("symbols"))
+    # With one time throughout, an export need not say when the finding was last revised.
+    return record._replace(anchors=[{**each, "at": record.created_at} for each in record.anchors])
 
 
 def completed(reader: Reader, record: Record, given: Mapping[str, Any]) -> Record:
@@ -154,5 +156,10 @@ def _require_open(reader: Reader, id: str, verb: str) -> Record:
     record = reader.record(id)
     if not reader.corrections.is_open(record):
         other = reader.corrections.replaced_by(record.id)
+        if reader.corrections.is_for_other_code(record):
+            raise InvalidInputError(
+                f"Finding {id} is a correction for other code than this checkout's, where {other} "
+                f"still applies. {verb} that one."
+            )
         raise InvalidInputError(f"Finding {id} has been replaced by {other}. {verb} that one.")
     return record

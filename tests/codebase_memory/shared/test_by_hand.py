@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from stilltrue.errors import collect_warnings
 from tests.codebase_memory.team import CODE, clone, listed, memory_of
 
 TEXT = "`charge` bills the card."
@@ -69,3 +70,44 @@ def test_one_that_repeats_a_stored_finding_is_listed_once_and_forgotten_with_it(
     memory.forget(id)
     with memory_of(repo) as reopened:
         assert listed(memory) == listed(reopened) == {}
+
+
+@pytest.mark.parametrize("path", WRITTEN)
+def test_a_shallow_clone_does_not_take_todays_code_for_its_own(repo, memory, tmp_path, path):
+    repo.write({path: WRITTEN[path]})
+    repo.commit()
+    repo.edit("pay.py", "bill()", "bill(2)")
+    repo.commit()
+    shallow = clone(repo, tmp_path / "shallow", "--depth=1")
+    with memory_of(shallow) as in_ci, collect_warnings() as warnings:
+        assert [each["status"] for each in in_ci.anchored_in("pay.py")] == ["unverified"]
+    assert "git fetch --unshallow" in warnings[0]
+    shallow.git("fetch", "--unshallow")
+    with memory_of(shallow) as in_ci:
+        assert listed(in_ci) == {TEXT: "stale"}
+
+
+def test_a_shallow_clone_judges_it_by_its_shared_anchors(repo, memory, tmp_path):
+    repo.write({".stilltrue/findings/billing.md": MARKDOWN})
+    memory.share()
+    repo.commit()
+    repo.edit("pay.py", "bill()", "bill(2)")
+    repo.commit()
+    shallow = clone(repo, tmp_path / "shallow", "--depth=1")
+    with memory_of(shallow) as in_ci, collect_warnings() as warnings:
+        assert listed(in_ci) == {TEXT: "stale"}
+    assert warnings == []
+
+
+def test_importing_it_does_not_make_it_fresh(repo, memory):
+    repo.write({".stilltrue/findings.jsonl": WRITTEN[".stilltrue/findings.jsonl"]})
+    repo.commit()
+    repo.edit("pay.py", "bill()", "bill(2)")
+    repo.commit()
+    assert memory.import_file() == 1
+    assert listed(memory) == {TEXT: "stale"}
+
+
+def test_a_readme_is_no_finding(repo, memory):
+    repo.write({".stilltrue/findings/README.md": "Put the team's findings here."})
+    assert listed(memory) == {}

@@ -194,3 +194,51 @@ def test_a_bad_entry_is_reported_and_the_rest_load(repo, colleague, name, conten
     for _ in ("parsed", "remembered"):
         with pytest.warns(StilltrueWarning, match=message):
             assert listed(colleague) == {"Use tabs.": "unverified"}
+
+
+def test_a_new_findings_line_has_nothing_that_the_first_release_would_drop(repo, memory, tmp_path):
+    """Or teammates on the two releases would rewrite each other's lines at every export."""
+    memory.store("`charge` bills the card.", file_path="pay.py")
+    memory.export_file(export := tmp_path / "out.jsonl")
+    assert "revised_at" not in export.read_text()
+    memory.store("`charge` bills the card.", file_path="pay.py", finding_type="bug")
+    memory.export_file(export)
+    assert "revised_at" in export.read_text()
+
+
+def test_a_shared_finding_follows_its_code_to_another_file(repo, memory, tmp_path):
+    id = memory.store("`charge` bills the card.", file_path="pay.py")
+    memory.share()
+    repo.move("pay.py", "billing.py")
+    with memory_of(repo, tmp_path / "empty.db") as newcomer:
+        assert [each["id"] for each in newcomer.anchored_in("billing.py")] == [id]
+
+
+def test_a_reviewers_edit_of_the_type_is_not_undone_by_the_author(repo, memory):
+    id = memory.store("`charge` bills.", file_path="pay.py", finding_type="bug")
+    memory.share()
+    (file,) = repo.root.glob(".stilltrue/findings/*")
+    repo.edit(file, "type: bug", "type: gotcha")
+    assert (memory.get(id)["finding_type"], memory.share()) == ("gotcha", [])
+    memory.store("`charge` bills.", file_path="pay.py", finding_type="design")
+    assert memory.get(id)["finding_type"] == "design"
+
+
+def test_a_reviewers_edit_of_the_text_does_not_block_the_export(repo, memory):
+    memory.store("`charge` bills.", file_path="pay.py")
+    memory.export_file()
+    memory.share()
+    (file,) = repo.root.glob(".stilltrue/findings/*")
+    repo.edit(file, "bills.", "bills once.")
+    assert memory.export_file() == 1
+    assert "`charge` bills." in repo.read(".stilltrue/findings.jsonl")
+    assert listed(memory) == {"`charge` bills once.": "fresh"}
+
+
+def test_share_says_that_the_export_still_holds_a_forgotten_text(memory):
+    id = memory.store("`charge` bills.", file_path="pay.py")
+    memory.export_file()
+    memory.forget(id)
+    with collect_warnings() as warnings:
+        memory.share()
+    assert "may still hold a forgotten text" in warnings[0]

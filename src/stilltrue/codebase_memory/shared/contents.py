@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from stilltrue.codebase_memory.record import Correction, Record
-from stilltrue.freshness.clues import clues_of_finding
+from stilltrue.codebase_memory.stores.base import shared_key
 
 
 class Entry(NamedTuple):
@@ -18,6 +18,10 @@ class Entry(NamedTuple):
     record: Record
     fields: dict[str, Any] | None
     """As they were written, if it came without anchors."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}: line {self.line}" if self.line else self.path
 
 
 class Shared:
@@ -34,6 +38,8 @@ class Shared:
         """The ids of the findings that came without anchors, and were given some."""
         self.repeats: dict[str, Record] = {}
         """Those of them that only repeat a finding in the database, and so are left out."""
+        self.clues: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        """By id, each clue with its path. They are worked out when a file is parsed, and cached."""
         self.problems: list[str] = []
 
     @cached_property
@@ -52,11 +58,16 @@ class Shared:
         return found
 
     @cached_property
+    def active_by_search_key(self) -> dict[str, Record]:
+        active = (record for record in self.records.values() if not record.is_forgotten)
+        return {shared_key(record): record for record in active}
+
+    @cached_property
     def rows_by_clue(self) -> dict[str, list[tuple[str, str, str]]]:
         """Rows as `Store.matching_clues` gives them."""
         found = defaultdict(list)
         for record in self.records.values():
-            for clue, path in clues_of_finding(record.file_path, record.anchors):
+            for clue, path in () if record.is_forgotten else self.clues.get(record.id, ()):
                 found[clue].append((record.id, clue, path))
         return found
 

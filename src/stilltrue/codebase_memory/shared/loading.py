@@ -52,7 +52,7 @@ class SharedFiles:
             except OSError as error:
                 warn(f"{folder} cannot be read, so its findings are left out: {error.strerror}.")
                 continue
-            paths += (f"{folder}/{name}" for name in names if not name.startswith("."))
+            paths += (f"{folder}/{name}" for name in names if not _is_ignored(name))
         return paths
 
     def _version(self, path: str) -> object:
@@ -63,7 +63,7 @@ class SharedFiles:
         return os.urandom(8) if data is None and path == EXPORT else blake2b(data or b"").digest()
 
     def _parsed(self, versions: dict[str, object]) -> dict[str, dict[str, Any]]:
-        cache = self._checkout.cache("shared-1")
+        cache = self._checkout.cache("shared-2")
         known = cache.load() or {}
         changed = [
             path for path in versions if path not in known or known[path][0] != versions[path]
@@ -83,17 +83,22 @@ class SharedFiles:
         for path, parsed in self._parsed(versions).items():
             shared.problems += (f"{path}: {problem}" for problem in parsed["problems"])
             for each in parsed.get("entries", ()):
-                entries.append(Entry(path, each["line"], Record(*each["record"]), each["fields"]))
-                if path != EXPORT and not entries[-1].record.is_forgotten:
-                    files[entries[-1].record.id].append(path)
+                record = Record(*each["record"])
+                entries.append(Entry(path, each["line"], record, each["fields"]))
+                shared.clues[record.id] += each["clues"]
+                if path != EXPORT and not record.is_forgotten:
+                    files[record.id].append(path)
             if "sets" in parsed:
                 sets[parsed["id"]] += parsed["sets"]
+                shared.clues[parsed["id"]] += parsed["clues"]
                 files[parsed["id"]].append(path)
         shared.in_folder = _by_id([entry for entry in entries if entry.path != EXPORT])
         for id, record in shared.in_folder.items():
             shared.files[id] = files[id]
             if not record.is_forgotten:
-                shared.in_folder[id] = record._replace(anchors=merged(sets[id]))
+                # Merging hashes every set, and most findings have only one.
+                anchors = merged(sets[id]) if len(sets[id]) > 1 else sets[id]
+                shared.in_folder[id] = record._replace(anchors=anchors)
         shared.records = dict(shared.in_folder)
         for id, record in _by_id([entry for entry in entries if entry.path == EXPORT]).items():
             shared.records[id] = reconciled(shared.records.get(id), record)
@@ -102,6 +107,10 @@ class SharedFiles:
 
             return complete(shared, by_hand, code, store)
         return shared
+
+
+def _is_ignored(name: str) -> bool:
+    return name.startswith(".") or name.lower() == "readme.md"
 
 
 def _is_incomplete(entry: Entry, shared: Shared) -> bool:

@@ -13,6 +13,7 @@ from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
 from stilltrue.codebase_memory.shared.contents import corrections_in
+from stilltrue.errors import warn
 from stilltrue.freshness.anchor import AnchorSet
 from stilltrue.freshness.portable import compact, set_key
 
@@ -29,8 +30,17 @@ class Lack(NamedTuple):
 
 
 def unshared(reader: Reader) -> list[str]:
-    """List the ids of the findings that a clone of this checkout would see otherwise, or not."""
-    return [lack.record.id for lack in _lacking(reader, reader.view.shared.records)]
+    """List the ids of the findings that a clone of this checkout would lack or see differently.
+
+    A correction that was made for another branch's code is left for that branch to share.
+    """
+    records = [lack.record for lack in _lacking(reader, reader.view.shared.records)]
+    reader.corrections.load(record.id for record in records)
+    return [
+        record.id
+        for record in records
+        if record.is_forgotten or not reader.corrections.is_for_other_code(record)
+    ]
 
 
 def share(reader: Reader) -> list[str]:
@@ -49,6 +59,8 @@ def share(reader: Reader) -> list[str]:
             _add(root, f"{FINDINGS}/{record.id}", text_of(record), "md")
         for path in shared.files.get(record.id, ()) if record.is_forgotten else ():
             write_whole(inside(root, path), [])
+    if any(lack.record.is_forgotten for lack in lacks) and reader.snapshot.checkout.exists(EXPORT):
+        warn(f"{EXPORT} may still hold a forgotten text. Run `stilltrue export`, or remove it.")
     return [lack.record.id for lack in lacks]
 
 
