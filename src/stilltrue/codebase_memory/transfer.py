@@ -23,7 +23,8 @@ def export(reader: Reader, path: Path, lines: list[Line]) -> int:
     by_hand: dict[str, Mapping[str, Any]] = {}
     for line in lines:
         id = line.record.id
-        if id in reader.view.shared.files and records[id].content and line.record.content:
+        is_in_folder = id in known and id in reader.view.shared.files
+        if is_in_folder and not (records[id].is_forgotten or line.record.is_forgotten):
             # A reviewer may edit the text in the folder, but an export's text never changes.
             records[id] = records[id]._replace(content=line.record.content)
         if id in own and (advice := _on_edited_text(records, line)):

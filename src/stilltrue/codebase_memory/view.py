@@ -87,7 +87,7 @@ class View:
         theirs = self.shared.records.get(id)
         if own is None or theirs is None:
             return own or theirs
-        if id in self.shared.written_by_hand:  # the database knows better what it was about
+        if id in self.shared.written_by_hand and own.anchors:  # those are the better evidence
             theirs = theirs._replace(anchors=[])
         if id in self.shared.files and not own.is_forgotten:
             own = _as_edited(own, theirs)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from stilltrue import StilltrueWarning
-from stilltrue.errors import InvalidInputError
+from stilltrue.errors import InvalidInputError, collect_warnings
 from tests.codebase_memory.team import CODE, clone, listed, memory_of
 
 BILLS, CREDITS = "`charge` bills the card.", "`refund` credits the card."
