@@ -25,6 +25,8 @@ _TEST_AFFIX = re.compile(r"^test_|_test$|Tests?$")
 
 
 class FileGraph:
+    """The edges between files, by root-relative path. `columns` chooses the kinds to follow."""
+
     def __init__(self, project: Project, index: SourceIndex) -> None:
         self.project = project._replace(cached_declarations=index.declarations.get)
         self.scans = index.scans
@@ -60,7 +62,7 @@ class FileGraph:
     def rings(
         self, changed: Iterable[str], columns: Sequence[int] = DIRECT, depth: int | None = None
     ) -> list[set[str]]:
-        """The changed files, then their dependents at each distance."""
+        """Return sets of files by distance: the changed ones, their dependents, and so on."""
         reverses = [self._reverse(column) for column in columns]
         rings = [set(changed)]
         seen = set(rings[0])
@@ -109,8 +111,8 @@ class FileGraph:
             _, entries, line, flags = statement or ("", (), None, 0)
             names = tuple(entry.partition(" ")[0] for entry in entries)
             if file != path:
-                type_only, local = bool(flags & TYPE_ONLY), bool(flags & LOCAL)
-                edges.append(Edge(path, file, line, names, kind, type_only, local))
+                type_only, lazy = bool(flags & TYPE_ONLY), bool(flags & LOCAL)
+                edges.append(Edge(path, file, line, names, kind, type_only, lazy))
         return edges
 
     def edge(self, importer: str, imported: str) -> Edge:
@@ -118,10 +120,11 @@ class FileGraph:
         edges = [edge for edge in self.edges_from(importer) if edge.imported == imported]
         best = min(
             edges,
-            key=lambda edge: (edge.kind != "import", edge.type_only, edge.local),
+            key=lambda edge: (edge.kind != "import", edge.type_only, edge.lazy),
             default=Edge(importer, imported),  # a configuration file was edited a moment ago
         )
-        return best._replace(names=tuple(dict.fromkeys(n for edge in edges for n in edge.names)))
+        names = dict.fromkeys(name for edge in edges for name in edge.names)
+        return best._replace(names=tuple(names))
 
     def chain(self, importer: str, imported: str, columns: Sequence[int]) -> list[Edge]:
         """A shortest chain of edges from one file to the other."""

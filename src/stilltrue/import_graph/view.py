@@ -46,7 +46,7 @@ class GraphView(NamedTuple):
             return given
         if os.path.isabs(path):
             tails = (given.split("/", depth)[-1] for depth in range(given.count("/") + 1))
-            return None if self.tree else next((t for t in tails if t in files), None)
+            return None if self.tree else next((tail for tail in tails if tail in files), None)
         return match_path(given, self.graph.nodes) or match_path(given, files)
 
     def node(self, path: AnyPath) -> str:
