@@ -13,7 +13,7 @@ import corpora
 from stilltrue import ImportGraph
 from stilltrue.checkout import Checkout, decode
 from stilltrue.languages import language_of
-from stilltrue.languages.imports import LOCAL, MENTIONED, TYPE_ONLY
+from stilltrue.languages.imports import LAZY, MENTIONED, TYPE_ONLY
 from stilltrue.languages.python.scanner import scan
 
 HERE = Path(__file__).parent
@@ -56,7 +56,7 @@ def python() -> None:
 
 def _scanned(root: Path, path: str) -> list:
     return [
-        [module, list(names), line, bool(flags & TYPE_ONLY), bool(flags & LOCAL)]
+        [module, list(names), line, bool(flags & TYPE_ONLY), bool(flags & LAZY)]
         for module, names, line, flags in scan(path, decode((root / path).read_bytes()))
         if not flags & MENTIONED
     ]

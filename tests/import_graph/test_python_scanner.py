@@ -9,7 +9,7 @@ from textwrap import indent
 import pytest
 
 from benchmarks.graph_checks.python_oracle import statements
-from stilltrue.languages.imports import LOCAL, MENTIONED, TYPE_ONLY
+from stilltrue.languages.imports import LAZY, MENTIONED, TYPE_ONLY
 from stilltrue.languages.python.scanner import scan
 
 IMPORTS = [
@@ -66,7 +66,7 @@ HEADERS = [
 
 def scanned(source):
     return [
-        [module, list(names), line, bool(flags & TYPE_ONLY), bool(flags & LOCAL)]
+        [module, list(names), line, bool(flags & TYPE_ONLY), bool(flags & LAZY)]
         for module, names, line, flags in scan("m.py", source)
         if not flags & MENTIONED
     ]

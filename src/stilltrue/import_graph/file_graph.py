@@ -15,7 +15,7 @@ from stilltrue.import_graph.index import (
 )
 from stilltrue.import_graph.modules import Resolvers
 from stilltrue.languages import source_files
-from stilltrue.languages.imports import LOCAL, TYPE_ONLY, Project, shared_depth
+from stilltrue.languages.imports import LAZY, TYPE_ONLY, Project, shared_depth
 
 IMPORTS = (IMPORTED,)
 DIRECT = (IMPORTED, SAME_PACKAGE)
@@ -111,7 +111,7 @@ class FileGraph:
             _, entries, line, flags = statement or ("", (), None, 0)
             names = tuple(entry.partition(" ")[0] for entry in entries)
             if file != path:
-                type_only, lazy = bool(flags & TYPE_ONLY), bool(flags & LOCAL)
+                type_only, lazy = bool(flags & TYPE_ONLY), bool(flags & LAZY)
                 edges.append(Edge(path, file, line, names, kind, type_only, lazy))
         return edges
 

@@ -20,7 +20,7 @@ A plain tuple: a large repository has hundreds of thousands, and they are cached
 """
 
 TYPE_ONLY = 1
-LOCAL = 2
+LAZY = 2
 """Run on demand: inside a function, or by `import()`."""
 MENTIONED = 4
 """Named in a string, so perhaps not a module at all."""

@@ -2,7 +2,7 @@
 
 import re
 
-from stilltrue.languages.imports import LOCAL, TYPE_ONLY
+from stilltrue.languages.imports import LAZY, TYPE_ONLY
 from stilltrue.languages.python.literals import without_literals
 
 
@@ -45,7 +45,7 @@ class Blocks:
     def _enter(self, indent: int, line: str) -> None:
         while self._open and self._open[-1][0] >= indent:
             self._open.pop()
-        own = LOCAL if _FUNCTION.match(line) else TYPE_ONLY if _TYPE_CHECKING.match(line) else 0
+        own = LAZY if _FUNCTION.match(line) else TYPE_ONLY if _TYPE_CHECKING.match(line) else 0
         self._open.append((indent, self._flags() | own))
 
     def _flags(self) -> int:

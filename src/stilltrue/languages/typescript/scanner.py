@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stilltrue.languages.imports import LOCAL, MENTIONED, TYPE_ONLY, Found, Import, with_lines
+from stilltrue.languages.imports import LAZY, MENTIONED, TYPE_ONLY, Found, Import, with_lines
 from stilltrue.languages.typescript.literals import COMMENT, Lexer
 from stilltrue.languages.typescript.testing import SETUP_FILE
 
@@ -91,7 +91,7 @@ def _call_flags(call: re.Match[str], before: str, heading: str) -> int | None:
         return MENTIONED
     if _TYPE_ASSIGNMENT.search(before[-80:]):
         return TYPE_ONLY
-    return LOCAL if function == "import" or _OPENS_FUNCTION.search(heading) else 0
+    return LAZY if function == "import" or _OPENS_FUNCTION.search(heading) else 0
 
 
 def _destructured(before: str) -> tuple[str, ...]:
