@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 
 PYTHON = {
@@ -189,15 +191,16 @@ def test_a_library_swapped_for_another(memory, repo, status):
     assert status(id) == "suspect: read_all uses json, which now comes from orjson"
 
 
-def test_a_suspect_verdict_is_kept_only_while_nothing_is_lost(memory, repo, status):
+def test_a_suspect_verdict_is_kept_only_while_nothing_is_lost(memory, repo, status, monkeypatch):
     caller = "from rates import vat_rate\ndef gross_price(net):\n    return net * vat_rate()\n"
     repo.write({"price.py": caller, "rates.py": "def vat_rate():\n    return 1.2\n"})
     id = memory.store("gross_price includes tax.", file_path="price.py")
     repo.edit("rates.py", "1.2", "1.25")
     assert status(id) == "suspect: gross_price uses vat_rate (rates.py), which changed"
-    lookups = memory._code.parse.cache_info()
+    lookups = Mock(wraps=memory._code.outline)
+    monkeypatch.setattr(memory._code, "outline", lookups)
     assert status(id).startswith("suspect")
-    assert memory._code.parse.cache_info() == lookups
+    lookups.assert_not_called()
 
     repo.edit("rates.py", "1.25", "1.2")
     repo.edit("price.py", "rates", "taxes")

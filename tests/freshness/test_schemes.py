@@ -9,8 +9,8 @@ from stilltrue.errors import InvalidInputError
 from stilltrue.freshness import judge
 from stilltrue.freshness.anchor import anchors_of, merged
 from stilltrue.freshness.anchoring import anchor
-from stilltrue.freshness.clues import clues_of_file, clues_of_finding
 from stilltrue.freshness.foreign import checked_sets
+from stilltrue.freshness.lookup_keys import keys_of_file, keys_of_finding
 from stilltrue.freshness.portable import as_format_1, compact
 from tests.freshness.golden import FILES, FINDINGS, format_1_sets
 
@@ -69,8 +69,8 @@ def test_a_text_anchor_stays_text_when_its_file_gets_a_grammar(repo, look, monke
     assert verdict() == ("stale", "a.later is gone")
     repo.write({"b.later": code})
     assert verdict() == ("fresh", "the file moved from a.later to b.later")
-    clues = {clue for clue, _ in clues_of_finding("a.later", sets)}
-    assert clues & clues_of_file(look().checkout, "b.later")
+    keys = {key for key, _ in keys_of_finding("a.later", sets)}
+    assert keys & keys_of_file(look().tree, "b.later")
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from stilltrue.agent_tools.graphs import GraphSource, current
 from stilltrue.checkout.text import one_line
 from stilltrue.codebase_memory.rendering import format_findings
+from stilltrue.freshness.statuses import MOST_TRUSTED_FIRST
 from stilltrue.languages import language_of
 
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ BRIEFING_LIMIT = 1500
 
 _FILE_LIST_LIMIT = 200
 _HEADING_LIMIT = 150
-_MOST_TRUSTED_FIRST = ("fresh", "unverified", "suspect", "stale")
 
 
 def brief(
@@ -39,7 +39,7 @@ def brief(
 
 
 def most_trusted_first(findings: "list[Finding]") -> "list[Finding]":
-    return sorted(findings, key=lambda finding: _MOST_TRUSTED_FIRST.index(finding["status"]))
+    return sorted(findings, key=lambda finding: MOST_TRUSTED_FIRST.index(finding["status"]))
 
 
 def _is_on(lines: range, path: str, finding: "Finding") -> bool:

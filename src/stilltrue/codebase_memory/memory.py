@@ -75,7 +75,7 @@ class CodebaseMemory:
 
     @property
     def root(self) -> Path:
-        return self._code.checkout.root
+        return self._code.tree.root
 
     @property
     def codebase_id(self) -> str:
@@ -214,7 +214,7 @@ class CodebaseMemory:
     def resting_on(self, file_paths: Iterable[StrPath]) -> list[Finding]:
         """The findings whose verdict depends on any of these files, be it only through a callee."""
         reader = self._reader()
-        paths = PathSet(self._code.checkout.relative(path) for path in file_paths)
+        paths = PathSet(self._code.tree.relative(path) for path in file_paths)
         judged = ((record, reader.finding(record)) for record in reader.active())
         return [
             finding for record, finding in judged if paths.overlaps(files_behind(record, finding))
@@ -292,7 +292,7 @@ class CodebaseMemory:
         """
         from stilltrue.codebase_memory.shared.saving import unshared
 
-        if "://" in self.database and not self._code.checkout.exists(FOLDER):
+        if "://" in self.database and not self._code.tree.exists(FOLDER):
             return []
         return unshared(self._reader())
 
@@ -315,7 +315,7 @@ class CodebaseMemory:
         from stilltrue.codebase_memory.transfer import import_file
 
         file = Path(path) if path else inside(self.root, EXPORT)
-        if not path and not file.exists() and self._code.checkout.exists(FINDINGS):
+        if not path and not file.exists() and self._code.tree.exists(FINDINGS):
             return 0  # a team that has moved to `share` may still run this in CI
         own = Reader(View(self._store, Shared()), Snapshot(self._code))
         with collect_warnings():  # the import says for itself what is wrong with its file

@@ -15,7 +15,7 @@ from stilltrue.codebase_memory.view import View
 from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness import Snapshot, Verdict, judge
 from stilltrue.freshness.anchor import anchors_of
-from stilltrue.freshness.clues import HERE, clues_of_file
+from stilltrue.freshness.lookup_keys import PATH_KEY, keys_of_file
 
 _SHORTEST_PREFIX = 4
 
@@ -91,7 +91,7 @@ class Reader:
 
     def path(self, given: object) -> str:
         """Any form of a path in the one form. A file that is gone is known by its findings."""
-        checkout = self.snapshot.checkout
+        checkout = self.snapshot.tree
         if not (text := check_path(given)):
             return ""
         if checkout.exists(path := checkout.relative(text)):
@@ -108,7 +108,7 @@ class Reader:
 
     def _unless_deleted(self, given: object) -> str:
         """In a list from `git diff`, a deleted `utils.py` is not short for `pkg/utils.py`."""
-        checkout, text = self.snapshot.checkout, check_path(given)
+        checkout, text = self.snapshot.tree, check_path(given)
         exact = checkout.relative(text)
         is_absent = text and not checkout.exists(exact)
         may_be_short = is_absent and any(path.endswith(f"/{exact}") for path in self._known_paths)
@@ -119,19 +119,19 @@ class Reader:
         ids = None
         if finding_type is not None:
             ids = self.view.ids_of_type(check_text("finding_type", finding_type))
-        if path is None or (path and self.snapshot.checkout.is_folder(path)):
+        if path is None or (path and self.snapshot.tree.is_folder(path)):
             return ids
         return self._ids_near(path) if ids is None else ids & self._ids_near(path)
 
     def _ids_near(self, path: str) -> set[str]:
         """Findings that were anchored in `path`, or to lost code that may have moved there."""
-        checkout = self.snapshot.checkout
-        clues_now: dict[str, set[str]] = {path: clues_of_file(checkout, path)}
+        checkout = self.snapshot.tree
+        keys_now: dict[str, set[str]] = {path: keys_of_file(checkout, path)}
         ids = set()
-        for id, clue, seen_in in self.view.matching_clues(clues_now[path]):
-            if seen_in not in clues_now:
-                clues_now[seen_in] = clues_of_file(checkout, seen_in)
-            if clue == HERE + path or clue not in clues_now[seen_in]:
+        for id, key, seen_in in self.view.matching_keys(keys_now[path]):
+            if seen_in not in keys_now:
+                keys_now[seen_in] = keys_of_file(checkout, seen_in)
+            if key == PATH_KEY + path or key not in keys_now[seen_in]:
                 ids.add(id)
         return ids
 

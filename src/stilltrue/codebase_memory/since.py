@@ -29,7 +29,7 @@ class _Outdated(NamedTuple):
 def outdated_since(reader: Reader, ref: str) -> list[Finding]:
     """Return the findings that this branch has made stale or suspect since it left `ref`."""
     now = reader.snapshot
-    base = fork_point(now.checkout.root, ref)
+    base = fork_point(now.tree.root, ref)
     records = reader.active()
     outdated = [
         _Outdated(record, finding, files_behind(record, finding))
@@ -45,7 +45,7 @@ def outdated_since(reader: Reader, ref: str) -> list[Finding]:
 
 def _worse_than_at(base: str, outdated: list[_Outdated], now: Snapshot) -> set[str]:
     """Return the ids of the findings that the difference between `base` and now has outdated."""
-    root = now.checkout.root
+    root = now.tree.root
     changed, forked_at = PathSet(changed_files(root, base)), commit_time(root, base)
     ids = set()
     with _snapshot_at(base, now) as then:
@@ -55,7 +55,7 @@ def _worse_than_at(base: str, outdated: list[_Outdated], now: Snapshot) -> set[s
                 is_worse = True
             elif not changed.overlaps(paths):
                 is_worse = False
-            elif status == "unverified" or any(map(then.checkout.why_hidden, paths)):
+            elif status == "unverified" or any(map(then.tree.why_hidden, paths)):
                 is_worse = True  # nothing shows that it was outdated before this change
             else:
                 is_worse = _is_draft_edited(record, forked_at, then, now)
@@ -67,7 +67,7 @@ def _worse_than_at(base: str, outdated: list[_Outdated], now: Snapshot) -> set[s
 def _fresh_after(base: str, outdated: list[_Outdated], now: Snapshot) -> set[str]:
     """Return the ids of the findings that were fresh at one of this branch's own commits."""
     ids: set[str] = set()
-    for commit, paths in commits_since(now.checkout.root, base).items():
+    for commit, paths in commits_since(now.tree.root, base).items():
         changed = PathSet(paths)
         touched = [
             each.record
@@ -106,5 +106,5 @@ def _fingerprint(snapshot: Snapshot, anchor: Anchor) -> str | None:
 
 @contextmanager
 def _snapshot_at(commit: str, now: Snapshot) -> Iterator[Snapshot]:
-    with Revision(now.checkout.root, commit) as revision:
+    with Revision(now.tree.root, commit) as revision:
         yield Snapshot(Code(revision, now.code.redact))

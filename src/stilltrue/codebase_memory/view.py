@@ -48,12 +48,12 @@ class View:
         shared = (each for id in ids for each in self.shared.corrections_by_id.get(id, ()))
         return self.store.corrections(ids).union(shared)
 
-    def matching_clues(self, clues: Collection[str]) -> list[Row]:
-        shared = (row for clue in clues for row in self.shared.rows_by_clue.get(clue, ()))
-        return [*self.store.matching_clues(clues), *shared]
+    def matching_keys(self, keys: Collection[str]) -> list[Row]:
+        shared = (row for key in keys for row in self.shared.rows_by_key.get(key, ()))
+        return [*self.store.matching_keys(keys), *shared]
 
     def paths(self) -> set[str]:
-        shared = (path for rows in self.shared.rows_by_clue.values() for _, _, path in rows)
+        shared = (path for rows in self.shared.rows_by_key.values() for _, _, path in rows)
         return self.store.paths().union(shared)
 
     @cached_property

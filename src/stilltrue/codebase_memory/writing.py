@@ -38,7 +38,7 @@ def checked(given: Mapping[str, Any], max_metadata: int = limits.MAX_METADATA_CH
 
 
 def anchored(reader: Reader, record: Record, symbols: object) -> Record:
-    path = reader.snapshot.checkout.resolve(record.file_path) if record.file_path else ""
+    path = reader.snapshot.tree.resolve(record.file_path) if record.file_path else ""
     path = "" if path == "." else path
     anchors = anchor(reader.snapshot, record.content, path, limits.check_symbols(symbols))
     return record._replace(file_path=path, anchors=_with_anchors([], anchors))
@@ -70,7 +70,7 @@ def completed(reader: Reader, record: Record, given: Mapping[str, Any]) -> Recor
 def as_correction(reader: Reader, record: Record, given: Mapping[str, Any]) -> Record:
     """Link a record to the finding that it replaces, whose file and type are its defaults."""
     old = reader.finding(reader.record(given["replaces"]))
-    if not record.file_path and reader.snapshot.checkout.exists(old["file_path"]):
+    if not record.file_path and reader.snapshot.tree.exists(old["file_path"]):
         record = record._replace(file_path=old["file_path"])
     if given.get("finding_type") is None:
         record = record._replace(finding_type=old["finding_type"])
@@ -111,14 +111,17 @@ def twin_of(reader: Reader, record: Record) -> Record | None:
 
 def confirm(reader: Reader, id: str) -> str:
     """Anchor a finding to today's code too, and return its whole id."""
-    finding = reader.finding(reader.record(id))
+    record = reader.record(id)
+    finding = reader.finding(record)
     path = finding["file_path"]
-    if path and finding["status"] == "stale" and not reader.snapshot.checkout.exists(path):
+    if path and finding["status"] == "stale" and not reader.snapshot.tree.exists(path):
         raise InvalidInputError(
             f"{path} is gone, so there is no code to confirm {finding['id']} against. "
             "Store it on another file with replaces, or forget it."
         )
-    anchors = anchor_again(reader.snapshot, finding["content"], path, finding["anchors"])
+    anchors = anchor_again(
+        reader.snapshot, record.content, path, finding["anchors"], record.anchors
+    )
     if not anchors["anchors"]:
         anchors = anchor(reader.snapshot, finding["content"], path)
     if not anchors["anchors"] and finding["status"] == "stale":

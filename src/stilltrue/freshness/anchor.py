@@ -23,6 +23,9 @@ _MAX_SETS_CHARACTERS = 1_000_000
 Status = Literal["fresh", "suspect", "stale", "unverified"]
 Kind = Literal["function", "constant", "class", "file", "folder", "unreadable"]
 _KINDS = get_args(Kind)
+_STORED_KEYS = {"identical_siblings": "twins"}
+"""The fields of an anchor that are stored under another name."""
+_FIELD_NAMES = {key: name for name, key in _STORED_KEYS.items()}
 
 
 class Use(NamedTuple):
@@ -34,6 +37,10 @@ class Use(NamedTuple):
     fingerprint: str
     via: str
     """The import that brought it in, as written."""
+
+    @property
+    def location(self) -> tuple[str, str]:
+        return self.path, self.symbol
 
 
 class Anchor(NamedTuple):
@@ -58,7 +65,7 @@ class Anchor(NamedTuple):
     """Files that already resembled this code, and so cannot be where it moved."""
     is_common: bool = False
     """Too many files define this name for it to show where the code moved."""
-    twins: list[str] = []
+    identical_siblings: list[str] = []
     """Definitions beside it that were the same but for their name, and so are no rename."""
     spelled: str = ""
     """How the finding's text spells the path, if it does."""
@@ -66,7 +73,8 @@ class Anchor(NamedTuple):
     """The rules that made its hashes, and that judge it."""
 
     @property
-    def is_wide(self) -> bool:
+    def is_container(self) -> bool:
+        """Whether it is on a class or a file, of which a finding concerns only a part."""
         return self.kind in ("class", "file")
 
     def to_json(self) -> dict[str, Any]:
@@ -75,7 +83,7 @@ class Anchor(NamedTuple):
         fields["lines"] = self.lines and list(self.lines)
         fields["uses"] = {name: list(use) for name, use in self.uses.items()}
         return {
-            name: value
+            _STORED_KEYS.get(name, name): value
             for name, value in fields.items()
             if value != self._field_defaults.get(name, ...)
         }
@@ -149,9 +157,15 @@ def _read(fields: object) -> Anchor | Unusable:
     known = {key: value for key, value in fields.items() if key in _IS_VALID}
     is_whole = path and scheme and kind and "packed" not in fields
     if is_whole and all(_IS_VALID[key](value) for key, value in known.items()):
-        return Anchor(**known)
+        return _from_json(known)
     reason = f"{subject} is damaged: confirm the finding to anchor it again"
     return Unusable(path, symbol, reason, is_damaged=True)
+
+
+def _from_json(stored: dict[str, Any]) -> Anchor:
+    fields = {_FIELD_NAMES.get(key, key): value for key, value in stored.items()}
+    fields["uses"] = {name: Use(*use) for name, use in stored.get("uses", {}).items()}
+    return Anchor(**fields)
 
 
 def _is_name(value: object) -> bool:

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 from stilltrue.checkout import MAX_FILE_BYTES
 from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import Anchor, Status, Use, Verdict, place
+from stilltrue.freshness.anchor import Anchor, Status, Verdict, place
+from stilltrue.freshness.containers import member_hashes, named_lines
+from stilltrue.freshness.folders import is_left_over
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import diff_against
 from stilltrue.freshness.uses import changed_uses, in_same_place, uses_of
-from stilltrue.freshness.wide import member_hashes, named_lines
 from stilltrue.languages.outline import Definition
 
 _NAMES_SHOWN = 3
 
 
 def compare(snapshot: Snapshot, anchor: Anchor) -> Verdict:
+    """Judge an anchor against the code as it is now, wherever that has moved."""
     if why := snapshot.why_hidden(anchor.path):
         return Verdict("unverified", f"{anchor.path} {why}", [place(anchor.path, anchor.symbol)])
     if anchor.kind == "unreadable":
@@ -48,7 +50,7 @@ def is_settled(snapshot: Snapshot, anchor: Anchor, verdict: Verdict) -> bool:
     if verdict.status != "suspect" or here.fingerprint != anchor.fingerprint:
         return True
     then, now = (
-        {name: tuple(use[:2]) for name, use in uses.items()}
+        {name: use.location for name, use in uses.items()}
         for uses in (anchor.uses, uses_of(snapshot, anchor.path, here))
     )
     return then == now
@@ -61,9 +63,9 @@ def _difference(
     if definition.name != anchor.symbol:
         return "suspect", f"{subject} was renamed to {definition.name}"
     if has_changed:
-        if not anchor.is_wide or definition.kind != anchor.kind:
+        if not anchor.is_container or definition.kind != anchor.kind:
             return "stale", f"{subject} changed"
-        return _wide_difference(anchor, subject, definition)
+        return _container_difference(anchor, subject, definition)
     then, now = anchor.uses, uses_of(snapshot, path, definition)
     changed = changed_uses(snapshot, then, now)
     hidden = _hidden_dependency(snapshot, anchor) if changed else ""
@@ -81,14 +83,16 @@ def _difference(
 
 def _hidden_dependency(snapshot: Snapshot, anchor: Anchor) -> str:
     """Name a file that the code depends on and this checkout leaves out; "" if there is none."""
-    used = (Use(*use).path for use in anchor.uses.values())
+    used = (use.path for use in anchor.uses.values())
     for path in sorted({*anchor.digests, *used} - {""}):
         if why := snapshot.why_hidden(path):
             return f"{path}, which {why}"
     return ""
 
 
-def _wide_difference(anchor: Anchor, subject: str, definition: Definition) -> tuple[Status, str]:
+def _container_difference(
+    anchor: Anchor, subject: str, definition: Definition
+) -> tuple[Status, str]:
     lines = named_lines(definition, anchor.named)
     then, now = anchor.members, member_hashes(definition)
     members = [name for name in {**then, **now} if then.get(name) != now.get(name)]
@@ -100,7 +104,7 @@ def _wide_difference(anchor: Anchor, subject: str, definition: Definition) -> tu
 
 def _is_misspelled(snapshot: Snapshot, anchor: Anchor, path: str) -> bool:
     """Whether the path in the finding's text leads nowhere, now that the code is in `path`."""
-    if not anchor.spelled or snapshot.checkout.exists(anchor.path):
+    if not anchor.spelled or snapshot.tree.exists(anchor.path):
         return False
     return anchor.spelled == anchor.path or not f"/{path}".endswith(f"/{anchor.spelled}")
 
@@ -110,10 +114,12 @@ def _lost(snapshot: Snapshot, anchor: Anchor, candidates: list[moves.Located]) -
     if outline:
         reason = f"{anchor.symbol} is gone from {anchor.path}"
         reason += ", which has a syntax error" if outline.has_errors else ""
-    elif snapshot.checkout.exists(anchor.path):
+    elif snapshot.tree.exists(anchor.path):
         reason = f"{anchor.path} can no longer be read as text"
     else:
-        reason = f"{anchor.path} is gone" + (f", and {anchor.symbol} with it" * bool(anchor.symbol))
+        reason = f"{anchor.path} is gone"
+        if anchor.symbol:
+            reason += f", and {anchor.symbol} with it"
     if candidates:
         names = [
             f"{each.definition.name} in {each.path}".removeprefix(" in ") for each in candidates
@@ -124,7 +130,7 @@ def _lost(snapshot: Snapshot, anchor: Anchor, candidates: list[moves.Located]) -
 
 
 def _folder(snapshot: Snapshot, anchor: Anchor) -> Verdict:
-    if snapshot.checkout.is_folder(anchor.path):
+    if snapshot.tree.is_folder(anchor.path) and not is_left_over(snapshot, anchor.path):
         return Verdict("fresh", "", [place(anchor.path)])
     inner = f"/{anchor.path}/"
     homes = {path[: path.index(inner) + len(inner) - 1] for path in snapshot.files if inner in path}
@@ -133,9 +139,9 @@ def _folder(snapshot: Snapshot, anchor: Anchor) -> Verdict:
 
 
 def _unreadable(snapshot: Snapshot, anchor: Anchor) -> Verdict:
-    if snapshot.digest(anchor.path) or snapshot.checkout.is_folder(anchor.path):
+    if snapshot.digest(anchor.path) or snapshot.tree.is_folder(anchor.path):
         reason = "was not there when the finding was stored: confirm it to anchor it"
-    elif snapshot.checkout.exists(anchor.path):
+    elif snapshot.tree.exists(anchor.path):
         reason = f"is not a readable text file of at most {MAX_FILE_BYTES:,} bytes"
     else:
         reason = "is not a file in this checkout"

@@ -13,8 +13,9 @@ from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.tree import decode
 from stilltrue.errors import StilltrueError
 from stilltrue.freshness.anchor import Anchor
-from stilltrue.freshness.snapshot import Snapshot, digest_of
+from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.outline import Definition
+from stilltrue.symbols.digests import digest_of
 
 MAX_COMMITS = 50
 """How many of the latest commits that changed a file are searched."""
@@ -22,7 +23,7 @@ MAX_COMMITS = 50
 
 def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
     """The anchored code, parsed in a committed version of its file; None if git has none."""
-    root = snapshot.checkout.root
+    root = snapshot.tree.root
     file = Path(os.path.realpath(root / anchor.path))
     top = work_tree(file.parent) if file.is_relative_to(root) else None  # it may be a submodule
     if top is None:
@@ -32,7 +33,7 @@ def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
 
 
 def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> Definition | None:
-    cache = snapshot.checkout.cache(f"history-1-{digest_of(ascii(anchor.path))}")
+    cache = snapshot.tree.cache(f"history-1-{digest_of(ascii(anchor.path))}")
     # For each piece of code, its blob or else the state of the refs when the search failed.
     searches: dict[str, tuple[str, str]] = cache.load() or {}
     key = f"{anchor.symbol} {anchor.fingerprint}"

@@ -4,23 +4,23 @@ Only what is written as code counts. `get` and `run` are English far more often 
 functions, and an anchor narrowed by mistake would call a finding fresh when it is not.
 """
 
-import keyword
 import re
 from typing import NamedTuple
 
 from stilltrue.languages import language_of
+from stilltrue.symbols.spelling import Spelling
 
 _BACKTICKS = re.compile(r"`+([^`]+)`+")
 _URL = re.compile(r"\b[a-z]{2,10}://\S+")
 _PATH = re.compile(r"[\w@.+-]++(?:[/\\](?:\([\w.-]++\)(?=/)|[\w@.+$\[\]-]*+))*+")
 _COMMAND = re.compile(r"[a-z][\w./-]*+(?: ++[\w./:=-]++)++")  # `npm run build` names no function
-_NAME = re.compile(r"(?<![\w$])[^\W\d][\w$]*+(?:(?:\.|::|#)[^\W\d][\w$]*+)*+(\((?!e?s\)))?")
+_CALL = r"(?P<call>\((?!e?s\)))?"  # not the plural in "file(s)"
+_SENTENCE_GOES_ON = re.compile(" [a-z]")
 _SETTING = re.compile(r"[^\W\d]\w*+(?:-\w++)+")
 _CODE_SHAPE = re.compile(r"_|\$|[a-z\d][A-Z]|^[A-Z][A-Z\d]")
 _FILE_NAME = re.compile(r"\.[A-Za-z]\w{0,9}$|^[A-Z][a-z]+file$")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uac00-\ud7af]")
-_NOT_NAMES = {*keyword.kwlist, "self", "cls", "this", "super", "const", "let", "var", "function",
-              "func", "new", "null", "nil", "true", "false", "e.g", "i.e", "a.k.a"}  # fmt: skip
+_ABBREVIATIONS = ("e.g", "i.e", "a.k.a")
 
 
 class Mentions(NamedTuple):
@@ -32,7 +32,8 @@ class Mentions(NamedTuple):
     """Single words: a change to a line that holds one concerns the finding."""
 
 
-def mentions(text: str) -> Mentions:
+def mentions(text: str, spelling: Spelling) -> Mentions:
+    """Find what a finding's text names, in the spelling of the language that it is about."""
     # Chinese and Japanese put no space between their words and a name.
     text = _UNSPACED.sub(" ", _URL.sub(" ", text))
     words = (match[0].rstrip(".") for match in _PATH.finditer(text))
@@ -42,13 +43,16 @@ def mentions(text: str) -> Mentions:
     names: list[str] = []
     identifiers = [name for start, end in quoted for name in _SETTING.findall(prose[start:end])]
     quoted = [span for span in quoted if not _COMMAND.fullmatch(prose, *span)]
-    for match in _NAME.finditer(prose):
-        name = re.sub("::|#", ".", match[0].removesuffix("("))
-        is_marked = match[1] or "." in name or any(a <= match.start() < b for a, b in quoted)
-        if name.lower() in _NOT_NAMES or name in _NOT_NAMES:
+    for match in re.finditer(f"(?P<name>{spelling.pattern}){_CALL}", prose):
+        name = spelling.dotted(match["name"])
+        plain = spelling.without_marks(name)
+        if spelling.is_keyword(name) or name.lower() in _ABBREVIATIONS:
             continue
-        if is_marked or _CODE_SHAPE.search(name):
-            *owners, last = name.split(".")
+        is_quoted = any(start <= match.start() < end for start, end in quoted)
+        # In "save! raises", the mark cannot be the end of a sentence.
+        is_marked = name != plain and _SENTENCE_GOES_ON.match(prose, match.end())
+        if is_quoted or is_marked or match["call"] or "." in name or _CODE_SHAPE.search(plain):
+            *owners, last = plain.split(".")
             names.append(name)
             identifiers += [*filter(_CODE_SHAPE.search, owners), last]
     return Mentions(*(list(dict.fromkeys(found)) for found in (names, paths, identifiers)))

@@ -1,19 +1,23 @@
 """Finding code that is no longer where it was anchored. This never guesses between matches."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from posixpath import dirname, splitext
 from typing import NamedTuple
 
 from stilltrue.checkout.paths import shared_start
 from stilltrue.freshness.anchor import Anchor
-from stilltrue.freshness.catalogue import family_of
-from stilltrue.freshness.clues import telling_names
-from stilltrue.freshness.resolver import Resolver
+from stilltrue.freshness.containers import member_hashes
+from stilltrue.freshness.lookup_keys import distinctive_names
+from stilltrue.freshness.renames import identical_siblings
 from stilltrue.freshness.schemes import TEXT
-from stilltrue.freshness.snapshot import Snapshot, digest_of
+from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import resembles
-from stilltrue.freshness.wide import member_hashes
-from stilltrue.languages.outline import Definition, Outline, fingerprint
+from stilltrue.languages import language_of
+from stilltrue.languages.outline import Definition, fingerprint
+from stilltrue.symbols.catalogue import family_of
+from stilltrue.symbols.digests import digest_of
+from stilltrue.symbols.open_types import other_parts
+from stilltrue.symbols.resolution import NameResolver
 
 _MAX_LOOKALIKES = 30
 
@@ -27,13 +31,15 @@ def with_lookalikes(snapshot: Snapshot, anchor: Anchor, definition: Definition) 
     """Note the code that could later be mistaken for this code, moved or renamed."""
     if len(_resembling(snapshot, anchor)) > _MAX_LOOKALIKES:
         anchor = anchor._replace(is_common=True)
-    twins = [each.name for each in _renamings(anchor, definition.outline, len(definition.tokens))]
-    return anchor._replace(lookalikes=sorted(_resembling(snapshot, anchor)), twins=twins)
+    return anchor._replace(
+        lookalikes=sorted(_resembling(snapshot, anchor)),
+        identical_siblings=identical_siblings(anchor, definition),
+    )
 
 
 def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
     """Where the code is now: one place, or none, or several that cannot be told apart."""
-    if beside := _in_same_package(snapshot, anchor):
+    if beside := _in_other_part(snapshot, anchor):
         return beside
     resembling = _resembling(snapshot, anchor)
     new = sorted(resembling.difference(anchor.lookalikes))
@@ -44,7 +50,7 @@ def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
         if (definition := snapshot.counterpart(anchor, path))
     ]
     if anchor.symbol and defined:  # an import in its old file settles it
-        forwarded = Resolver(snapshot).resolve(anchor.path, tuple(anchor.symbol.split(".")))
+        forwarded = NameResolver(snapshot).resolve(anchor.path, tuple(anchor.symbol.split(".")))
         if followed := [each for each in defined if forwarded and each.path == forwarded.path]:
             return followed
     if same := [each for each in defined if is_unchanged(anchor, each)]:
@@ -53,9 +59,9 @@ def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
     renamed = [
         Located(path, definition)
         for path in homes
-        if (outline := snapshot.outline(path))
-        for definition in _renamings(anchor, outline)
-        if definition.name not in anchor.twins
+        if anchor.symbol and (outline := snapshot.outline(path))
+        for definition in snapshot.rename_index(outline).renames_of(anchor)
+        if definition.name not in anchor.identical_siblings
     ]
     if renamed:
         return renamed
@@ -64,23 +70,31 @@ def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
 
 
 def is_unchanged(anchor: Anchor, found: Located) -> bool:
-    """A module's private code cannot move out of it without being exported."""
+    """Return whether the code is as it was, allowing for the export that a move may need."""
     path, definition = found
-    if path != anchor.path and definition.tokens[:1] == ["export"]:
+    language = language_of(path)
+    exports = language.export_keywords if language and path != anchor.path else ()
+    if definition.tokens and definition.tokens[0] in exports:
         return anchor.fingerprint in (definition.fingerprint, fingerprint(definition.tokens[1:]))
     return definition.fingerprint == anchor.fingerprint
 
 
-def _in_same_package(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
-    """A Go method may move to a file that had others of its type, and so looked like it before."""
+def _in_other_part(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
+    """Find a method that moved to another file of its package, or of its type.
+
+    That file may have had other methods of its type, and so be among the anchor's lookalikes.
+    """
     owner, _, name = anchor.symbol.rpartition(".")
-    paths = snapshot.catalogue.with_method(family_of(anchor.path), name) if owner else ()
+    language = language_of(anchor.path)
+    if not owner or not language or not (language.shares_folder or language.open_types):
+        return []
+    parts = other_parts(snapshot, anchor.path, owner.partition(".")[0])
+    paths = snapshot.catalogue.with_method(family_of(anchor.path), name)
     return [
         Located(path, definition)
         for path in sorted(paths)
-        if dirname(path) == dirname(anchor.path)
+        if (path in parts or (language.shares_folder and dirname(path) == dirname(anchor.path)))
         and (definition := snapshot.definition(path, anchor.symbol))
-        and definition.outline.shares_folder
         and definition.fingerprint == anchor.fingerprint
     ]
 
@@ -98,7 +112,7 @@ def _resembling(snapshot: Snapshot, anchor: Anchor) -> set[str]:
         paths |= copies
         paths.update(path for path in namesakes if snapshot.digest(path) == digest)
     if not anchor.is_common:
-        for name in telling_names(anchor):
+        for name in distinctive_names(anchor):
             paths |= catalogue.declaring(family, name)
     return paths - {anchor.path}
 
@@ -113,6 +127,7 @@ def _relocations(path: str, candidates: Iterable[str]) -> list[str]:
 
 
 def _narrowed(anchor: Anchor, matches: list[Located], vanished: list[str]) -> list[Located]:
+    """Leave out the matches that more likely came from one of the `vanished` lookalikes."""
     if not vanished:
         return matches
     # Lookalikes have moved too. Each match is taken to come from the path most like its own.
@@ -130,26 +145,10 @@ def _likeness(one: str, other: str) -> tuple[int, int]:
     return ending, ending and len(shared_start(parts))
 
 
-def _renamings(anchor: Anchor, outline: Outline, size: int | None = None) -> Iterator[Definition]:
-    """The definitions that are the anchored one under another name, or in another class."""
-    old_owner, _, old = anchor.symbol.rpartition(".")
-    for each in outline.definitions.values() if anchor.symbol else ():
-        if each.kind != anchor.kind or each.name == anchor.symbol:
-            continue
-        if size not in (None, len(each.tokens)) or each.short_name not in each.tokens:
-            continue
-        once = list(each.tokens)
-        once[once.index(each.short_name)] = old
-        throughout = [old if token == each.short_name else token for token in each.tokens]
-        with_class = [old_owner if token == each.owner else token for token in each.tokens]
-        if anchor.fingerprint in map(fingerprint, (once, throughout, with_class)):
-            yield each
-
-
 def _is_edited_copy(snapshot: Snapshot, anchor: Anchor, found: Located) -> bool:
     if _relocations(anchor.path, [found.path]) and not snapshot.digest(anchor.path):
         return True
-    if not anchor.is_wide:
+    if not anchor.is_container:
         return resembles(snapshot, anchor, found.definition)
     then, now = set(anchor.members), set(member_hashes(found.definition))
     return len(then & now) > len(then | now) / 2

@@ -6,7 +6,6 @@ from stilltrue.freshness.anchor import (
     READABLE_VERSIONS,
     Anchor,
     AnchorSet,
-    Use,
     anchors_of,
     in_full,
     read_anchors,
@@ -95,13 +94,12 @@ class _State:
             if not anchor.fingerprint:
                 continue
             self.digests |= anchor.digests
-            uses = {name: Use(*use) for name, use in anchor.uses.items()}
-            for use in uses.values():
+            for use in anchor.uses.values():
                 if use.fingerprint:
                     self.fingerprints[use.path, use.symbol, ""] = use.fingerprint
-            scheme = anchor.scheme if anchor.is_wide else ""
+            scheme = anchor.scheme if anchor.is_container else ""
             self.fingerprints[anchor.path, anchor.symbol, scheme] = anchor.fingerprint
-            origins = {name: (use.path, use.symbol) for name, use in uses.items()}
+            origins = {name: use.location for name, use in anchor.uses.items()}
             self.surroundings[anchor.path, anchor.symbol] = anchor.bases, origins
 
     def differences(self, newer: "_State") -> list[bool]:

@@ -4,26 +4,29 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher, unified_diff
 
 from stilltrue.freshness.anchor import Anchor
+from stilltrue.freshness.containers import excerpt
 from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.wide import excerpt
 from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition
 
 MAX_SOURCE_CHARACTERS = 40_000
-_MAX_WIDE_LINES = 60
+_MAX_CONTAINER_LINES = 60
 _EXCERPT_HEADING = "@@ only lines with a name from the finding, and the line after each @@"
 
 
 def is_long(definition: Definition) -> bool:
-    return definition.kind in ("class", "file") and len(definition.lines) > _MAX_WIDE_LINES
+    return definition.kind in ("class", "file") and len(definition.lines) > _MAX_CONTAINER_LINES
 
 
 def source_of(
     snapshot: Snapshot, path: str, definition: Definition, only: Iterable[str] | None
 ) -> str:
-    """Redacted, and with `only` cut to those identifiers' lines. Nothing unless it is code."""
+    """Return a definition's source, redacted. With `only`, it is cut to those identifiers' lines.
+
+    A file that is not code may hold secrets, so its source is "".
+    """
     if language_of(path) is None:
         return ""
     text = snapshot.code.redact("\n".join(definition.lines))  # whole: a key may span lines

@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice
-from posixpath import splitext
 from typing import NamedTuple
 
 from stilltrue.checkout import match_path
 from stilltrue.checkout.paths import listed
 from stilltrue.errors import InvalidInputError, PathError
-from stilltrue.freshness.catalogue import family_of
 from stilltrue.freshness.mentions import Mentions, is_distinctive
-from stilltrue.freshness.resolver import Resolver
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages import language_of
-from stilltrue.languages.outline import Outline
+from stilltrue.symbols.catalogue import family_of
+from stilltrue.symbols.matching import definitions_named, without_qualifiers
+from stilltrue.symbols.resolution import NameResolver
+from stilltrue.symbols.spelling import Spelling
 
-_RECEIVERS = ("self", "cls", "this")
 _MAX_FILES_PARSED = 8
 
 
@@ -35,18 +34,35 @@ def choose(
     else:
         names = [name for name in said.names if name not in spelled.values()]
         targets = _named(snapshot, names, file_path, list(spelled))
+    targets += _continuations(snapshot, targets)
     covered = {target.path for target in targets}
     whole = [Target(path) for path in spelled if path not in covered]
     return list(dict.fromkeys(targets + whole)), spelled
+
+
+def _continuations(snapshot: Snapshot, targets: list[Target]) -> list[Target]:
+    """Add the body of a method that a header declares, and the other way round."""
+    resolver = NameResolver(snapshot)
+    return [
+        Target(rest.path, target.symbol)
+        for target in targets
+        if target.symbol and (definition := snapshot.definition(target.path, target.symbol))
+        for rest in resolver.continuations(target.path, definition)
+    ]
 
 
 def _named(
     snapshot: Snapshot, names: list[str], file_path: str, spelled: list[str]
 ) -> list[Target]:
     own, others, unplaced = [], [], []
-    for name in names:
-        here = _named_in(snapshot, file_path, name)
-        elsewhere = [] if here else _elsewhere(snapshot, name, file_path, spelled)
+    spelling = Spelling.around(snapshot, file_path)
+    for written in names:
+        # The `?` of "is it is_valid?" may belong to the name, or to the sentence.
+        for name in dict.fromkeys((written, spelling.without_marks(written))):
+            here = _named_in(snapshot, file_path, name)
+            elsewhere = [] if here else _elsewhere(snapshot, name, file_path, spelled)
+            if here or elsewhere:
+                break
         own += here
         others += elsewhere + _inherited(snapshot, here + elsewhere, name)
         unplaced += [] if here or elsewhere else [name]
@@ -56,8 +72,8 @@ def _named(
 
 
 def _inherited(snapshot: Snapshot, classes: list[Target], name: str) -> list[Target]:
-    """The method that `Class.method` means, where a base or another Go file defines it."""
-    resolver, chain = Resolver(snapshot), tuple(name.split("."))
+    """The method that `Class.method` means, where a base or another file defines it."""
+    resolver, chain = NameResolver(snapshot), tuple(name.split("."))
     meant = (resolver.resolve(each.path, chain) for each in classes if each.symbol == chain[0])
     return [
         Target(found.path, found.definition.name)
@@ -86,11 +102,11 @@ def _declaring(snapshot: Snapshot, own: list[Target], names: list[str]) -> list[
 
 
 def _existing(snapshot: Snapshot, word: str, file_path: str) -> str | None:
-    checkout = snapshot.checkout
-    path = checkout.relative(word)
-    if path != "." and checkout.exists(path):
+    tree = snapshot.tree
+    path = tree.relative(word)
+    if path != "." and tree.exists(path):
         return path
-    if f"/{file_path}".endswith(f"/{path}") and checkout.exists(file_path):
+    if f"/{file_path}".endswith(f"/{path}") and tree.exists(file_path):
         return file_path
     try:
         return match_path(path, snapshot.catalogue.with_stem_of(path))
@@ -99,17 +115,23 @@ def _existing(snapshot: Snapshot, word: str, file_path: str) -> str | None:
 
 
 def _explicit(snapshot: Snapshot, file_path: str, symbol: str) -> list[Target]:
+    """Find the definitions of a name that was given in `symbols`, or say why there are none."""
+    spelling = Spelling.around(snapshot, file_path)
+    dotted = spelling.dotted(symbol)
     if not file_path:
-        if found := _anywhere(snapshot, symbol, _languages(snapshot)):
+        if found := _anywhere(snapshot, dotted, _families(snapshot)):
             return found
         raise InvalidInputError(f"No single file defines {symbol}. Give file_path too.")
     outline = snapshot.outline(file_path)
     defined = outline.definitions if outline else {}
-    names = [symbol] if symbol in defined else [n for n in defined if n.endswith(f".{symbol}")]
-    if names:
-        return [Target(file_path, name) for name in names]
-    close = get_close_matches(symbol, defined, n=5, cutoff=0.5)
-    close = close or [n for n in defined if get_close_matches(symbol, n.split(".")[-1:])]
+    for name in (symbol, dotted, spelling.without_marks(dotted)) if outline else ():
+        assert outline
+        name = without_qualifiers(outline, file_path, name)
+        names = [name] if name in defined else [n for n in defined if n.endswith(f".{name}")]
+        if names:
+            return [Target(file_path, each) for each in names]
+    close = get_close_matches(dotted, defined, n=5, cutoff=0.5)
+    close = close or [n for n in defined if get_close_matches(dotted, n.split(".")[-1:])]
     advice = f"Did you mean {listed(close)}?" if close else f"It defines {listed(list(defined))}."
     advice = advice if defined else "Leave out symbols to anchor to the whole file."
     raise InvalidInputError(f"{file_path} does not define {symbol}. {advice}")
@@ -117,37 +139,17 @@ def _explicit(snapshot: Snapshot, file_path: str, symbol: str) -> list[Target]:
 
 def _named_in(snapshot: Snapshot, path: str, name: str) -> list[Target]:
     outline = snapshot.outline(path) if path and language_of(path) else None
-    return [Target(path, symbol) for symbol in _meanings(outline, path, name)] if outline else []
-
-
-def _meanings(outline: Outline, path: str, name: str) -> list[str]:
-    """The definitions that `name` can mean. An attribute stands for its class, which uses it."""
-    defined = outline.definitions
-    head, _, rest = name.partition(".")
-    methods = [each for each in defined.values() if each.owner and each.kind != "constant"]
-    if not rest or (head in _RECEIVERS and "." not in rest):
-        top = [name] if name in defined else []
-        return top + [each.name for each in methods if each.short_name == (rest or name)]
-    if name in defined and defined[name].kind != "constant":
-        return [name]
-    if head in defined:
-        return [head]
-    if head in outline.imports:
-        return []
-    instance = head.replace("_", "").lower()  # `session.refresh`, for Session or UserSession
-    of_instance = [
-        each.name
-        for each in methods
-        if each.short_name == rest and each.owner.lower().endswith(instance)
-    ]
-    is_module = head in splitext(path)[0].split("/")
-    return of_instance or (_meanings(outline, path, rest) if is_module else [])
+    return (
+        [Target(path, symbol) for symbol in definitions_named(outline, path, name)]
+        if outline
+        else []
+    )
 
 
 def _elsewhere(snapshot: Snapshot, name: str, file_path: str, spelled: list[str]) -> list[Target]:
-    """Through the file's imports, else in a file that the text names, else where it is unique."""
+    """Find a name through the file's imports, in a file that the text names, or anywhere."""
     if file_path and snapshot.outline(file_path):
-        found = Resolver(snapshot).resolve(file_path, tuple(name.split(".")))
+        found = NameResolver(snapshot).resolve(file_path, tuple(name.split(".")))
         if found and found.definition and found.path != file_path:
             return [Target(found.path, found.definition.name)]
         if found:  # a module, or something from outside the repository
@@ -156,7 +158,7 @@ def _elsewhere(snapshot: Snapshot, name: str, file_path: str, spelled: list[str]
         return nearby
     if file_path and not is_distinctive(name):
         return []
-    families = [family_of(file_path)] if language_of(file_path) else _languages(snapshot)
+    families = [family_of(file_path)] if language_of(file_path) else _families(snapshot)
     return [each for each in _anywhere(snapshot, name, families) if each.path != file_path]
 
 
@@ -181,5 +183,5 @@ def _likely_files(snapshot: Snapshot, name: str, families: Sequence[str]) -> Ite
         yield from sorted(paths)
 
 
-def _languages(snapshot: Snapshot) -> list[str]:
-    return sorted({language.name for path in snapshot.files if (language := language_of(path))})
+def _families(snapshot: Snapshot) -> list[str]:
+    return sorted({language.family for language in snapshot.languages})

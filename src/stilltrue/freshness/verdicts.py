@@ -12,10 +12,11 @@ from stilltrue.freshness.anchor import (
     place,
     read_anchors,
 )
-from stilltrue.freshness.snapshot import Snapshot, digest_of
+from stilltrue.freshness.schemes import TEXT
+from stilltrue.freshness.snapshot import KnownVerdict, Snapshot
+from stilltrue.freshness.statuses import BEST_FIRST, WORST_FIRST
+from stilltrue.symbols.digests import digest_of
 
-_WORST_FIRST = ("stale", "suspect", "unverified", "fresh")
-_BEST_FIRST = ("fresh", "suspect", "stale", "unverified")
 _TOO_NEW = "its fingerprint version is unknown here: upgrade stilltrue, or confirm it"
 _MAX_REASONS = 3
 _MAX_REMEMBERED = 50_000
@@ -32,14 +33,15 @@ def judge(snapshot: Snapshot, sets: Sequence[AnchorSet]) -> Verdict:
         if not (anchors := read_anchors(stored)):
             continue
         own = [_judge_anchor(snapshot, anchor) for anchor in anchors]
-        verdict = _worst(own + [each for each in later if _is_beyond(own, each)])
+        covering = [each for it, each in zip(anchors, own, strict=True) if _covers(it, each)]
+        verdict = _worst(own + [each for each in later if _is_uncovered(covering, each)])
         if not verdicts and verdict.status == "unverified" and _could_be_fresh(anchors):
             doubt = doubt or verdict
         verdicts.append(verdict)
         later += own
         if verdict.status == "fresh":
             break
-    best = min(verdicts, key=lambda verdict: _BEST_FIRST.index(verdict.status), default=None)
+    best = min(verdicts, key=lambda verdict: BEST_FIRST.index(verdict.status), default=None)
     if doubt and (best is None or best.status in ("stale", "unverified")):
         return doubt._replace(places=doubt.places or (best.places if best else []))
     return best or Verdict("unverified", "it names no file or definition to check", [])
@@ -50,7 +52,12 @@ def _could_be_fresh(anchors: list[Anchor | Unusable]) -> bool:
     return not any(isinstance(each, Anchor) and each.kind == "unreadable" for each in anchors)
 
 
-def _is_beyond(earlier: list[Verdict], later: Verdict) -> bool:
+def _covers(anchor: Anchor | Unusable, verdict: Verdict) -> bool:
+    """Whether a verdict speaks for the definitions in its code. Changed plain text cannot."""
+    return isinstance(anchor, Unusable) or anchor.scheme != TEXT or verdict.status == "fresh"
+
+
+def _is_uncovered(earlier: list[Verdict], later: Verdict) -> bool:
     """Whether a later set objects to a definition that an earlier set says nothing about."""
     if not later.places:
         return False
@@ -62,7 +69,7 @@ def _is_beyond(earlier: list[Verdict], later: Verdict) -> bool:
 
 
 def _worst(verdicts: list[Verdict]) -> Verdict:
-    status = min((verdict.status for verdict in verdicts), key=_WORST_FIRST.index)
+    status = min((verdict.status for verdict in verdicts), key=WORST_FIRST.index)
     worst = [verdict for verdict in verdicts if verdict.status == status]
     reasons = list(dict.fromkeys(verdict.reason for verdict in worst if verdict.reason))
     if len(reasons) > _MAX_REASONS:
@@ -79,8 +86,8 @@ def _judge_anchor(snapshot: Snapshot, anchor: Anchor | Unusable) -> Verdict:
     if snapshot.matches(anchor.digests):
         return Verdict("fresh", "", [place(anchor.path, anchor.symbol, anchor.lines)])
     remembered, key = snapshot.code.verdicts, digest_of(dumps(anchor))
-    if (known := remembered.get(key)) and snapshot.matches(known[0]):
-        return known[1]
+    if (known := remembered.get(key)) and snapshot.matches(known.digests):
+        return known.verdict
     from stilltrue.freshness.changes import compare, is_settled  # this is what loads the parsers
 
     with snapshot.consulting() as digests:
@@ -89,5 +96,5 @@ def _judge_anchor(snapshot: Snapshot, anchor: Anchor | Unusable) -> Verdict:
     if can_be_kept and all(digests.values()):
         if len(remembered) >= _MAX_REMEMBERED:
             remembered.clear()
-        remembered[key] = digests, verdict
+        remembered[key] = KnownVerdict(digests, verdict)
     return verdict

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from stilltrue.checkout import Stamp, Tree, decode
 from stilltrue.import_graph.index import SourceIndex
-from stilltrue.import_graph.modules import Resolvers
 from stilltrue.languages.imports import Project
+from stilltrue.symbols.modules import Resolvers
 
 Consulted = dict[str, tuple[Stamp | None, int | None]]
 """The files that resolvers read, such as a tsconfig.json, each with its stamp and checksum."""

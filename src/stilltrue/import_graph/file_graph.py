@@ -13,9 +13,9 @@ from stilltrue.import_graph.index import (
     SAME_PACKAGE,
     SourceIndex,
 )
-from stilltrue.import_graph.modules import Resolvers
 from stilltrue.languages import source_files
 from stilltrue.languages.imports import LAZY, TYPE_ONLY, Project, shared_depth
+from stilltrue.symbols.modules import Resolvers
 
 IMPORTS = (IMPORTED,)
 DIRECT = (IMPORTED, SAME_PACKAGE)

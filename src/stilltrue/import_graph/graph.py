@@ -14,13 +14,13 @@ from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.impact import Impact
 from stilltrue.import_graph.index import IMPORTED, SourceIndex
-from stilltrue.import_graph.modules import Resolvers
 from stilltrue.import_graph.selection import SelectedTests, files_at, runner_arguments, select_tests
 from stilltrue.import_graph.tree_index import TreeIndex
 from stilltrue.import_graph.view import AnyPath, Change, GraphView, key_of
 from stilltrue.languages import language_of, source_files
 from stilltrue.languages.imports import Project
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
+from stilltrue.symbols.modules import Resolvers
 
 
 class ImportGraph:

@@ -6,8 +6,8 @@ They are plain tuples because marshal, which is the quickest to load, takes no n
 import marshal
 from collections.abc import Iterable, Mapping, Sequence
 
-from stilltrue.import_graph.modules import Resolvers
 from stilltrue.languages.imports import Declaration, Import, Link, support_of
+from stilltrue.symbols.modules import Resolvers
 
 Scan = tuple[bytes, bool, str]
 """A file's imports, whether it is a test, and why it was skipped ("" if it was not).

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from hashlib import blake2b
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias, Union
 
 from stilltrue.languages import language_of
 
 if TYPE_CHECKING:
-    from stilltrue.languages.syntax import Piece
+    from tree_sitter import Node
 
 END = "\n"
 """The token after each logical line."""
@@ -18,6 +18,25 @@ ENTRY = "\t"
 Kind = Literal["function", "class", "constant", "file"]
 Chain = tuple[str, ...]
 """A dotted name, in parts."""
+
+
+class Unparsed(NamedTuple):
+    """Code that the grammar rejects, which can only be compared as text."""
+
+    text: str
+    first_line: int
+    last_line: int
+
+
+Piece: TypeAlias = Union["Node", Unparsed]
+"""A stretch of a definition's code."""
+
+
+def line_span(piece: Piece) -> tuple[int, int]:
+    """Return the first and last line of a piece, counted from 1."""
+    if isinstance(piece, Unparsed):
+        return piece.first_line, piece.last_line
+    return piece.start_point.row + 1, piece.end_point.row + 1
 
 
 class Reference(NamedTuple):
@@ -104,10 +123,12 @@ class Definition:
         return fingerprint(self.outline.tokens(owner.heritage)) if owner and owner.heritage else ""
 
     @property
-    def members(self) -> "list[Definition]":
-        return [each for each in self.outline.definitions.values() if each.owner == self.name]
+    def members(self) -> "Sequence[Definition]":
+        """The definitions directly inside it."""
+        return self.outline.members_of(self.name)
 
     def holds(self, symbol: str) -> bool:
+        """Return whether `symbol` is this definition, or is inside it."""
         return self.kind == "file" or f"{symbol}.".startswith(f"{self.name}.")
 
     @cached_property
@@ -142,14 +163,15 @@ class Definition:
 
 
 class Outline:
-    """Any text file, as one whole. Each language's subclass finds the definitions in it."""
+    """A file's definitions and imports.
+
+    This class reads any text as one whole. Each language's subclass finds the definitions in it.
+    """
 
     constructor: ClassVar[str] = ""
     """The method that calling a class runs."""
     own_constructor: ClassVar[str] = ""
     """The word that a method calls to run the constructor of its class, or of a base."""
-    shares_folder: ClassVar[bool] = False
-    """Whether the definitions of the files beside it are in scope."""
 
     def __init__(self, path: str, text: str) -> None:
         self.lines = text.rstrip().split("\n")
@@ -157,15 +179,40 @@ class Outline:
         self.imports: Imports = {}
         self.wildcards: list[str] = []
         """Modules whose every name is imported or exported here."""
+        self.namespaces: set[str] = set()
+        """The namespaces that it opens, which its definitions' names leave out."""
         self.has_errors = False
         self.whole = Definition(self, "", "file")
         self.whole.spans.append((1, len(self.lines)))
-        self.read(path, text)
+        try:
+            self.read(path, text)
+        except RecursionError:  # blocks nested hundreds deep, which only a generator writes
+            self._read_as_text(text)
 
     def read(self, path: str, text: str) -> None:
         """Fill in the definitions and imports."""
 
-    def tokens(self, pieces: "Sequence[Piece]") -> list[str]:
+    def _read_as_text(self, text: str) -> None:
+        self.definitions.clear()
+        self.has_errors = True
+        self.whole.pieces = [Unparsed(text, 1, len(self.lines))]
+
+    def find(self, symbol: str) -> Definition | None:
+        """Return the definition with a dotted name, or the whole file if `symbol` is ""."""
+        return self.definitions.get(symbol) if symbol else self.whole
+
+    def members_of(self, owner: str) -> Sequence[Definition]:
+        """Return the definitions directly inside a type, which another file may declare."""
+        return self._by_owner.get(owner, ())
+
+    @cached_property
+    def _by_owner(self) -> dict[str, list[Definition]]:
+        by_owner: dict[str, list[Definition]] = {}
+        for each in self.definitions.values():
+            by_owner.setdefault(each.owner, []).append(each)
+        return by_owner
+
+    def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return [token for line in self.lines for token in (line.rstrip(), END)]
 
     def scope(self, definition: Definition) -> Scope:
@@ -175,9 +222,8 @@ class Outline:
         """The module that `name` may be, where `module` does not define it."""
         return None
 
-    def define(self, name: str, kind: Kind, *pieces: "Piece") -> Definition:
-        from stilltrue.languages.syntax import line_span
-
+    def define(self, name: str, kind: Kind, *pieces: Piece) -> Definition:
+        """Add `pieces` to the definition of a dotted name, which is made if it is new."""
         definition = self.definitions.setdefault(name, Definition(self, name, kind))
         if kind == "class" or definition.kind == "constant":
             definition.kind = kind
@@ -187,7 +233,7 @@ class Outline:
                 definition.spans.append(line_span(piece))
         return definition
 
-    def references_in(self, pieces: "Sequence[Piece]") -> Iterable[Reference]:
+    def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
         """Return the references in `pieces`. Each language's subclass finds them."""
         return ()
 
@@ -234,7 +280,7 @@ def _innermost_first(definition: Definition) -> tuple[int, int]:
 
 
 def names_a_class(name: str) -> bool:
-    """By convention."""
+    """Guess from its capital letter whether a name is a class's."""
     return name == "super" or name.lstrip("_")[:1].isupper()
 
 

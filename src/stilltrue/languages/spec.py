@@ -46,6 +46,14 @@ class Language(NamedTuple):
     """The words by which a method refers to its own object or type, such as `self`."""
     member_separators: tuple[str, ...] = (".",)
     """What its users write between an owner and a member: `.`, `::`, `#`, `->` or a backslash."""
+    name_prefixes: tuple[str, ...] = ()
+    """Characters that may start a name, as in `~Cart` or `$this`."""
+    name_suffixes: tuple[str, ...] = ()
+    """Characters that may end a name, as in `valid?` or `save!`."""
+    open_types: bool = False
+    """Whether other files may add to a type, as `impl` blocks and partial classes do."""
+    extension_keywords: tuple[str, ...] = ()
+    """With `open_types`, the words that mark a block as a part of a type, such as `partial`."""
     shares_folder: bool = False
     """Whether a file sees the definitions of the files beside it without importing them."""
     export_keywords: tuple[str, ...] = ()

@@ -7,28 +7,20 @@ will still find the same words in the same order, so stored fingerprints outlive
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from tree_sitter import Node
 
 from stilltrue.languages.outline import END, ENTRY
+from stilltrue.languages.outline import Piece as Piece
+from stilltrue.languages.outline import Unparsed as Unparsed
+from stilltrue.languages.outline import line_span as line_span
 
 Item = Node | str
 """A token, or a node that has yet to become tokens."""
 
 TIGHTEST = 100
 """The precedence of calls, subscripts and member access."""
-
-
-class Unparsed(NamedTuple):
-    """Code that the grammar rejects, which can only be compared as text."""
-
-    text: str
-    first_line: int
-    last_line: int
-
-
-Piece = Node | Unparsed
 
 
 def text_of(node: Node | None) -> str:
@@ -40,12 +32,12 @@ def field(node: Node, name: str) -> str:
 
 
 def children(node: Node) -> list[Node]:
-    """Without comments and line continuations."""
+    """Return a node's children, without comments and line continuations."""
     return [child for child in node.children if not child.is_extra or child.is_error]
 
 
 def operands(node: Node) -> list[Node]:
-    """Without punctuation and keywords too."""
+    """Return a node's children, without comments, punctuation and keywords."""
     return [child for child in node.named_children if not child.is_extra]
 
 
@@ -61,12 +53,6 @@ def descendants(pieces: Iterable[Piece]) -> Iterator[Node]:
         node = stack.pop()
         yield node
         stack += node.named_children
-
-
-def line_span(piece: Piece) -> tuple[int, int]:
-    if isinstance(piece, Unparsed):
-        return piece.first_line, piece.last_line
-    return piece.start_point.row + 1, piece.end_point.row + 1
 
 
 def literal(value: str) -> str:
@@ -85,12 +71,12 @@ def unescape(text: str, *, unicode: bool = True) -> str:
     """A string literal's value. An escape that is not known stays as it was written."""
 
     def character(match: re.Match[str]) -> str:
-        byte, wide, octal, other = match.groups()
+        byte, code_point, octal, other = match.groups()
         if other:
             return _CONTROLS.get(other, match[0])
         if octal:
             return chr(int(octal, 8))
-        code = int(byte or wide.strip("uU{}"), 16)
+        code = int(byte or code_point.strip("uU{}"), 16)
         return chr(code) if byte or (unicode and code <= sys.maxunicode) else match[0]
 
     return _ESCAPE.sub(character, text)

@@ -8,9 +8,10 @@ from urllib.parse import quote, urlencode
 from stilltrue.codebase_memory import Finding
 from stilltrue.codebase_memory.reading import is_within
 from stilltrue.errors import InvalidInputError
+from stilltrue.freshness.statuses import WORST_FIRST
 from stilltrue.web.site import Site
 
-STATUSES = ("stale", "suspect", "unverified", "fresh")
+STATUSES = WORST_FIRST
 """Those most in need of a look come first."""
 DOUBTFUL = ("stale", "suspect")
 NO_FILE = "(no file)"

@@ -20,7 +20,7 @@ from stilltrue.codebase_memory.shared.contents import Entry, Shared
 from stilltrue.codebase_memory.stores import Store
 from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.freshness import Code, Snapshot
-from stilltrue.freshness.clues import clues_of_finding
+from stilltrue.freshness.lookup_keys import keys_of_finding
 
 _DERIVED = ("file_path", "finding_type", "anchors", "created_at", "replaces", "replaced_statuses")
 _BLAMED = re.compile(r"^([0-9a-f]{40,64}) .*\n(?:[a-z].*\n)*?committer-time (\d+)$", re.MULTILINE)
@@ -41,9 +41,9 @@ class Derived(NamedTuple):
 
 def complete(shared: Shared, entries: list[Entry], code: Code, store: Store) -> Shared:
     """Return `shared` with these entries anchored. Those that cannot be become problems."""
-    result, on_disk = copy(shared), code.checkout.cache("by-hand-2")
+    result, on_disk = copy(shared), code.tree.cache("by-hand-2")
     result.records = dict(shared.records)
-    is_cut_off = cache(lambda commit: _lacks_parents(code.checkout.root, commit))
+    is_cut_off = cache(lambda commit: _lacks_parents(code.tree.root, commit))
     saved = on_disk.load() or {}
     known = dict(saved)  # another branch's entries stay, as they were first anchored
     for entry in entries:
@@ -74,7 +74,7 @@ def _fill_in(result: Shared, written: Record, entry: Entry, derived: Derived, st
         if derived.cut_off_at:
             result.problems.append(f"{entry.place}: {_TOO_SHALLOW}")
     result.records[id] = record
-    result.clues[id] = list(clues_of_finding(record.file_path, record.anchors))
+    result.keys[id] = list(keys_of_finding(record.file_path, record.anchors))
     if id in result.in_folder:
         result.in_folder[id] = record._replace(anchors=result.in_folder[id].anchors)
     if id in result.written_by_hand and _repeats_another(record, store):
@@ -123,7 +123,7 @@ def _last_change(code: Code, entry: Entry) -> tuple[str | None, str | None]:
     """Give the commit that last changed an entry and its time, or None if it is uncommitted."""
     lines = ["-L", f"{entry.line},{entry.line}"] if entry.line else []
     arguments = ["blame", "--porcelain", "--ignore-revs-file=", "-w", *lines, "--", entry.path]
-    blamed = _BLAMED.findall(run_git(code.checkout.root, *arguments, offline=True) or "")
+    blamed = _BLAMED.findall(run_git(code.tree.root, *arguments, offline=True) or "")
     if not blamed or any(not commit.strip("0") for commit, _ in blamed):
         return None, None
     commit, seconds = max(blamed, key=lambda each: int(each[1]))
@@ -137,5 +137,5 @@ def _code_at(code: Code, commit: str | None) -> Iterator[Code]:
         return
     from stilltrue.checkout.revision import Revision
 
-    with Revision(code.checkout.root, commit) as revision:
+    with Revision(code.tree.root, commit) as revision:
         yield Code(revision, code.redact)

@@ -38,8 +38,8 @@ class Shared:
         """The ids of the findings that came without anchors, and were given some."""
         self.repeats: dict[str, Record] = {}
         """Those of them that only repeat a finding in the database, and so are left out."""
-        self.clues: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        """By id, each clue with its path. They are worked out when a file is parsed, and cached."""
+        self.keys: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        """By id, each key with its path. They are worked out when a file is parsed, and cached."""
         self.problems: list[str] = []
 
     @cached_property
@@ -63,12 +63,12 @@ class Shared:
         return {shared_key(record): record for record in active}
 
     @cached_property
-    def rows_by_clue(self) -> dict[str, list[tuple[str, str, str]]]:
-        """Rows as `Store.matching_clues` gives them."""
+    def rows_by_key(self) -> dict[str, list[tuple[str, str, str]]]:
+        """Rows as `Store.matching_keys` gives them."""
         found = defaultdict(list)
         for record in self.records.values():
-            for clue, path in () if record.is_forgotten else self.clues.get(record.id, ()):
-                found[clue].append((record.id, clue, path))
+            for key, path in () if record.is_forgotten else self.keys.get(record.id, ()):
+                found[key].append((record.id, key, path))
         return found
 
 

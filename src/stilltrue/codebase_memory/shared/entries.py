@@ -12,8 +12,8 @@ from stilltrue.codebase_memory.given import record_from
 from stilltrue.codebase_memory.redaction import redact
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, finding_file
 from stilltrue.errors import InvalidInputError, collect_warnings
-from stilltrue.freshness.clues import clues_of_finding
 from stilltrue.freshness.foreign import checked_sets
+from stilltrue.freshness.lookup_keys import keys_of_finding
 
 MAX_FINDING_BYTES = 2_000_000
 
@@ -21,7 +21,7 @@ _GENERATED_NAME = re.compile(r"([\w-]{1,64})\.[0-9a-f]{6}\.(?:md|json)", re.ASCI
 
 
 def parse(checkout: Checkout, path: str) -> dict[str, Any]:
-    """Give a file's `problems`, and either its `entries` or its `sets`, their `clues` and `id`."""
+    """Give a file's `problems`, and either its `entries` or its `sets`, their `keys` and `id`."""
     with collect_warnings() as problems:
         try:
             if path == EXPORT:
@@ -64,8 +64,8 @@ def _parse_text(path: str, text: str) -> dict[str, Any]:
             sets = []
         if not sets or not id:
             raise InvalidInputError("it is not as `stilltrue share` wrote it. Restore or empty it.")
-        clues_of_anchors = clues_of_finding("", sets) - clues_of_finding("", [])
-        return {"id": id, "sets": sets, "clues": list(clues_of_anchors)}
+        clues_of_anchors = keys_of_finding("", sets) - keys_of_finding("", [])
+        return {"id": id, "sets": sets, "keys": list(clues_of_anchors)}
     if not path.lower().endswith(".md"):
         raise InvalidInputError("only files that end in .md are read as findings.")
     if len(text) > MAX_FINDING_BYTES:
@@ -85,5 +85,5 @@ def _entry(line: export_file.Line) -> dict[str, Any]:
     if fields:
         fields.pop("content")  # it may hold a secret, which the record no longer does
         fields.pop("metadata", None)
-    clues = list(clues_of_finding(line.record.file_path, line.record.anchors))
-    return {"line": line.number, "record": tuple(line.record), "fields": fields, "clues": clues}
+    keys = list(keys_of_finding(line.record.file_path, line.record.anchors))
+    return {"line": line.number, "record": tuple(line.record), "fields": fields, "keys": keys}

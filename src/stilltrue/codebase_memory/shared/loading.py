@@ -85,12 +85,12 @@ class SharedFiles:
             for each in parsed.get("entries", ()):
                 record = Record(*each["record"])
                 entries.append(Entry(path, each["line"], record, each["fields"]))
-                shared.clues[record.id] += each["clues"]
+                shared.keys[record.id] += each["keys"]
                 if path != EXPORT and not record.is_forgotten:
                     files[record.id].append(path)
             if "sets" in parsed:
                 sets[parsed["id"]] += parsed["sets"]
-                shared.clues[parsed["id"]] += parsed["clues"]
+                shared.keys[parsed["id"]] += parsed["keys"]
                 files[parsed["id"]].append(path)
         shared.in_folder = _by_id([entry for entry in entries if entry.path != EXPORT])
         for id, record in shared.in_folder.items():

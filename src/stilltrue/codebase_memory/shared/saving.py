@@ -47,7 +47,7 @@ def share(reader: Reader) -> list[str]:
     """Write what the folder lacks, and return the ids of the findings that this concerned."""
     from stilltrue.codebase_memory.shared.finding_file import text_of
 
-    root, shared = reader.snapshot.checkout.root, reader.view.shared
+    root, shared = reader.snapshot.tree.root, reader.view.shared
     lacks = _lacking(reader, shared.in_folder)
     if lacks and not (attributes := inside(root, _ATTRIBUTES)).exists():
         write_whole(attributes, [_COLLAPSED_IN_REVIEW])
@@ -59,7 +59,7 @@ def share(reader: Reader) -> list[str]:
             _add(root, f"{FINDINGS}/{record.id}", text_of(record), "md")
         for path in shared.files.get(record.id, ()) if record.is_forgotten else ():
             write_whole(inside(root, path), [])
-    if any(lack.record.is_forgotten for lack in lacks) and reader.snapshot.checkout.exists(EXPORT):
+    if any(lack.record.is_forgotten for lack in lacks) and reader.snapshot.tree.exists(EXPORT):
         warn(f"{EXPORT} may still hold a forgotten text. Run `stilltrue export`, or remove it.")
     return [lack.record.id for lack in lacks]
 
@@ -101,7 +101,7 @@ def _known_to_others(reader: Reader, records: list[Record]) -> set[str]:
     ids = {id for id, record in forgotten.items() if record.corrections}
     ids |= forgotten.keys() & reader.view.shared.records.keys()
     if unsure := forgotten.keys() - ids:
-        root = reader.snapshot.checkout.root
+        root = reader.snapshot.tree.root
         history = ["log", "--all", "--format=", "--no-renames", "--name-only", "--"]
         paths = (run_git(root, *history, FINDINGS, EXPORT, offline=True) or "").splitlines()
         if any(path.endswith(EXPORT) for path in paths):  # its name does not tell which it held

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from stilltrue.codebase_memory.record import Correction, Record, newest_first
 from stilltrue.errors import StorageError
-from stilltrue.freshness.clues import clues_of_finding
+from stilltrue.freshness.lookup_keys import keys_of_finding
 
 if TYPE_CHECKING:
     from stilltrue.search.ranking import Match, Query
@@ -118,10 +118,10 @@ class Store(ABC):
         rows = self.execute(f"{sql} AND finding_type = ?", self.codebase, finding_type)
         return {id for (id,) in rows}
 
-    def matching_clues(self, clues: Collection[str]) -> list[Row]:
-        """`(finding, clue, the path where it was seen)`, of active findings."""
+    def matching_keys(self, keys: Collection[str]) -> list[Row]:
+        """`(finding, key, the path where it was seen)`, of active findings."""
         sql = "SELECT finding, clue, path FROM clues WHERE codebase = ? AND clue"
-        return self._execute_in(sql, clues)
+        return self._execute_in(sql, keys)
 
     def paths(self) -> set[str]:
         """Every path that an active finding was ever anchored in."""
@@ -154,12 +154,12 @@ class Store(ABC):
                 ((self.codebase, *each) for r in by_id.values() for each in r.corrections),
             )
             self._execute_in("DELETE FROM clues WHERE codebase = ? AND finding", indexed)
-            self._add_clues(active.values())
+            self._add_keys(active.values())
             self._unindex((indexed.keys() - same) | self._shared_keys_of(by_id.keys() - active))
             self._index({id: active[id].searched_text for id in active if id not in same})
 
     def index_replaced(self) -> None:
-        """Make findable the replaced findings, which format 1 left out of the search and clues."""
+        """Make findable the replaced findings, which format 1 left out of the search and keys."""
         with suppress(StorageError):  # for a user who may only read, they stay history
             if self._select("state = 'replaced'"):
                 with self.transaction():
@@ -178,11 +178,11 @@ class Store(ABC):
                 self.execute(f"DELETE FROM {table} WHERE codebase = ?", self.codebase)
 
     def rebuild(self) -> None:
-        """Derive clues and keywords anew and drop all vectors. No finding is touched."""
+        """Derive keys and keywords anew and drop all vectors. No finding is touched."""
         with self.transaction():
             records = self.active()
             self.execute("DELETE FROM clues WHERE codebase = ?", self.codebase)
-            self._add_clues(records)
+            self._add_keys(records)
             self._unindex({record.id for record in records} | self.shared_keys())
             self._index({record.id: record.searched_text for record in records})
 
@@ -197,11 +197,11 @@ class Store(ABC):
     def _shared_keys_of(self, ids: Collection[str]) -> set[str]:
         return {key for key in self.shared_keys() if id_of(key) in ids} if ids else set()
 
-    def _add_clues(self, records: Iterable[Record]) -> None:
+    def _add_keys(self, records: Iterable[Record]) -> None:
         rows = (
-            (self.codebase, record.id, clue, path)
+            (self.codebase, record.id, key, path)
             for record in records
-            for clue, path in clues_of_finding(record.file_path, record.anchors)
+            for key, path in keys_of_finding(record.file_path, record.anchors)
         )
         self._execute_many("INSERT INTO clues VALUES (?, ?, ?, ?)", rows)
 

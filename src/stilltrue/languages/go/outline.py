@@ -30,8 +30,6 @@ _SPECS = ("type_spec", "type_alias", "const_spec", "var_spec", "import_spec")
 
 
 class GoOutline(Outline):
-    shares_folder = True
-
     def read(self, path: str, text: str) -> None:
         source = Parser(_GRAMMAR).parse(f"{text}\n".encode()).root_node
         self.has_errors = source.has_error

@@ -26,13 +26,15 @@ def bound_names(target: Node) -> Iterator[str]:
 
 
 def bound_identifiers(target: Node) -> Iterator[Node]:
-    if target.type == "identifier":
-        yield target
-    elif target.type in PARAMETERS:
-        yield from bound_identifiers(operands(target)[0])
-    elif target.type in _PATTERNS:
-        for part in operands(target):
-            yield from bound_identifiers(part)
+    pending = [target]
+    while pending:
+        node = pending.pop()
+        if node.type == "identifier":
+            yield node
+        elif node.type in PARAMETERS:
+            pending.append(operands(node)[0])
+        elif node.type in _PATTERNS:
+            pending += reversed(operands(node))
 
 
 def read_import(node: Node, imports: Imports) -> list[str]:

@@ -19,14 +19,16 @@ def dotted(text: str) -> list[Chain]:
 
 
 def bound_names(pattern: Node) -> Iterator[str]:
-    if pattern.type in ("identifier", "shorthand_property_identifier_pattern"):
-        yield text_of(pattern)
-    elif pattern.type in _PATTERN_PARTS:
-        if part := pattern.child_by_field_name(_PATTERN_PARTS[pattern.type]):
-            yield from bound_names(part)
-    elif pattern.type.endswith("_pattern"):
-        for part in operands(pattern):
-            yield from bound_names(part)
+    """Yield the names that a parameter or a destructuring pattern binds."""
+    pending = [pattern]
+    while pending:
+        node = pending.pop()
+        if node.type in ("identifier", "shorthand_property_identifier_pattern"):
+            yield text_of(node)
+        elif node.type in _PATTERN_PARTS:
+            pending += node.children_by_field_name(_PATTERN_PARTS[node.type])
+        elif node.type.endswith("_pattern"):
+            pending += reversed(operands(node))
 
 
 def read_import(statement: Node, imports: Imports) -> None:
@@ -56,6 +58,6 @@ def read_require(declarator: Node, imports: Imports) -> bool:
 
 
 def _module_or_default(module: str, default_first: bool = False) -> list[Binding]:
-    """CommonJS and ES modules blur the two."""
+    """Bind a name to a module and to its default export, since CommonJS blurs the two."""
     both = [Binding(module), Binding(module, ("default",))]
     return both[::-1] if default_first else both

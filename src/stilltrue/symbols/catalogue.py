@@ -3,15 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from posixpath import splitext
+from typing import NamedTuple
 from zlib import crc32
 
 from stilltrue.checkout import Stamp, Tree
-from stilltrue.freshness.snapshot import digest_of
+from stilltrue.checkout.cache import Cache
 from stilltrue.languages import language_of
 from stilltrue.languages.outline import declared_names
+from stilltrue.symbols.digests import digest_of
 
-_Entry = tuple[Stamp | None, str, str]
-"""A file's stamp, its digest, and the names it declares with spaces between."""
+
+class _Entry(NamedTuple):
+    stamp: Stamp | None
+    digest: str
+    names: str
+    """The names that the file declares, with spaces between."""
 
 
 class _Family:
@@ -19,14 +25,14 @@ class _Family:
         self.entries = entries
         self.by_digest: dict[str, list[str]] = defaultdict(list)
         self.by_name: dict[str, list[str]] = defaultdict(list)
-        for path, (_, digest, names) in entries.items():
-            self.by_digest[digest].append(path)
-            for declared in names.split():
+        for path, entry in entries.items():
+            self.by_digest[entry.digest].append(path)
+            for declared in entry.names.split():
                 self.by_name[declared].append(path)
 
 
 class Listing:
-    """What one list of files has been sorted into. It serves for as long as the list holds."""
+    """A list of files, grouped by family and by name. It is kept until the list changes."""
 
     def __init__(self, files: list[str]) -> None:
         self.files = files
@@ -39,14 +45,16 @@ class Listing:
 
 
 def family_of(path: str) -> str:
-    """Code moves only among files of one language; other text, among those of one suffix."""
+    """Name the files that this one's code can move among: its language family, or its suffix."""
     language = language_of(path)
-    return language.name if language else splitext(path)[1].lower()
+    return language.family if language else splitext(path)[1].lower()
 
 
 class Catalogue:
-    def __init__(self, checkout: Tree, listing: Listing) -> None:
-        self._checkout = checkout
+    """Finds the few files that are worth parsing for a name."""
+
+    def __init__(self, tree: Tree, listing: Listing) -> None:
+        self._tree = tree
         self._listing = listing
         self._families: dict[str, _Family] = {}
 
@@ -55,6 +63,7 @@ class Catalogue:
         return set(self._family(family).by_name.get(symbol.partition(".")[0], ()))
 
     def with_method(self, family: str, name: str) -> set[str]:
+        """The files that seem to define a method of this name, in any class."""
         return set(self._family(family).by_name.get(f".{name}", ()))
 
     def with_digest(self, family: str, digest: str) -> set[str]:
@@ -70,22 +79,27 @@ class Catalogue:
         return self._families[name]
 
     def _up_to_date(self, family: str) -> _Family:
-        cache = self._checkout.cache(f"names-2-{crc32(ascii(family).encode()):08x}")
+        cache = self._tree.cache(f"names-2-{crc32(ascii(family).encode()):08x}")
         last = self._listing.last_seen.get(family)
-        known = last.entries if last else cache.load() or {}
+        known = last.entries if last else _loaded(cache)
         entries = dict(self._current(self._listing.by_family.get(family, []), known))
         if entries == known:
             return last or _Family(entries)
-        cache.save(entries)
+        cache.save({path: tuple(entry) for path, entry in entries.items()})
         return _Family(entries)
 
     def _current(self, paths: list[str], known: dict[str, _Entry]) -> Iterable[tuple[str, _Entry]]:
         for path in paths:
-            stamp, entry = self._checkout.stamp(path), known.get(path)
-            if stamp is None or entry is None or entry[0] != stamp:
-                text = self._checkout.read_text(path)
-                entry = stamp, digest_of(text), " ".join(sorted(declared_names(path, text or "")))
+            stamp, entry = self._tree.stamp(path), known.get(path)
+            if stamp is None or entry is None or entry.stamp != stamp:
+                text = self._tree.read_text(path)
+                names = " ".join(sorted(declared_names(path, text or "")))
+                entry = _Entry(stamp, digest_of(text), names)
             yield path, entry
+
+
+def _loaded(cache: Cache) -> dict[str, _Entry]:
+    return {path: _Entry(*fields) for path, fields in (cache.load() or {}).items()}
 
 
 def _stem(path: str) -> str:

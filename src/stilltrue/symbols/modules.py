@@ -27,10 +27,10 @@ class Resolvers:
 
 
 class Modules:
-    """Answers for the checkout as it was when `files` were listed."""
+    """Answers for the tree as it was when `files` were listed."""
 
-    def __init__(self, checkout: Tree, files: Iterable[str]) -> None:
-        project = Project(frozenset(files), checkout.read_text, checkout.root.parts)
+    def __init__(self, tree: Tree, files: Iterable[str]) -> None:
+        project = Project(frozenset(files), tree.read_text, tree.root.parts)
         self._resolvers = Resolvers(project)
 
     def module_files(self, importer: str, specifier: str) -> list[str]:

@@ -39,7 +39,7 @@ def _statements(tokens: Sequence[str]) -> Iterator[list[list[str]]]:
 
 
 def member_hashes(definition: Definition) -> dict[str, str]:
-    """By name within the class or file. A class in a file is told by its methods."""
+    """Hash each innermost definition of a class or file, by its name within that."""
     prefix = f"{definition.name}." if definition.name else ""
     inside = [each for each in definition.outline.definitions.values() if each is not definition]
     owners = {each.owner for each in inside}

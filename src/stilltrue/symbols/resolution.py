@@ -1,16 +1,21 @@
 """What a name stands for: in its file, by inheritance, or through imports and re-exports."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from posixpath import dirname
 from typing import NamedTuple
 
-from stilltrue.freshness.catalogue import family_of
-from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.languages import language_of
 from stilltrue.languages.outline import Binding, Chain, Definition, Outline
+from stilltrue.symbols.catalogue import family_of
+from stilltrue.symbols.index import SymbolIndex
+from stilltrue.symbols.open_types import other_parts
 
 _MAX_HOPS = 40
 
 
-class Found(NamedTuple):
+class Meaning(NamedTuple):
+    """What a name stands for: a definition, a module, or something outside the repository."""
+
     path: str
     """"" for something outside the repository."""
     definition: Definition | None = None
@@ -21,16 +26,20 @@ class Found(NamedTuple):
     """What followed the definition's name."""
 
 
-class Resolver:
+class NameResolver:
     """Follows names to their definitions, as far as that can be told without running anything."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+    def __init__(self, index: SymbolIndex) -> None:
+        self._index = index
         self._visiting: set[tuple[str, Chain]] = set()
+        self._siblings: dict[tuple[str, str], list[str]] = {}
         self._outlines: dict[str, Outline | None] = {}
 
-    def resolve(self, path: str, chain: Chain, bindings: Sequence[Binding] = ()) -> Found | None:
-        """`bindings` are imports that take precedence over what the file defines."""
+    def resolve(self, path: str, chain: Chain, bindings: Sequence[Binding] = ()) -> Meaning | None:
+        """Return what a dotted name means in a file, or None if that cannot be told.
+
+        `bindings` are imports that take precedence over what the file defines.
+        """
         key = path, chain
         if key in self._visiting or len(self._visiting) > _MAX_HOPS or not self._outline(path):
             return None
@@ -40,8 +49,8 @@ class Resolver:
         finally:
             self._visiting.remove(key)
 
-    def behind(self, found: Found) -> Found | None:
-        """What is used by way of a constant: `Settings.port`, for `settings.port`."""
+    def through_alias(self, found: Meaning) -> Meaning | None:
+        """Follow a constant to what it stands for: from `settings.port` to `Settings.port`."""
         for chain in found.definition.stands_for if found.definition else ():
             meant = self.resolve(found.path, (*chain, *found.rest))
             if meant and meant.definition and meant.definition.kind != "class":
@@ -50,12 +59,12 @@ class Resolver:
 
     def _outline(self, path: str) -> Outline | None:
         if path not in self._outlines:
-            self._outlines[path] = self._snapshot.outline(path)
+            self._outlines[path] = self._index.outline(path)
         return self._outlines[path]
 
     def _meanings(
         self, path: str, chain: Chain, bindings: Sequence[Binding]
-    ) -> Iterator[Found | None]:
+    ) -> Iterator[Meaning | None]:
         outline = self._outline(path)
         assert outline
         head, rest = chain[0], chain[1:]
@@ -66,41 +75,61 @@ class Resolver:
             if binding not in bindings:
                 yield self._imported(path, binding, rest)
         for module in reversed(outline.wildcards):  # a later one overrides an earlier one
-            for file in self._holding(self._snapshot.module_files(path, module), head):
+            for file in self._holding(self._index.module_files(path, module), head):
                 yield self.resolve(file, chain)
 
     def siblings(self, path: str, name: str) -> list[str]:
-        """The files beside `path` whose definitions of `name` are in its scope."""
-        outline = self._outline(path)
-        if not outline or not outline.shares_folder:
+        """Return the other files whose definitions of `name` need no import in `path`."""
+        key = path, name
+        if key not in self._siblings:
+            found = *self._in_package(path, name), *other_parts(self._index, path, name)
+            self._siblings[key] = list(dict.fromkeys(found))
+        return self._siblings[key]
+
+    def continuations(self, path: str, definition: Definition) -> list[Meaning]:
+        """Return the rest of a member that is declared in one file and written out in another."""
+        if not definition.owner:
             return []
-        declaring = self._snapshot.catalogue.declaring(family_of(path), name)
-        package = self._snapshot.module_files(path, ".")
+        type_name = definition.name.partition(".")[0]
+        return [
+            Meaning(file, found)
+            for file in other_parts(self._index, path, type_name)
+            if (found := self._index.definition(file, definition.name))
+        ]
+
+    def _in_package(self, path: str, name: str) -> list[str]:
+        language = language_of(path)
+        if not language or not language.shares_folder:
+            return []
+        declaring = self._index.catalogue.declaring(family_of(path), name)
+        package = self._index.module_files(path, ".")
+        if not language.import_support:
+            package = sorted(file for file in declaring if dirname(file) == dirname(path))
         return [file for file in package if file in declaring and file != path]
 
     def _holding(self, files: list[str], name: str) -> list[str]:
         if len(files) < 2:
             return files
-        declaring = self._snapshot.catalogue.declaring(family_of(files[0]), name)
+        declaring = self._index.catalogue.declaring(family_of(files[0]), name)
         return [file for file in files if file in declaring]
 
-    def _defined(self, paths: list[str], chain: Chain) -> Found | None:
+    def _defined(self, paths: list[str], chain: Chain) -> Meaning | None:
         for length in range(len(chain), 0, -1):
             for path in paths:
                 outline = self._outline(path)
                 if outline and (found := outline.definitions.get(".".join(chain[:length]))):
                     rest = chain[length:]
-                    return self._inherited(path, found, rest) or Found(path, found, rest=rest)
+                    return self._inherited(path, found, rest) or Meaning(path, found, rest=rest)
         return None
 
-    def _inherited(self, path: str, owner: Definition, rest: Chain) -> Found | None:
+    def _inherited(self, path: str, owner: Definition, rest: Chain) -> Meaning | None:
         for base in owner.bases if rest else ():
             found = self.resolve(path, (*base, *rest))
             if found and found.definition and found.definition.owner:
                 return found
         return None
 
-    def _imported(self, importer: str, binding: Binding, rest: Chain) -> Found | None:
+    def _imported(self, importer: str, binding: Binding, rest: Chain) -> Meaning | None:
         outline = self._outline(importer)
         assert outline
         module, chain = binding.module, (*binding.names, *rest)
@@ -108,22 +137,21 @@ class Resolver:
             return self.resolve(importer, chain)
         is_inside = module.startswith(".")
         while True:
-            files = self._snapshot.module_files(importer, module)
+            files = self._index.module_files(importer, module)
             is_inside = is_inside or bool(files)
             if files and chain in ((), (outline.constructor,)):
-                return Found(files[0])
-            if chain and (
-                found := _best(self.resolve(file, chain) for file in self._holding(files, chain[0]))
-            ):
+                return Meaning(files[0])
+            holding = self._holding(files, chain[0]) if chain else []
+            if found := _best(self.resolve(file, chain) for file in holding):
                 return found
             if not chain or not (inner := outline.submodule(module, chain[0])):
                 break
             module, chain = inner, chain[1:]
-        return None if is_inside else Found("", name=binding.spelled)
+        return None if is_inside else Meaning("", name=binding.spelled)
 
 
-def _best(meanings: Iterable[Found | None]) -> Found | None:
-    """The first definition. Failing that, the first module or outside name."""
+def _best(meanings: Iterable[Meaning | None]) -> Meaning | None:
+    """Return the first definition or, failing that, the first module or outside name."""
     fallback = None
     for found in meanings:
         if found and found.definition:

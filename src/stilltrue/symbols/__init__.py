@@ -1,0 +1,5 @@
+"""Definitions, references and what they resolve to, in any `Tree`.
+
+A `SymbolCache` lasts as long as its process. Each call makes a `SymbolIndex` from it to look
+definitions up, and gives that to a `resolution.NameResolver` to follow a name.
+"""

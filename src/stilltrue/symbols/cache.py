@@ -1,0 +1,82 @@
+"""What is remembered of a tree between calls. It holds one version of each file."""
+
+from collections import OrderedDict
+from threading import Lock
+from typing import NamedTuple
+
+from stilltrue.checkout import Stamp, Tree
+from stilltrue.languages.outline import Outline, outline_of
+from stilltrue.symbols.catalogue import Listing
+from stilltrue.symbols.digests import digest_of
+
+# An outline with its syntax tree takes about 50 bytes for each character of source.
+_MAX_PARSED_CHARACTERS = 2_500_000
+_MIN_OUTLINES = 4
+"""This many are kept whatever their size, or a huge file and its imports would evict each other."""
+
+
+class _Hashed(NamedTuple):
+    stamp: Stamp | None
+    digest: str
+
+
+class _Parsed(NamedTuple):
+    digest: str
+    characters: int
+    outline: Outline
+
+
+class SymbolCache:
+    """The digests and outlines of a tree's files. Threads may share it."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._hashed: dict[str, _Hashed] = {}
+        self._parsed: OrderedDict[str, _Parsed] = OrderedDict()  # least recently used first
+        self._parsed_characters = 0
+        self._listing: Listing | None = None
+        self._lock = Lock()
+
+    def digest(self, path: str) -> str:
+        """Return the digest of a file as it is now. It is read only if its stamp has changed."""
+        stamp = self.tree.stamp(path)
+        known = self._hashed.get(path)
+        if stamp is None or known is None or known.stamp != stamp:
+            known = self._hashed[path] = _Hashed(stamp, digest_of(self.tree.read_text(path)))
+        return known.digest
+
+    def outline(self, path: str, digest: str) -> Outline | None:
+        """Return a file's outline, parsing it unless the one that is kept has this digest."""
+        with self._lock:
+            known = self._parsed.get(path)
+            if known and known.digest == digest:
+                self._parsed.move_to_end(path)
+                return known.outline
+            self._forget(path)
+        text = self.tree.read_text(path)
+        if text is None:
+            return None
+        parsed = _Parsed(digest_of(text), len(text), outline_of(path, text))
+        with self._lock:
+            self._keep(path, parsed)
+        return parsed.outline
+
+    def listing(self, files: list[str]) -> Listing:
+        """Return `files` sorted into groups, which is done again only when the list changes."""
+        listing = self._listing
+        if listing is None or listing.files != files:
+            listing = self._listing = Listing(files)
+        return listing
+
+    def _keep(self, path: str, parsed: _Parsed) -> None:
+        self._forget(path)
+        self._parsed[path] = parsed
+        self._parsed_characters += parsed.characters
+        while (
+            self._parsed_characters > _MAX_PARSED_CHARACTERS and len(self._parsed) > _MIN_OUTLINES
+        ):
+            self._forget(next(iter(self._parsed)))
+
+    def _forget(self, path: str) -> None:
+        if parsed := self._parsed.pop(path, None):
+            self._parsed_characters -= parsed.characters

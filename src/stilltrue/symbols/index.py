@@ -1,0 +1,82 @@
+"""A tree's definitions as one call sees them, read no more often than they must be."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from stilltrue.languages import LANGUAGES, Language, language_of
+from stilltrue.languages.outline import Definition, Outline
+from stilltrue.symbols.cache import SymbolCache
+from stilltrue.symbols.catalogue import Catalogue
+from stilltrue.symbols.digests import Digests
+
+if TYPE_CHECKING:
+    from stilltrue.symbols.modules import Modules
+
+
+class SymbolIndex:
+    """Looks up files, outlines and definitions. Make a new one to see later edits."""
+
+    def __init__(self, cache: SymbolCache) -> None:
+        self.tree = cache.tree
+        self._cache = cache
+        self._digests: Digests = {}
+        self._consulted: Digests = {}
+        self._module_files: dict[tuple[str, str], list[str]] = {}
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The tree's files, sorted. Those whose names are not text could not be stored."""
+        return [path for path in self.tree.files() if path.isascii() or _is_text(path)]
+
+    @cached_property
+    def languages(self) -> list[Language]:
+        """The languages that the tree has files in."""
+        present = {language.name for language in map(language_of, self.files) if language}
+        return [language for language in LANGUAGES if language.name in present]
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.tree, self._cache.listing(self.files))
+
+    @cached_property
+    def _modules(self) -> "Modules":
+        from stilltrue.symbols.modules import Modules
+
+        return Modules(self.tree, self.files)
+
+    def module_files(self, importer: str, specifier: str) -> list[str]:
+        """Return the files of the module that `importer` calls `specifier`."""
+        key = importer, specifier
+        if key not in self._module_files:
+            self._module_files[key] = self._modules.module_files(importer, specifier)
+        return self._module_files[key]
+
+    def digest(self, path: str) -> str:
+        if path not in self._digests:
+            self._digests[path] = self._cache.digest(path)
+        return self._digests[path]
+
+    def outline(self, path: str) -> Outline | None:
+        """Return a file's outline, or None if the file is missing or is not text."""
+        digest = self._consulted[path] = self.digest(path)
+        return self._cache.outline(path, digest)
+
+    def definition(self, path: str, symbol: str) -> Definition | None:
+        """Return the definition with a dotted name, or the whole file if `symbol` is ""."""
+        outline = self.outline(path)
+        return outline.find(symbol) if outline else None
+
+    @contextmanager
+    def consulting(self) -> Iterator[Digests]:
+        """Collect the digests of the files that are outlined inside the block."""
+        outer, self._consulted = self._consulted, {}
+        try:
+            yield self._consulted
+        finally:
+            self._consulted = outer
+
+
+def _is_text(name: str) -> bool:
+    return not any("\ud800" <= character <= "\udfff" for character in name)

@@ -1,0 +1,78 @@
+"""Which of a file's definitions someone means by a name. People leave owners out, or add some."""
+
+import re
+from posixpath import splitext
+
+from stilltrue.languages import LANGUAGES, language_of
+from stilltrue.languages.outline import Outline
+
+# Prose says `self.total` or `this.total` of any language.
+_RECEIVERS = {word.lstrip("$") for language in LANGUAGES for word in language.receivers}
+
+
+def definitions_named(outline: Outline, path: str, name: str) -> list[str]:
+    """Return the definitions that a dotted name can mean. A field stands for its class."""
+    defined = outline.definitions
+    head, _, rest = name.partition(".")
+    members = [each for each in defined.values() if each.owner and each.kind != "constant"]
+    if not rest or (head in _RECEIVERS and "." not in rest):
+        top_level = [name] if name in defined else []
+        return top_level + [each.name for each in members if each.short_name == (rest or name)]
+    if name in defined and defined[name].kind != "constant":
+        return [name]
+    if head in defined:
+        return [_innermost_class(outline, name)]
+    if head in outline.imports:
+        return []
+    instance = head.replace("_", "").lower()  # `session.refresh`, for Session or UserSession
+    of_instance = [
+        each.name
+        for each in members
+        if each.short_name == rest and each.owner.lower().endswith(instance)
+    ]
+    if of_instance:
+        return of_instance
+    shorter = rest if head in _path_parts(path) else without_qualifiers(outline, path, name)
+    return definitions_named(outline, path, shorter) if shorter != name else []
+
+
+def without_qualifiers(outline: Outline, path: str, name: str) -> str:
+    """Drop what only leads to this file: `Cart.total` for `App.Cart.total` or `this.total`."""
+    parts = name.split(".")
+    if name in outline.definitions or parts[0] in outline.imports:
+        return name
+    if len(parts) == 2 and parts[0] in _RECEIVERS:
+        return parts[1]
+    for start in range(1, len(parts)):
+        rest = ".".join(parts[start:])
+        is_defined = rest in outline.definitions or parts[start] in outline.definitions
+        if is_defined and _is_namespace_of(outline, path, parts[start - 1]):
+            return rest
+    return name
+
+
+def _innermost_class(outline: Outline, name: str) -> str:
+    """Return the class that holds a field, or else the definition that the name starts with."""
+    owner = name.rpartition(".")[0]
+    while "." in owner:
+        definition = outline.definitions.get(owner)
+        if definition and definition.kind == "class":
+            break
+        owner = owner.rpartition(".")[0]
+    return owner
+
+
+def _is_namespace_of(outline: Outline, path: str, word: str) -> bool:
+    """Return whether a file's path, or its code before the first definition, has this word."""
+    language = language_of(path)
+    if word in _RECEIVERS or word in outline.imports or not language:
+        return False
+    if word in language.keywords or word.lower() in _path_parts(path.lower()):
+        return True
+    first_line = min(each.extent[0] for each in outline.definitions.values())
+    heading = "\n".join(outline.lines[: first_line - 1])
+    return word in re.findall(r"\w+", heading) and word in outline.whole.tokens
+
+
+def _path_parts(path: str) -> list[str]:
+    return splitext(path)[0].split("/")
