@@ -73,7 +73,7 @@ def hook_after_renames(scratch: Path, count: int) -> float:
     hook = subprocess.run(
         [*STILLTRUE, "hook"], cwd=root, input=json.dumps(event), capture_output=True, text=True
     )
-    assert "was renamed to stage_" in hook.stdout, hook
+    assert "suspect note on steps.py" in hook.stdout, hook
     return children_time() - start
 
 

@@ -157,3 +157,10 @@ def test_only_hashes_are_kept_of_what_is_not_source(memory, repo):
     assert (memory.get(id)["status"], memory.get(id)["diff"]) == ("stale", "")
     database = Path(memory.database)
     assert all(b"plover" not in f.read_bytes() for f in database.parent.glob(f"{database.name}*"))
+
+
+@pytest.mark.parametrize("symbol", ["Cart::total", "Cart#total", "self.total", "shop.Cart.total()"])
+def test_a_symbol_may_be_spelled_as_in_prose(memory, repo, symbol):
+    repo.write({"shop.py": "class Cart:\n    def total(self): ...\n    def clear(self): ...\n"})
+    id = memory.store("It rounds down.", file_path="shop.py", symbols=[symbol])
+    assert [each["symbol"] for each in memory.get(id)["anchors"]] == ["Cart.total"]

@@ -1,5 +1,6 @@
 """What is remembered of a tree between calls. It holds one version of each file."""
 
+import gc
 from collections import OrderedDict
 from threading import Lock
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from stilltrue.symbols.digests import digest_of
 
 # An outline with its syntax tree takes about 50 bytes for each character of source.
 _MAX_PARSED_CHARACTERS = 2_500_000
+_MAX_DROPPED_CHARACTERS = 400_000
 _MIN_OUTLINES = 4
 """This many are kept whatever their size, or a huge file and its imports would evict each other."""
 
@@ -34,6 +36,7 @@ class SymbolCache:
         self._hashed: dict[str, _Hashed] = {}
         self._parsed: OrderedDict[str, _Parsed] = OrderedDict()  # least recently used first
         self._parsed_characters = 0
+        self._dropped_characters = 0
         self._listing: Listing | None = None
         self._lock = Lock()
 
@@ -52,7 +55,9 @@ class SymbolCache:
             if known and known.digest == digest:
                 self._parsed.move_to_end(path)
                 return known.outline
+            del known
             self._forget(path)
+        self._free_dropped()
         text = self.tree.read_text(path)
         if text is None:
             return None
@@ -80,3 +85,12 @@ class SymbolCache:
     def _forget(self, path: str) -> None:
         if parsed := self._parsed.pop(path, None):
             self._parsed_characters -= parsed.characters
+            self._dropped_characters += parsed.characters
+
+    def _free_dropped(self) -> None:
+        # An outline and its definitions refer to each other, so only the collector frees them.
+        # Left to itself it runs too seldom, since it cannot see how large a syntax tree is.
+        # Waiting for a share of what is kept makes the collections cost little beside parsing.
+        if self._dropped_characters > max(_MAX_DROPPED_CHARACTERS, self._parsed_characters / 2):
+            self._dropped_characters = 0
+            gc.collect()

@@ -1,0 +1,42 @@
+"""The cache of outlines is keyed by content, and holds one version of each file."""
+
+import gc
+import weakref
+
+from stilltrue.checkout import Checkout
+from stilltrue.checkout.revision import Revision
+from stilltrue.symbols import cache as cache_module
+from stilltrue.symbols.cache import SymbolCache
+from stilltrue.symbols.index import SymbolIndex
+from stilltrue.symbols.resolution import NameResolver
+
+
+def test_an_edit_releases_the_earlier_outline_and_a_mere_save_does_not(repo):
+    cache = SymbolCache(Checkout(repo.root))
+    repo.write({"a.py": "LIMIT = 1\n"})
+    first = weakref.ref(SymbolIndex(cache).outline("a.py"))
+    repo.write({"a.py": "LIMIT = 1\n"})
+    assert SymbolIndex(cache).outline("a.py") is first()
+
+    repo.write({"a.py": "LIMIT = 2\n"})
+    assert SymbolIndex(cache).definition("a.py", "LIMIT").lines == ["LIMIT = 2"]
+    gc.collect()
+    assert first() is None
+
+
+def test_the_least_recently_used_outlines_make_way(repo, monkeypatch):
+    monkeypatch.setattr(cache_module, "_MAX_PARSED_CHARACTERS", 60)
+    repo.write({f"{n}.py": "LIMIT = 1\n" for n in range(8)})
+    index = SymbolIndex(SymbolCache(Checkout(repo.root)))
+    outlines = [weakref.ref(index.outline(f"{n}.py")) for n in range(8)]
+    gc.collect()
+    assert [each() is not None for each in outlines] == [False] * 2 + [True] * 6
+
+
+def test_names_resolve_in_a_revision_that_is_not_checked_out(repo):
+    repo.write({"a.py": "from b import rate\n", "b.py": "def rate():\n    return 1\n"})
+    repo.commit()
+    repo.delete("b.py")
+    with Revision(repo.root, "HEAD") as tree:
+        meaning = NameResolver(SymbolIndex(SymbolCache(tree))).resolve("a.py", ("rate",))
+    assert (meaning.path, meaning.definition.name) == ("b.py", "rate")
