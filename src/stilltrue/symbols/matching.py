@@ -22,7 +22,7 @@ def definitions_named(outline: Outline, path: str, name: str) -> list[str]:
         return [name]
     if head in defined:
         return [_innermost_class(outline, name)]
-    if head in outline.imports:
+    if _is_imported(outline, path, head):
         return []
     instance = head.replace("_", "").lower()  # `session.refresh`, for Session or UserSession
     of_instance = [
@@ -39,7 +39,7 @@ def definitions_named(outline: Outline, path: str, name: str) -> list[str]:
 def without_qualifiers(outline: Outline, path: str, name: str) -> str:
     """Drop what only leads to this file: `Cart.total` for `App.Cart.total` or `this.total`."""
     parts = name.split(".")
-    if name in outline.definitions or parts[0] in outline.imports:
+    if name in outline.definitions or _is_imported(outline, path, parts[0]):
         return name
     if len(parts) == 2 and parts[0] in _RECEIVERS:
         return parts[1]
@@ -62,10 +62,16 @@ def _innermost_class(outline: Outline, name: str) -> str:
     return owner
 
 
+def _is_imported(outline: Outline, path: str, word: str) -> bool:
+    """Return whether a word leads to another file. One such as `crate` may lead back here."""
+    language = language_of(path)
+    return word in outline.imports and not (language and word in language.keywords)
+
+
 def _is_namespace_of(outline: Outline, path: str, word: str) -> bool:
     """Return whether a file's path, or its code before the first definition, has this word."""
     language = language_of(path)
-    if word in _RECEIVERS or word in outline.imports or not language:
+    if word in _RECEIVERS or _is_imported(outline, path, word) or not language:
         return False
     if word in language.keywords or word.lower() in _path_parts(path.lower()):
         return True

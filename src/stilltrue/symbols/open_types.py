@@ -20,7 +20,7 @@ def other_parts(index: SymbolIndex, path: str, name: str) -> list[str]:
     if not language or not language.open_types or not own or not _has_part(own, name):
         return []
     likely = index.catalogue.declaring(language.family, name) - {path}
-    if len(likely) > _MAX_FILES:
+    if not likely or len(likely) > _MAX_FILES:
         return []
     parts = {path: own}
     for file in sorted(likely):

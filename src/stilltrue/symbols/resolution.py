@@ -1,6 +1,7 @@
 """What a name stands for: in its file, by inheritance, or through imports and re-exports."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class NameResolver:
     def __init__(self, index: SymbolIndex) -> None:
         self._index = index
         self._visiting: set[tuple[str, Chain]] = set()
+        self._other_parts = cache(partial(other_parts, index))
         self._siblings: dict[tuple[str, str], list[str]] = {}
         self._outlines: dict[str, Outline | None] = {}
 
@@ -82,7 +84,7 @@ class NameResolver:
         """Return the other files whose definitions of `name` need no import in `path`."""
         key = path, name
         if key not in self._siblings:
-            found = *self._in_package(path, name), *other_parts(self._index, path, name)
+            found = *self._in_package(path, name), *self._other_parts(path, name)
             self._siblings[key] = list(dict.fromkeys(found))
         return self._siblings[key]
 
@@ -93,7 +95,7 @@ class NameResolver:
         type_name = definition.name.partition(".")[0]
         return [
             Meaning(file, found)
-            for file in other_parts(self._index, path, type_name)
+            for file in self._other_parts(path, type_name)
             if (found := self._index.definition(file, definition.name))
         ]
 
