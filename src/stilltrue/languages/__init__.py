@@ -3,8 +3,16 @@
 from collections.abc import Iterable
 
 from stilltrue.languages import (
+    c,
+    csharp,
     go,
+    java,
+    kotlin,
+    php,
     python,
+    ruby,
+    rust,
+    swift,
     typescript,
 )
 from stilltrue.languages.spec import Language
@@ -15,6 +23,14 @@ LANGUAGES: tuple[Language, ...] = (
     python.LANGUAGE,
     typescript.LANGUAGE,
     go.LANGUAGE,
+    rust.LANGUAGE,
+    java.LANGUAGE,
+    kotlin.LANGUAGE,
+    csharp.LANGUAGE,
+    ruby.LANGUAGE,
+    php.LANGUAGE,
+    c.LANGUAGE,
+    swift.LANGUAGE,
 )
 
 ROOT_MARKERS = tuple(name for language in LANGUAGES for name in language.root_markers)

@@ -1,0 +1,33 @@
+"""C#."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from stilltrue.languages.spec import Language
+
+if TYPE_CHECKING:
+    from stilltrue.languages.outline import Outline
+
+
+def _outline(path: str, text: str) -> "Outline":
+    from stilltrue.languages.csharp.outline import CSharpOutline
+
+    return CSharpOutline(path, text)
+
+
+def _declared_names(text: str) -> Iterable[str]:
+    from stilltrue.languages.csharp.names import declared_names
+
+    return declared_names(text)
+
+
+LANGUAGE = Language(
+    name="csharp",
+    family="csharp",
+    extensions=("cs",),
+    outline=_outline,
+    declared_names=_declared_names,
+    keywords=("false", "new", "null", "this", "true", "var", "void"),
+    receivers=("this",),
+    member_separators=(".", "::", "#"),
+)

@@ -1,0 +1,350 @@
+"""The outline of a file in any language that has a query and a `Grammar`."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+from tree_sitter import Node, Parser
+
+from stilltrue.languages.engine.grammar import Grammar
+from stilltrue.languages.engine.references import lexed_leaves, references_among, tree_leaves
+from stilltrue.languages.engine.sites import Captures, Site, capture, type_name
+from stilltrue.languages.engine.tokens import Tokenizer, code_in
+from stilltrue.languages.outline import (
+    Chain,
+    Definition,
+    Kind,
+    Outline,
+    Reference,
+    Scope,
+    names_a_class,
+)
+from stilltrue.languages.syntax import Piece, Unparsed, line_span, text_of
+
+_KINDS: dict[str, Kind] = {"function": "function", "prototype": "function", "constant": "constant"}
+_MAX_NESTING = 32
+"""A definition inside more types and namespaces than this is only a part of them."""
+_MAX_ANCESTORS = 40
+_ENCLOSING = ""
+"""The variable that stands for the type around a definition. No code can spell it."""
+
+
+class _Block(NamedTuple):
+    """A site that holds the code now being read."""
+
+    site: Site
+    name: Chain
+    """The dotted name of its members' owner."""
+    namespace: Chain
+
+
+class QueryOutline(Outline):
+    """A language subclasses this, sets `grammar`, and may override `parse` and `read_import`."""
+
+    grammar: ClassVar[Grammar]
+
+    def parse(self, path: str) -> tuple[Node, Captures]:
+        """Return the root of the file's syntax tree, and what the query finds in it."""
+        root = Parser(self.grammar.language).parse(self.source).root_node
+        return root, capture(self.grammar, root)
+
+    def read_import(self, node: Node) -> None:
+        """Add what an `@import` capture binds to `imports` and `wildcards`."""
+
+    def read(self, path: str, text: str) -> None:
+        self.source = f"{text}\n".encode(errors="replace")
+        self.namespaces: set[str] = set()
+        self.opened_types: list[Chain] = []
+        """Types whose members are all in scope, as after a static wildcard import."""
+        self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", self.source))]
+        self._excerpt_starts: dict[Piece, int] = {}
+        self._mixins: dict[str, list[Chain]] = defaultdict(list)
+        self._last_valued: dict[int, tuple[list[Piece], int]] = {}
+        self._homes: dict[Chain, Chain] = {}
+        self._bare_names: dict[str, Chain] = {}
+        """Members that code may name without their type: enumerators and extension functions."""
+        root, found = self.parse(path)
+        self.has_errors = root.has_error
+        self._variables = found.variables
+        self._declared = {site.name_start for site in found.sites}
+        self._declared.update(variable.start for variable in found.variables)
+        self._declared.update(node.start_byte for node in found.nodes["label"])
+        pairs = zip(found.nodes["heredoc.start"], found.nodes["heredoc.body"], strict=False)
+        self._heredocs = {a.start_byte: b for a, b in pairs if a.start_byte < b.start_byte}
+        self._heredoc_starts = list(self._heredocs)
+        self._tokenizer = Tokenizer(self.grammar, self.source, self._heredocs)
+        self.whole.pieces = self._top_level(root)
+        self._define_all(found)
+        for node in found.nodes["import"]:
+            self.read_import(node)
+
+    def tokens(self, pieces: Sequence[Piece]) -> list[str]:
+        return self._tokenizer.tokens(pieces)
+
+    def excerpt(self, start: int, end: int) -> Unparsed:
+        """Return the code between two bytes as a piece that is read without the grammar."""
+        first, last = (bisect_right(self._line_starts, byte) for byte in (start, end - 1))
+        piece = Unparsed(self.source[start:end].decode(errors="replace"), first, last)
+        self._excerpt_starts[piece] = start
+        return piece
+
+    def _top_level(self, root: Node) -> list[Piece]:
+        if root.is_error or self.grammar.always_lexed:
+            return [self.excerpt(0, len(self.source))]
+        if not root.has_error:
+            return [root]
+        ordered = self._tokenizer.with_sorted_imports(code_in(root))
+        return [node for node in ordered if isinstance(node, Node)]
+
+    # Definitions
+
+    def _define_all(self, found: Captures) -> None:
+        parents = [
+            Site(role, "", node.start_byte, node.start_byte, node.end_byte, [node])
+            for role in ("base", "mixin")
+            for node in found.nodes[role]
+        ]
+        blocks: list[_Block] = []
+        prototypes: list[tuple[str, Site]] = []
+        for site in sorted(found.sites + parents, key=lambda site: (site.start, -site.end)):
+            while blocks and not _holds(blocks[-1].site, site):
+                blocks.pop()
+            around = blocks[-1] if blocks else None
+            is_local = around and around.site.role in _KINDS
+            if is_local or len(blocks) > _MAX_NESTING:
+                continue
+            if site.role in ("base", "mixin"):
+                self._inherit(around.name if around else (), site)
+                continue
+            blocks.append(self._block(site, around))
+            name = ".".join(blocks[-1].name)
+            if site.role == "prototype":
+                prototypes.append((name, site))
+            elif site.role != "namespace":
+                self._define_site(name, site)
+        self._define_prototypes(prototypes)
+        self._qualify_types()
+
+    def _block(self, site: Site, around: _Block | None) -> _Block:
+        owner, namespace = (around.name, around.namespace) if around else ((), ())
+        if site.role == "namespace":
+            self.namespaces.update((*site.qualifiers, site.name))
+            return _Block(site, owner, (*namespace, *site.qualifiers, site.name))
+        if around and around.site.role == "module" and site.role in ("type", "module"):
+            owner, namespace = (), (*namespace, *owner)
+        if site.role == "module":
+            self.namespaces.add(site.name)
+        name = (*owner, *self._written_owner(site), site.name)
+        # Where two namespaces define one name, the later keeps its namespace, to tell them apart.
+        if not owner and self._homes.setdefault(name, namespace) != namespace:
+            name = (*namespace[-1:], *name)
+        return _Block(site, name, namespace)
+
+    def _written_owner(self, site: Site) -> Chain:
+        """Return the qualifiers before a name that are types, and not namespaces."""
+        qualifiers = site.qualifiers
+        for index, name in enumerate(qualifiers):
+            if name in self.namespaces:
+                continue
+            is_members_owner = site.role in _KINDS and (
+                names_a_class(name) or index + 1 == len(qualifiers)
+            )
+            if is_members_owner or name in self.definitions:
+                return qualifiers[index:]
+        return ()
+
+    def _define_site(self, name: str, site: Site) -> None:
+        pieces = self._pieces(site)
+        definition = self.define(name, _KINDS.get(site.role, "class"), *pieces)
+        if len(pieces) > 1:  # its attributes and itself are one stretch of lines
+            definition.spans[-len(pieces) :] = [(line_span(pieces[0])[0], definition.spans[-1][1])]
+        if site.instance_of:
+            definition.stands_for.append(site.instance_of)
+        if site.nodes and site.nodes[-1].type in self.grammar.numbered:
+            definition.pieces += self._numbering(site, pieces)
+            self._bare_names[site.name] = tuple(name.split("."))
+        if site.qualifiers and site.role in _KINDS:  # it is written outside its type
+            self._bare_names[site.name] = tuple(name.split("."))
+            if owner := self.definitions.get(definition.owner):
+                self.define(owner.name, owner.kind, *pieces)
+        self._cover_heredocs(definition, site)
+
+    def _define_prototypes(self, prototypes: list[tuple[str, Site]]) -> None:
+        """A prototype counts in the fingerprint, but a function's lines are those of its body."""
+        with_body = {name for name, _ in prototypes if name in self.definitions}
+        for name, site in prototypes:
+            if name in with_body:
+                self.definitions[name].pieces += self._pieces(site)
+            else:
+                self.define(name, "function", *self._pieces(site))
+
+    def _pieces(self, site: Site) -> list[Piece]:
+        if self.grammar.always_lexed or not site.nodes:
+            code = self.source[site.start : site.end].rstrip()
+            return [self.excerpt(site.start, site.start + len(code))]
+        return [*site.nodes]
+
+    def _numbering(self, site: Site, pieces: list[Piece]) -> list[Piece]:
+        """Return what else decides an enumerator: the last explicit value, and the steps since."""
+        node = site.nodes[-1]
+        siblings = node.parent.id if node.parent else 0
+        if node.child_by_field_name("value"):
+            self._last_valued[siblings] = pieces, 0
+            return []
+        valued, steps = self._last_valued.get(siblings, ([], -1))
+        self._last_valued[siblings] = valued, steps + 1
+        return [*valued, Unparsed(f"+ {steps + 1}", *line_span(node))]
+
+    def _cover_heredocs(self, definition: Definition, site: Site) -> None:
+        """The body of a heredoc can lie after the end of the statement that opens it."""
+        index = bisect_left(self._heredoc_starts, site.end) - 1
+        if index >= 0 and self._heredoc_starts[index] >= site.start:
+            body = self._heredocs[self._heredoc_starts[index]]
+            first, last = definition.spans[-1]
+            definition.spans[-1] = first, max(last, line_span(body)[1])
+            if body.end_byte > site.end and site.nodes[-1].has_error:
+                definition.pieces.append(body)
+
+    def _inherit(self, owner: Chain, site: Site) -> None:
+        definition = self.definitions.get(".".join(owner))
+        base = type_name(text_of(site.nodes[0]))
+        if not definition or not base:
+            return
+        if site.role == "mixin":
+            self._mixins[definition.name].append(base)
+        else:
+            definition.bases.append(base)
+            definition.heritage += self._pieces(site)
+
+    def _qualify_types(self) -> None:
+        """Spell the types that definitions name as this outline does."""
+        for definition in self.definitions.values():
+            around = tuple(definition.owner.split(".")) if definition.owner else ()
+            for chains in (definition.bases, definition.stands_for):
+                chains[:] = [self._qualified(chain, around) for chain in chains]
+            if mixins := self._mixins.get(definition.name):
+                mixins[:] = [self._qualified(chain, around) for chain in mixins]
+
+    # References
+
+    def references_in(self, pieces: Sequence[Piece]) -> Iterator[Reference]:
+        for piece in pieces:
+            if isinstance(piece, Node):
+                leaves = tree_leaves(piece, self.grammar)
+            elif (start := self._excerpt_starts.get(piece)) is not None:
+                leaves = lexed_leaves(piece.text.encode(), piece.first_line, start)
+            else:
+                continue
+            yield from references_among(leaves, self.grammar, self._declared)
+
+    def used_chains(self, definition: Definition) -> Iterable[Chain]:
+        for reference in definition.references:
+            chain = reference.chain
+            if reference.has_unknown_receiver:
+                continue
+            if reference.is_called and names_a_class(chain[-1]):
+                chain = (*chain, self.constructor or chain[-1])
+            yield chain
+
+    def scope(self, definition: Definition) -> Scope:
+        owner = tuple(definition.owner.split(".")) if definition.owner else ()
+        scope = Scope({}, {}, set())
+        declared_at: dict[str, int] = {}
+        for start, end in filter(None, map(self._byte_range, definition.pieces)):
+            first, last = (bisect_left(self._variables, (byte,)) for byte in (start, end))
+            for variable in self._variables[first:last]:
+                declared_at.setdefault(variable.name, variable.start)
+                types = (
+                    [self._qualified(variable.instance_of, owner)] if variable.instance_of else []
+                )
+                known = scope.variables.get(variable.name, ())
+                scope.variables[variable.name] = list(dict.fromkeys((*known, *types)))
+        for reference in definition.references:
+            head, *members = reference.chain
+            is_plain_call = reference.is_called and not members
+            if head in declared_at and (is_plain_call or reference.offset < declared_at[head]):
+                scope.also_outer.add(head)
+        if owner:
+            scope.variables[_ENCLOSING] = [owner]
+        return scope
+
+    def meanings(self, chain: Chain, scope: Scope) -> Iterator[Chain]:
+        head, rest = chain[0], chain[1:]
+        owner = scope.variables.get(_ENCLOSING, [()])[0]
+        if owner and head in self.grammar.receivers:
+            yield from self._member_meanings(owner, rest) if rest else ()
+        elif owner and head in self.grammar.base_receivers:
+            for base in self._parents(".".join(owner)):
+                yield (*base, *(rest or (self.constructor or base[-1],)))
+        elif head not in scope.variables or head in scope.also_outer:
+            yield from self._outer_meanings(chain, owner)
+        for instance_of in scope.variables.get(head, ()) if rest else ():
+            yield from self._member_meanings(instance_of, rest)
+
+    def _outer_meanings(self, chain: Chain, owner: Chain) -> Iterator[Chain]:
+        head = chain[0]
+        for length in range(len(owner), 0, -1) if self.grammar.has_implicit_receiver else ():
+            is_own_type = head == owner[length - 1]  # and not its constructor
+            if not is_own_type and self._holder(owner[:length], head):
+                yield from self._member_meanings(owner[:length], chain)
+                return
+        chain = self._qualified(chain, ())
+        if chain[0] in self.definitions or chain[0] in self.imports:
+            yield from self._member_meanings(chain[:1], chain[1:]) if chain[1:] else (chain,)
+            return
+        yield chain
+        if len(chain) == 1 and head in self._bare_names:
+            yield self._bare_names[head]
+        if not names_a_class(head) or head.isupper():  # it may be a member from another file
+            yield from ((*opened, *chain) for opened in self.opened_types)
+            if self.grammar.has_implicit_receiver and self._parents(".".join(owner)):
+                yield (*owner, *chain)
+
+    def _member_meanings(self, owner: Chain, rest: Chain) -> Iterator[Chain]:
+        holder = self._holder(owner, rest[0])
+        yield (*(holder or owner), *rest)
+        if not holder:
+            yield from ((*mixin, *rest) for mixin in self._mixins.get(".".join(owner), ()))
+
+    def _holder(self, owner: Chain, member: str) -> Chain:
+        """Return the type in this file from which `owner` has `member`, or nothing."""
+        ancestors = [owner]
+        for ancestor in ancestors:
+            name = ".".join(ancestor)
+            if f"{name}.{member}" in self.definitions:
+                return ancestor
+            parents = [each for each in self._parents(name) if each not in ancestors]
+            ancestors += parents[: _MAX_ANCESTORS - len(ancestors)]
+        return ()
+
+    def _parents(self, name: str) -> list[Chain]:
+        definition = self.definitions.get(name)
+        return [*(definition.bases if definition else ()), *self._mixins.get(name, ())]
+
+    def _qualified(self, chain: Chain, around: Chain) -> Chain:
+        """Return a name that is written inside the type `around` as this outline spells it."""
+        if around and chain[0] in self.grammar.receivers:
+            return (*around, *chain[1:])
+        for length in range(len(around), 0, -1):
+            inner = self.definitions.get(".".join((*around[:length], chain[0])))
+            if inner and inner.kind == "class":
+                return (*around[:length], *chain)
+        while chain[1:] and chain[0] in self.namespaces:
+            if ".".join(chain[:2]) in self.definitions:
+                break
+            chain = chain[1:]
+        return chain
+
+    def _byte_range(self, piece: Piece) -> tuple[int, int] | None:
+        if isinstance(piece, Node):
+            return piece.start_byte, piece.end_byte
+        start = self._excerpt_starts.get(piece)
+        return None if start is None else (start, start + len(piece.text.encode()))
+
+
+def _holds(outer: Site, inner: Site) -> bool:
+    """Sites that share their code, as in `int a, b;`, are siblings."""
+    is_same = (outer.start, outer.end) == (inner.start, inner.end)
+    return inner.end <= outer.end and not is_same

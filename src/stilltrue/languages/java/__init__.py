@@ -1,0 +1,33 @@
+"""Java."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from stilltrue.languages.spec import Language
+
+if TYPE_CHECKING:
+    from stilltrue.languages.outline import Outline
+
+
+def _outline(path: str, text: str) -> "Outline":
+    from stilltrue.languages.java.outline import JavaOutline
+
+    return JavaOutline(path, text)
+
+
+def _declared_names(text: str) -> Iterable[str]:
+    from stilltrue.languages.java.names import declared_names
+
+    return declared_names(text)
+
+
+LANGUAGE = Language(
+    name="java",
+    family="jvm",
+    extensions=("java",),
+    outline=_outline,
+    declared_names=_declared_names,
+    keywords=("false", "new", "null", "super", "this", "true", "void"),
+    receivers=("this",),
+    member_separators=(".", "::", "#"),
+)

@@ -1,0 +1,33 @@
+"""Kotlin."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from stilltrue.languages.spec import Language
+
+if TYPE_CHECKING:
+    from stilltrue.languages.outline import Outline
+
+
+def _outline(path: str, text: str) -> "Outline":
+    from stilltrue.languages.kotlin.outline import KotlinOutline
+
+    return KotlinOutline(path, text)
+
+
+def _declared_names(text: str) -> Iterable[str]:
+    from stilltrue.languages.kotlin.names import declared_names
+
+    return declared_names(text)
+
+
+LANGUAGE = Language(
+    name="kotlin",
+    family="jvm",
+    extensions=("kt", "kts"),
+    outline=_outline,
+    declared_names=_declared_names,
+    keywords=("false", "fun", "null", "super", "this", "true", "val", "var"),
+    receivers=("this",),
+    member_separators=(".", "::", "#"),
+)

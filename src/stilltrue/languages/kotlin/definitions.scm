@@ -1,0 +1,28 @@
+(function_declaration [(user_type) (nullable_type)] @owner . name: (_) @name) @function
+(function_declaration name: (_) @name) @function
+((secondary_constructor) @function (#set! name "constructor"))
+((anonymous_initializer) @function (#set! name "init"))
+
+(class_declaration name: (_) @name) @type
+(object_declaration name: (_) @name) @type
+(type_alias type: (_) @name) @type
+
+(property_declaration (variable_declaration . (identifier) @name) (getter)) @function
+(property_declaration (variable_declaration . (identifier) @name (_)? @instance_of)) @constant
+(property_declaration
+  (variable_declaration . (identifier) @name)
+  (call_expression . (identifier) @instance_of)) @constant
+(enum_entry (identifier) @name) @constant
+(class_parameter ["val" "var"] (identifier) @name . (_) @instance_of) @constant
+
+(delegation_specifier (_) @base)
+
+(parameter . (identifier) @variable . (_) @instance_of)
+(variable_declaration . (identifier) @variable (_)? @instance_of)
+(property_declaration
+  (variable_declaration . (identifier) @variable)
+  (call_expression . (identifier) @instance_of))
+(value_argument . (identifier) @label . "=")
+
+(package_header) @import
+(import) @import

@@ -1,0 +1,26 @@
+(function_definition name: (_) @name) @function
+(method_declaration name: (_) @name) @function
+
+(class_declaration name: (_) @name) @type
+(interface_declaration name: (_) @name) @type
+(trait_declaration name: (_) @name) @type
+(enum_declaration name: (_) @name) @type
+(namespace_definition name: (_) @name) @namespace
+
+(const_declaration (const_element . (name) @name)) @constant
+(property_declaration type: (_)? @instance_of (property_element name: (_) @name)) @constant
+(enum_case name: (_) @name) @constant
+((function_call_expression
+  function: (name) @_define
+  arguments: (arguments . (argument [(string) (encapsed_string)] @name))) @constant
+  (#eq? @_define "define"))
+
+(base_clause (_) @base)
+(class_interface_clause (_) @base)
+(use_declaration [(name) (qualified_name)] @mixin)
+
+(simple_parameter type: (_) @instance_of name: (_) @variable)
+(assignment_expression
+  left: (variable_name) @variable
+  right: (object_creation_expression . [(name) (qualified_name)] @instance_of))
+(argument name: (_) @label)

@@ -1,0 +1,140 @@
+"""The definitions and tokens of a Ruby file."""
+
+from collections.abc import Iterator
+
+import tree_sitter_ruby
+from tree_sitter import Language, Node
+
+from stilltrue.languages.engine.grammar import Grammar, words
+from stilltrue.languages.engine.outline import QueryOutline
+from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
+from stilltrue.languages.engine.tokens import Tokenizer, nothing
+from stilltrue.languages.outline import END, Chain, Definition
+from stilltrue.languages.syntax import Item, Piece, literal, operands
+
+
+def _string(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    text = tokenizer.text(node) if node.children[0].text == b"'" else ""
+    return [single_quoted(text)] if text else unquoted(tokenizer.string_parts(node))
+
+
+def _heredoc(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """The body goes where it is opened, wherever the line happens to end."""
+    opening, body = tokenizer.text(node), tokenizer.heredocs.get(node.start_byte)
+    if body is None:
+        return [opening]
+    parts = tokenizer.string_parts(body)
+    if opening.startswith("<<~"):
+        return [opening, *without_margin(parts, last_line_counts=False)]
+    text, _, closing = str(parts[-1]).rpartition("\n")
+    return [opening, *verbatim([*parts[:-1], text]), closing.strip()]
+
+
+def _bracketed(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """Arguments and parameters are the same with and without their brackets."""
+    items = tokenizer.parts(node)
+    return items if items[:1] == ["("] else ["(", *items, ")"]
+
+
+def _block(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """`do ... end` is `{ ... }`. The brackets around arguments show which call takes it."""
+    return ["{", *(item for item in tokenizer.children(node)[1:-1] if item != ";"), "}"]
+
+
+def _pair(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    key, separator, *value = tokenizer.children(node)
+    if isinstance(key, Node) and key.type == "simple_symbol":
+        return [tokenizer.text(key)[1:], ":", *value]
+    return [key, separator, *value]
+
+
+def _word_array(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """`%w[a b]` is `["a", "b"]`, and `%i[a b]` is `[:a, :b]`."""
+    written = [tokenizer.text(word) for word in operands(node)]
+    if any(character in word for word in written for character in "\\#"):
+        return verbatim(tokenizer.string_parts(node))
+    spelled = [literal(word) if node.type == "string_array" else f":{word}" for word in written]
+    return ["[", *[item for word in spelled for item in (",", word)][1:], "]"]
+
+
+def _modifier(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """`a if b` is `if b then a end`, and formatters choose between them by the line's width."""
+    items = tokenizer.children(node)
+    return [*items[1:], END, items[0], END, "end"]
+
+
+def _statements(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    return [END, *tokenizer.lines(tokenizer.children(node))]
+
+
+def _commas_count(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """`a, = list` takes the first element, where `a = list` takes the list."""
+    return tokenizer.children(node)
+
+
+class RubyOutline(QueryOutline):
+    constructor = "initialize"
+    grammar = Grammar(
+        Language(tree_sitter_ruby.language()),
+        "stilltrue.languages.ruby",
+        blocks=words("program begin parenthesized_statements case case_match"),
+        entries=words("pair"),
+        atoms=words("setter character"),
+        numbers=words("integer float"),
+        strings=words("string regex subshell delimited_symbol heredoc_body"),
+        interpolations=words("interpolation"),
+        string_joiner="",
+        optional={
+            "then": words("then"),
+            "do": words("do"),
+            **dict.fromkeys(
+                words("method singleton_method class singleton_class module"), words(";")
+            ),
+            **dict.fromkeys(words("if unless elsif when while until rescue"), words(";")),
+        },
+        rewrites={
+            "string": _string,
+            "heredoc_beginning": _heredoc,
+            "heredoc_body": nothing,
+            "empty_statement": nothing,
+            "pair": _pair,
+            **dict.fromkeys(("argument_list", "method_parameters"), _bracketed),
+            **dict.fromkeys(("block", "do_block"), _block),
+            **dict.fromkeys(("string_array", "symbol_array"), _word_array),
+            **dict.fromkeys(("if_modifier", "unless_modifier"), _modifier),
+            **dict.fromkeys(words("body_statement block_body then else ensure do"), _statements),
+            **dict.fromkeys(
+                words("left_assignment_list block_parameters destructured_parameter array_pattern"),
+                _commas_count,
+            ),
+        },
+        names=words("identifier constant"),
+        separators=words(". &. ::"),
+        receivers=words("self"),
+    )
+
+    def read(self, path: str, text: str) -> None:
+        super().read(path, text)
+        for definition in self.definitions.values():  # `private def total` is all one definition
+            definition.pieces = [_with_visibility(piece) for piece in definition.pieces]
+
+    def used_chains(self, definition: Definition) -> Iterator[Chain]:
+        for reference in definition.references:
+            chain = reference.chain
+            if reference.has_unknown_receiver:
+                continue
+            if chain == ("super",):
+                yield (*chain, definition.short_name)
+            elif "new" in chain:
+                index = chain.index("new")
+                yield (*chain[:index], self.constructor)
+                if index and chain[index + 1 :]:
+                    yield chain[:index] + chain[index + 1 :]
+            else:
+                yield ("self", *chain[2:]) if chain[:2] == ("self", "class") else chain
+
+
+def _with_visibility(piece: Piece) -> Piece:
+    arguments = piece.parent if isinstance(piece, Node) and piece.type.endswith("method") else None
+    call = arguments.parent if arguments and arguments.type == "argument_list" else None
+    return call or piece

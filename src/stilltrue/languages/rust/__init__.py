@@ -1,0 +1,33 @@
+"""Rust."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from stilltrue.languages.spec import Language
+
+if TYPE_CHECKING:
+    from stilltrue.languages.outline import Outline
+
+
+def _outline(path: str, text: str) -> "Outline":
+    from stilltrue.languages.rust.outline import RustOutline
+
+    return RustOutline(path, text)
+
+
+def _declared_names(text: str) -> Iterable[str]:
+    from stilltrue.languages.rust.names import declared_names
+
+    return declared_names(text)
+
+
+LANGUAGE = Language(
+    name="rust",
+    family="rust",
+    extensions=("rs",),
+    outline=_outline,
+    declared_names=_declared_names,
+    keywords=("Self", "crate", "false", "fn", "impl", "let", "mut", "self", "super", "true"),
+    receivers=("self", "Self"),
+    member_separators=(".", "::", "#"),
+)
