@@ -44,4 +44,6 @@ LANGUAGE = Language(
     keywords=("NULL", "const", "false", "new", "nullptr", "this", "true", "void"),
     receivers=("this",),
     member_separators=(".", "::", "#", "->"),
+    name_prefixes=("~",),
+    open_types=True,
 )

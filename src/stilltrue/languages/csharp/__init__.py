@@ -30,4 +30,6 @@ LANGUAGE = Language(
     keywords=("false", "new", "null", "this", "true", "var", "void"),
     receivers=("this",),
     member_separators=(".", "::", "#"),
+    open_types=True,
+    extension_keywords=("partial",),
 )

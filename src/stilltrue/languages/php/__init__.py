@@ -30,4 +30,5 @@ LANGUAGE = Language(
     keywords=("false", "function", "new", "null", "self", "this", "true"),
     receivers=("$this", "this", "self", "static"),
     member_separators=(".", "::", "#", "->", "\\"),
+    name_prefixes=("$",),
 )

@@ -30,4 +30,7 @@ LANGUAGE = Language(
     keywords=("false", "new", "nil", "self", "super", "true"),
     receivers=("self",),
     member_separators=(".", "::", "#"),
+    name_suffixes=("?", "!", "="),
+    open_types=True,
+    extension_keywords=("class", "module"),
 )

@@ -30,4 +30,6 @@ LANGUAGE = Language(
     keywords=("Self", "crate", "false", "fn", "impl", "let", "mut", "self", "super", "true"),
     receivers=("self", "Self"),
     member_separators=(".", "::", "#"),
+    open_types=True,
+    extension_keywords=("impl",),
 )

@@ -30,4 +30,6 @@ LANGUAGE = Language(
     keywords=("Self", "false", "func", "let", "nil", "self", "super", "true", "var"),
     receivers=("self", "Self"),
     member_separators=(".", "::", "#"),
+    open_types=True,
+    extension_keywords=("extension",),
 )
