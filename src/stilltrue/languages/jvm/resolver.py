@@ -1,0 +1,131 @@
+"""Which files a Java or Kotlin file depends on."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from stilltrue.languages.imports import MENTIONED, BaseResolver, Import, Link, Project, folder_of
+from stilltrue.languages.jvm.builds import Builds, is_test_code
+from stilltrue.languages.jvm.code import is_kotlin
+from stilltrue.languages.jvm.scanner import MAX_SEGMENTS, MEMBER, NAME, OPERATOR, PACKAGE
+from stilltrue.languages.jvm.testing import build_tool_arguments
+
+# A test with one of these starts the application, which finds its classes without naming them.
+_STARTS_APPLICATION = frozenset(
+    {"SpringBootTest", "WebMvcTest", "WebFluxTest", "DataJpaTest", "QuarkusTest", "MicronautTest"}
+)
+
+
+class JvmResolver(BaseResolver):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._builds = Builds(project)
+
+    def module_files(self, importer: str, specifier: str) -> list[str]:
+        """The file of a class, or the files of a package."""
+        if package := self._packages.get(specifier):
+            files = (f for same in package.values() for f in self._visible(importer, same))
+            return sorted(set(files))
+        return self._declaring(importer, specifier)[0]
+
+    def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterator[Link]:
+        own = [package for package, _, _, flags in imports if flags & PACKAGE]
+        starred = [package for package, names, _, flags in imports if not flags and "*" in names]
+        linked: set[tuple[str, str]] = set()
+        for entry in imports:
+            specifier, names, line, flags = entry
+            if not flags:
+                files, _ = self._declaring(importer, f"{specifier}.{names[0].partition(' ')[0]}")
+                linked.update((file, names[0]) for file in files)
+                yield from ((file, "import", entry) for file in files)
+            elif flags & MENTIONED:
+                yield from ((f, "string", entry) for f in self._declaring(importer, specifier)[0])
+            elif flags & (NAME | MEMBER):
+                files, name = self._used(importer, entry, own, starred)
+                for file in files:
+                    if (file, name) not in linked:
+                        linked.add((file, name))
+                        yield file, "import", (specifier, (name,), line, 0)
+        if is_kotlin(importer):
+            for file in self._within(importer, own + starred, OPERATOR):
+                yield file, "implicit", None
+        if any(_STARTS_APPLICATION.intersection((name, *names)) for name, names, _, _ in imports):
+            for file in self._main_files.get(self._builds.module_of(importer), ()):
+                yield file, "implicit", None
+
+    def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
+        return build_tool_arguments(self.project, self._builds, tests)
+
+    def _used(
+        self, importer: str, entry: Import, own: list[str], starred: list[str]
+    ) -> tuple[list[str], str]:
+        """The files that declare a name which the code uses, and what they call it."""
+        dotted, _, _, flags = entry
+        name = dotted.partition(".")[0]
+        if name[0].islower():  # in Kotlin, overloads may be spread over packages
+            files = self._within(importer, own + starred, name)
+        elif flags & MEMBER:
+            return [], name
+        else:
+            files = self._within(importer, own, name) or self._within(importer, starred, name)
+        qualified = self._declaring(importer, dotted)
+        return qualified if qualified[0] else (files, name)
+
+    def _within(self, importer: str, packages: Iterable[str], name: str) -> list[str]:
+        found = (self._packages.get(package, {}).get(name) for package in packages)
+        return [file for files in found if files for file in self._visible(importer, files)]
+
+    def _declaring(self, importer: str, dotted: str) -> tuple[list[str], str]:
+        """The files of a full name, which may go on to a member, and its top-level name."""
+        segments = dotted.split(".", MAX_SEGMENTS)
+        for depth in range(len(segments) - 1, 0, -1):
+            if files := self._within(importer, [".".join(segments[:depth])], segments[depth]):
+                return files, segments[depth]
+        return [], ""
+
+    def _visible(self, importer: str, files: list[str]) -> list[str]:
+        """Of the files that declare one name, those that the importer is compiled against."""
+        if not is_test_code(importer):
+            files = [file for file in files if not is_test_code(file)]
+        if len(files) < 2:
+            return files
+        module_of, home = self._builds.module_of, self._builds.module_of(importer)
+        own = [file for file in files if module_of(file) == home]
+        needed = [file for file in files if self._builds.needs(home, module_of(file))]
+        if own and not is_kotlin(own[0]):  # only Kotlin has overloads in several files
+            return own
+        return list(dict.fromkeys(own + needed)) or files
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        return sorted(file for file in self.project.files if file.endswith((".java", ".kt")))
+
+    @cached_property
+    def _main_files(self) -> dict[str, list[str]]:
+        """Each module's files, without its tests."""
+        files = defaultdict(list)
+        for file in self._sources:
+            if not is_test_code(file):
+                files[self._builds.module_of(file)].append(file)
+        return files
+
+    @cached_property
+    def _packages(self) -> dict[str, dict[str, list[str]]]:
+        """The files that declare each top-level name of each package."""
+        packages: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        package_in_folder, empty = {}, []
+        for file in self._sources:
+            declared = self.project.declarations(file)
+            if not declared:
+                empty.append(file)
+            for package, name in declared:
+                package_in_folder[folder_of(file)] = package
+                packages[package][name].append(file)
+        for file in empty:  # perhaps deleted or unreadable, so only its path tells what it held
+            *folders, name = file.rpartition(".")[0].split("/")
+            guesses = [".".join(folders[start:]) for start in range(len(folders))]
+            if folder_of(file) in package_in_folder:
+                guesses = [package_in_folder[folder_of(file)]]
+            for package in guesses or [""]:
+                packages[package][name].append(file)
+        return packages
