@@ -2,24 +2,27 @@
 
     uv run benchmarks/import_graph.py [CHECK...]
 
-With no arguments it runs every check. The TypeScript ones need node and npm, and `go` needs Go.
+With no arguments it runs every check. The TypeScript ones need node and npm, `go` needs Go,
+`java` a JDK, and `rust-tests` cargo.
 """
 
 import os
 import sys
 from tempfile import TemporaryDirectory
 
-from graph_checks import accuracy, hostile_input, mutations, speed
+from graph_checks import accuracy, hostile_input, java_edges, mutations, rust_mutations, speed
 
 CHECKS = {
     "python": accuracy.python,
     "typescript": accuracy.typescript,
     "go": accuracy.go,
+    "java": java_edges.against_jdeps,
     "speed": speed.python,
     "scaling": speed.scaling,
     "growth": hostile_input.growth,
     "typescript-speed": speed.typescript,
     "tests": mutations.flask,
+    "rust-tests": rust_mutations.semver,
 }
 
 

@@ -16,6 +16,14 @@ _TYPESCRIPT = [
     *("import {", "\nimport {", "\nimport a ", "\nimport /*", "export *", "\nexport {", "from "),
     *("require(", "require('a');", "import('", "import(/*", "mock", "/// <reference ", "'\\'"),
 ]
+_RUST = [
+    *("/*", "r#", 'r#"', "'a", "a::", "use ", "use a::{", "use a::{b,", "mod a{", "#[", "#[a_"),
+    *("#[cfg_attr(a,", "#[cfg(test ", "/// ```\n", "fn ", "include!(", "a!", "path="),
+]
+_JVM = [
+    *("/*", "a.", "a. ", "@a.", "@", '"""', '"${', "`", "class a ", "abstract ", "fun <", "val "),
+    *("package ", "import a.", "@file:", "fun ()"),
+]
 # For each file name, an import to open with and the fragments.
 UNITS = {
     "tests/a.py": ("import first\n", _ANYWHERE + _PYTHON),
@@ -23,6 +31,9 @@ UNITS = {
     "jest.config.js": ("import 'first'\n", ["'", "a.js", "'a", "'a.js'", "setup"]),
     "a.vue": ("<script>import 'first'</script>", ["<script", "<script>", "<script></script>"]),
     "a.go": ('import "first"\n', [*_ANYWHERE, "/*", "//", "`", "\n//go:embed ", "//go:embed `"]),
+    "tests/a.rs": ("mod first;\n", _ANYWHERE + _RUST),
+    "tests/A.java": ("package first;\n", _ANYWHERE + _JVM),
+    "tests/A.kt": ("package first;\n", _ANYWHERE + _JVM),
 }
 
 
@@ -30,6 +41,8 @@ def read(path: str, source: str) -> list:
     """All that the graph does with one file's text."""
     support = support_of(path)
     support.is_test(path, source)
+    if support.declarations:
+        support.declarations(path, source)
     return support.scan(path, source)
 
 
@@ -48,8 +61,8 @@ def growth() -> None:
 
 def _seconds(path: str, source: str) -> float:
     times = []
-    for _ in range(3):
+    for attempt in range(3):
         start = time.process_time()
-        read(path, source)
+        read(path, source + "\n" * attempt)  # some scanners remember their last input
         times.append(time.process_time() - start)
     return min(times)

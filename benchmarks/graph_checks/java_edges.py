@@ -13,8 +13,8 @@ from stilltrue import ImportGraph
 # They compile with javac alone.
 PROJECTS = {
     "commons-lang": "d15939ef46f0bd4144994df8be95cf5a7f91eb52",
-    "commons-cli": "CLI_COMMIT",
-    "commons-io": "IO_COMMIT",
+    "commons-cli": "0a68ae0e826bb08eb59bda9bae7ec5d84008b62a",
+    "commons-io": "d83aeb6f4774aee75d857b29fb6cd89132c9a91b",
 }
 SOURCES = "src/main/java"
 DEPENDENCY = re.compile(r"^ +(\S+) +-> (\S+)", re.MULTILINE)

@@ -37,7 +37,7 @@ def semver() -> None:
         while tried < FUNCTIONS:
             file, body = functions.pop()
             original = file.read_text("utf-8")
-            file.write_text(f'{original[:body]}if true {{ panic!() }}\n{original[body:]}', "utf-8")
+            file.write_text(f"{original[:body]}if true {{ panic!() }}\n{original[body:]}", "utf-8")
             selected = _selected(root, str(file))
             failing = _failing(root, [])
             if failing:  # a function that no test reaches proves nothing
@@ -48,7 +48,7 @@ def semver() -> None:
             file.write_text(original, "utf-8")
         print(
             f"semver: {tried} functions broken, {failures} test targets failed, {missed} did not "
-            f"fail in the printed runs; {selections / tried:.1f} of {len(every)} selected on average"
+            f"fail in the printed runs; {selections / tried:.1f} of {len(every)} runs on average"
         )
 
 

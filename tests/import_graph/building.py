@@ -1,6 +1,9 @@
 """Short ways to write a repository down."""
 
 from stilltrue import ImportGraph
+from stilltrue.checkout import Checkout
+from stilltrue.import_graph.directory import Directory
+from stilltrue.import_graph.selection import runner_arguments, select_tests
 
 
 def graph_of(sources, empty=""):
@@ -11,3 +14,12 @@ def graph_of(sources, empty=""):
 def imported_by(importer, source, empty="", sources=None):
     """What `importer` depends on, separated by spaces."""
     return " ".join(graph_of({**(sources or {}), importer: source}, empty).dependencies(importer))
+
+
+def runner_lines(folder, sources, changed):
+    """Write `{path: source}` into a folder, and return what `tests` prints for a changed file."""
+    for path, source in sources.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(source, "utf-8")
+    view = Directory(Checkout(folder)).view()
+    return runner_arguments(view, select_tests(view, view.change([changed])).tests, str)

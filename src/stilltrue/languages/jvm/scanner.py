@@ -73,7 +73,9 @@ def declarations(path: str, source: str) -> list[Declaration]:
     """The top-level names that other files can use, each as its package and the name."""
     text = code_of(path, source).text
     package, outermost = package_of(text), top_level(text)
-    names = _kotlin_names(path, source, outermost) if is_kotlin(path) else _JAVA_TYPE.findall(outermost)
+    names = (
+        _kotlin_names(path, source, outermost) if is_kotlin(path) else _JAVA_TYPE.findall(outermost)
+    )
     return [(package, name) for name in sorted(set(names))]
 
 

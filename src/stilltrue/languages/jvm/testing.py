@@ -64,7 +64,9 @@ def build_tool_arguments(project: Project, builds: Builds, tests: Sequence[str])
     for test in tests:
         classes = _class_names(test, project.read(test) or "")
         module = builds.module_of(test)
-        nearest = (builds.file_in(f, (POM, *GRADLE_FILES, *GRADLE_SETTINGS)) for f in upwards(module))
+        nearest = (
+            builds.file_in(f, (POM, *GRADLE_FILES, *GRADLE_SETTINGS)) for f in upwards(module)
+        )
         build_file = next(filter(None, nearest), None)
         if build_file is None:
             arguments += classes

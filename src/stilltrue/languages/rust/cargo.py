@@ -10,7 +10,12 @@ from stilltrue.languages.imports import Project, folder_of, inside, joined, upwa
 
 MANIFEST = "Cargo.toml"
 _TARGET_FOLDERS = {"bin": "src/bin", "test": "tests", "example": "examples", "bench": "benches"}
-_AUTOMATIC = {"bin": "autobins", "test": "autotests", "example": "autoexamples", "bench": "autobenches"}
+_AUTOMATIC = {
+    "bin": "autobins",
+    "test": "autotests",
+    "example": "autoexamples",
+    "bench": "autobenches",
+}
 
 Table = dict[str, Any]
 

@@ -48,7 +48,9 @@ class Crate:
                 self._add_files(module, specifier, [joined(base, name) for name in names])
             elif kind == "enter":
                 folder = joined(base, names[0]) if names else inside(module.folder, specifier)
-                inline = Module(self, module, module.file, folder if len(around) < _MAX_DEPTH else base)
+                inline = Module(
+                    self, module, module.file, folder if len(around) < _MAX_DEPTH else base
+                )
                 module.children[specifier].append(inline)
                 self.inline_modules[module.file].append(inline)
                 around.append(inline)

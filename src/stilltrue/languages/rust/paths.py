@@ -54,7 +54,7 @@ class Paths:
         if not path or search.depth > _MAX_REEXPORTS:
             return Destination([], [])
         places = self._start(module, path[0], search)
-        named = []
+        named: list[Module] = []
         for name in path[1:]:
             modules = [place.module for place in places if not place.item]
             if not modules:  # the rest is a variant or an associated item

@@ -113,7 +113,9 @@ class RustResolver(BaseResolver):
                 yield dependency.library.root
 
 
-def _with_modules(crate: Crate, file: str, imports: Sequence[Import]) -> Iterator[tuple[Module, Import]]:
+def _with_modules(
+    crate: Crate, file: str, imports: Sequence[Import]
+) -> Iterator[tuple[Module, Import]]:
     """Each entry of a file's scan, with the module that it is in."""
     around, inline = [crate.modules[file]], iter(crate.inline_modules[file])
     for entry in imports:

@@ -26,7 +26,14 @@ PATH = 1 << 9
 CALLS_MACRO = 1 << 10
 """The first use of a macro by its bare name."""
 
-_DECLARATION_KINDS = {0: "use", MODULE: "mod", ENTER: "enter", LEAVE: "leave", DEFINES: "items", DEFINES_MACRO: "macro"}
+_DECLARATION_KINDS = {
+    0: "use",
+    MODULE: "mod",
+    ENTER: "enter",
+    LEAVE: "leave",
+    DEFINES: "items",
+    DEFINES_MACRO: "macro",
+}
 _MAX_SEGMENTS = 32  # keeps a deep `use` tree from costing the square of its size
 _HIDDEN = re.compile(
     r"""//[^\n]*+|/\*|\b[bc]?r(?P<hashes>\#{0,255}+)"|"(?:[^"\\]++|\\.)*+"?"""
@@ -63,7 +70,8 @@ class Code(NamedTuple):
 
 @lru_cache(maxsize=1)  # each file is asked for its scan, its declarations and its tests
 def code_of(source: str) -> Code:
-    pieces, strings, documentation = [], {}, []
+    pieces: list[str] = []
+    strings, documentation = {}, []
     at = 0
     while hidden := _HIDDEN.search(source, at):
         start, end = hidden.span()
@@ -88,7 +96,7 @@ def code_of(source: str) -> Code:
 
 @lru_cache(maxsize=1)
 def scan(path: str, source: str) -> list[Import]:
-    return with_lines(source, _entries(code_of(source)))
+    return with_lines(source, _Reader(code_of(source)).entries())
 
 
 def declarations(path: str, source: str) -> list[Declaration]:
@@ -107,39 +115,58 @@ class _OpenModule(NamedTuple):
     seen: set[str]
 
 
-def _entries(code: Code) -> Iterator[Found]:
-    modules = [_OpenModule(0, [], set())]
-    files: list[str] = []  # the `#[path]` values of the next item
-    at = depth = 0
-    while token := _TOKEN.search(code.text, at):
-        start, at = token.span()
-        current = modules[-1]
-        if brace := token["brace"]:
-            files.clear()
-            if brace == "{":
-                depth += 1
-            elif brace == "}" and depth:
-                if depth == current.depth:
-                    yield start, "", tuple(modules.pop().items), DEFINES
-                    yield start, "", (), LEAVE
-                depth -= 1
-        elif written := token["path"] or token["call"]:
-            if written not in current.seen:
-                current.seen.add(written)
-                segments = "".join(written.split()).split("::")[:_MAX_SEGMENTS]
-                yield start, "::".join(segments), (), PATH if token["path"] else CALLS_MACRO
-        elif token["item"]:
-            if depth == current.depth:
+class _Reader:
+    """One pass over a file's code, which keeps track of the inline module that it is in."""
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._at = self._depth = 0
+        self._modules = [_OpenModule(0, [], set())]
+        self._files: list[str] = []  # the `#[path]` values of the next item
+
+    def entries(self) -> Iterator[Found]:
+        while token := _TOKEN.search(self._code.text, self._at):
+            self._at = token.end()
+            current = self._modules[-1]
+            if token["brace"]:
+                yield from self._punctuation(token)
+            elif written := token["path"] or token["call"]:
+                if written not in current.seen:
+                    current.seen.add(written)
+                    path = "::".join("".join(written.split()).split("::")[:_MAX_SEGMENTS])
+                    yield token.start(), path, (), PATH if token["path"] else CALLS_MACRO
+            elif not token["item"]:
+                yield from self._statement(token)
+            elif self._depth == current.depth:
                 current.items.append(token["item"])
-        elif token["module"]:
+        while self._modules:
+            yield from self._close_module(len(self._code.text))
+
+    def _punctuation(self, token: re.Match[str]) -> Iterator[Found]:
+        self._files.clear()
+        if token[0] == "{":
+            self._depth += 1
+        elif token[0] == "}" and self._depth:
+            if self._depth == self._modules[-1].depth:
+                yield from self._close_module(token.start())
+            self._depth -= 1
+
+    def _close_module(self, offset: int) -> Iterator[Found]:
+        yield offset, "", tuple(self._modules.pop().items), DEFINES
+        if self._modules:
+            yield offset, "", (), LEAVE
+
+    def _statement(self, token: re.Match[str]) -> Iterator[Found]:
+        start, strings = token.start(), self._code.strings
+        if token["module"]:
             is_inline = token["body"] == "{"
-            yield start, token["module"], tuple(files), ENTER if is_inline else MODULE
-            files.clear()
+            yield start, token["module"], tuple(self._files), ENTER if is_inline else MODULE
+            self._files.clear()
             if is_inline:
-                depth += 1
-                modules.append(_OpenModule(depth, [], set()))
+                self._depth += 1
+                self._modules.append(_OpenModule(self._depth, [], set()))
         elif token["use"]:
-            names_by_prefix, at = _use_tree(code.text, at)
+            names_by_prefix, self._at = _use_tree(self._code.text, self._at)
             for prefix, names in names_by_prefix.items():
                 yield start, prefix, tuple(names), 0
         elif crate := token["crate"]:
@@ -148,15 +175,11 @@ def _entries(code: Code) -> Iterator[Found]:
         elif token["macro"]:
             yield start, token["macro"], (), DEFINES_MACRO
         elif token["file"]:
-            files.append(code.strings.get(token.start("file"), ""))
+            self._files.append(strings.get(token.start("file"), ""))
         else:
-            included = code.strings.get(token.start("included"), "")
+            included = strings.get(token.start("included"), "")
             # A leading slash stands for the package's folder.
             yield start, "/" + included if token["rooted"] else included, (), MENTIONED
-    while modules:
-        yield len(code.text), "", tuple(modules.pop().items), DEFINES
-        if modules:
-            yield len(code.text), "", (), LEAVE
 
 
 def _use_tree(text: str, at: int) -> tuple[dict[str, list[str]], int]:
