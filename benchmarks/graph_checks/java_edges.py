@@ -41,6 +41,8 @@ def compare(name: str, root: Path) -> None:
         reasons = Counter(_how_named(root, *edge) for edge in edges)
         for reason, count in reasons.most_common():
             print(f"    {count} {label}: {reason}")
+    unreached = [edge for edge in expected - actual if not graph.why(*edge)]
+    print(f"    {len(unreached)} of the missed are not reached through other files either")
 
 
 def _how_named(root: Path, importer: str, imported: str) -> str:

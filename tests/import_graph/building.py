@@ -2,8 +2,8 @@
 
 from stilltrue import ImportGraph
 from stilltrue.checkout import Checkout
-from stilltrue.import_graph.directory import Directory
 from stilltrue.import_graph.selection import runner_arguments, select_tests
+from stilltrue.import_graph.tree_index import TreeIndex
 
 
 def graph_of(sources, empty=""):
@@ -21,5 +21,5 @@ def runner_lines(folder, sources, changed):
     for path, source in sources.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(source, "utf-8")
-    view = Directory(Checkout(folder)).view()
-    return runner_arguments(view, select_tests(view, view.change([changed])).tests, str)
+    view = TreeIndex(Checkout(folder)).view()
+    return runner_arguments(view, select_tests(view, [changed]).tests, str)

@@ -38,6 +38,7 @@ def used_by(name, source, sources=SHOP):
         ("class A { Slip slip; }", "shop/Cart.java"),
         ("class A { Line line; other.Cart cart; }", ""),
         ("class A { Card card; class Card {} }", ""),
+        ("class A extends Card { class Card {} }", "shop/Card.java"),
         ("import pay.Card; class A { Card card; }", "pay/Card.java"),
         ("import java.awt.Card; class A { Card card; }", ""),
         ("import pay.*; class A { Cash cash; }", "pay/Cash.java"),

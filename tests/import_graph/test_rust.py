@@ -158,6 +158,18 @@ def test_which_files_are_tests(source, expected):
     assert graph_of({"src/lib.rs": source}).stats()["tests"] == expected
 
 
+def test_a_macro_or_a_main_function_may_run_the_tests_in_a_test_folder():
+    sources = {
+        "tests/all/main.rs": "mod cases; mod util; fn main() {}",
+        "tests/all/cases.rs": "check!(empty, 0);",
+        "tests/all/util.rs": "macro_rules! check { () => {} }",
+    }
+    assert {*graph_of(sources).affected_tests("util.rs")} == {
+        "tests/all/main.rs",
+        "tests/all/cases.rs",
+    }
+
+
 WORKSPACE = {
     "Cargo.toml": '[workspace]\nmembers = ["my shop", "other"]\nresolver = "2"',
     "my shop/Cargo.toml": manifest(

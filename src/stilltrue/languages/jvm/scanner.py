@@ -48,6 +48,8 @@ def scan(path: str, source: str) -> list[Import]:
     text, quoted_classes = code_of(path, source)
     kotlin = is_kotlin(path)
     bound = set((_KOTLIN_TYPE if kotlin else _JAVA_TYPE).findall(text))
+    if not kotlin:  # in `class A implements B { class B {} }`, the first B is another file's
+        bound.difference_update(re.findall(r"[\w$]++", top_level(text)))
     seen: set[str | tuple[str, int]] = set()
     found: list[Found] = []
     for token in _TOKEN.finditer(text):

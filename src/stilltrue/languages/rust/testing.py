@@ -18,7 +18,8 @@ _TEST_ATTRIBUTE = re.compile(
 # In a file that is compiled only for tests, a macro may write them.
 _TEST_ONLY = re.compile(r"#!?\[cfg\((?:all\()?test\b[^\[\]]*+\]\s*+(?:mod\s++\w++\s*+\{|\w++!)")
 _TEST_CRATE = re.compile(r"(?:^|/)tests/(?:[^/]+|[^/]+/main)\.rs$")
-_CALLS_MACRO_OR_MAIN = re.compile(r"^(?:[\w:]++!(?!\s*+\w)|fn main\b)", re.MULTILINE)
+_CALLS_MACRO = re.compile(r"^[\w:]++!(?!\s*+\w)", re.MULTILINE)
+_MAIN = re.compile(r"\bfn main\b")
 _INCLUDED_DOCUMENT = re.compile(r"\bdoc\s*+=\s*+include_str\b")
 _FENCE = re.compile(r"^[ \t*>]*+(?:`{3,}+|~{3,}+)(.*)", re.MULTILINE)
 _RUST_FENCE = re.compile(r"\s*+$|.*\b(?:rust|no_run|should_panic|compile_fail|edition\d+)\b")
@@ -32,7 +33,9 @@ def _has_test_functions(path: str, source: str) -> bool:
     text = code_of(source).text
     if _TEST_ATTRIBUTE.search(text) or _TEST_ONLY.search(text):
         return True
-    return bool(_TEST_CRATE.search(path) and _CALLS_MACRO_OR_MAIN.search(text))
+    if "/tests/" in f"/{path}" and _CALLS_MACRO.search(text):
+        return True
+    return bool(_TEST_CRATE.search(path) and _MAIN.search(text))  # `harness = false`
 
 
 def _has_doc_tests(source: str) -> bool:
