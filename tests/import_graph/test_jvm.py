@@ -124,6 +124,16 @@ def test_module_files():
     assert resolver.module_files(importer, "java.util.List") == []
 
 
+def test_module_files_reads_only_the_folders_that_it_needs():
+    read = []
+    resolver = JvmResolver(Project(frozenset(SHOP), lambda path: read.append(path) or SHOP[path]))
+    assert resolver.module_files(f"{MAIN}pay/Card.java", "pay.Cash") == [f"{MAIN}pay/Cash.java"]
+    assert all("/pay/" in path for path in read)
+    assert resolver.module_files("src/main/kotlin/prices.kt", "shop.total") == [
+        "src/main/kotlin/prices.kt"
+    ]
+
+
 def test_tests_that_do_not_name_what_they_run():
     tests = {
         "Base.java": "public abstract class Base { @Test void a() { new Cart(); } }",

@@ -2,9 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
-from stilltrue.languages.imports import MENTIONED, BaseResolver, Import, Link, Project, folder_of
+from stilltrue.languages.imports import (
+    MENTIONED,
+    BaseResolver,
+    Import,
+    Link,
+    Project,
+    folder_of,
+    upwards,
+)
 from stilltrue.languages.jvm.builds import Builds, is_test_code
 from stilltrue.languages.jvm.code import is_kotlin
 from stilltrue.languages.jvm.scanner import MAX_SEGMENTS, MEMBER, NAME, OPERATOR, PACKAGE
@@ -20,9 +28,22 @@ class JvmResolver(BaseResolver):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._builds = Builds(project)
+        self._follows_layout = cache(self._is_in_its_package_folder)
+        self._narrowed = cache(self._resolver_of_folders)
 
     def module_files(self, importer: str, specifier: str) -> list[str]:
-        """The file of a class, or the files of a package."""
+        """The file of a class, or the files of a package.
+
+        A hook asks this without the graph's index. So where folders follow packages, only the
+        folders that the specifier spells are read.
+        """
+        if not self._follows_layout(importer):
+            return self._files_of(importer, specifier)
+        spelled = {*upwards(specifier.replace(".", "/"))}
+        folders = frozenset(f for ending in spelled for f in self._folders.get(ending, ()))
+        return self._narrowed(folders)._files_of(importer, specifier)
+
+    def _files_of(self, importer: str, specifier: str) -> list[str]:
         if package := self._packages.get(specifier):
             files = (f for same in package.values() for f in self._visible(importer, same))
             return sorted(set(files))
@@ -95,6 +116,24 @@ class JvmResolver(BaseResolver):
         if own and not is_kotlin(own[0]):  # only Kotlin has overloads in several files
             return own
         return list(dict.fromkeys(own + needed)) or files
+
+    def _is_in_its_package_folder(self, file: str) -> bool:
+        packages = {package.replace(".", "/") for package, _ in self.project.declarations(file)}
+        return any(folder_of(file) in self._folders.get(package, ()) for package in packages)
+
+    def _resolver_of_folders(self, folders: frozenset[str]) -> "JvmResolver":
+        resolver = JvmResolver(self.project)
+        resolver._sources = [file for file in self._sources if folder_of(file) in folders]
+        return resolver
+
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        """The folders of source files, under each ending of their paths."""
+        folders = defaultdict(list)
+        for folder in set(map(folder_of, self._sources)):
+            for depth in range(folder.count("/") + 1):
+                folders[folder.split("/", depth)[-1]].append(folder)
+        return folders
 
     @cached_property
     def _sources(self) -> list[str]:
