@@ -148,6 +148,15 @@ def test_tests_that_do_not_name_what_they_run():
     assert found == ["CartTest.java", "ByName.java", "Whole.java"]
 
 
+@pytest.mark.parametrize(
+    "changed",
+    ["build.gradle.kts", "buildSrc/src/main/kotlin/Versions.kt", f"{MAIN}module-info.java"],
+)
+def test_a_change_to_the_build_selects_every_test(tmp_path, changed):
+    sources = {changed: "", f"{TEST}A.java": "class A { @Test void a() {} }"}
+    assert runner_lines(tmp_path, sources, changed)[-1].endswith("A")
+
+
 def test_an_operator_is_used_without_its_name():
     sources = {
         f"{MAIN}sums.kt": "package a\noperator fun Int.plus(b: String) = 1",

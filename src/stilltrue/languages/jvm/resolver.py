@@ -70,9 +70,14 @@ class JvmResolver(BaseResolver):
         if is_kotlin(importer):
             for file in self._within(importer, own + starred, OPERATOR):
                 yield file, "implicit", None
+        yield from ((file, "implicit", None) for file in self._unnamed(importer, imports, is_test))
+
+    def _unnamed(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterator[str]:
+        """The files that take part in a test's run. The annotation may be on a base class."""
+        if is_test:
+            yield from self._build_logic
         if any(_STARTS_APPLICATION.intersection((name, *names)) for name, names, _, _ in imports):
-            for file in self._main_files.get(self._builds.module_of(importer), ()):
-                yield file, "implicit", None
+            yield from self._main_files.get(self._builds.module_of(importer), ())
 
     def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
         return build_tool_arguments(self.project, self._builds, tests)
@@ -138,6 +143,11 @@ class JvmResolver(BaseResolver):
     @cached_property
     def _sources(self) -> list[str]:
         return sorted(file for file in self.project.files if file.endswith((".java", ".kt")))
+
+    @cached_property
+    def _build_logic(self) -> list[str]:
+        """The sources of Gradle's own plugins for this project."""
+        return [file for file in self._sources if {"buildSrc", "build-logic"} & {*file.split("/")}]
 
     @cached_property
     def _main_files(self) -> dict[str, list[str]]:
