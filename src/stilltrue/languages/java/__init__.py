@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from stilltrue.languages.jvm import import_support
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
@@ -27,7 +28,9 @@ LANGUAGE = Language(
     extensions=("java",),
     outline=_outline,
     declared_names=_declared_names,
+    import_support=import_support,
     keywords=("false", "new", "null", "super", "this", "true", "void"),
     receivers=("this",),
     member_separators=(".", "::", "#"),
+    configuration_as_code=(r"(?:module|package)-info\.java",),
 )

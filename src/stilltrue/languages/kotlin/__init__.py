@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from stilltrue.languages.jvm import import_support
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
@@ -27,7 +28,9 @@ LANGUAGE = Language(
     extensions=("kt", "kts"),
     outline=_outline,
     declared_names=_declared_names,
+    import_support=import_support,
     keywords=("false", "fun", "null", "super", "this", "true", "val", "var"),
     receivers=("this",),
     member_separators=(".", "::", "#"),
+    manifests=(r".*\.gradle\.kts",),
 )

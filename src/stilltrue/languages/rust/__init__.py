@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
+    from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
 
@@ -21,12 +22,20 @@ def _declared_names(text: str) -> Iterable[str]:
     return declared_names(text)
 
 
+def _import_support() -> "ImportSupport":
+    from stilltrue.languages.imports import ImportSupport
+    from stilltrue.languages.rust import resolver, scanner, testing
+
+    return ImportSupport(scanner.scan, resolver.RustResolver, testing.is_test, scanner.declarations)
+
+
 LANGUAGE = Language(
     name="rust",
     family="rust",
     extensions=("rs",),
     outline=_outline,
     declared_names=_declared_names,
+    import_support=_import_support,
     keywords=("Self", "crate", "false", "fn", "impl", "let", "mut", "self", "super", "true"),
     receivers=("self", "Self"),
     member_separators=(".", "::", "#"),
