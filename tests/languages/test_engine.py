@@ -113,3 +113,9 @@ def test_deep_nesting_is_read_without_recursion(path):
     deep = sample(path).replace("+ 7", f"+ {'(' * 3000}7{')' * 3000}")
     assert outline(path, deep).definitions[total_in(path)].uses
     assert fingerprint(path, deep) != fingerprint(path, deep.replace("7)", "8)"))
+
+
+def test_a_word_before_a_ruby_method_is_part_of_it():
+    definitions = outline("a.rb", "class A\n  private def f\n  end\nend").definitions
+    assert list(definitions) == ["A", "A.f"]
+    assert definitions["A.f"].tokens[:3] == ["private", "(", "def"]

@@ -1,3 +1,6 @@
+; `private def total` is all one definition.
+(call
+  arguments: (argument_list . [(method name: (_) @name) (singleton_method name: (_) @name)])) @function
 (method name: (_) @name) @function
 (singleton_method name: (_) @name) @function
 (alias name: (_) @name) @function

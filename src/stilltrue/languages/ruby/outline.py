@@ -10,7 +10,7 @@ from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer, nothing
 from stilltrue.languages.outline import END, Chain, Definition
-from stilltrue.languages.syntax import Item, Piece, literal, operands
+from stilltrue.languages.syntax import Item, literal, operands
 
 
 def _string(tokenizer: Tokenizer, node: Node) -> list[Item]:
@@ -113,11 +113,6 @@ class RubyOutline(QueryOutline):
         receivers=words("self"),
     )
 
-    def read(self, path: str, text: str) -> None:
-        super().read(path, text)
-        for definition in self.definitions.values():  # `private def total` is all one definition
-            definition.pieces = [_with_visibility(piece) for piece in definition.pieces]
-
     def used_chains(self, definition: Definition) -> Iterator[Chain]:
         for reference in definition.references:
             chain = reference.chain
@@ -132,9 +127,3 @@ class RubyOutline(QueryOutline):
                     yield chain[:index] + chain[index + 1 :]
             else:
                 yield ("self", *chain[2:]) if chain[:2] == ("self", "class") else chain
-
-
-def _with_visibility(piece: Piece) -> Piece:
-    arguments = piece.parent if isinstance(piece, Node) and piece.type.endswith("method") else None
-    call = arguments.parent if arguments and arguments.type == "argument_list" else None
-    return call or piece
