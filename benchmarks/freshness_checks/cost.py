@@ -13,7 +13,7 @@ import corpora
 from freshness_checks.workspace import memory_of
 from stilltrue import CodebaseMemory
 from stilltrue.freshness import Verdict
-from stilltrue.languages.outline import outline_of
+from stilltrue.languages.reading import outline_of
 
 FINDINGS, QUERIES, ROUNDS = 1000, 100, 15
 UNJUDGED = Verdict("fresh", "", [])

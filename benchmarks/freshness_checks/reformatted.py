@@ -8,7 +8,7 @@ from pathlib import Path
 import corpora
 
 from freshness_checks.workspace import memory_of, tally
-from stilltrue.languages.outline import outline_of
+from stilltrue.languages.reading import outline_of
 
 
 def run() -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.renames import RenameIndex, identical_siblings
-from stilltrue.languages.outline import outline_of
+from stilltrue.languages.reading import outline_of
 
 DEPTH = 1200
 NESTED = {

@@ -8,7 +8,7 @@ from textwrap import dedent
 import pytest
 
 import stilltrue
-from stilltrue.languages.outline import outline_of
+from stilltrue.languages.reading import outline_of
 
 
 def whole(suffix, text):

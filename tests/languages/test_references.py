@@ -2,7 +2,7 @@
 
 import pytest
 
-from stilltrue.languages.outline import outline_of
+from stilltrue.languages.reading import outline_of
 
 PYTHON = """\
 import os

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from stilltrue.checkout import Tree
 from stilltrue.freshness.anchor import Anchor, AnchorSet, anchors_of
-from stilltrue.languages.outline import declared_names
+from stilltrue.languages.reading import declared_names
 from stilltrue.symbols.digests import digest_of
 
 PATH_KEY = "/"

@@ -8,7 +8,8 @@ from stilltrue.checkout import Tree
 from stilltrue.freshness.anchor import Anchor, Verdict
 from stilltrue.freshness.renames import RenameIndex
 from stilltrue.freshness.schemes import TEXT
-from stilltrue.languages.outline import Definition, Outline, outline_of
+from stilltrue.languages.outline import Definition, Outline
+from stilltrue.languages.reading import outline_of
 from stilltrue.symbols.cache import SymbolCache
 from stilltrue.symbols.digests import Digests
 from stilltrue.symbols.index import SymbolIndex

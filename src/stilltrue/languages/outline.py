@@ -5,8 +5,6 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias, Union
 
-from stilltrue.languages import language_of
-
 if TYPE_CHECKING:
     from tree_sitter import Node
 
@@ -282,17 +280,3 @@ def _innermost_first(definition: Definition) -> tuple[int, int]:
 def names_a_class(name: str) -> bool:
     """Guess from its capital letter whether a name is a class's."""
     return name == "super" or name.lstrip("_")[:1].isupper()
-
-
-def outline_of(path: str, text: str) -> Outline:
-    """Parse `text`. This is what loads tree-sitter."""
-    if (language := language_of(path)) is None:
-        return Outline(path, text)
-    return language.outline(path, text)
-
-
-def declared_names(path: str, text: str) -> set[str]:
-    """A quick guess, without parsing, at the top-level names and `.method` names defined."""
-    if (language := language_of(path)) is None:
-        return set()
-    return set(language.declared_names(f"\n{text}"))

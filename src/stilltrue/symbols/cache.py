@@ -6,7 +6,8 @@ from threading import Lock
 from typing import NamedTuple
 
 from stilltrue.checkout import Stamp, Tree
-from stilltrue.languages.outline import Outline, outline_of
+from stilltrue.languages.outline import Outline
+from stilltrue.languages.reading import outline_of
 from stilltrue.symbols.catalogue import Listing
 from stilltrue.symbols.digests import digest_of
 

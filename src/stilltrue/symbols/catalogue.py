@@ -9,7 +9,7 @@ from zlib import crc32
 from stilltrue.checkout import Stamp, Tree
 from stilltrue.checkout.cache import Cache
 from stilltrue.languages import language_of
-from stilltrue.languages.outline import declared_names
+from stilltrue.languages.reading import declared_names
 from stilltrue.symbols.digests import digest_of
 
 
