@@ -181,3 +181,24 @@ def test_runner_arguments(tmp_path, build, expected):
     test = f"libs/core/{TEST}Both.kt"
     source = "package a\nclass One { @Test fun a() {} }\nclass Two { @Test fun a() {} }"
     assert " ".join(runner_lines(tmp_path, build | {test: source}, test)) == expected
+
+
+@pytest.mark.parametrize(
+    ("source_set", "other_file", "expected"),
+    [
+        ("integrationTest", "src/main/kotlin/B.kt", ":integrationTest --tests=A"),
+        ("test", "src/main/AndroidManifest.xml", ":testDebugUnitTest --tests=A"),
+        ("jvmTest", "src/commonMain/kotlin/B.kt", ":jvmTest --tests=A"),
+        ("nativeTest", "src/commonMain/kotlin/B.kt", ":allTests"),
+    ],
+)
+def test_gradle_tasks(tmp_path, source_set, other_file, expected):
+    test = f"src/{source_set}/kotlin/A.kt"
+    sources = {"build.gradle": "", other_file: "", test: "class A { @Test fun a() {} }"}
+    assert " ".join(runner_lines(tmp_path, sources, test)) == expected
+
+
+def test_too_many_classes_for_a_command_are_not_named(tmp_path):
+    source = "".join(f"class {'A' * 99}{n} {{ @Test fun a() {{}} }}\n" for n in range(1000))
+    sources = {"build.gradle": "", f"{TEST}A.kt": source}
+    assert runner_lines(tmp_path, sources, f"{TEST}A.kt") == [":test"]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 
 from stilltrue.languages.imports import Project, folder_of, inside, upwards
 
@@ -39,6 +39,12 @@ class Builds:
         self._mentions = cache(self._find_mentions)
         self._names = cache(self._find_names)
         self.needs = cache(self._needs)
+
+    @cached_property
+    def multiplatform(self) -> set[str]:
+        """The modules that are laid out for Kotlin Multiplatform."""
+        files = self._project.files
+        return {self.module_of(f) for f in files if source_set(f).endswith(("Main", "commonTest"))}
 
     def module_of(self, path: str) -> str:
         return self._module_of_folder(folder_of(path))

@@ -16,6 +16,8 @@ from stilltrue.languages.jvm.builds import (
 from stilltrue.languages.jvm.code import code_of, top_level
 from stilltrue.languages.jvm.scanner import package_of
 
+_MAX_COMMAND_LENGTH = 100_000  # xargs splits a longer one, so past this no class is named
+_TASKS_WITHOUT_FILTER = (":allTests", ":connectedAndroidTest")
 _TEST_ANNOTATION = re.compile(
     r"@(?:\w++\.)*+(?:Test|(?:Parameterized|Repeated|Arch)Test|Test(?:Factory|Template)"
     r"|Theory|Property|RunWith|Suite|Nested)\b"
@@ -73,15 +75,18 @@ def build_tool_arguments(project: Project, builds: Builds, tests: Sequence[str])
         elif build_file.endswith(POM):
             for_maven += classes
         else:
-            task = _gradle_task(project, module, source_set(test))
+            task = _gradle_task(project, builds, module, source_set(test))
             by_task[f"{_gradle_path(project, builds, module)}:{task}"] += classes
+    named = for_maven + [name for classes in by_task.values() for name in classes]
+    fits = sum(len(f"--tests={name} ") for name in named) < _MAX_COMMAND_LENGTH
     for task, classes in by_task.items():
         arguments.append(task)
-        if not task.endswith(":connectedAndroidTest"):  # it takes no filter
+        if fits and not task.endswith(_TASKS_WITHOUT_FILTER):
             arguments += (f"--tests={name}" for name in classes)
-    if for_maven:
-        # The second keeps a module with none of these tests from failing the build.
-        arguments += f"-Dtest={','.join(for_maven)}", "-Dsurefire.failIfNoSpecifiedTests=false"
+    if for_maven and fits:
+        arguments.append(f"-Dtest={','.join(for_maven)}")
+    if for_maven:  # or else a module with none of these tests fails the build
+        arguments.append("-Dsurefire.failIfNoSpecifiedTests=false")
     return arguments
 
 
@@ -106,11 +111,14 @@ def _gradle_path(project: Project, builds: Builds, module: str) -> str:
     return ""
 
 
-def _gradle_task(project: Project, module: str, name: str) -> str:
+def _gradle_task(project: Project, builds: Builds, module: str, name: str) -> str:
     """The task that runs a source set."""
     if name in ("androidTest", "androidInstrumentedTest"):
         return "connectedAndroidTest"
     is_android = inside(module, "src/main/AndroidManifest.xml") in project.files
     if name == "androidUnitTest" or (name == "test" and is_android):
         return "testDebugUnitTest"
-    return "jvmTest" if name == "commonTest" else name or "test"
+    # In Kotlin Multiplatform, a source set may be shared by several targets and have no task.
+    if name != "jvmTest" and module in builds.multiplatform:
+        return "allTests"
+    return name or "test"
