@@ -1,19 +1,34 @@
 """The source that is kept, or found again in git, to show a diff later."""
 
+import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher, unified_diff
 
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.containers import excerpt
 from stilltrue.freshness.history import definition_then
-from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.languages import language_of
+from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.outline import Definition
 
 MAX_SOURCE_CHARACTERS = 40_000
 _MAX_CONTAINER_LINES = 60
 _EXCERPT_HEADING = "@@ only lines with a name from the finding, and the line after each @@"
+_MANIFEST_NAMES = "|".join(
+    pattern
+    for language in LANGUAGES
+    for pattern in (
+        *map(re.escape, language.root_markers),
+        *language.manifests,
+        *language.package_files,
+    )
+)
+
+
+def may_hold_secrets(path: str) -> bool:
+    """Return whether a file's text must never be stored or shown: it is not code or a manifest."""
+    name = path.rpartition("/")[2]
+    return language_of(path) is None and not re.fullmatch(_MANIFEST_NAMES, name)
 
 
 def is_long(definition: Definition) -> bool:
@@ -25,9 +40,9 @@ def source_of(
 ) -> str:
     """Return a definition's source, redacted. With `only`, it is cut to those identifiers' lines.
 
-    A file that is not code may hold secrets, so its source is "".
+    It is "" for a file that may hold secrets.
     """
-    if language_of(path) is None:
+    if may_hold_secrets(path):
         return ""
     text = snapshot.code.redact("\n".join(definition.lines))  # whole: a key may span lines
     text = text if only is None else "\n".join(excerpt(text.split("\n"), only))
@@ -36,7 +51,7 @@ def source_of(
 
 def source_then(snapshot: Snapshot, anchor: Anchor) -> str:
     """The anchored source as `source_of` gave it then; "" if neither the anchor nor git has it."""
-    if anchor.source or anchor.scheme == TEXT:
+    if anchor.source or may_hold_secrets(anchor.path):
         return anchor.source
     if anchor.is_excerpt and not anchor.named:
         return ""

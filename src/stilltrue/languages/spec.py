@@ -63,5 +63,7 @@ class Language(NamedTuple):
     """The names of files that mark a project's top folder where there is no git repository."""
     manifests: tuple[str, ...] = ()
     """Regular expressions for the names of files that any test may depend on, imported or not."""
+    package_files: tuple[str, ...] = ()
+    """Regular expressions for the names of other files that describe a package and are public."""
     configuration_as_code: tuple[str, ...] = ()
     """Regular expressions for the names of source files that a build tool or test runner runs."""

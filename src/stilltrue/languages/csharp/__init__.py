@@ -32,4 +32,5 @@ LANGUAGE = Language(
     member_separators=(".", "::", "#"),
     open_types=True,
     extension_keywords=("partial",),
+    package_files=(r".*\.csproj",),
 )

@@ -33,4 +33,5 @@ LANGUAGE = Language(
     receivers=("this",),
     member_separators=(".", "::", "#"),
     configuration_as_code=(r"(?:module|package)-info\.java",),
+    package_files=(r"pom\.xml",),
 )

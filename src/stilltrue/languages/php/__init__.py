@@ -31,4 +31,5 @@ LANGUAGE = Language(
     receivers=("$this", "this", "self", "static"),
     member_separators=(".", "::", "#", "->", "\\"),
     name_prefixes=("$",),
+    package_files=(r"composer\.json",),
 )

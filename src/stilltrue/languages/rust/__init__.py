@@ -41,4 +41,5 @@ LANGUAGE = Language(
     member_separators=(".", "::", "#"),
     open_types=True,
     extension_keywords=("impl",),
+    package_files=(r"Cargo\.toml",),
 )
