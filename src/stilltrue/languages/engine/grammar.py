@@ -1,5 +1,6 @@
 """The table that tells the engine how to read one language."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -63,6 +64,8 @@ class Grammar:
     """Whether it has C's comments and ignores line breaks, so that a lexer alone can read it."""
     always_lexed: bool = False
     """Whether tokens come from that lexer even where the grammar accepts the code."""
+    lexeme: re.Pattern[str] | None = None
+    """If it is not free-form, one word or `comment` of rejected code. Else exact lines count."""
 
     # References
     names: frozenset[str] = frozenset({"identifier"})

@@ -170,6 +170,7 @@ class QueryOutline(Outline):
             if owner := self.definitions.get(definition.owner):
                 self.define(owner.name, owner.kind, *pieces)
         self._cover_heredocs(definition, site)
+        definition.pieces += site.context
 
     def _define_prototypes(self, prototypes: list[tuple[str, Site]]) -> None:
         """A prototype counts in the fingerprint, but a function's lines are those of its body."""
@@ -179,6 +180,7 @@ class QueryOutline(Outline):
                 self.definitions[name].pieces += self._pieces(site)
             else:
                 self.define(name, "function", *self._pieces(site))
+            self.definitions[name].pieces += site.context
 
     def _pieces(self, site: Site) -> list[Piece]:
         if self.grammar.always_lexed or not site.nodes:

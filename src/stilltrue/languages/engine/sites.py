@@ -25,7 +25,7 @@ from tree_sitter import Node, QueryCursor
 
 from stilltrue.languages.engine.grammar import Grammar
 from stilltrue.languages.engine.tokens import is_comment
-from stilltrue.languages.outline import Chain
+from stilltrue.languages.outline import Chain, Piece
 from stilltrue.languages.syntax import text_of
 
 _ROLES = ("function", "prototype", "type", "module", "namespace", "constant")
@@ -51,6 +51,8 @@ class Site:
     """What is written before its name: `Cart`, in `Cart::total`."""
     instance_of: Chain = ()
     name_node: Node | None = None
+    context: list[Piece] = field(default_factory=list)
+    """Code elsewhere that governs it and counts in its fingerprint: `private:`, or an `#if`."""
 
 
 class Variable(NamedTuple):

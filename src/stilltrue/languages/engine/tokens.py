@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from stilltrue.languages.engine.grammar import Grammar
 from stilltrue.languages.engine.lexer import lexed_tokens
+from stilltrue.languages.engine.rejected import rejected_tokens
 from stilltrue.languages.engine.strings import join_split_strings, unquoted
 from stilltrue.languages.outline import END, ENTRY
 from stilltrue.languages.syntax import Item, Piece, Unparsed, literal
@@ -134,6 +135,8 @@ class Tokenizer:
         text = piece.text if isinstance(piece, Unparsed) else self.text(piece)
         if self.grammar.is_free_form:
             return lexed_tokens(text.encode())
+        if self.grammar.lexeme:
+            return rejected_tokens(text, self.grammar.lexeme)
         lines = filter(str.strip, text.split("\n"))
         return [token for line in lines for token in (literal(line.rstrip()), END)]
 
