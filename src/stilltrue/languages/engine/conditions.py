@@ -1,4 +1,4 @@
-"""The `#if` blocks around a definition. They decide whether it exists, so they count as its code."""
+"""The `#if` blocks around a definition, which decide whether it exists."""
 
 import re
 from bisect import bisect_right
