@@ -50,6 +50,9 @@ def test_a_finding_comes_back_whole_in_a_later_run(repo, database):
         "status": "fresh",
         "reason": "",
         "diff": "",
+        "contradiction": "",
+        "evidence": "",
+        "changed_by": "",
     }
 
 

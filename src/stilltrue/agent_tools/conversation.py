@@ -44,7 +44,7 @@ class Conversation:
             return ""
         self._ledger.drop_old_conversations()
         parts = [when_to_use(can_store=self._can_store)]
-        if findings := self._memory.list_all():
+        if findings := self._memory.list_all(evidence=False):
             parts.append(
                 f"Findings stored: {len(findings)}, of which {len(_stale(findings))} stale."
             )
@@ -94,7 +94,9 @@ class Conversation:
         return f"{kind} {self._checkout.root / path}"
 
     def _findings_in(self, path: str) -> "list[Finding]":
-        return self._memory.anchored_in(path) if self._checkout.exists(path) else []
+        if not self._checkout.exists(path):
+            return []
+        return self._memory.anchored_in(path, evidence=False)
 
     def _note_stale(self, path: str, findings: "list[Finding]") -> None:
         if findings:

@@ -37,7 +37,7 @@ def check(
             outdated = _outdated(checked)
         else:
             outdated = _outdated(memory.outdated_since(since))
-            touched = memory.resting_on(changed_files(memory.root, since))
+            touched = memory.resting_on(changed_files(memory.root, since), evidence=False)
             checked = list({finding["id"]: finding for finding in [*outdated, *touched]}.values())
         unshared = memory.unshared()
     show_findings(outdated, as_json, diff=True)

@@ -77,7 +77,7 @@ def _quoted(argument: str) -> str:
 def _memory(open_memory: "Callable[[], CodebaseMemory]") -> list[Check]:
     try:
         with open_memory() as memory:
-            findings = memory.list_all()
+            findings = memory.list_all(evidence=False)
             hints = [] if findings else list(_similar_codebases(memory))
             unshared = memory.unshared()
     except StilltrueError as error:

@@ -27,6 +27,12 @@ class Finding(TypedDict):
     reason: str
     diff: str
     """A unified diff of the anchored source, then against now; "" if there is none to show."""
+    contradiction: str
+    """One sentence on how the code now disagrees with the text. Only a stale finding has one."""
+    evidence: str
+    """Of a suspect or stale finding: the lines of today's code that bear most on the text."""
+    changed_by: str
+    """The latest commit that changed the anchored code, or `uncommitted`."""
     score: NotRequired[float]
     """From `recall`: 0..1, comparable within one query."""
     similarity: NotRequired[float]

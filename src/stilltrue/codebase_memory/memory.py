@@ -176,7 +176,7 @@ class CodebaseMemory:
                 best = sorted([*best, finding], key=lambda each: -each["score"])[:top_k]
             if len(best) == top_k and match.score <= best[-1]["score"]:
                 break  # none that follows can do better, so none is judged
-        return best
+        return reader.with_evidence(best)
 
     def format_recall(
         self, query: str, *, top_k: int = 5, score_threshold: float = DEFAULT_THRESHOLD
@@ -189,36 +189,48 @@ class CodebaseMemory:
     def get(self, id: str) -> Finding:
         """Wherever an id is asked for, a unique start of four characters or more will do."""
         reader = self._reader()
-        return reader.finding(reader.record(id))
+        return reader.shown(reader.record(id))
 
     def list_all(
-        self, *, file_path: StrPath | None = None, finding_type: str | None = None
+        self,
+        *,
+        file_path: StrPath | None = None,
+        finding_type: str | None = None,
+        evidence: bool = True,
     ) -> list[Finding]:
-        """Newest first. `file_path` is a file, a folder, or "" for notes on no file."""
+        """List the findings, newest first.
+
+        Args:
+            file_path: A file, a folder, or "" for notes on no file.
+            evidence: False leaves `evidence` and `changed_by` empty, which is quicker.
+        """
         reader = self._reader()
         path = None if file_path is None else reader.path(file_path)
         ids = reader.candidates(path, finding_type)
         records = reader.active() if ids is None else reader.applying(reader.view.get(ids).values())
-        return [each for each in reader.findings(newest_first(records)) if is_within(each, path)]
+        found = [each for each in reader.findings(newest_first(records)) if is_within(each, path)]
+        return reader.with_evidence(found) if evidence else found
 
-    def anchored_in(self, file_path: StrPath) -> list[Finding]:
+    def anchored_in(self, file_path: StrPath, *, evidence: bool = True) -> list[Finding]:
         """The findings on a file, and those on other files that name its code."""
         reader = self._reader()
         path = reader.path(file_path)
-        return [
+        found = [
             finding
             for finding in reader.near(path)
             if path in (finding["file_path"], *(place["path"] for place in finding["anchors"]))
         ]
+        return reader.with_evidence(found) if evidence else found
 
-    def resting_on(self, file_paths: Iterable[StrPath]) -> list[Finding]:
+    def resting_on(self, file_paths: Iterable[StrPath], *, evidence: bool = True) -> list[Finding]:
         """The findings whose verdict depends on any of these files, be it only through a callee."""
         reader = self._reader()
         paths = PathSet(self._code.tree.relative(path) for path in file_paths)
         judged = ((record, reader.finding(record)) for record in reader.active())
-        return [
+        found = [
             finding for record, finding in judged if paths.overlaps(files_behind(record, finding))
         ]
+        return reader.with_evidence(found) if evidence else found
 
     def outdated_since(self, ref: str) -> list[Finding]:
         """Return the findings that this branch has made stale or suspect since it left `ref`.
@@ -227,17 +239,20 @@ class CodebaseMemory:
         """
         from stilltrue.codebase_memory.since import outdated_since
 
-        return outdated_since(self._reader(), ref)
+        reader = self._reader()
+        return reader.with_evidence(outdated_since(reader, ref))
 
     def similar(self, id: str) -> list[Finding]:
         """Findings that say much the same, or its opposite."""
         reader = self._reader()
-        return reader.findings(self._searcher().similar(reader, reader.record(id)))
+        records = self._searcher().similar(reader, reader.record(id))
+        return reader.with_evidence(reader.findings(records))
 
     def history(self, id: str) -> list[Finding]:
         """The findings that this one replaced, and those that they did, newest first."""
         reader = self._reader()
-        return reader.findings(reader.corrections.predecessors(reader.record(id)))
+        records = reader.corrections.predecessors(reader.record(id))
+        return reader.with_evidence(reader.findings(records))
 
     def confirm(self, id: str) -> Finding:
         """Anchor a finding to today's code too. It stays fresh where the earlier code is."""
@@ -245,7 +260,7 @@ class CodebaseMemory:
 
         reader = self._reader()
         id, reader = confirm(reader, id), reader.renewed()
-        return reader.finding(reader.record(id))
+        return reader.shown(reader.record(id))
 
     def forget(self, id: str) -> bool:
         """Erase a finding's text for good. False if there is no such finding."""

@@ -28,6 +28,7 @@ class Reader:
         self.store = view.store
         self.snapshot = snapshot
         self.corrections = Corrections(view, lambda record: self.verdict(record).status)
+        self._verdicts: dict[str, Verdict] = {}
 
     def renewed(self) -> "Reader":
         """Return a reader of the same code that sees what has been written since."""
@@ -63,7 +64,9 @@ class Reader:
         return found[0]
 
     def finding(self, record: Record) -> Finding:
-        status, reason, places, diff = self.verdict(record)
+        """Judge a record. `evidence` and `changed_by` stay empty until `with_evidence`."""
+        verdict = self._verdicts[record.id] = self.verdict(record)
+        places = verdict.places
         own = places[0] if record.file_path and places else None
         return {
             "id": record.id,
@@ -77,10 +80,30 @@ class Reader:
             "created_at": record.created_at,
             "replaces": record.replaces,
             "replaced_by": self.corrections.replaced_by(record.id),
-            "status": status,
-            "reason": reason,
-            "diff": diff,
+            "status": verdict.status,
+            "reason": verdict.reason,
+            "diff": verdict.diff,
+            "contradiction": "",
+            "evidence": "",
+            "changed_by": "",
         }
+
+    def with_evidence(self, findings: list[Finding]) -> list[Finding]:
+        """Fill in `evidence` and `changed_by` of findings that this reader has judged.
+
+        That takes parsing and git, so it is done only for findings that someone will see.
+        """
+        for finding in sorted(findings, key=lambda each: each["file_path"]):
+            if finding["status"] in ("suspect", "stale"):
+                self._add_evidence(finding, self._verdicts[finding["id"]])
+        return findings
+
+    def _add_evidence(self, finding: Finding, verdict: Verdict) -> None:
+        """Fill in `evidence` and `changed_by` of one suspect or stale finding."""
+
+    def shown(self, record: Record) -> Finding:
+        """Return one finding with every key filled in."""
+        return self.with_evidence([self.finding(record)])[0]
 
     def findings(self, records: Iterable[Record]) -> list[Finding]:
         """In the order given. They are judged file by file, so that each is parsed once."""

@@ -256,3 +256,5 @@ class Verdict(NamedTuple):
     places: list[Place]
     """One for each anchor, those in the finding's own file first."""
     diff: str = ""
+    parts: "tuple[tuple[Anchor, Verdict], ...]" = ()
+    """Of a finding's verdict: each anchor of the set that decided it, with its own verdict."""

@@ -35,6 +35,8 @@ def judge(snapshot: Snapshot, sets: Sequence[AnchorSet]) -> Verdict:
         own = [_judge_anchor(snapshot, anchor) for anchor in anchors]
         covering = [each for it, each in zip(anchors, own, strict=True) if _covers(it, each)]
         verdict = _worst(own + [each for each in later if _is_uncovered(covering, each)])
+        parts = zip(anchors, own, strict=True)
+        verdict = verdict._replace(parts=tuple((a, v) for a, v in parts if isinstance(a, Anchor)))
         if not verdicts and verdict.status == "unverified" and _could_be_fresh(anchors):
             doubt = doubt or verdict
         verdicts.append(verdict)

@@ -77,7 +77,7 @@ def file(site: Site, query: Query) -> Page | str:
     path = Selection(path=path).resolved(site, everything).path
     if site.checkout.is_folder(path):
         return Selection(path=path).list_url()
-    findings = [site.survey.note(each) for each in site.memory.anchored_in(path)]
+    findings = [site.survey.note(each) for each in site.memory.anchored_in(path, evidence=False)]
     dependents, dependencies = _neighbours(site, path)
     exists = site.checkout.exists(path)
     if not (exists or findings or dependents):

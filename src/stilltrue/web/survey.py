@@ -25,7 +25,9 @@ class Survey:
     def findings(self, *, any_age: bool = False) -> list[Finding]:
         with self._lock:
             if not self.is_kept or not (any_age or self.age < _SECONDS_KEPT):
-                self._by_id = {finding["id"]: finding for finding in self._memory.list_all()}
+                self._by_id = {
+                    finding["id"]: finding for finding in self._memory.list_all(evidence=False)
+                }
                 self._taken_at = time.time()
                 self.is_kept = len(self._by_id) > MOST_JUDGED_FOR_EACH_PAGE
             return list(self._by_id.values())
