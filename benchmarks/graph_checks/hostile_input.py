@@ -2,7 +2,7 @@
 
 import time
 
-from stilltrue.languages.imports import support_of
+from stilltrue.languages.support import support_of
 
 _LENGTHS = (100_000, 1_000_000)
 _ANYWHERE = [" ", "\n", "a", "(", "{", "'", '"', "\\", "\\\n", "'\\", '"a.', "import ", "import ("]

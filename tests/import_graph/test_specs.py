@@ -12,7 +12,9 @@ class NameResolver(BaseResolver):
 
     def module_files(self, importer, specifier):
         sources = languages.source_files(sorted(self.project.files))
-        return [file for file in sources if (specifier,) in self.project.declarations(file)]
+        return [
+            file for file in sources if (specifier,) in self.project.declarations(file, declared)
+        ]
 
     def links(self, importer, imports, is_test):
         for statement in imports:
@@ -27,12 +29,16 @@ def after(word, source):
     return [line.split()[1] for line in source.splitlines() if line.startswith(word)]
 
 
+def declared(path, source):
+    return [(name,) for name in after("declare", source)]
+
+
 def import_support():
     return ImportSupport(
         scan=lambda path, source: [(name, (), 1, 0) for name in after("use", source)],
         resolver=NameResolver,
         is_test=lambda path, source: path.startswith("test"),
-        declarations=lambda path, source: [(name,) for name in after("declare", source)],
+        declarations=declared,
     )
 
 

@@ -6,7 +6,8 @@ They are plain tuples because marshal, which is the quickest to load, takes no n
 import marshal
 from collections.abc import Iterable, Mapping, Sequence
 
-from stilltrue.languages.imports import Declaration, Import, Link, support_of
+from stilltrue.languages.imports import Declaration, Import, Link
+from stilltrue.languages.support import support_of
 from stilltrue.symbols.modules import Resolvers
 
 Scan = tuple[bytes, bool, str]

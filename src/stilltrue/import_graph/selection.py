@@ -7,7 +7,8 @@ from typing import NamedTuple
 from stilltrue.errors import InvalidInputError
 from stilltrue.import_graph.view import AnyPath, GraphView
 from stilltrue.languages import LANGUAGES, language_of, source_files
-from stilltrue.languages.imports import BaseResolver, support_of
+from stilltrue.languages.imports import BaseResolver
+from stilltrue.languages.support import support_of
 from stilltrue.languages.unsupported import unsupported_extension, unsupported_extensions
 
 _PROSE = (".md", ".rst", ".adoc", "LICENSE")
@@ -52,7 +53,7 @@ def select_tests(view: GraphView, changed: list[str], language: str | None = Non
         )
     return SelectedTests(
         changed=sorted(set(changed)),
-        tests=[test for test in view.existing(tests) if language in (None, _language_name(test))],
+        tests=[test for test in view.existing(tests) if _is_of_family(test, language)],
         unjudged=sorted(unjudged),
         untested=sorted(unreached.union(inert) - unjudged),
         unsupported=sorted(unsupported),
@@ -94,9 +95,11 @@ def _require_import_support(language: str | None) -> None:
         )
 
 
-def _language_name(path: str) -> str:
-    language = language_of(path)
-    return language.name if language else ""
+def _is_of_family(path: str, name: str | None) -> bool:
+    """Return whether one runner takes this test and those of the named language, if any."""
+    own = language_of(path)
+    families = [each.family for each in LANGUAGES if each.name == name]
+    return name is None or (own is not None and own.family in families)
 
 
 def _is_found_by_declarations(path: str) -> bool:

@@ -8,10 +8,7 @@ standard library and stilltrue, so neither may use tree-sitter.
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from typing import Literal, NamedTuple
-
-from stilltrue.languages import language_of
 
 Import = tuple[str, tuple[str, ...], int, int]
 """The module as written, the names taken from it (`a` or `a as b`), the line, and flags.
@@ -35,6 +32,7 @@ Declaration = tuple[str, ...]
 Only the language's own resolver reads it. Leave out line numbers: whenever a file's declarations
 change, every file of its family is resolved again.
 """
+DeclarationScanner = Callable[[str, str], Sequence[Declaration]]
 
 
 class Project(NamedTuple):
@@ -47,15 +45,10 @@ class Project(NamedTuple):
     cached_declarations: Callable[[str], Sequence[Declaration] | None] = lambda path: None
     """Look up a file's declarations in the graph's index. None if they are not there."""
 
-    def declarations(self, path: str) -> Sequence[Declaration]:
-        """Return what a file declares. The file is read only if the index does not have it."""
+    def declarations(self, path: str, scan: DeclarationScanner) -> Sequence[Declaration]:
+        """Return what a file declares. The file is scanned only if the index does not have it."""
         cached = self.cached_declarations(path)
-        if cached is not None:
-            return cached
-        support = support_of(path)
-        if support is None or support.declarations is None:
-            return ()
-        return support.declarations(path, self.read(path) or "")
+        return scan(path, self.read(path) or "") if cached is None else cached
 
 
 class BaseResolver(ABC):
@@ -107,21 +100,8 @@ class ImportSupport(NamedTuple):
     resolver: Callable[[Project], BaseResolver]
     """Make the resolver. The languages of one family must give the same one."""
     is_test: Callable[[str, str], bool]
-    declarations: Callable[[str, str], Sequence[Declaration]] | None = None
+    declarations: DeclarationScanner | None = None
     """List what a file declares, for a resolver that asks `Project.declarations` of other files."""
-
-
-def support_of(path: str) -> ImportSupport | None:
-    """Return the import support for a file's language, or None if there is none."""
-    language = language_of(path, embedded=True)
-    if language is None or language.import_support is None:
-        return None
-    return _loaded(language.import_support)
-
-
-@cache
-def _loaded(load: Callable[[], ImportSupport]) -> ImportSupport:
-    return load()
 
 
 def folder_of(path: str) -> str:

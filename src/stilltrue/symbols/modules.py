@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from stilltrue.checkout import Tree
 from stilltrue.languages import language_of
-from stilltrue.languages.imports import BaseResolver, Project, support_of
+from stilltrue.languages.imports import BaseResolver, Project
+from stilltrue.languages.support import support_of
 
 
 class Resolvers:

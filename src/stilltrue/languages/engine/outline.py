@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from tree_sitter import Node, Parser
 
 from stilltrue.languages.engine.grammar import Grammar
+from stilltrue.languages.engine.lookup import ENCLOSING, NameLookup
 from stilltrue.languages.engine.references import lexed_leaves, references_among, tree_leaves
 from stilltrue.languages.engine.sites import Captures, Site, capture, type_name
 from stilltrue.languages.engine.tokens import Tokenizer, code_in
@@ -26,9 +26,6 @@ from stilltrue.languages.syntax import Piece, Unparsed, line_span, text_of
 _KINDS: dict[str, Kind] = {"function": "function", "prototype": "function", "constant": "constant"}
 _MAX_NESTING = 32
 """A definition inside more types and namespaces than this is only a part of them."""
-_MAX_ANCESTORS = 40
-_ENCLOSING = ""
-"""The variable that stands for the type around a definition. No code can spell it."""
 
 
 class _Block(NamedTuple):
@@ -60,11 +57,9 @@ class QueryOutline(Outline):
         """Types whose members are all in scope, as after a static wildcard import."""
         self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", self.source))]
         self._excerpt_starts: dict[Piece, int] = {}
-        self._mixins: dict[str, list[Chain]] = defaultdict(list)
         self._last_valued: dict[int, tuple[list[Piece], int]] = {}
         self._homes: dict[Chain, Chain] = {}
-        self._bare_names: dict[str, Chain] = {}
-        """Members that code may name without their type: enumerators and extension functions."""
+        self._lookup = NameLookup(self, self.grammar, self.opened_types)
         root, found = self.parse(path)
         self.has_errors = root.has_error
         self._variables = found.variables
@@ -125,7 +120,7 @@ class QueryOutline(Outline):
             elif site.role != "namespace":
                 self._define_site(name, site)
         self._define_prototypes(prototypes)
-        self._qualify_types()
+        self._lookup.qualify_types()
 
     def _block(self, site: Site, around: _Block | None) -> _Block:
         owner, namespace = (around.name, around.namespace) if around else ((), ())
@@ -164,9 +159,9 @@ class QueryOutline(Outline):
             definition.stands_for.append(site.instance_of)
         if site.nodes and site.nodes[-1].type in self.grammar.numbered:
             definition.pieces += self._numbering(site, pieces)
-            self._bare_names[site.name] = tuple(name.split("."))
+            self._lookup.bare_names[site.name] = tuple(name.split("."))
         if site.qualifiers and site.role in _KINDS:  # it is written outside its type
-            self._bare_names[site.name] = tuple(name.split("."))
+            self._lookup.bare_names[site.name] = tuple(name.split("."))
             if owner := self.definitions.get(definition.owner):
                 self.define(owner.name, owner.kind, *pieces)
         self._cover_heredocs(definition, site)
@@ -215,19 +210,10 @@ class QueryOutline(Outline):
         if not definition or not base:
             return
         if site.role == "mixin":
-            self._mixins[definition.name].append(base)
+            self._lookup.mixins[definition.name].append(base)
         else:
             definition.bases.append(base)
             definition.heritage += self._pieces(site)
-
-    def _qualify_types(self) -> None:
-        """Spell the types that definitions name as this outline does."""
-        for definition in self.definitions.values():
-            around = tuple(definition.owner.split(".")) if definition.owner else ()
-            for chains in (definition.bases, definition.stands_for):
-                chains[:] = [self._qualified(chain, around) for chain in chains]
-            if mixins := self._mixins.get(definition.name):
-                mixins[:] = [self._qualified(chain, around) for chain in mixins]
 
     # References
 
@@ -259,7 +245,9 @@ class QueryOutline(Outline):
             for variable in self._variables[first:last]:
                 declared_at.setdefault(variable.name, variable.start)
                 types = (
-                    [self._qualified(variable.instance_of, owner)] if variable.instance_of else []
+                    [self._lookup.qualified(variable.instance_of, owner)]
+                    if variable.instance_of
+                    else []
                 )
                 known = scope.variables.get(variable.name, ())
                 scope.variables[variable.name] = list(dict.fromkeys((*known, *types)))
@@ -269,75 +257,11 @@ class QueryOutline(Outline):
             if head in declared_at and (is_plain_call or reference.offset < declared_at[head]):
                 scope.also_outer.add(head)
         if owner:
-            scope.variables[_ENCLOSING] = [owner]
+            scope.variables[ENCLOSING] = [owner]
         return scope
 
     def meanings(self, chain: Chain, scope: Scope) -> Iterator[Chain]:
-        head, rest = chain[0], chain[1:]
-        owner = scope.variables.get(_ENCLOSING, [()])[0]
-        if owner and head in self.grammar.receivers:
-            yield from self._member_meanings(owner, rest) if rest else ()
-        elif owner and head in self.grammar.base_receivers:
-            for base in self._parents(".".join(owner)):
-                yield (*base, *(rest or (self.constructor or base[-1],)))
-        elif head not in scope.variables or head in scope.also_outer:
-            yield from self._outer_meanings(chain, owner)
-        for instance_of in scope.variables.get(head, ()) if rest else ():
-            yield from self._member_meanings(instance_of, rest)
-
-    def _outer_meanings(self, chain: Chain, owner: Chain) -> Iterator[Chain]:
-        head = chain[0]
-        for length in range(len(owner), 0, -1) if self.grammar.has_implicit_receiver else ():
-            is_own_type = head == owner[length - 1]  # and not its constructor
-            if not is_own_type and self._holder(owner[:length], head):
-                yield from self._member_meanings(owner[:length], chain)
-                return
-        chain = self._qualified(chain, ())
-        if chain[0] in self.definitions or chain[0] in self.imports:
-            yield from self._member_meanings(chain[:1], chain[1:]) if chain[1:] else (chain,)
-            return
-        yield chain
-        if len(chain) == 1 and head in self._bare_names:
-            yield self._bare_names[head]
-        if not names_a_class(head) or head.isupper():  # it may be a member from another file
-            yield from ((*opened, *chain) for opened in self.opened_types)
-            if self.grammar.has_implicit_receiver and self._parents(".".join(owner)):
-                yield (*owner, *chain)
-
-    def _member_meanings(self, owner: Chain, rest: Chain) -> Iterator[Chain]:
-        holder = self._holder(owner, rest[0])
-        yield (*(holder or owner), *rest)
-        if not holder:
-            yield from ((*mixin, *rest) for mixin in self._mixins.get(".".join(owner), ()))
-
-    def _holder(self, owner: Chain, member: str) -> Chain:
-        """Return the type in this file from which `owner` has `member`, or nothing."""
-        ancestors = [owner]
-        for ancestor in ancestors:
-            name = ".".join(ancestor)
-            if f"{name}.{member}" in self.definitions:
-                return ancestor
-            parents = [each for each in self._parents(name) if each not in ancestors]
-            ancestors += parents[: _MAX_ANCESTORS - len(ancestors)]
-        return ()
-
-    def _parents(self, name: str) -> list[Chain]:
-        definition = self.definitions.get(name)
-        return [*(definition.bases if definition else ()), *self._mixins.get(name, ())]
-
-    def _qualified(self, chain: Chain, around: Chain) -> Chain:
-        """Return a name that is written inside the type `around` as this outline spells it."""
-        if around and chain[0] in self.grammar.receivers:
-            return (*around, *chain[1:])
-        for length in range(len(around), 0, -1):
-            inner = self.definitions.get(".".join((*around[:length], chain[0])))
-            if inner and inner.kind == "class":
-                return (*around[:length], *chain)
-        while chain[1:] and chain[0] in self.namespaces:
-            if ".".join(chain[:2]) in self.definitions:
-                break
-            chain = chain[1:]
-        return chain
+        return self._lookup.meanings(chain, scope)
 
     def _byte_range(self, piece: Piece) -> tuple[int, int] | None:
         if isinstance(piece, Node):

@@ -1,11 +1,11 @@
 """Code reduced to tokens that keep its meaning and drop its layout, as a `Grammar` directs."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from stilltrue.languages.engine.grammar import Grammar
 from stilltrue.languages.engine.lexer import lexed_tokens
 from stilltrue.languages.engine.rejected import rejected_tokens
 from stilltrue.languages.engine.strings import join_split_strings, unquoted
@@ -15,6 +15,43 @@ from stilltrue.languages.syntax import Item, Piece, Unparsed, literal
 CLOSERS = frozenset({")", "]", "}", ">"})
 _SORTED_PREFIX = 2000
 """How many bytes of an import decide its place."""
+
+
+Rewrite = Callable[["Tokenizer", Node], list[Item]]
+"""A function that gives the tokens and child nodes which stand for a node."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TokenRules:
+    """The part of a language's `Grammar` that decides its tokens. Sets hold node types."""
+
+    attributes: frozenset[str] = frozenset()
+    """Siblings that belong to the definition after them."""
+    blocks: frozenset[str] = frozenset()
+    """Nodes whose children are each a logical line. Their `;` and `,` are only separators."""
+    entries: frozenset[str] = frozenset()
+    """One entry of a mapping literal."""
+    imports: frozenset[str] = frozenset()
+    """Statements that a formatter may sort. They hold no references."""
+    atoms: frozenset[str] = frozenset()
+    """Nodes that are one token, exactly as written."""
+    numbers: frozenset[str] = frozenset()
+    strings: frozenset[str] = frozenset()
+    """Nodes whose text counts exactly, white space included, apart from `interpolations`."""
+    interpolations: frozenset[str] = frozenset()
+    """The code inside a string."""
+    string_joiner: str | None = None
+    """The operator with which a formatter may split a long string. "" is no operator at all."""
+    optional: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """For a node type, the types of those children that mean nothing in it."""
+    rewrites: Mapping[str, Rewrite] = field(default_factory=dict)
+    """For a node type that has several spellings, the function that picks one."""
+    is_free_form: bool = False
+    """Whether it has C's comments and ignores line breaks, so that a lexer alone can read it."""
+    always_lexed: bool = False
+    """Whether tokens come from that lexer even where the grammar accepts the code."""
+    lexeme: re.Pattern[str] | None = None
+    """If it is not free-form, one word or `comment` of rejected code. Else exact lines count."""
 
 
 def is_comment(node: Node) -> bool:
@@ -29,7 +66,7 @@ def code_in(node: Node) -> list[Node]:
 class Tokenizer:
     """Makes the tokens of pieces of one file."""
 
-    def __init__(self, grammar: Grammar, source: bytes, heredocs: Mapping[int, Node]) -> None:
+    def __init__(self, grammar: TokenRules, source: bytes, heredocs: Mapping[int, Node]) -> None:
         self.grammar = grammar
         self.source = source
         self.heredocs = heredocs
@@ -159,7 +196,7 @@ class Tokenizer:
                 yield text
 
 
-def interpolations_in(string: Node, grammar: Grammar) -> Iterator[Node]:
+def interpolations_in(string: Node, grammar: TokenRules) -> Iterator[Node]:
     """Yield the code inside a string, in order."""
     stack = string.named_children[::-1] if grammar.interpolations else []
     while stack:

@@ -13,6 +13,7 @@ from stilltrue.languages.imports import (
     folder_of,
     upwards,
 )
+from stilltrue.languages.jvm import scanner
 from stilltrue.languages.jvm.builds import Builds, is_test_code
 from stilltrue.languages.jvm.code import is_kotlin
 from stilltrue.languages.jvm.scanner import MAX_SEGMENTS, MEMBER, NAME, OPERATOR, PACKAGE
@@ -123,7 +124,10 @@ class JvmResolver(BaseResolver):
         return list(dict.fromkeys(own + needed)) or files
 
     def _is_in_its_package_folder(self, file: str) -> bool:
-        packages = {package.replace(".", "/") for package, _ in self.project.declarations(file)}
+        packages = {
+            package.replace(".", "/")
+            for package, _ in self.project.declarations(file, scanner.declarations)
+        }
         return any(folder_of(file) in self._folders.get(package, ()) for package in packages)
 
     def _resolver_of_folders(self, folders: frozenset[str]) -> "JvmResolver":
@@ -164,7 +168,7 @@ class JvmResolver(BaseResolver):
         packages: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         package_in_folder, empty = {}, []
         for file in self._sources:
-            declared = self.project.declarations(file)
+            declared = self.project.declarations(file, scanner.declarations)
             if not declared:
                 empty.append(file)
             for package, name in declared:

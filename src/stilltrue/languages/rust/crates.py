@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from stilltrue.languages.imports import Project, folder_of, inside, joined, upwards
+from stilltrue.languages.rust import scanner
 from stilltrue.languages.rust.cargo import Cargo, Target
 
 _MAX_DEPTH = 64  # inline modules below this depth share a folder, which keeps paths short
@@ -40,7 +41,9 @@ class Crate:
 
     def _read(self, outermost: Module) -> None:
         around = [outermost]
-        for kind, specifier, *names in self._project.declarations(outermost.file):
+        for kind, specifier, *names in self._project.declarations(
+            outermost.file, scanner.declarations
+        ):
             module = around[-1]
             # `#[path]` starts from the file's own folder, except inside an inline module.
             base = folder_of(module.file) if module is outermost else module.folder

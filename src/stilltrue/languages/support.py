@@ -1,0 +1,20 @@
+"""Finding the import support for a file, and loading it when it is first needed."""
+
+from collections.abc import Callable
+from functools import cache
+
+from stilltrue.languages import language_of
+from stilltrue.languages.imports import ImportSupport
+
+
+def support_of(path: str) -> ImportSupport | None:
+    """Return the import support for a file's language, or None if there is none."""
+    language = language_of(path, embedded=True)
+    if language is None or language.import_support is None:
+        return None
+    return _loaded(language.import_support)
+
+
+@cache
+def _loaded(load: Callable[[], ImportSupport]) -> ImportSupport:
+    return load()
