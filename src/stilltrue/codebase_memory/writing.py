@@ -5,13 +5,14 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
+from stilltrue.checkout.paths import listed
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.redaction import MARK, redact_json
 from stilltrue.errors import InvalidInputError, UnknownFindingError, warn
 from stilltrue.freshness.anchor import AnchorSet, anchors_of, merged, now
-from stilltrue.freshness.anchoring import anchor, anchor_again
+from stilltrue.freshness.anchoring import anchor, anchor_again, gone_definitions
 
 GIVEN_KEYS = ("content", "file_path", "finding_type", "metadata", "symbols", "replaces")
 DEFAULT_TYPE = "note"
@@ -119,6 +120,15 @@ def confirm(reader: Reader, id: str) -> str:
             f"{path} is gone, so there is no code to confirm {finding['id']} against. "
             "Store it on another file with replaces, or forget it."
         )
+    gone = gone_definitions(reader.snapshot, finding["anchors"])
+    own = [each for each in finding["anchors"] if each["path"] == path]
+    names = listed([each["symbol"] for each in gone])
+    if own and all(each in gone for each in own):
+        raise InvalidInputError(
+            f"{path} no longer defines {names}, so there is no code to confirm {finding['id']} "
+            "against. Store it again with replaces, naming the code that it is about now, "
+            "or forget it."
+        )
     anchors = anchor_again(
         reader.snapshot, record.content, path, finding["anchors"], record.anchors
     )
@@ -133,6 +143,8 @@ def confirm(reader: Reader, id: str) -> str:
         record = reader.view.own_copy(_require_open(reader, finding["id"], "Confirm"))
         record = record._replace(anchors=_with_anchors(record.anchors, anchors))
         reader.store.save([record])
+    if gone:
+        warn(f"Finding {record.id} no longer rests on {names}, which could not be found.")
     return record.id
 
 

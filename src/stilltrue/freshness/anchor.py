@@ -21,7 +21,7 @@ _MAX_SETS = 16
 _MAX_SETS_CHARACTERS = 1_000_000
 
 Status = Literal["fresh", "suspect", "stale", "unverified"]
-Kind = Literal["function", "constant", "class", "file", "folder", "unreadable"]
+Kind = Literal["function", "constant", "class", "file", "folder", "path", "unreadable"]
 _KINDS = get_args(Kind)
 _STORED_KEYS = {"identical_siblings": "twins"}
 """The fields of an anchor that are stored under another name."""
@@ -71,6 +71,12 @@ class Anchor(NamedTuple):
     """How the finding's text spells the path, if it does."""
     scheme: str = ""
     """The rules that made its hashes, and that judge it."""
+    words: dict[str, str] = {}
+    """Of a file's first key: for each word in the finding, a hash of which keys have that word."""
+    denied: list[str] = []
+    """Those of `words` that the finding may say are not there."""
+    has_file_fingerprint: bool = False
+    """Of a key: the fingerprint is the whole file's, as its own would let a secret be guessed."""
 
     @property
     def is_container(self) -> bool:
@@ -193,10 +199,11 @@ _IS_VALID: dict[str, Callable[[object], bool]] = {
     **dict.fromkeys(("path", "kind", "symbol", "scheme", "fingerprint", "bases"), _is_name),
     **dict.fromkeys(("source", "spelled"), lambda value: isinstance(value, str)),
     **dict.fromkeys(("is_excerpt", "is_common"), lambda value: isinstance(value, bool)),
-    **dict.fromkeys(("named", "members", "digests"), _is_hashes),
-    **dict.fromkeys(("lookalikes", "twins"), _is_list),
+    **dict.fromkeys(("named", "members", "digests", "words"), _is_hashes),
+    **dict.fromkeys(("lookalikes", "twins", "denied"), _is_list),
     "lines": lambda value: value is None or _is_list(value, int, 2),
     "uses": _is_uses,
+    "has_file_fingerprint": lambda value: isinstance(value, bool),
 }
 
 

@@ -7,10 +7,11 @@ from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import Anchor, AnchorSet, Place, anchor_set, anchors_of
 from stilltrue.freshness.containers import member_hashes, named_lines
 from stilltrue.freshness.folders import is_left_over
-from stilltrue.freshness.mentions import mentions
-from stilltrue.freshness.schemes import TEXT, scheme_for
+from stilltrue.freshness.keys import naming
+from stilltrue.freshness.mentions import Mentions, mentions
+from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format, scheme_for
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import is_long, source_of
+from stilltrue.freshness.source import is_long, may_hold_secrets, source_of
 from stilltrue.freshness.targets import Target, choose
 from stilltrue.freshness.uses import uses_of
 from stilltrue.symbols.spelling import Spelling
@@ -20,16 +21,13 @@ def anchor(snapshot: Snapshot, text: str, file_path: str, symbols: Sequence[str]
     """Anchor to `symbols`, else to what `text` names, else to the whole of `file_path`."""
     said = mentions(text, Spelling.around(snapshot, file_path))
     targets, spelled = choose(snapshot, said, file_path, symbols)
-    return anchor_set(
-        _capture(snapshot, target, said.identifiers, spelled.get(target.path, ""))
-        for target in targets
-    )
+    return _capture_all(snapshot, targets, said, spelled)
 
 
 def anchor_again(
     snapshot: Snapshot, text: str, file_path: str, places: list[Place], sets: Sequence[AnchorSet]
 ) -> AnchorSet:
-    """Anchor to what is left of `places`. If none is left in `file_path`, to the whole of it.
+    """Anchor to what is left of `places`. With none in `file_path`, to the whole of that file.
 
     A file that `sets` could only treat as text is narrowed to the definitions that `text` names.
     """
@@ -39,26 +37,37 @@ def anchor_again(
         if why := snapshot.why_hidden(path):
             raise InvalidInputError(f"{path} {why}. Check it out to confirm a finding about it.")
     said = mentions(text, Spelling.around(snapshot, file_path))
-    _, spelled = choose(snapshot, said._replace(names=[]), file_path, ())
-    targets = [
-        Target(place["path"], place["symbol"]) for place in places if _is_there(snapshot, place)
-    ]
+    named, spelled = choose(snapshot, said, file_path, ())
+    targets = [_target_at(place, named) for place in places if _is_there(snapshot, place)]
     if _has_gained_a_language(sets):
-        named, _ = choose(snapshot, said, file_path, ())
         narrowed = {target.path for target in named if target.symbol}
         targets = named + [each for each in targets if each.symbol or each.path not in narrowed]
+    else:  # keys that it names and that are new since
+        anchored = {target.path for target in targets}
+        targets += [each for each in named if each.scheme == KEYS and each.path in anchored]
     if file_path and all(target.path != file_path for target in targets):
         targets.insert(0, Target(file_path))
-    return anchor_set(
-        _capture(snapshot, target, said.identifiers, spelled.get(target.path, ""))
-        for target in dict.fromkeys(targets)
-    )
+    return _capture_all(snapshot, list(dict.fromkeys(targets)), said, spelled)
+
+
+def gone_definitions(snapshot: Snapshot, places: list[Place]) -> list[Place]:
+    """Return the places whose definition or key is deleted, and not merely left unchecked out."""
+    named = (each for each in places if each["symbol"] and not snapshot.why_hidden(each["path"]))
+    return [each for each in named if not _is_there(snapshot, each)]
+
+
+def _target_at(place: Place, named: list[Target]) -> Target:
+    """Return the target for a place, under the scheme that a new finding would get there."""
+    path, symbol = place["path"], place["symbol"]
+    same = (each for each in named if (each.path, each.symbol) == (path, symbol))
+    return next(same, Target(path, symbol, KEYS if symbol and key_format(path) else ""))
 
 
 def _has_gained_a_language(sets: Sequence[AnchorSet]) -> bool:
     """Return whether the latest set compares as text a file that can now be parsed."""
     latest = anchors_of(sets[-1]) if sets else []
-    return any(each.scheme == TEXT and scheme_for(each.path) != TEXT for each in latest)
+    as_text = (each.path for each in latest if each.scheme == TEXT)
+    return any(scheme_for(path) != TEXT or key_format(path) for path in as_text)
 
 
 def _is_there(snapshot: Snapshot, place: Place) -> bool:
@@ -67,14 +76,44 @@ def _is_there(snapshot: Snapshot, place: Place) -> bool:
     return snapshot.tree.exists(place["path"]) and not is_left_over(snapshot, place["path"])
 
 
+def _capture_all(
+    snapshot: Snapshot, targets: list[Target], said: Mentions, spelled: dict[str, str]
+) -> AnchorSet:
+    anchors: list[Anchor] = []
+    for target in targets:
+        captured = _capture(snapshot, target, said.identifiers, spelled.get(target.path, ""))
+        if captured.scheme == KEYS:
+            is_first = all(each.path != target.path for each in anchors)
+            captured = _completed_key(snapshot, captured, said.text, is_first)
+        anchors.append(captured)
+    return anchor_set(anchors)
+
+
+def _completed_key(snapshot: Snapshot, anchor: Anchor, text: str, is_first: bool) -> Anchor:
+    """Keep a secret value from being guessed, and note once for each file which keys it lacks."""
+    if (outline := snapshot.keys(anchor.path)) is None:
+        return anchor
+    key = outline.keys.get(anchor.symbol)
+    if key and may_hold_secrets(anchor.path) and not naming.states_value(text, key):
+        anchor = anchor._replace(fingerprint=outline.whole.fingerprint, has_file_fingerprint=True)
+    if not is_first:
+        return anchor
+    words = naming.word_places(outline, naming.watched_words(text))
+    denied = sorted(word for word in set(naming.denied_words(text)) if words.get(word) == "")
+    return anchor._replace(words=words, denied=denied)
+
+
 def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled: str) -> Anchor:
-    path, symbol = target
-    scheme = scheme_for(path)
+    path, symbol = target.path, target.symbol
+    scheme = target.scheme or scheme_for(path)
     spelled = spelled and snapshot.tree.relative(spelled)
     if snapshot.tree.is_folder(path):
         return Anchor(path, "folder", spelled=spelled, scheme=scheme)
+    if scheme == PATH:
+        return Anchor(path, "path", spelled=spelled, scheme=scheme)
     with snapshot.consulting() as digests:
-        if (definition := snapshot.definition(path, symbol)) is None:
+        outline = snapshot.keys(path) if scheme == KEYS else snapshot.outline(path)
+        if (definition := outline.find(symbol) if outline else None) is None:
             return Anchor(path, "unreadable", scheme=scheme)
         uses = uses_of(snapshot, path, definition)
     captured = Anchor(
@@ -91,7 +130,7 @@ def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled
         spelled=spelled,
         scheme=scheme,
     )
-    if captured.is_container:
+    if captured.is_container and scheme != KEYS:
         named = named_lines(definition, identifiers)
         captured = captured._replace(named=named, members=member_hashes(definition))
     return moves.with_lookalikes(snapshot, captured, definition)

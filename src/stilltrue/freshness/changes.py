@@ -7,6 +7,8 @@ from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import Anchor, Status, Verdict, place
 from stilltrue.freshness.containers import member_hashes, named_lines
 from stilltrue.freshness.folders import is_left_over
+from stilltrue.freshness.keys.judging import compare_key
+from stilltrue.freshness.schemes import KEYS
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import diff_against
 from stilltrue.freshness.uses import changed_uses, in_same_place, uses_of
@@ -23,6 +25,14 @@ def compare(snapshot: Snapshot, anchor: Anchor) -> Verdict:
         return _unreadable(snapshot, anchor)
     if anchor.kind == "folder":
         return _folder(snapshot, anchor)
+    if anchor.kind == "path":
+        return _path(snapshot, anchor)
+    if anchor.scheme == KEYS:
+        return compare_key(snapshot, anchor, _compare_code)
+    return _compare_code(snapshot, anchor)
+
+
+def _compare_code(snapshot: Snapshot, anchor: Anchor) -> Verdict:
     here = snapshot.counterpart(anchor, anchor.path)
     found = [moves.Located(anchor.path, here)] if here else moves.find(snapshot, anchor)
     if len(found) != 1:
@@ -136,6 +146,14 @@ def _folder(snapshot: Snapshot, anchor: Anchor) -> Verdict:
     homes = {path[: path.index(inner) + len(inner) - 1] for path in snapshot.files if inner in path}
     hint = f" (there is now {_some(sorted(homes))})" if homes else ""
     return Verdict("stale", f"the folder {anchor.path} is gone{hint}", [place(anchor.path)])
+
+
+def _path(snapshot: Snapshot, anchor: Anchor) -> Verdict:
+    if snapshot.tree.exists(anchor.path):
+        return Verdict("fresh", "", [place(anchor.path)])
+    namesakes = sorted(snapshot.catalogue.with_stem_of(anchor.path))
+    hint = f" (there is {_some(namesakes)})" if namesakes else ""
+    return Verdict("stale", f"{anchor.path} is gone{hint}", [place(anchor.path)])
 
 
 def _unreadable(snapshot: Snapshot, anchor: Anchor) -> Verdict:

@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from stilltrue.languages import language_of
+from stilltrue.symbols.matching import is_file_name
 from stilltrue.symbols.spelling import Spelling
 
 _BACKTICKS = re.compile(r"`+([^`]+)`+")
@@ -21,6 +22,16 @@ _CODE_SHAPE = re.compile(r"_|\$|[a-z\d][A-Z]|^[A-Z][A-Z\d]")
 _FILE_NAME = re.compile(r"\.[A-Za-z]\w{0,9}$|^[A-Z][a-z]+file$")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uac00-\ud7af]")
 _ABBREVIATIONS = ("e.g", "i.e", "a.k.a")
+_ONLY_EXTENSIONS = ("md", "mdx", "rst", "txt", "yml")
+_ACRONYM = re.compile(
+    "(?:API|ASCII|CI|CLI|CPU|CSS|CSV|DB|DNS|EOF|ESM|GET|HTML|HTTPS?|IO|ID|IP|JSON|JWT|OK|OS|POST"
+    "|PUT|RFC|RPC|SDK|SQL|SSL|TCP|TLS|TOML|UDP|UI|UR[IL]|UTC|UTF|UUID|XML|YAML)s?"
+)
+_SUBJECT = re.compile(
+    r"(?i)(?<![\w`.])(?<!\ba )(?<!\ban )(?<!\bthe )(?<!\beach )(?<!\bevery )(\w+)"
+    r"(?= (?:\w+[^\Wsu]s|is|never|always|only|also|then|can|will|must|doesn't|won't)\b)"
+    r"|\b(\w+)(?= (?:method|function|class|helper|hook|handler)\b)"
+)
 
 
 class Mentions(NamedTuple):
@@ -30,15 +41,16 @@ class Mentions(NamedTuple):
     """What may be paths. Only the checkout can tell."""
     identifiers: list[str]
     """Single words: a change to a line that holds one concerns the finding."""
+    text: str
 
 
 def mentions(text: str, spelling: Spelling) -> Mentions:
     """Find what a finding's text names, in the spelling of the language that it is about."""
     # Chinese and Japanese put no space between their words and a name.
-    text = _UNSPACED.sub(" ", _URL.sub(" ", text))
-    words = (match[0].rstrip(".") for match in _PATH.finditer(text))
+    spaced = _UNSPACED.sub(" ", _URL.sub(" ", text))
+    words = (match[0].rstrip(".") for match in _PATH.finditer(spaced))
     paths = [word for word in words if _FILE_NAME.search(word) or re.search(r"\w[/\\]", word)]
-    prose = _PATH.sub(lambda match: " " if _is_source(match[0].rstrip(".")) else match[0], text)
+    prose = _PATH.sub(lambda match: " " if _is_source(match[0].rstrip(".")) else match[0], spaced)
     quoted = [match.span(1) for match in _BACKTICKS.finditer(prose)]
     names: list[str] = []
     identifiers = [name for start, end in quoted for name in _SETTING.findall(prose[start:end])]
@@ -46,16 +58,41 @@ def mentions(text: str, spelling: Spelling) -> Mentions:
     for match in re.finditer(f"(?P<name>{spelling.pattern}){_CALL}", prose):
         name = spelling.dotted(match["name"])
         plain = spelling.without_marks(name)
-        if spelling.is_keyword(name) or name.lower() in _ABBREVIATIONS:
-            continue
         is_quoted = any(start <= match.start() < end for start, end in quoted)
+        is_code = bool(is_quoted or match["call"])
+        if spelling.is_keyword(name):
+            # One language's keyword may be another's function, and `NEW` a constant.
+            names += [name] if is_code and name not in spelling.receivers else []
+            continue
+        if name.lower() in _ABBREVIATIONS or (_ACRONYM.fullmatch(name) and not is_code):
+            continue
         # In "save! raises", the mark cannot be the end of a sentence.
         is_marked = name != plain and _SENTENCE_GOES_ON.match(prose, match.end())
-        if is_quoted or is_marked or match["call"] or "." in name or _CODE_SHAPE.search(plain):
-            *owners, last = plain.split(".")
-            names.append(name)
-            identifiers += [*filter(_CODE_SHAPE.search, owners), last]
-    return Mentions(*(list(dict.fromkeys(found)) for found in (names, paths, identifiers)))
+        is_private = name.startswith("#")
+        if is_code or is_marked or is_private or "." in name or _CODE_SHAPE.search(plain):
+            names += [] if name in _ONLY_EXTENSIONS and not match["call"] else [name]
+            identifiers += _identifiers_in(plain, bool(match["call"]))
+    names, paths, identifiers = (list(dict.fromkeys(it)) for it in (names, paths, identifiers))
+    return Mentions(names, paths, identifiers, text)
+
+
+def plain_words(text: str) -> tuple[set[str], set[str]]:
+    """Return the words outside backticks, and in lower case those that are said to do something.
+
+    In "close never raises", `close` is such a subject. In "we close the socket" it is not.
+    """
+    prose = _BACKTICKS.sub("``", _URL.sub(" ", text))
+    subjects = {(match[1] or match[2]).lower() for match in _SUBJECT.finditer(prose)}
+    return set(re.findall(r"(?<![\w./-])\w++(?![/-]|\.\w)", prose)), subjects
+
+
+def _identifiers_in(name: str, is_called: bool) -> list[str]:
+    *owners, last = name.split(".")
+    if is_file_name(name) and not is_called:
+        return [name]
+    if name in _ONLY_EXTENSIONS:
+        return []
+    return [*filter(_CODE_SHAPE.search, owners), last]
 
 
 def is_distinctive(name: str) -> bool:

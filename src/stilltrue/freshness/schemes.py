@@ -7,6 +7,12 @@ from stilltrue.languages import LANGUAGES, Language, language_of
 
 TEXT = "text/1"
 """Any file, compared line by line and without a grammar."""
+KEYS = "keys/1"
+"""The keys and values of a configuration file, whatever its layout, order and comments."""
+PATH = "path/1"
+"""Nothing of a file but that it exists."""
+
+_KEY_FORMATS = {"json": "json", "jsonc": "json", "yaml": "yaml", "yml": "yaml", "toml": "toml"}
 
 # Format 1 recorded no scheme. These are the extensions that its release parsed: never add to them.
 _FORMAT_1 = {
@@ -17,9 +23,15 @@ _FORMAT_1 = {
 
 
 def scheme_for(path: str) -> str:
-    """The scheme of an anchor that is made on this file today."""
+    """The scheme of an anchor that is made today on this file's code or text."""
     language = language_of(path)
     return _scheme_of(language) if language else TEXT
+
+
+def key_format(path: str) -> str:
+    """The format in which a file sets keys: `json`, `yaml`, `toml` or `go.mod`; else ""."""
+    name = path.rpartition("/")[2].lower()
+    return name if name == "go.mod" else _KEY_FORMATS.get(name.partition(".")[2].split(".")[-1], "")
 
 
 def format_1_scheme(path: str) -> str:
@@ -30,7 +42,7 @@ def format_1_scheme(path: str) -> str:
 
 def is_known(scheme: str) -> bool:
     """Whether this release can judge the anchors of a scheme."""
-    return scheme == TEXT or any(scheme == _scheme_of(language) for language in LANGUAGES)
+    return scheme in (TEXT, KEYS, PATH, *map(_scheme_of, LANGUAGES))
 
 
 def _scheme_of(language: Language) -> str:

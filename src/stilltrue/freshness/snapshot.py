@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.checkout import Tree
 from stilltrue.freshness.anchor import Anchor, Verdict
 from stilltrue.freshness.renames import RenameIndex
-from stilltrue.freshness.schemes import TEXT
+from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format
 from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.reading import outline_of
 from stilltrue.symbols.cache import SymbolCache
 from stilltrue.symbols.digests import Digests
 from stilltrue.symbols.index import SymbolIndex
+
+if TYPE_CHECKING:
+    from stilltrue.freshness.keys.outline import KeyOutline
 
 _RECENT_FILES = 8
 
@@ -46,6 +49,20 @@ class Snapshot(SymbolIndex):
         # These end with the call, so that a server keeps nothing of a file's earlier versions.
         self.rename_index = lru_cache(_RECENT_FILES)(RenameIndex)
         self._parse_version = lru_cache(_RECENT_FILES)(outline_of)
+        self._parse_keys = lru_cache(_RECENT_FILES)(_key_outline)
+
+    def keys(self, path: str) -> "KeyOutline | None":
+        """Return the keys of a configuration file; None if it is missing or is no such file."""
+        if not key_format(path):
+            return None
+        self._consulted[path] = self.digest(path)
+        text = self.tree.read_text(path)
+        return None if text is None else self._parse_keys(path, text)
+
+    def definition(self, path: str, symbol: str) -> Definition | None:
+        """Return the definition or key with a dotted name, or the whole file if `symbol` is ""."""
+        keys = self.keys(path) if symbol else None
+        return keys.find(symbol) if keys else super().definition(path, symbol)
 
     def matches(self, digests: Digests) -> bool:
         """Return whether there are digests, and every file still has its own."""
@@ -57,7 +74,9 @@ class Snapshot(SymbolIndex):
 
     def counterpart(self, anchor: Anchor, path: str) -> Definition | None:
         """Return what has the anchored name in `path`, read by the anchor's own scheme."""
-        if anchor.scheme != TEXT:
+        if anchor.scheme == PATH:
+            return None
+        if anchor.scheme not in (TEXT, KEYS):
             return self.definition(path, anchor.symbol)
         self._consulted[path] = self.digest(path)
         text = self.tree.read_text(path)
@@ -65,5 +84,13 @@ class Snapshot(SymbolIndex):
 
     def counterpart_in(self, anchor: Anchor, path: str, text: str) -> Definition | None:
         """Like `counterpart`, in another version of the file."""
+        if anchor.scheme == KEYS:
+            return self._parse_keys(anchor.path, text).find(anchor.symbol)
         outline = Outline(path, text) if anchor.scheme == TEXT else self._parse_version(path, text)
         return outline.find(anchor.symbol)
+
+
+def _key_outline(path: str, text: str) -> "KeyOutline":
+    from stilltrue.freshness.keys.outline import KeyOutline  # which a hook seldom needs
+
+    return KeyOutline(path, text)

@@ -1,5 +1,6 @@
 """Which code a finding is about."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice
@@ -8,7 +9,10 @@ from typing import NamedTuple
 from stilltrue.checkout import match_path
 from stilltrue.checkout.paths import listed
 from stilltrue.errors import InvalidInputError, PathError
-from stilltrue.freshness.mentions import Mentions, is_distinctive
+from stilltrue.freshness.keys.naming import symbols_named
+from stilltrue.freshness.mentions import Mentions, is_distinctive, plain_words
+from stilltrue.freshness.paths import is_only_mentioned
+from stilltrue.freshness.schemes import KEYS, PATH
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages import language_of
 from stilltrue.symbols.catalogue import family_of
@@ -22,6 +26,8 @@ _MAX_FILES_PARSED = 8
 class Target(NamedTuple):
     path: str
     symbol: str = ""
+    scheme: str = ""
+    """"" for that of the file's language."""
 
 
 def choose(
@@ -34,10 +40,35 @@ def choose(
     else:
         names = [name for name in said.names if name not in spelled.values()]
         targets = _named(snapshot, names, file_path, list(spelled))
+        targets += _in_plain_words(snapshot, said.text, file_path, targets)
     targets += _continuations(snapshot, targets)
     covered = {target.path for target in targets}
     whole = [Target(path) for path in spelled if path not in covered]
-    return list(dict.fromkeys(targets + whole)), spelled
+    chosen = []
+    for target in dict.fromkeys(targets + whole):
+        path = target.path
+        if target.symbol or snapshot.tree.is_folder(path):
+            chosen.append(target)
+        elif path != file_path and _rests_on_existence(snapshot, said, path, spelled.get(path, "")):
+            chosen.append(Target(path, scheme=PATH))
+        else:
+            keys = symbols_named(snapshot, path, _without_paths(said.text, spelled))
+            chosen += [Target(path, key, KEYS) for key in keys] or [target]
+    return chosen, spelled
+
+
+def _rests_on_existence(snapshot: Snapshot, said: Mentions, path: str, written: str) -> bool:
+    """Return whether a finding only mentions a file, and names nothing that is in it."""
+    if not written or not is_only_mentioned(said.text, written):
+        return False
+    words = set(re.findall(r"\w+", snapshot.tree.read_text(path) or ""))
+    return words.isdisjoint(said.identifiers)
+
+
+def _without_paths(text: str, spelled: dict[str, str]) -> str:
+    for written in spelled.values():
+        text = text.replace(written, "")
+    return text
 
 
 def _continuations(snapshot: Snapshot, targets: list[Target]) -> list[Target]:
@@ -69,6 +100,41 @@ def _named(
     if own:
         return own + _declaring(snapshot, own, unplaced) + others
     return [Target(file_path), *others] if file_path else others
+
+
+def _in_plain_words(snapshot: Snapshot, text: str, path: str, named: list[Target]) -> list[Target]:
+    """Find the definitions that a narrowed finding names without writing them as code.
+
+    Alone they would not narrow it. Left out, a change to them would leave it fresh.
+    """
+    symbols = [each.symbol for each in named if each.path == path and each.symbol]
+    outline = snapshot.outline(path) if symbols else None
+    if not outline:
+        return []
+    anchored = [outline.definitions[symbol] for symbol in symbols]
+    values = {each.short_name for each in anchored if each.kind == "constant"}
+    words, subjects = plain_words(text)
+    found = []
+    for each in outline.definitions.values():
+        word = each.short_name.lstrip("_#")
+        if word not in words and word.capitalize() not in words and word.lower() not in words:
+            continue
+        if each.kind == "function":
+            is_meant = word.lower() in subjects or not values.isdisjoint(each.tokens)
+            is_meant |= all(it.kind == "constant" for it in anchored)
+        else:  # a class beside its own method only says whose method that is
+            is_meant = word in words and word[0].isupper() and word.lower() in subjects
+            is_meant &= not any(each.holds(symbol) for symbol in symbols)
+        if is_meant and not any(it.holds(each.name) and it.kind != "class" for it in anchored):
+            found.append(each)
+    # Of several methods of one name, it means those of the class that it is about.
+    owners = {it.name if it.kind == "class" else it.owner for it in anchored}
+    near = {each.short_name for each in found if each.owner in owners}
+    return [
+        Target(path, each.name)
+        for each in found
+        if each.owner in owners or each.short_name not in near
+    ]
 
 
 def _inherited(snapshot: Snapshot, classes: list[Target], name: str) -> list[Target]:
@@ -122,14 +188,15 @@ def _explicit(snapshot: Snapshot, file_path: str, symbol: str) -> list[Target]:
         if found := _anywhere(snapshot, dotted, _families(snapshot)):
             return found
         raise InvalidInputError(f"No single file defines {symbol}. Give file_path too.")
-    outline = snapshot.outline(file_path)
+    keys = snapshot.keys(file_path)
+    outline = keys or snapshot.outline(file_path)
     defined = outline.definitions if outline else {}
     for name in (symbol, dotted, spelling.without_marks(dotted)) if outline else ():
         assert outline
         name = without_qualifiers(outline, file_path, name)
         names = [name] if name in defined else [n for n in defined if n.endswith(f".{name}")]
         if names:
-            return [Target(file_path, each) for each in names]
+            return [Target(file_path, each, KEYS if keys else "") for each in names]
     close = get_close_matches(dotted, defined, n=5, cutoff=0.5)
     close = close or [n for n in defined if get_close_matches(dotted, n.split(".")[-1:])]
     advice = f"Did you mean {listed(close)}?" if close else f"It defines {listed(list(defined))}."
@@ -156,10 +223,26 @@ def _elsewhere(snapshot: Snapshot, name: str, file_path: str, spelled: list[str]
             return []
     if nearby := [each for path in spelled for each in _named_in(snapshot, path, name)]:
         return nearby
-    if file_path and not is_distinctive(name):
-        return []
     families = [family_of(file_path)] if language_of(file_path) else _families(snapshot)
+    if file_path and not is_distinctive(name):
+        return _one_word_elsewhere(snapshot, name, file_path, families)
     return [each for each in _anywhere(snapshot, name, families) if each.path != file_path]
+
+
+def _one_word_elsewhere(
+    snapshot: Snapshot, name: str, file_path: str, families: Sequence[str]
+) -> list[Target]:
+    """Find the top-level definition that a word such as `Client` means, outside the file."""
+    outline = snapshot.outline(file_path) if language_of(file_path) else None
+    if not outline or (name in outline.whole.tokens and not name[0].isupper()):
+        return []  # it is one of the file's own parameters, fields or settings
+    paths = {path for family in families for path in snapshot.catalogue.declaring(family, name)}
+    if len(paths) > _MAX_FILES_PARSED:
+        return []
+    found = {path: it for path in sorted(paths) if (it := snapshot.definition(path, name))}
+    if len(found) > 1:  # then it means those that build on this file
+        found = {path: it for path, it in found.items() if outline.definitions.keys() & it.tokens}
+    return [Target(path, name) for path in found]
 
 
 def _anywhere(snapshot: Snapshot, name: str, families: Sequence[str]) -> list[Target]:

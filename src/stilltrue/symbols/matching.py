@@ -8,6 +8,14 @@ from stilltrue.languages.outline import Outline
 
 # Prose says `self.total` or `this.total` of any language.
 _RECEIVERS = {word.lstrip("$") for language in LANGUAGES for word in language.receivers}
+_DATA_FILE = re.compile(
+    r"[\w.]+\.(?:cfg|conf|csv|db|env|html|ini|jsonl?|lock|log|md|sqlite3?|toml|txt|xml|ya?ml)"
+)
+
+
+def is_file_name(name: str) -> bool:
+    """Return whether a dotted name reads as a file's, as `logs.db` does and `self.db` does not."""
+    return bool(_DATA_FILE.fullmatch(name)) and name.partition(".")[0] not in _RECEIVERS
 
 
 def definitions_named(outline: Outline, path: str, name: str) -> list[str]:
@@ -17,11 +25,17 @@ def definitions_named(outline: Outline, path: str, name: str) -> list[str]:
     members = [each for each in defined.values() if each.owner and each.kind != "constant"]
     if not rest or (head in _RECEIVERS and "." not in rest):
         top_level = [name] if name in defined else []
-        return top_level + [each.name for each in members if each.short_name == (rest or name)]
+        spellings = (rest or name, f"#{rest or name}")  # people leave out the `#` of a private name
+        return top_level + [each.name for each in members if each.short_name in spellings]
+    if (private := ".#".join(name.rsplit(".", 1))) in defined and name not in defined:
+        name = private
     if name in defined and defined[name].kind != "constant":
         return [name]
     if head in defined:
-        return [_innermost_class(outline, name)]
+        is_file = is_file_name(name) and name.rpartition(".")[2] not in defined[head].tokens
+        return (
+            [] if is_file and defined[head].kind != "class" else [_innermost_class(outline, name)]
+        )
     if _is_imported(outline, path, head):
         return []
     instance = head.replace("_", "").lower()  # `session.refresh`, for Session or UserSession

@@ -12,10 +12,12 @@ class Spelling:
 
     def __init__(self, languages: Sequence[Language]) -> None:
         separators = {".", *(each for it in languages for each in it.member_separators)}
+        self.receivers = {"super", *(word for it in languages for word in it.receivers)}
         self.keywords = {word for it in languages for word in (*it.keywords, *it.receivers)}
         self.prefixes = "".join(mark for it in languages for mark in it.name_prefixes)
         self.suffixes = "".join(mark for it in languages for mark in it.name_suffixes)
-        self._separator = re.compile(_any_of(separators))
+        # In `this.#retry`, the `#` starts a name and separates nothing.
+        self._separator = re.compile(rf"(?!(?<![^.])#)(?:{_any_of(separators)})")
         part = rf"(?:{_any_of(self.prefixes)})?[^\W\d][\w$]*+"
         suffix = rf"(?:(?:{_any_of(self.suffixes)})(?![=~>]))?"  # not the start of `!=`
         self.pattern = rf"(?<![\w$]){part}(?:(?:{self._separator.pattern}){part})*+{suffix}"
@@ -29,7 +31,8 @@ class Spelling:
 
     def dotted(self, written: str) -> str:
         """Return `Cart.total` for `Cart::total`, `Cart#total` or `Cart::total()`."""
-        return self._separator.sub(".", written.removesuffix("()")).lstrip(".")
+        dotted = self._separator.sub(".", written.removesuffix("()")).lstrip(".")
+        return dotted if "#" in self.prefixes else dotted.lstrip("#")
 
     def without_marks(self, name: str) -> str:
         """Drop the marks around a dotted name's parts: `cart.save` for `$cart.save!`."""

@@ -40,6 +40,7 @@ LANGUAGE = Language(
     keywords=("const", "false", "function", "let", "new", "null", "super", "true", "var"),
     receivers=("this",),
     member_separators=(".", "::", "#"),
+    name_prefixes=("#",),
     export_keywords=("export",),
     root_markers=("package.json",),
     manifests=(r"package\.json", r"[jt]sconfig.*\.json"),
