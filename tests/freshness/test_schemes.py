@@ -22,6 +22,7 @@ def test_whole_anchors_are_those_of_the_first_release(repo, look):
     made = {text: anchor(look(), text, path) for text, path in FINDINGS}
     goldens = format_1_sets()
     del goldens["`max_depth` is fixed"]  # a new anchor on Rust may be made with a grammar
+    del goldens["`max_surge` must stay below the replicas"]  # and one on YAML rests on keys
     for text, golden in goldens.items():
         assert made[text]["version"] == 2
         assert {**as_format_1(made[text]), "at": "2026"} == golden
@@ -31,7 +32,7 @@ def test_whole_anchors_are_those_of_the_first_release(repo, look):
         "typescript/1",
         "go/1",
     ]
-    assert schemes["deploy.yml"] == "text/1"
+    assert schemes["deploy.yml"] == "keys/1"
 
 
 def test_the_first_releases_anchors_are_fresh_when_every_file_must_be_parsed(repo, look):

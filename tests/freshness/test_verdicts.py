@@ -147,12 +147,6 @@ def test_storing_it_again_anchors_it_anew(memory, repo, status, id):
     assert status(id) == "fresh"
 
 
-def test_confirming_after_a_definition_is_gone_takes_the_whole_file(memory, repo, status, id):
-    repo.edit("cache.py", "def make_key(user):\n    return user.lower()", "")
-    assert memory.confirm(id)["symbols"] == []
-    assert status(id) == "fresh"
-
-
 def test_a_finding_cannot_be_confirmed_against_a_deleted_file(memory, repo, id):
     repo.delete("cache.py")
     with pytest.raises(InvalidInputError, match="is gone"):

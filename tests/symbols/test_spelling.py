@@ -18,8 +18,8 @@ MARKS = PLAIN._replace(name_suffixes=("?", "!"))
         (ARROWS, "`~Cart` and Cart::~Cart() free it", ["~Cart", "Cart.~Cart"]),
         (MARKS, "Cart#valid? and save! raise. Really? Yes!", ["Cart.valid?", "save!"]),
         (MARKS, "`count!=limit`", ["count", "limit"]),
-        (PLAIN, "input->output is `valid?`, NOT `None`", ["valid"]),
-        (language_of("a.go"), "`New` and `pass` return `nil`", ["New", "pass"]),
+        (PLAIN, "input->output is `valid?`, NOT `None`", ["valid", "None"]),
+        (language_of("a.go"), "`New` and `pass` return `nil`", ["New", "pass", "nil"]),
     ],
 )
 def test_names_are_found_and_joined_with_dots(language, text, names):

@@ -18,6 +18,10 @@ _DENIAL = re.compile(
     r"\b(?:no|not|never|without|only|zero|none|nor|lacks?|unset|absent|missing)\b|n't"
 )
 _EXHAUSTIVE = re.compile(r"\b(?:only|all|every|each|exactly|just|no|none|nothing|sole|except)\b")
+_CLAUSE_END = re.compile(r"[.;,]\s|\sand\s")
+_CONSEQUENCE = re.compile(
+    r"(?i)\s*(?:so|because|since|which|to|or|otherwise|not|do not|don't|never|keep|that is why)\b"
+)
 _FILLER = re.compile(
     "an?|and|are|as|at|be|but|by|for|from|has|i[fnst]|its|not?|o[fnr]|so|that|the|this|to|we|with"
 )
@@ -50,7 +54,16 @@ def symbols_named(snapshot: Snapshot, path: str, text: str) -> list[str]:
     if len(named) > _MAX_KEYS:
         return [""]
     symbols = [key.name for key in named]
+    is_partial |= any(_is_about_other_keys(clause, index) for clause in _CLAUSE_END.split(text))
     return symbols if is_certain and not is_partial else [*symbols, ""]
+
+
+def _is_about_other_keys(clause: str, index: "_Index") -> bool:
+    """Return whether a clause may describe a key without naming it, as "it is ESM only" does."""
+    words = _words(clause)
+    if not words or _CONSEQUENCE.match(clause):
+        return False
+    return not any(is_code or index.concerning(word) for word, is_code in words.items())
 
 
 def states_value(text: str, key: Key) -> bool:
@@ -76,7 +89,7 @@ def watched_words(text: str) -> list[str]:
 
 def denied_words(text: str) -> list[str]:
     """Return the words in those clauses of a finding that say something is not there."""
-    clauses = re.split(r"[.;,]\s", text)
+    clauses = _CLAUSE_END.split(text)
     return [word for each in clauses if _DENIAL.search(each.lower()) for word in _words(each)]
 
 
