@@ -39,7 +39,8 @@ def test_every_form_of_a_set_is_the_same_set(repo, look):
         full = anchor(look(), text, path)
         short, old = compact(look(), full), as_format_1(full)
         assert not {"source", "uses", "members", "digests"} & set(short["anchors"][0])
-        assert as_format_1(short)["version"] == (2 if path == "deploy.yml" else 1)
+        has_new_scheme = path in ("deploy.yml", "src/lib.rs")
+        assert as_format_1(short)["version"] == (2 if has_new_scheme else 1)
         for form in (short, old, shared(look(), full), shared(look(), old), as_format_1(short)):
             assert set_key(form) == set_key({**full, "at": "later"})
             assert merged([full], checked_sets([form], str)) == [full]
