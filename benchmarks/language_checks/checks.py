@@ -62,11 +62,11 @@ def anchor_all(memory: CodebaseMemory, functions: list[Function]) -> tuple[Score
         path, answers = function.file.path, []
         for spelling in _spellings(function):
             found = store(path, spelling)
-            places = {} if isinstance(found, str) else _places(found)
+            places = {} if isinstance(found, str) else _places(found, path)
             if symbol := _symbol_at(function, places):
                 score.count(True, "")
                 own = found if len(places) == 1 else store(path, symbol)
-                if not isinstance(own, str) and len(own["anchors"]) == 1:
+                if not isinstance(own, str) and len(_places(own, path)) == 1:
                     findings[function] = own["id"]
                 break
             spans = (f"{name} is at {lines[0]}-{lines[-1]}" for name, lines in places.items())
@@ -85,11 +85,12 @@ def _spellings(function: Function) -> list[str]:
     return [name, *(owner + separator + name for separator in (".", "::", "#") if owner)]
 
 
-def _places(finding: Finding) -> dict[str, range]:
+def _places(finding: Finding, path: str) -> dict[str, range]:
+    """Its lines in one file. A header or an extension may hold another part of a function."""
     return {
         place["symbol"]: range(place["line"], place["end_line"] + 1)
         for place in finding["anchors"]
-        if place["line"] and place["end_line"]
+        if place["path"] == path and place["line"] and place["end_line"]
     }
 
 

@@ -6,7 +6,8 @@ from stilltrue.languages.engine.names import CALLABLE, guess_names
 
 _TOP_LEVEL = (
     r"\b(?:(?:enum )?(?:class|struct)|union|enum) (?:[A-Z\d_]++ (?=\w))?(\w++)\s*+[:{f]"
-    r"|\n# *+define (\w+)|\busing (\w++) =|\n\} *+(\w++);|\ntypedef [^;{\n]{0,200}\b(\w++);"
+    r"|\n# *+define (\w+)|\busing (\w++) =|\} *+\*?(\w++);|\ntypedef [^;{\n]{0,200}\b(\w++);"
+    r"|\ntypedef [^;{(\n]{0,200}+\( ?\* ?(\w++)\)"
     # Outside a class, a definition starts in the first column.
     r"|\n(?=\w)[^\n(=;{]{0,200}?\b(?:(\w++)(?:<[^\n<>]{0,99}+>)?::~?)?(\w++) ?[(=\[]"
 )

@@ -5,16 +5,21 @@ whether or not macros confuse the grammar, and whichever language a header is ta
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 import tree_sitter_c
 from tree_sitter import Language, Node, Parser
 
+from stilltrue.languages.c.access import add_access
 from stilltrue.languages.c.salvage import braced_sites, macro_call_name
+from stilltrue.languages.engine.conditions import add_conditions
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.sites import Captures, Site, Variable, capture, type_name
+from stilltrue.languages.outline import END, Piece
 from stilltrue.languages.syntax import field, operands, text_of
 
 _CPP_ONLY = re.compile(
@@ -27,6 +32,14 @@ _MISLEADING_MACRO = re.compile(
     rb"|^[ \t]*+(?=\w*(?:NAMESPACE|_DECLS|Q_OBJECT))[A-Z\d_]++(?:\(\w*+\))?[ \t]*+$",
     re.MULTILINE,
 )
+# As in `void lock() const ACQUIRES(mutex) {`. In the first column, a macro opens a definition.
+_TRAILING_MACROS = re.compile(
+    rb"^[ \t]*+\#[^\n]*+"
+    rb"|(?:\)(?:\s++(?:const|noexcept|override|final)\b)*+|\w(?=\s++\w*GUARDED_BY))"
+    rb"(?P<macros>(?:\s++(?<!\n)[A-Z\d]*+_[A-Z\d_]++(?:\((?:[^()]|\(\))*+\))?)++)(?=\s*+[{;=])",
+    re.MULTILINE,
+)
+_DIRECTIVE = re.compile(rb'(?:\\\n|"(?:[^"\\\n]|\\.)*+"|//[^\n]*+|/\*.*?\*/|[^\n])++', re.DOTALL)
 _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*+>")
 
 
@@ -58,7 +71,7 @@ class COutline(QueryOutline):
     def parse(self, path: str) -> tuple[Node, Captures]:
         is_cpp = bool(_CPP_ONLY.search(self.source)) if path.endswith(".h") else path[-2:] != ".c"
         grammar = _grammar(is_cpp)
-        source = _MISLEADING_MACRO.sub(lambda match: b" " * len(match[0]), self.source)
+        source = _without_misleading_macros(self.source)
         root = Parser(grammar.language).parse(source).root_node
         found = capture(grammar, root)
         for node in found.nodes["parameter"]:
@@ -67,10 +80,49 @@ class COutline(QueryOutline):
                 instance_of = type_name(field(node, "type"))
                 found.variables.append(Variable(name.start_byte, text_of(name), instance_of))
         sites = [site for site in found.sites if _reduce(site, found)]
+        for site in sites:
+            # The grammar ends a macro at its first comment.
+            if site.nodes[-1].type.startswith("preproc"):
+                directive = _DIRECTIVE.match(source, site.start)
+                site.end = directive.end() if directive else site.end
         found.variables.sort()
         found.sites = _with_salvaged(sites, source) if root.has_error else sites
         _flatten(found.sites)
+        add_conditions(found.sites, source)
+        if is_cpp:
+            add_access(found.sites, source)
         return root, found
+
+    def tokens(self, pieces: Sequence[Piece]) -> list[str]:
+        tokens = super().tokens(pieces)
+        return _with_sorted_includes(tokens) if pieces is self.whole.pieces else tokens
+
+
+def _without_misleading_macros(source: bytes) -> bytes:
+    """Blank out the macros that would hide a definition from the grammar."""
+
+    def without_trailing(match: re.Match[bytes]) -> bytes:
+        return match[0].removesuffix(match["macros"] or b"").ljust(len(match[0]))
+
+    source = _MISLEADING_MACRO.sub(lambda match: b" " * len(match[0]), source)
+    return _TRAILING_MACROS.sub(without_trailing, source)
+
+
+def _with_sorted_includes(tokens: list[str]) -> list[str]:
+    """Sort each run of includes, as formatters do. Inside braces their order is that of code."""
+    done: list[str] = []
+    run: list[list[str]] = []
+    start = depth = 0
+    while start < len(tokens):
+        end = tokens.index(END, start) + 1
+        line, start = tokens[start:end], end
+        if line[0].startswith("#include") and depth <= 0:
+            run.append(line)
+            continue
+        done += chain(*sorted(run), line)
+        run = []
+        depth += line.count("{") - line.count("}")
+    return [*done, *chain(*sorted(run))]
 
 
 def _reduce(site: Site, found: Captures) -> bool:
@@ -87,6 +139,8 @@ def _reduce(site: Site, found: Captures) -> bool:
         site.role, site.instance_of = "prototype", ()
     elif site.role == "constant":
         found.variables.append(Variable(name.start_byte, site.name, site.instance_of))
+    elif site.role == "function" and _has_no_body(site):
+        site.role = "prototype"
     elif site.role == "function" and declarator.type == "function_declarator":
         has_type = declarator.start_byte > site.start
         if not has_type and (test := macro_call_name(text_of(declarator)[:300])):
@@ -97,6 +151,12 @@ def _reduce(site: Site, found: Captures) -> bool:
         and not site.nodes[-1].type.startswith("preproc")
     )
     return bool(site.name) and not is_misread
+
+
+def _has_no_body(site: Site) -> bool:
+    """Return whether a function is `= delete`, `= default` or `= 0`."""
+    last = site.nodes[-1].children[-1]
+    return last.type in ("delete_method_clause", "default_method_clause", "pure_virtual_clause")
 
 
 def _declared(declarator: Node) -> tuple[Node, bool]:

@@ -13,7 +13,7 @@ from stilltrue.languages.syntax import literal
 
 _LEXEME = re.compile(
     rb"""
-      (?P<comment>//[^\n]*+ | /\*.*?(?:\*/|\Z) | \\\n)
+      (?P<comment>//[^\n]*+ | /\*.*?(?:\*/|\Z) | \\(?:\n|\Z))
     | (?P<directive>^[ \t]*+\#[ \t]*+[a-z]++(?:[ \t]*+<[^>\n]*+>)?)
     | (?P<newline>\n)
     | (?P<verbatim>
@@ -31,6 +31,7 @@ _LEXEME = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_STRING_PREFIXES = ("L", "u", "U", "u8")
 _FUNCTION_MACRO = re.compile(rb"[ \t]*+\w++\(")
 
 
@@ -69,9 +70,18 @@ def lexed_tokens(source: bytes) -> Iterator[str]:
     for index, (kind, text, _, _) in enumerate(found):
         if text == "," and index + 1 < len(found) and found[index + 1].text == "}":
             continue
+        if text in _STRING_PREFIXES and _continues_string(found, index):
+            continue
         if kind == "directive" or text == "}":
             yield END
         yield literal(text[1:].removesuffix('"')) if kind == "string" else text
         depth += (text == "(") - (text == ")")
         if text == "{" or (text in (";", "}") and depth <= 0):
             yield END
+
+
+def _continues_string(found: list[Lexeme], index: int) -> bool:
+    """Return whether the word at `index` is like the second `L` in `L"a" L"b"`."""
+    around = found[max(index - 2, 0) : index + 2]
+    kinds = [lexeme.kind for lexeme in around]
+    return kinds == ["name", "string"] * 2 and around[0].text == around[2].text

@@ -2,9 +2,11 @@
 
 import re
 
+from tree_sitter import Node
+
 from stilltrue.languages.outline import END
 
-_CONTINUED_AFTER = frozenset({"(", "[", "{", ",", ".", "=", "&&", "||", ";", END})
+_CONTINUED_AFTER = ("(", "[", ",", "&&", "||", END)
 _CONTINUED_BY = frozenset({")", "]", "}", ".", "&&", "||"})
 
 
@@ -15,9 +17,20 @@ def rejected_tokens(text: str, lexeme: re.Pattern[str]) -> list[str]:
         token = match[0]
         if match.lastgroup == "comment":
             continue
-        if token == END and (not tokens or tokens[-1] in _CONTINUED_AFTER):
+        if token == END and (not tokens or tokens[-1].endswith(_CONTINUED_AFTER)):
             continue
         if token in _CONTINUED_BY and tokens[-1:] == [END]:
             tokens.pop()
         tokens += (token, END) if token in (";", "{") else (token,)
     return tokens
+
+
+def has_skipped_code(root: Node) -> bool:
+    """Return whether the parser gave up on some code, and did not just supply a missing token."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node.is_error:
+            return True
+        stack += (child for child in node.children if child.has_error)
+    return False

@@ -9,6 +9,7 @@
 | `@owner` | The type of a function that is written outside that type |
 | `@base` | A type that the enclosing type inherits from |
 | `@mixin` | The same, where adding one does not concern the type's existing methods |
+| `@context` | Code that counts for each definition inside the `@governed` node of its match |
 | `@variable` | The name of a parameter or local variable |
 | `@instance_of` | The type of the `@variable` or `@constant` in the same match |
 | `@label` | A name that refers to nothing, such as that of a keyword argument |
@@ -17,6 +18,7 @@
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -76,6 +78,7 @@ def capture(grammar: Grammar, root: Node) -> Captures:
     cursor = QueryCursor(grammar.query)
     cursor.set_max_start_depth(_MAX_DEPTH)
     found = Captures()
+    governing: list[tuple[Node, Node]] = []
     sites: dict[tuple[int, int], Site] = {}
     for pattern, match in sorted(cursor.matches(root), key=lambda each: each[0]):
         role = next((role for role in _ROLES if role in match), None)
@@ -86,16 +89,28 @@ def capture(grammar: Grammar, root: Node) -> Captures:
             # Where several patterns match one definition, the first decides what it is.
             site = sites.setdefault((site.name_start, site.end), site)
             site.instance_of = site.instance_of or instance_of
+        if "governed" in match:
+            governing.append((match["governed"][0], match["context"][0]))
         for name, nodes in match.items():
             if name == "variable":
                 found.variables += [Variable(n.start_byte, text_of(n), instance_of) for n in nodes]
             elif name not in _ROLES:
                 found.nodes[name] += nodes
     found.sites = [site for site in sites.values() if site.name not in ("", "_")]
+    _add_context(found.sites, governing)
     found.variables.sort()
     for nodes in found.nodes.values():
         nodes.sort(key=lambda node: node.start_byte)
     return found
+
+
+def _add_context(sites: list[Site], governing: list[tuple[Node, Node]]) -> None:
+    ordered = sorted(sites, key=lambda site: site.start)
+    starts = [site.start for site in ordered]
+    for governed, context in governing:
+        first, last = (bisect_left(starts, byte) for byte in governed.byte_range)
+        for site in ordered[first:last]:
+            site.context.append(context)
 
 
 def type_name(text: str) -> Chain:

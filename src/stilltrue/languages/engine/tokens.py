@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from stilltrue.languages.engine.lexer import lexed_tokens
-from stilltrue.languages.engine.rejected import rejected_tokens
+from stilltrue.languages.engine.rejected import has_skipped_code, rejected_tokens
 from stilltrue.languages.engine.strings import join_split_strings, unquoted
 from stilltrue.languages.outline import END, ENTRY
 from stilltrue.languages.syntax import Item, Piece, Unparsed, literal
@@ -173,6 +173,8 @@ class Tokenizer:
         if self.grammar.is_free_form:
             return lexed_tokens(text.encode())
         if self.grammar.lexeme:
+            if isinstance(piece, Node) and not has_skipped_code(piece):
+                return self._rendered(piece)
             return rejected_tokens(text, self.grammar.lexeme)
         lines = filter(str.strip, text.split("\n"))
         return [token for line in lines for token in (literal(line.rstrip()), END)]

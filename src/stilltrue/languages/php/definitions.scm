@@ -24,3 +24,7 @@
   left: (variable_name) @variable
   right: (object_creation_expression . [(name) (qualified_name)] @instance_of))
 (argument name: (_) @label)
+
+(if_statement condition: (_) @context) @governed
+(else_if_clause condition: (_) @context) @governed
+(else_clause "else" @context) @governed

@@ -1,5 +1,7 @@
 """The definitions and tokens of a PHP file."""
 
+import re
+
 import tree_sitter_php
 from tree_sitter import Language, Node
 
@@ -7,7 +9,22 @@ from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer
-from stilltrue.languages.syntax import Item
+from stilltrue.languages.outline import line_span
+from stilltrue.languages.php.brackets import without_idle_brackets
+from stilltrue.languages.syntax import Item, operands
+
+_ESCAPE_OR_PLAIN = re.compile(
+    r"""\\(?:[nrtvef\\$"0-7]|x[\da-fA-F]|u\{|\{(?=\$))|(?P<plain>\\|(?<!\{)\$(?=[^\w{$\x80-\U0010ffff]))"""
+)
+_LEXEME = re.compile(
+    r"""
+      (?P<comment>(?://|\#(?!\[))(?:(?!\?>)[^\n])*+ | /\*.*?(?:\*/|\Z))
+    | '(?:[^'\\]|\\.)*+' | "(?:[^"\\{]|\\.|\{(?!\$)|\{\$[^"{}]*+\})*+"
+    | (?:<<<|\?>|["'`]).*  # where this text ends is not known, so all the rest counts
+    | [\w$]++ | [-+*/%&|^<>=!?:.]++ | \S
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def _single_quoted(tokenizer: Tokenizer, node: Node) -> list[Item]:
@@ -18,7 +35,16 @@ def _single_quoted(tokenizer: Tokenizer, node: Node) -> list[Item]:
 
 
 def _double_quoted(tokenizer: Tokenizer, node: Node) -> list[Item]:
-    return unquoted(tokenizer.string_parts(node), escaped_quotes='"')
+    """A backslash or dollar that stands for itself is the same as an escaped one."""
+
+    def escaped(match: re.Match[str]) -> str:
+        return f"\\{match[0]}" if match["plain"] else match[0]
+
+    parts = [
+        _ESCAPE_OR_PLAIN.sub(escaped, part) if isinstance(part, str) else part
+        for part in tokenizer.string_parts(node)
+    ]
+    return unquoted(parts, escaped_quotes='"')
 
 
 def _heredoc(tokenizer: Tokenizer, node: Node) -> list[Item]:
@@ -32,11 +58,15 @@ def _array(tokenizer: Tokenizer, node: Node) -> list[Item]:
 
 
 def _new(tokenizer: Tokenizer, node: Node) -> list[Item]:
-    """`new Cart()` is `new Cart`."""
-    items = tokenizer.parts(node)
-    last = items[-1]
-    is_empty = isinstance(last, Node) and last.type == "arguments" and not last.named_child_count
-    return items[:-1] if is_empty else items
+    """`new Cart` is `new Cart()`."""
+    is_bare = operands(node)[-1].type not in ("arguments", "anonymous_class")
+    return [*tokenizer.parts(node), "(", ")"] if is_bare else tokenizer.parts(node)
+
+
+def _anonymous_class(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """`new class() {}` is `new class {}`."""
+    empty = [each for each in operands(node) if each.type == "arguments" and not operands(each)]
+    return [item for item in tokenizer.parts(node) if item not in empty]
 
 
 def _lowercase(tokenizer: Tokenizer, node: Node) -> list[Item]:
@@ -56,12 +86,16 @@ class PhpOutline(QueryOutline):
         imports=words("namespace_use_declaration"),
         numbers=words("integer float"),
         strings=words("string encapsed_string heredoc nowdoc shell_command_expression"),
-        interpolations=words("member_call_expression scoped_call_expression"),
-        string_joiner=".",
+        interpolations=words(
+            "member_call_expression member_access_expression scoped_call_expression"
+        ),
+        lexeme=_LEXEME,
         rewrites={
             "string": _single_quoted,
             "encapsed_string": _double_quoted,
             "object_creation_expression": _new,
+            "anonymous_class": _anonymous_class,
+            "parenthesized_expression": without_idle_brackets,
             **dict.fromkeys(("heredoc", "nowdoc"), _heredoc),
             **dict.fromkeys(("array_creation_expression", "list_literal"), _array),
             **dict.fromkeys(("null", "boolean", "cast_type"), _lowercase),
@@ -72,3 +106,14 @@ class PhpOutline(QueryOutline):
         base_receivers=words("parent"),
         has_implicit_receiver=False,
     )
+
+    def read(self, path: str, text: str) -> None:
+        super().read(path, text)
+        # A method and a property may share a name. Both count, but the lines are the method's.
+        for definition in self.definitions.values():
+            methods = [
+                line_span(piece)
+                for piece in definition.pieces
+                if isinstance(piece, Node) and piece.type == "method_declaration"
+            ]
+            definition.spans = methods or definition.spans

@@ -1,5 +1,6 @@
 """The definitions and tokens of a Ruby file."""
 
+import re
 from collections.abc import Iterator
 
 import tree_sitter_ruby
@@ -7,10 +8,23 @@ from tree_sitter import Language, Node
 
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
+from stilltrue.languages.engine.sites import Captures
 from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer, nothing
 from stilltrue.languages.outline import END, Chain, Definition
+from stilltrue.languages.ruby.context import add_context
 from stilltrue.languages.syntax import Item, literal, operands
+
+_LEXEME = re.compile(
+    r"""
+      (?P<comment>\#[^\n]*+)
+    | '(?:[^'\\]|\\.)*+' | "(?:[^"\\\#]|\\.|\#(?!\{)|\#\{[^"{}]*+\})*+"
+    | (?:<<[~\-\w"'`]|[%/][^\s=]|/(?=[^\n]*/)|[?$][\#"'`/]|["'`]).*  # it may be text to the end
+    | [\w@$]++(?:[?!](?![\#"'`/]))?(?:[(\[])?  # `f(1)` is not `f (1)`
+    | [-+*&|^<>=!:.]++\w*+ | \S | \n
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def _string(tokenizer: Tokenizer, node: Node) -> list[Item]:
@@ -23,11 +37,14 @@ def _heredoc(tokenizer: Tokenizer, node: Node) -> list[Item]:
     opening, body = tokenizer.text(node), tokenizer.heredocs.get(node.start_byte)
     if body is None:
         return [opening]
-    parts = tokenizer.string_parts(body)
-    if opening.startswith("<<~"):
-        return [opening, *without_margin(parts, last_line_counts=False)]
-    text, _, closing = str(parts[-1]).rpartition("\n")
-    return [opening, *verbatim([*parts[:-1], text]), closing.strip()]
+    *parts, last = tokenizer.string_parts(body)
+    parts.append(str(last).rpartition("\n")[0] + "\n")  # without the closing word
+    quote = opening[-1] if opening[-1] in "'`" else ""
+    if not opening.startswith("<<~"):
+        return [f"<<{quote}", *verbatim(parts)]
+    if "\\\n" in tokenizer.text(body):  # a continued line keeps its indentation
+        return [f"<<~{quote}", *verbatim(parts)]
+    return [f"<<{quote}", *without_margin(parts, last_line_counts=False)]
 
 
 def _bracketed(tokenizer: Tokenizer, node: Node) -> list[Item]:
@@ -84,6 +101,7 @@ class RubyOutline(QueryOutline):
         strings=words("string regex subshell delimited_symbol heredoc_body"),
         interpolations=words("interpolation"),
         string_joiner="",
+        lexeme=_LEXEME,
         optional={
             "then": words("then"),
             "do": words("do"),
@@ -112,6 +130,11 @@ class RubyOutline(QueryOutline):
         separators=words(". &. ::"),
         receivers=words("self"),
     )
+
+    def parse(self, path: str) -> tuple[Node, Captures]:
+        root, found = super().parse(path)
+        add_context(found.sites, root)
+        return root, found
 
     def used_chains(self, definition: Definition) -> Iterator[Chain]:
         for reference in definition.references:

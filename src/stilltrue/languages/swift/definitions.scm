@@ -1,10 +1,11 @@
 (function_declaration "func" . _ @name) @function
-(protocol_function_declaration "func" . _ @name) @function
+(protocol_function_declaration "func" . _ @name) @prototype
+(macro_declaration "macro" . (simple_identifier) @name) @function
 ((init_declaration) @function (#set! name "init"))
 ((deinit_declaration) @function (#set! name "deinit"))
 ((subscript_declaration) @function (#set! name "subscript"))
 (property_declaration (pattern (simple_identifier) @name) (computed_property)) @function
-(protocol_property_declaration (pattern (simple_identifier) @name)) @function
+(protocol_property_declaration (pattern (simple_identifier) @name)) @prototype
 
 (class_declaration name: (_) @name) @type
 (protocol_declaration name: (_) @name) @type
@@ -32,3 +33,7 @@
 (property_declaration
   (pattern (simple_identifier) @variable) . (call_expression . (simple_identifier) @instance_of))
 (value_argument_label (simple_identifier) @label)
+
+; The modifiers and `where` clause of an extension apply to each member in it.
+(class_declaration (modifiers) @context declaration_kind: "extension" body: (_) @governed)
+(class_declaration declaration_kind: "extension" (type_constraints) @context body: (_) @governed)

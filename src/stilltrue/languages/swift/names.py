@@ -6,9 +6,9 @@ from stilltrue.languages.engine.names import guess_names
 
 _TOP_LEVEL = (
     r"\b(?:class|struct|enum|protocol|actor|extension|typealias) (?!func |var )(\w+)"
-    r"|\n(?:@?\w++ ){0,4}(?:func|let|var) (\w+)"
+    r"|\n(?:@?\w++ ){0,4}(?:func|macro|let|var) `?(\w+)"
 )
-_MEMBERS = r"\bfunc (\w+)"
+_MEMBERS = r"\bfunc `?(\w+)|\bvar `?(\w++)`?: [^\n={]{1,200}+\{"
 
 
 def declared_names(text: str) -> Iterator[str]:

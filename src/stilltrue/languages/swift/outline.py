@@ -1,10 +1,31 @@
 """The definitions and tokens of a Swift file."""
 
-import tree_sitter_swift
-from tree_sitter import Language
+import re
 
+import tree_sitter_swift
+from tree_sitter import Language, Node
+
+from stilltrue.languages.engine.conditions import add_conditions
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
+from stilltrue.languages.engine.sites import Captures
+from stilltrue.languages.engine.strings import without_margin
+from stilltrue.languages.engine.tokens import Tokenizer
+from stilltrue.languages.syntax import Item
+
+_LEXEME = re.compile(
+    r"""
+      (?P<comment>//[^\n]*+ | /\*(?:(?!/\*).)*?\*/)
+    | "(?!"")(?:[^"\\\n]|\\[^(]|\\\((?:[^()"]|"[^"\\]*+"|\([^()"]*+\))*+\))*+"
+    | (?:\#++["/]|"|/(?=[^\s=])).*  # where this text ends is not known, so all the rest counts
+    | [\w$]++ | [-+*/%&|^<=!?~]++>?(?:(?<=-)\w++)? | \S | \n
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def _raw_string(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    return without_margin(tokenizer.string_parts(node))
 
 
 class SwiftOutline(QueryOutline):
@@ -23,6 +44,13 @@ class SwiftOutline(QueryOutline):
             "line_string_literal multi_line_string_literal raw_string_literal regex_literal"
         ),
         interpolations=words("interpolated_expression"),
+        rewrites={"raw_string_literal": _raw_string},
+        lexeme=_LEXEME,
         names=words("simple_identifier type_identifier"),
         receivers=words("self Self"),
     )
+
+    def parse(self, path: str) -> tuple[Node, Captures]:
+        root, found = super().parse(path)
+        add_conditions(found.sites, self.source)
+        return root, found
