@@ -31,6 +31,8 @@ def definitions_named(outline: Outline, path: str, name: str) -> list[str]:
         name = private
     if name in defined and defined[name].kind != "constant":
         return [name]
+    if head in outline.namespaces and (inner := without_qualifiers(outline, path, name)) != name:
+        return definitions_named(outline, path, inner)
     if head in defined:
         is_file = is_file_name(name) and name.rpartition(".")[2] not in defined[head].tokens
         return (
@@ -87,6 +89,8 @@ def _is_namespace_of(outline: Outline, path: str, word: str) -> bool:
     language = language_of(path)
     if word in _RECEIVERS or _is_imported(outline, path, word) or not language:
         return False
+    if word in outline.namespaces:
+        return True
     if word in language.keywords or word.lower() in _path_parts(path.lower()):
         return True
     first_line = min(each.extent[0] for each in outline.definitions.values())

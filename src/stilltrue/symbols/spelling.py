@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from stilltrue.languages import Language, language_of
 from stilltrue.symbols.index import SymbolIndex
 
+_NO_PART_OF_A_NAME = re.compile(r"`|(?<!\boperator)\((?:\w++:)*+\)$")
+"""The backticks around a keyword, and empty brackets or Swift's labels, as in `total(for:)`."""
+
 
 class Spelling:
     """How names are written in one language, or in any of several."""
@@ -31,7 +34,7 @@ class Spelling:
 
     def dotted(self, written: str) -> str:
         """Return `Cart.total` for `Cart::total`, `Cart#total` or `Cart::total()`."""
-        dotted = self._separator.sub(".", written.removesuffix("()")).lstrip(".")
+        dotted = self._separator.sub(".", _NO_PART_OF_A_NAME.sub("", written)).lstrip(".")
         return dotted if "#" in self.prefixes else dotted.lstrip("#")
 
     def without_marks(self, name: str) -> str:

@@ -152,6 +152,13 @@ class QueryOutline(Outline):
 
     def _define_site(self, name: str, site: Site) -> None:
         pieces = self._pieces(site)
+        # A function and a property may share a name. Both count, but the lines are the function's.
+        if namesake := self.definitions.get(name):
+            if (namesake.kind, site.role) == ("function", "constant"):
+                namesake.pieces += (*pieces, *site.context)
+                return
+            if (namesake.kind, site.role) == ("constant", "function"):
+                namesake.spans.clear()
         definition = self.define(name, _KINDS.get(site.role, "class"), *pieces)
         if len(pieces) > 1:  # its attributes and itself are one stretch of lines
             definition.spans[-len(pieces) :] = [(line_span(pieces[0])[0], definition.spans[-1][1])]

@@ -9,7 +9,6 @@ from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer
-from stilltrue.languages.outline import line_span
 from stilltrue.languages.php.brackets import without_idle_brackets
 from stilltrue.languages.syntax import Item, operands
 
@@ -106,14 +105,3 @@ class PhpOutline(QueryOutline):
         base_receivers=words("parent"),
         has_implicit_receiver=False,
     )
-
-    def read(self, path: str, text: str) -> None:
-        super().read(path, text)
-        # A method and a property may share a name. Both count, but the lines are the method's.
-        for definition in self.definitions.values():
-            methods = [
-                line_span(piece)
-                for piece in definition.pieces
-                if isinstance(piece, Node) and piece.type == "method_declaration"
-            ]
-            definition.spans = methods or definition.spans
