@@ -75,6 +75,8 @@ class Anchor(NamedTuple):
     """Of a file's first key: for each word in the finding, a hash of which keys have that word."""
     denied: list[str] = []
     """Those of `words` that the finding may say are not there."""
+    is_loosely_named: bool = False
+    """Of a key: the finding needs it to be there, and may hold whatever its value."""
     has_file_fingerprint: bool = False
     """Of a key: the fingerprint is the whole file's, as its own would let a secret be guessed."""
 
@@ -203,7 +205,7 @@ _IS_VALID: dict[str, Callable[[object], bool]] = {
     **dict.fromkeys(("lookalikes", "twins", "denied"), _is_list),
     "lines": lambda value: value is None or _is_list(value, int, 2),
     "uses": _is_uses,
-    "has_file_fingerprint": lambda value: isinstance(value, bool),
+    **dict.fromkeys(("is_loosely_named", "has_file_fingerprint"), lambda it: isinstance(it, bool)),
 }
 
 

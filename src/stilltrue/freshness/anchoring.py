@@ -94,6 +94,8 @@ def _completed_key(snapshot: Snapshot, anchor: Anchor, text: str, is_first: bool
     if (outline := snapshot.keys(anchor.path)) is None:
         return anchor
     key = outline.keys.get(anchor.symbol)
+    if key and naming.is_loosely_named(text, key):
+        anchor = anchor._replace(is_loosely_named=True)
     if key and may_hold_secrets(anchor.path) and not naming.states_value(text, key):
         anchor = anchor._replace(fingerprint=outline.whole.fingerprint, has_file_fingerprint=True)
     if not is_first:

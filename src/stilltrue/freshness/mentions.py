@@ -28,7 +28,7 @@ _ACRONYM = re.compile(
     "|PUT|RFC|RPC|SDK|SQL|SSL|TCP|TLS|TOML|UDP|UI|UR[IL]|UTC|UTF|UUID|XML|YAML)s?"
 )
 _SUBJECT = re.compile(
-    r"(?i)(?<![\w`.])(?<!\ba )(?<!\ban )(?<!\bthe )(?<!\beach )(?<!\bevery )(\w+)"
+    r"(?i)(?<![\w`.])(?<!\ba )(?<!\ban )(?<!\bthe )(?<!\beach )(?<!\bevery )(?!new\b)(\w+)"
     r"(?= (?:\w+[^\Wsu]s|is|never|always|only|also|then|can|will|must|doesn't|won't)\b)"
     r"|\b(\w+)(?= (?:method|function|class|helper|hook|handler)\b)"
 )
@@ -53,17 +53,20 @@ def mentions(text: str, spelling: Spelling) -> Mentions:
     prose = _PATH.sub(lambda match: " " if _is_source(match[0].rstrip(".")) else match[0], spaced)
     quoted = [match.span(1) for match in _BACKTICKS.finditer(prose)]
     names: list[str] = []
-    identifiers = [name for start, end in quoted for name in _SETTING.findall(prose[start:end])]
+    settings = [match.span() for span in quoted for match in _SETTING.finditer(prose, *span)]
+    identifiers = [prose[start:end] for start, end in settings]
     quoted = [span for span in quoted if not _COMMAND.fullmatch(prose, *span)]
     for match in re.finditer(f"(?P<name>{spelling.pattern}){_CALL}", prose):
         name = spelling.dotted(match["name"])
         plain = spelling.without_marks(name)
-        is_quoted = any(start <= match.start() < end for start, end in quoted)
+        is_quoted = _is_within(quoted, match.start())
         is_code = bool(is_quoted or match["call"])
         if spelling.is_keyword(name):
             # One language's keyword may be another's function, and `NEW` a constant.
             names += [name] if is_code and name not in spelling.receivers else []
             continue
+        if name.isalpha() and name.islower() and _is_within(settings, match.start()):
+            continue  # `--max-results` names no `max`
         if name.lower() in _ABBREVIATIONS or (_ACRONYM.fullmatch(name) and not is_code):
             continue
         # In "save! raises", the mark cannot be the end of a sentence.
@@ -84,6 +87,10 @@ def plain_words(text: str) -> tuple[set[str], set[str]]:
     prose = _BACKTICKS.sub("``", _URL.sub(" ", text))
     subjects = {(match[1] or match[2]).lower() for match in _SUBJECT.finditer(prose)}
     return set(re.findall(r"(?<![\w./-])\w++(?![/-]|\.\w)", prose)), subjects
+
+
+def _is_within(spans: list[tuple[int, int]], position: int) -> bool:
+    return any(start <= position < end for start, end in spans)
 
 
 def _identifiers_in(name: str, is_called: bool) -> list[str]:

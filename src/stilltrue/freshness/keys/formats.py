@@ -5,6 +5,7 @@ Only the values are hashed, so a change in how lines are found outdates no store
 
 import re
 import tomllib
+from bisect import bisect_left
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -75,6 +76,7 @@ def read_yaml(text: str) -> Document:
     import yaml
 
     lines: Lines = defaultdict(list)
+    line_ends = [match.start() for match in re.finditer("\n", text)]
     budget = iter(range(_MAX_YAML_VALUES))
 
     def value_of(node: "yaml.Node", path: Chain) -> Any:
@@ -94,7 +96,7 @@ def read_yaml(text: str) -> Document:
             else:
                 name = str(value_of(key, path))
                 own[name] = value_of(value, (*path, name))
-                lines[*path, name].append(_yaml_span(key, value))
+                lines[*path, name].append(_yaml_span(key, value, line_ends))
         return merged | own
 
     try:
@@ -113,7 +115,7 @@ def read_go_mod(text: str) -> Document:
         words = re.findall(r'[()]|[^\s()"]+', line.partition("//")[0])
         if words[-1:] == ["("]:
             block = words[:1]
-        elif words == [")"]:
+        elif words[-1:] == [")"]:
             block = []
         elif words:
             directive, *rest = block + words
@@ -141,13 +143,14 @@ class _YamlScalar(NamedTuple):
         return self.written
 
 
-def _yaml_span(key: "yaml.Node", value: "yaml.Node") -> tuple[int, int]:
+def _yaml_span(key: "yaml.Node", value: "yaml.Node", line_ends: list[int]) -> tuple[int, int]:
     # A block ends only where the next key starts, so its last scalar is looked for.
     while isinstance(value.value, list) and value.value and not getattr(value, "flow_style", False):
         last = value.value[-1]
         value = last[1] if isinstance(last, tuple) else last
-    first, end = key.start_mark.line + 1, value.end_mark
-    return first, max(first, end.line + 1 if end.column else end.line)
+    # YAML's own line numbers count line separators that editors do not.
+    first = bisect_left(line_ends, key.start_mark.index) + 1
+    return first, max(first, bisect_left(line_ends, value.end_mark.index - 1) + 1)
 
 
 def _syntax_tree(grammar: object, text: str) -> "Node":

@@ -29,6 +29,8 @@ def compare_key(
         verdict = Verdict("suspect", reason, [place(path, symbol, key.extent)])
     else:
         verdict = compare_code(snapshot, own)
+        if key and anchor.is_loosely_named and verdict.status == "stale":
+            verdict = verdict._replace(status="suspect")
     path = verdict.places[0]["path"]
     outline = snapshot.keys(path)
     if verdict.status != "stale" and outline and (added := new_mention(outline, anchor, path)):

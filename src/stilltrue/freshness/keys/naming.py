@@ -22,6 +22,8 @@ _CLAUSE_END = re.compile(r"[.;,]\s|\sand\s")
 _CONSEQUENCE = re.compile(
     r"(?i)\s*(?:so|because|since|which|to|or|otherwise|not|do not|don't|never|keep|that is why)\b"
 )
+_HOLDS_DEPENDENCIES = re.compile(r"(?i)dependenc|(?:^|\.)requires?(?:-dev)?$")
+_SPEAKS_OF_VERSIONS = re.compile(r"(?i)(?<![\w.])v?\d|\b(?:pin|latest|features?|optional|versions)")
 _FILLER = re.compile(
     "an?|and|are|as|at|be|but|by|for|from|has|i[fnst]|its|not?|o[fnr]|so|that|the|this|to|we|with"
 )
@@ -64,6 +66,19 @@ def _is_about_other_keys(clause: str, index: "_Index") -> bool:
     if not words or _CONSEQUENCE.match(clause):
         return False
     return not any(is_code or index.concerning(word) for word, is_code in words.items())
+
+
+def is_loosely_named(text: str, key: Key) -> bool:
+    """Return whether a finding may hold whatever a key's value, as long as the key is there.
+
+    So it is with a dependency whose version it leaves out, and a table named in a plain word.
+    """
+    if _HOLDS_DEPENDENCIES.search(key.owner):
+        return not _SPEAKS_OF_VERSIONS.search(text)
+    code = {_folded(word) for word, is_code in _words(text).items() if is_code}
+    is_code = any(_folded(name) in code for name in _names_of(key))
+    is_listed = any(_folded(member.short_name) in code for member in key.members)
+    return bool(key.members) and not is_code and not is_listed
 
 
 def states_value(text: str, key: Key) -> bool:
@@ -141,6 +156,8 @@ def _names_of(key: Key) -> Iterable[str]:
     """Yield `c`, `b.c` and `a.b.c` for the key `a.b.c`, and the short names of a package."""
     for start in range(len(key.path)):
         yield ".".join(key.path[start:])
+    if key.short_name.startswith("@types/"):  # `node` is not `@types/node`
+        return
     parts = key.short_name.split("/")
     for start in range(1, len(parts)):
         name = "/".join(parts[start:])
