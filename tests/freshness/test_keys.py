@@ -59,6 +59,7 @@ def test_a_finding_rests_on_the_key_that_it_names(repo, memory, status, path, te
         ("go.mod", GO_MOD, "YAML is read by gopkg.in/yaml.v3.", "gopkg.in", "go.dev", "stale"),
         ("go.mod", GO_MOD, "YAML is read by gopkg.in/yaml.v3.", "v3.0.1", "v3.0.2", "suspect"),
         ("a.yml", "dependencies: [a,\u2028\u2028 b]", "`b` is needed.", " b]", "]", "stale"),
+        ("go.mod", GO_MOD, "It uses gopkg.in/yaml.v3.", "v3.0.1", "v3.0.1 // indirect", "stale"),
         ("go.mod", GO_MOD, "We need Go 1.21.", "1.21", "1.22", "stale"),
         ("pyproject.toml", PYPROJECT, "`httpx` is in the dependencies.", "rich", "typer", "fresh"),
         ("pyproject.toml", PYPROJECT, "We need `httpx` 0.27.", "0.27", "0.28", "stale"),

@@ -114,16 +114,20 @@ def _in_plain_words(snapshot: Snapshot, text: str, path: str, named: list[Target
     anchored = [outline.definitions[symbol] for symbol in symbols]
     values = {each.short_name for each in anchored if each.kind == "constant"}
     words, subjects = plain_words(text)
+    # A sentence may start with a function's name, unless another has that very spelling.
+    words |= {
+        word.lower() for word in words - {it.short_name for it in outline.definitions.values()}
+    }
     found = []
     for each in outline.definitions.values():
         word = each.short_name.lstrip("_#")
-        if word not in words and word.capitalize() not in words and word.lower() not in words:
+        if word not in words:
             continue
         if each.kind == "function":
             is_meant = word.lower() in subjects or not values.isdisjoint(each.tokens)
             is_meant |= all(it.kind == "constant" for it in anchored)
         else:  # a class beside its own method only says whose method that is
-            is_meant = word in words and word[0].isupper() and word.lower() in subjects
+            is_meant = word[0].isupper() and word.lower() in subjects
             is_meant &= not any(each.holds(symbol) for symbol in symbols)
         if is_meant and not any(it.holds(each.name) and it.kind != "class" for it in anchored):
             found.append(each)

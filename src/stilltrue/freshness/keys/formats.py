@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 Lines = defaultdict[Chain, list[tuple[int, int]]]
 """The first and last line of each place that sets a key. A list's items share its path."""
 
+INDIRECT = "// indirect"
+"""The one comment in go.mod that is a value: the module's own code does not import this one."""
+
 _MAX_YAML_VALUES = 100_000
 """Aliases can make a short file stand for billions."""
 _YAML_MERGE = "tag:yaml.org,2002:merge"
@@ -121,6 +124,7 @@ def read_go_mod(text: str) -> Document:
             directive, *rest = block + words
             if directive in ("require", "replace", "exclude", "tool") and rest:
                 module, *rest = rest
+                rest += [INDIRECT] if re.search(r"//\s*indirect\b", line) else []
                 values.setdefault(directive, {}).setdefault(module, []).extend(rest)
                 lines[directive, module].append((number, number))
             elif rest:

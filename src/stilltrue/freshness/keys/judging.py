@@ -5,8 +5,9 @@ from collections.abc import Callable
 from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import Anchor, Verdict, place
 from stilltrue.freshness.history import definition_then
+from stilltrue.freshness.keys.formats import INDIRECT
 from stilltrue.freshness.keys.naming import new_mention
-from stilltrue.freshness.keys.outline import KeyOutline
+from stilltrue.freshness.keys.outline import Key, KeyOutline
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import diff_against
 
@@ -29,7 +30,8 @@ def compare_key(
         verdict = Verdict("suspect", reason, [place(path, symbol, key.extent)])
     else:
         verdict = compare_code(snapshot, own)
-        if key and anchor.is_loosely_named and verdict.status == "stale":
+        is_still_there = key and not (isinstance(key, Key) and INDIRECT in key.scalars)
+        if is_still_there and anchor.is_loosely_named and verdict.status == "stale":
             verdict = verdict._replace(status="suspect")
     path = verdict.places[0]["path"]
     outline = snapshot.keys(path)

@@ -23,7 +23,9 @@ _CONSEQUENCE = re.compile(
     r"(?i)\s*(?:so|because|since|which|to|or|otherwise|not|do not|don't|never|keep|that is why)\b"
 )
 _HOLDS_DEPENDENCIES = re.compile(r"(?i)dependenc|(?:^|\.)requires?(?:-dev)?$")
-_SPEAKS_OF_VERSIONS = re.compile(r"(?i)(?<![\w.])v?\d|\b(?:pin|latest|features?|optional|versions)")
+_SPEAKS_OF_VERSIONS = re.compile(
+    r"(?i)(?<![\w./])v?\d|\b(?:pin|latest|features?|optional|versions)"
+)
 _FILLER = re.compile(
     "an?|and|are|as|at|be|but|by|for|from|has|i[fnst]|its|not?|o[fnr]|so|that|the|this|to|we|with"
 )
