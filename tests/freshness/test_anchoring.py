@@ -112,13 +112,16 @@ def test_an_unknown_symbol_is_refused_with_suggestions(memory):
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "new"),
-    [("user_id", "self._id = value", "self._id = 0"), ("parse_age", "value: int", "value: str")],
+    ("name", "old", "new", "expected"),
+    [
+        ("user_id", "self._id = value", "self._id = 0", "stale"),
+        ("parse_age", "value: int", "value: str", "suspect"),
+    ],
 )
-def test_overloads_and_accessors_count_together(memory, repo, name, old, new):
+def test_overloads_and_accessors_count_together(memory, repo, name, old, new, expected):
     id = memory.store(f"{name} is odd", file_path="auth/session.py")
     repo.edit("auth/session.py", old, new)
-    assert memory.get(id)["status"] == "stale"
+    assert memory.get(id)["status"] == expected
 
 
 def test_a_folder_is_anchored_by_its_existence(memory, repo, status):

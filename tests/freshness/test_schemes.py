@@ -25,7 +25,8 @@ def test_whole_anchors_are_those_of_the_first_release(repo, look):
     del goldens["`max_surge` must stay below the replicas"]  # and one on YAML rests on keys
     for text, golden in goldens.items():
         assert made[text]["version"] == 2
-        assert {**as_format_1(made[text]), "at": "2026"} == golden
+        exported = as_format_1(made[text])
+        assert (exported["version"], exported["anchors"]) == (1, golden["anchors"])
     schemes = {each.path: each.scheme for stored in made.values() for each in anchors_of(stored)}
     assert [schemes[path] for path in ("shop/cart.py", "web/api.ts", "store/store.go")] == [
         "python/1",

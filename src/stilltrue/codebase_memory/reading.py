@@ -16,6 +16,8 @@ from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness import Snapshot, Verdict, judge
 from stilltrue.freshness.anchor import anchors_of
 from stilltrue.freshness.lookup_keys import PATH_KEY, keys_of_file
+from stilltrue.freshness.moved_files import moved_to
+from stilltrue.symbols.catalogue import family_of
 
 _SHORTEST_PREFIX = 4
 
@@ -156,7 +158,17 @@ class Reader:
                 keys_now[seen_in] = keys_of_file(checkout, seen_in)
             if key == PATH_KEY + path or key not in keys_now[seen_in]:
                 ids.add(id)
+        if former := {PATH_KEY + old for old in self._former_paths(path)}:
+            ids.update(id for id, _, _ in self.view.matching_keys(former))
         return ids
+
+    def _former_paths(self, path: str) -> list[str]:
+        """The files with findings that git renamed to `path`. It is asked only of missing ones."""
+        family = family_of(path)
+        alike = (old for old in self.view.paths() if old and family_of(old) == family)
+        missing = [old for old in alike if not self.snapshot.has_file(old)]
+        homes = moved_to(self.snapshot.tree, missing) if missing else {}
+        return [old for old, home in homes.items() if home == path]
 
     def near(self, path: str) -> list[Finding]:
         records = self.applying(self.view.get(self._ids_near(path)).values())

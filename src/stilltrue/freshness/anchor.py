@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from hashlib import blake2b
 from itertools import chain
 from json import dumps
-from typing import Any, Literal, NamedTuple, TypedDict, get_args
+from typing import Any, Literal, NamedTuple, TypedDict, cast, get_args
 
 from stilltrue.freshness.packing import unpacked
 from stilltrue.freshness.schemes import format_1_scheme, is_known
@@ -26,6 +26,9 @@ _KINDS = get_args(Kind)
 _STORED_KEYS = {"identical_siblings": "twins"}
 """The fields of an anchor that are stored under another name."""
 _FIELD_NAMES = {key: name for name, key in _STORED_KEYS.items()}
+_USE_KEYS = ("uses", "indirect_uses")
+REFINING_KEYS = ("surroundings", "indirect_uses", "siblings")
+"""The keys that only sharpen a verdict. Version 1 holds them beside its anchors, in `refining`."""
 
 
 class Use(NamedTuple):
@@ -79,6 +82,11 @@ class Anchor(NamedTuple):
     """Of a key: the finding needs it to be there, and may hold whatever its value."""
     has_file_fingerprint: bool = False
     """Of a key: the fingerprint is the whole file's, as its own would let a secret be guessed."""
+    surroundings: dict[str, str] = {}
+    """Hashes of what else bears on its code. Empty if neither this nor the next was recorded."""
+    indirect_uses: dict[str, Use] = {}
+    siblings: dict[str, bool] = {}
+    """Of a finding that lists definitions or denies one: whether each name stood beside it."""
 
     @property
     def is_container(self) -> bool:
@@ -89,7 +97,8 @@ class Anchor(NamedTuple):
         """Its fields as JSON would give them back, without those that have their default."""
         fields = self._asdict()
         fields["lines"] = self.lines and list(self.lines)
-        fields["uses"] = {name: list(use) for name, use in self.uses.items()}
+        for key in _USE_KEYS:
+            fields[key] = {name: list(use) for name, use in fields[key].items()}
         return {
             _STORED_KEYS.get(name, name): value
             for name, value in fields.items()
@@ -139,14 +148,18 @@ def in_full(stored: AnchorSet) -> AnchorSet:
     """The set in today's version, unpacked and with every scheme stated."""
     if stored["version"] not in READABLE_VERSIONS:
         return stored
+    full: Any = dict(stored)
+    refining = full.pop("refining", None)
+    if not _is_list(refining, dict, len(stored["anchors"])):
+        refining = [{}] * len(stored["anchors"])
     anchors = []
-    for fields in stored["anchors"]:
+    for fields, more in zip(stored["anchors"], refining, strict=True):
         if isinstance(fields, dict):
-            fields = unpacked(fields)
+            fields = unpacked(fields) | {key: more[key] for key in REFINING_KEYS if key in more}
             if stored["version"] == 1 and "scheme" not in fields:
                 fields = {**fields, "scheme": format_1_scheme(str(fields.get("path")))}
         anchors.append(fields)
-    return {**stored, "version": SET_VERSION, "anchors": anchors}
+    return cast(AnchorSet, {**full, "version": SET_VERSION, "anchors": anchors})
 
 
 def _read(fields: object) -> Anchor | Unusable:
@@ -172,7 +185,8 @@ def _read(fields: object) -> Anchor | Unusable:
 
 def _from_json(stored: dict[str, Any]) -> Anchor:
     fields = {_FIELD_NAMES.get(key, key): value for key, value in stored.items()}
-    fields["uses"] = {name: Use(*use) for name, use in stored.get("uses", {}).items()}
+    for key in _USE_KEYS:
+        fields[key] = {name: Use(*use) for name, use in stored.get(key, {}).items()}
     return Anchor(**fields)
 
 
@@ -204,16 +218,23 @@ _IS_VALID: dict[str, Callable[[object], bool]] = {
     **dict.fromkeys(("named", "members", "digests", "words"), _is_hashes),
     **dict.fromkeys(("lookalikes", "twins", "denied"), _is_list),
     "lines": lambda value: value is None or _is_list(value, int, 2),
-    "uses": _is_uses,
     **dict.fromkeys(("is_loosely_named", "has_file_fingerprint"), lambda it: isinstance(it, bool)),
+    **dict.fromkeys(_USE_KEYS, _is_uses),
+    "surroundings": _is_hashes,
+    "siblings": lambda value: isinstance(value, dict) and _is_list(list(value.values()), bool),
 }
+
+
+def without_refinements(fields: dict[str, Any]) -> dict[str, Any]:
+    """Return an anchor as it comes back from a release that knows none of `REFINING_KEYS`."""
+    return {key: value for key, value in fields.items() if key not in REFINING_KEYS}
 
 
 def set_key(stored: AnchorSet) -> str:
     """A hash that is the same for every copy of a set, whatever its time, source or spelling."""
     full = in_full(stored)
     anchors = [
-        {**fields, "source": ""} if isinstance(fields, dict) else fields
+        {**without_refinements(fields), "source": ""} if isinstance(fields, dict) else fields
         for fields in full["anchors"]
     ]
     text = dumps({**full, "at": "", "anchors": anchors}, sort_keys=True)
@@ -223,14 +244,14 @@ def set_key(stored: AnchorSet) -> str:
 def merged(*groups: Iterable[AnchorSet]) -> list[AnchorSet]:
     """The distinct sets, oldest first. Past the limits, the oldest make way.
 
-    Of several copies of a set, the first with the most source is kept, with the latest time.
+    Of several copies of a set, the first that is most complete is kept, with the latest time.
     """
     copies: dict[str, list[AnchorSet]] = {}
     for each in chain(*groups):
         if each["anchors"]:
             copies.setdefault(set_key(each), []).append(each)
     distinct: list[AnchorSet] = [
-        {**max(same, key=_sources_kept), "at": max(each["at"] for each in same)}
+        {**max(same, key=_completeness), "at": max(each["at"] for each in same)}
         for _, same in sorted(copies.items())
     ]
     kept = sorted(distinct, key=lambda each: each["at"])[-_MAX_SETS:]
@@ -239,8 +260,9 @@ def merged(*groups: Iterable[AnchorSet]) -> list[AnchorSet]:
     return kept
 
 
-def _sources_kept(stored: AnchorSet) -> int:
-    return sum(isinstance(each, dict) and bool(each.get("source")) for each in stored["anchors"])
+def _completeness(stored: AnchorSet) -> tuple[int, ...]:
+    anchors = [each for each in in_full(stored)["anchors"] if isinstance(each, dict)]
+    return tuple(sum(bool(each.get(key)) for each in anchors) for key in (*REFINING_KEYS, "source"))
 
 
 class Place(TypedDict):

@@ -7,11 +7,14 @@ from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import Anchor, AnchorSet, Place, anchor_set, anchors_of
 from stilltrue.freshness.containers import member_hashes, named_lines
 from stilltrue.freshness.folders import is_left_over
+from stilltrue.freshness.indirect_uses import indirect_uses_of
 from stilltrue.freshness.keys import naming
 from stilltrue.freshness.mentions import Mentions, mentions
 from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format, scheme_for
+from stilltrue.freshness.siblings import with_siblings
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import is_long, may_hold_secrets, source_of
+from stilltrue.freshness.surroundings import with_surroundings
 from stilltrue.freshness.targets import Target, choose
 from stilltrue.freshness.uses import uses_of
 from stilltrue.symbols.spelling import Spelling
@@ -86,7 +89,8 @@ def _capture_all(
             is_first = all(each.path != target.path for each in anchors)
             captured = _completed_key(snapshot, captured, said.text, is_first)
         anchors.append(captured)
-    return anchor_set(anchors)
+    anchors = with_siblings(snapshot, said.text, anchors)
+    return anchor_set(with_surroundings(snapshot, each) for each in anchors)
 
 
 def _completed_key(snapshot: Snapshot, anchor: Anchor, text: str, is_first: bool) -> Anchor:
@@ -118,6 +122,7 @@ def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled
         if (definition := outline.find(symbol) if outline else None) is None:
             return Anchor(path, "unreadable", scheme=scheme)
         uses = uses_of(snapshot, path, definition)
+        indirect_uses = indirect_uses_of(snapshot, path, definition)
     captured = Anchor(
         path,
         definition.kind,
@@ -128,6 +133,7 @@ def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled
         is_excerpt=is_long(definition),
         bases=definition.owner_bases,
         uses=uses,
+        indirect_uses=indirect_uses,
         digests=digests,
         spelled=spelled,
         scheme=scheme,

@@ -4,13 +4,18 @@ from collections.abc import Sequence
 
 from stilltrue.checkout import MAX_FILE_BYTES
 from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import Anchor, Status, Verdict, place
+from stilltrue.freshness.anchor import Anchor, Status, Use, Verdict, place
 from stilltrue.freshness.containers import member_hashes, named_lines
 from stilltrue.freshness.folders import is_left_over
+from stilltrue.freshness.indirect_uses import indirect_uses_of
+from stilltrue.freshness.inert_changes import is_inert, under_other_visibility
 from stilltrue.freshness.keys.judging import compare_key
+from stilltrue.freshness.renames import is_rename
 from stilltrue.freshness.schemes import KEYS
+from stilltrue.freshness.siblings import new_siblings
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import diff_against
+from stilltrue.freshness.surroundings import CONDITIONS, DETAILS, hashes_around
 from stilltrue.freshness.uses import changed_uses, in_same_place, uses_of
 from stilltrue.languages.outline import Definition
 
@@ -35,10 +40,12 @@ def compare(snapshot: Snapshot, anchor: Anchor) -> Verdict:
 def _compare_code(snapshot: Snapshot, anchor: Anchor) -> Verdict:
     here = snapshot.counterpart(anchor, anchor.path)
     found = [moves.Located(anchor.path, here)] if here else moves.find(snapshot, anchor)
+    if not found and (renamed := under_other_visibility(snapshot, anchor)):
+        found = [moves.Located(anchor.path, renamed)]
     if len(found) != 1:
         return _lost(snapshot, anchor, found)
     path, definition = found[0]
-    has_changed = not moves.is_unchanged(anchor, found[0])
+    has_changed = not moves.is_unchanged(anchor, found[0]) or _differs(anchor, definition, DETAILS)
     status, reason = _difference(snapshot, anchor, path, definition, has_changed)
     if path != anchor.path:
         move = f"{anchor.symbol or 'the file'} moved from {anchor.path} to {path}"
@@ -61,7 +68,7 @@ def is_settled(snapshot: Snapshot, anchor: Anchor, verdict: Verdict) -> bool:
         return True
     then, now = (
         {name: use.location for name, use in uses.items()}
-        for uses in (anchor.uses, uses_of(snapshot, anchor.path, here))
+        for uses in _uses_then_and_now(snapshot, anchor, anchor.path, here)
     )
     return then == now
 
@@ -71,12 +78,13 @@ def _difference(
 ) -> tuple[Status, str]:
     subject = anchor.symbol or path
     if definition.name != anchor.symbol:
-        return "suspect", f"{subject} was renamed to {definition.name}"
+        reason = f"{subject} was renamed to {definition.name}"
+        if is_rename(anchor, definition) or is_inert(snapshot, anchor, path, definition):
+            return "suspect", reason
+        return "stale", f"{reason}, and changed"
     if has_changed:
-        if not anchor.is_container or definition.kind != anchor.kind:
-            return "stale", f"{subject} changed"
-        return _container_difference(anchor, subject, definition)
-    then, now = anchor.uses, uses_of(snapshot, path, definition)
+        return _own_difference(snapshot, anchor, path, definition)
+    then, now = _uses_then_and_now(snapshot, anchor, path, definition)
     changed = changed_uses(snapshot, then, now)
     hidden = _hidden_dependency(snapshot, anchor) if changed else ""
     if hidden:  # any name that no longer leads to the same place may lead through that file
@@ -86,9 +94,47 @@ def _difference(
         reasons.append(f"{subject} uses {_some(changed, ', and ')}")
     if definition.owner_bases != anchor.bases:
         reasons.append(f"the bases of {definition.owner} changed")
+    if _differs(anchor, definition, CONDITIONS):
+        reasons.append(f"the condition around {subject} changed")
+    if added := new_siblings(snapshot, anchor, path):
+        reasons.append(f"{_some(added)} {'are' if added[1:] else 'is'} new beside {subject}")
     if reasons:
         return "suspect", "; ".join(reasons)
     return ("unverified", f"{subject} depends on {hidden}") if hidden else ("fresh", "")
+
+
+def _own_difference(
+    snapshot: Snapshot, anchor: Anchor, path: str, definition: Definition
+) -> tuple[Status, str]:
+    """Judge a change to the anchored code itself."""
+    subject = anchor.symbol or path
+    if definition.kind != anchor.kind:
+        return "stale", f"{subject} changed"
+    status: Status = "stale"
+    reason = f"{subject} changed"
+    if anchor.is_container:
+        status, reason = _container_difference(anchor, subject, definition)
+    may_be_inert = status == "stale" and not _differs(anchor, definition, DETAILS)
+    if may_be_inert and is_inert(snapshot, anchor, path, definition):
+        where = ", in the lines that the finding names" if anchor.is_container else ""
+        return "suspect", f"{subject} changed only in annotations, casts or visibility{where}"
+    return status, reason
+
+
+def _differs(anchor: Anchor, definition: Definition, key: str) -> bool:
+    """Return whether one of an anchor's surroundings has changed, if it recorded them."""
+    if not anchor.surroundings:
+        return False
+    return anchor.surroundings.get(key) != hashes_around(anchor.path, definition).get(key)
+
+
+def _uses_then_and_now(
+    snapshot: Snapshot, anchor: Anchor, path: str, definition: Definition
+) -> tuple[dict[str, Use], dict[str, Use]]:
+    now = uses_of(snapshot, path, definition)
+    if anchor.surroundings:
+        now |= indirect_uses_of(snapshot, path, definition)
+    return anchor.uses | anchor.indirect_uses, now
 
 
 def _hidden_dependency(snapshot: Snapshot, anchor: Anchor) -> str:

@@ -8,6 +8,7 @@ from stilltrue.checkout.paths import shared_start
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.containers import member_hashes
 from stilltrue.freshness.lookup_keys import distinctive_names
+from stilltrue.freshness.moved_files import moved_to
 from stilltrue.freshness.renames import identical_siblings
 from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
@@ -55,7 +56,14 @@ def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
             return followed
     if same := [each for each in defined if is_unchanged(anchor, each)]:
         return _narrowed(anchor, same, vanished)
-    homes = [anchor.path] if snapshot.digest(anchor.path) else _relocations(anchor.path, new)
+    homes = [anchor.path]
+    if not snapshot.digest(anchor.path):
+        homes = _relocations(anchor.path, new)
+        path = moved_to(snapshot.tree, [anchor.path]).get(anchor.path)
+        if path and path not in anchor.lookalikes:
+            if definition := snapshot.counterpart(anchor, path):
+                return [Located(path, definition)]
+            homes = [path]
     renamed = [
         Located(path, definition)
         for path in homes

@@ -1,15 +1,18 @@
 """The forms in which a set of anchors leaves the database, and how two findings' sets compare."""
 
 from collections.abc import Sequence
+from typing import Any, cast
 
 from stilltrue.freshness.anchor import (
     READABLE_VERSIONS,
+    REFINING_KEYS,
     Anchor,
     AnchorSet,
     anchors_of,
     in_full,
     read_anchors,
     set_key,
+    without_refinements,
 )
 from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.packing import packed
@@ -26,17 +29,21 @@ _FORMAT_1_KEYS = frozenset(
 
 
 def as_format_1(stored: AnchorSet) -> AnchorSet:
-    """The set as version 1 if a format 1 release would judge it the same, else unchanged."""
+    """The set as version 1 if a format 1 release can judge it, else unchanged."""
     full = in_full(stored)
     anchors = anchors_of(full)
     if len(anchors) != len(full["anchors"]) or set(full) != {"version", "at", "anchors"}:
         return stored
     if any(anchor.scheme != format_1_scheme(anchor.path) for anchor in anchors):
         return stored
-    plain = [_without("scheme", fields) for fields in full["anchors"]]
+    plain = [_without("scheme", without_refinements(fields)) for fields in full["anchors"]]
     if not all(_FORMAT_1_KEYS.issuperset(fields) for fields in plain):
         return stored
-    return {"version": 1, "at": stored["at"], "anchors": plain}
+    older: Any = {"version": 1, "at": stored["at"], "anchors": plain}
+    refining = [{k: each[k] for k in REFINING_KEYS if k in each} for each in full["anchors"]]
+    if any(refining):  # that release passes over a set's other keys
+        older["refining"] = refining
+    return cast(AnchorSet, older)
 
 
 def compact(snapshot: Snapshot, stored: AnchorSet) -> AnchorSet:

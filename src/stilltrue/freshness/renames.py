@@ -28,6 +28,11 @@ def identical_siblings(anchor: Anchor, definition: Definition) -> list[str]:
     ]
 
 
+def is_rename(anchor: Anchor, definition: Definition) -> bool:
+    """Return whether a definition is the anchored one, with no change but to its name."""
+    return anchor.fingerprint in map(fingerprint, _with_old_names(anchor, definition))
+
+
 class RenameIndex:
     """One file's definitions, arranged so that finding a rename need not hash each of them."""
 

@@ -1,13 +1,16 @@
 """The code that anchors are made on and judged against."""
 
+import os
 from collections.abc import Callable
 from functools import lru_cache
+from posixpath import dirname, join
 from typing import TYPE_CHECKING, NamedTuple
 
-from stilltrue.checkout import Tree
+from stilltrue.checkout import Checkout, Tree
 from stilltrue.freshness.anchor import Anchor, Verdict
 from stilltrue.freshness.renames import RenameIndex
 from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format
+from stilltrue.languages import Language, language_of
 from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.reading import outline_of
 from stilltrue.symbols.cache import SymbolCache
@@ -67,6 +70,22 @@ class Snapshot(SymbolIndex):
     def matches(self, digests: Digests) -> bool:
         """Return whether there are digests, and every file still has its own."""
         return bool(digests) and all(self.digest(path) == then for path, then in digests.items())
+
+    def has_file(self, path: str) -> bool:
+        """Return whether a path exists. Most that are asked about do not, so that is made quick."""
+        if isinstance(self.tree, Checkout):
+            return os.access(f"{self.tree.root}/{path}", os.F_OK)
+        return self.tree.exists(path)
+
+    def source_files_in(self, folder: str, language: Language) -> list[str]:
+        """Return one folder's files in a language, without listing the whole work tree."""
+        if not isinstance(self.tree, Checkout):
+            paths = [path for path in self.files if dirname(path) == folder]
+        elif self.tree.is_folder(folder):
+            paths = [join(folder, name) for name in os.listdir(self.tree.root / folder)]
+        else:
+            paths = []
+        return [path for path in paths if language_of(path) is language]
 
     def why_hidden(self, path: str) -> str:
         """Say why a path is missing here without being gone; "" if it is here or is gone."""

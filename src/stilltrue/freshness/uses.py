@@ -30,8 +30,8 @@ def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, 
         for key, each in ((name, found), (f"{name}.", resolver.through_alias(found))):
             if not each or not (used := each.definition):
                 continue
-            if each.path != path or not _is_part(used, definition):
-                uses[key] = Use(each.path, used.name, _depended_on(resolver, each), via)
+            if each.path != path or not is_part(used, definition):
+                uses[key] = Use(each.path, used.name, depended_on(resolver, each), via)
     return uses
 
 
@@ -62,11 +62,12 @@ def _chains(
     return chains
 
 
-def _is_part(inner: Definition, outer: Definition) -> bool:
+def is_part(inner: Definition, outer: Definition) -> bool:
+    """Return whether one definition lies within the lines of another in the same file."""
     return all(any(a <= first and last <= b for a, b in outer.spans) for first, last in inner.spans)
 
 
-def _depended_on(resolver: NameResolver, found: Meaning) -> str:
+def depended_on(resolver: NameResolver, found: Meaning) -> str:
     """Hash the code that a use depends on.
 
     To name a class depends on none of its code. To call one that has no constructor depends on

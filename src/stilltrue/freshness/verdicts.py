@@ -15,6 +15,7 @@ from stilltrue.freshness.anchor import (
 from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import KnownVerdict, Snapshot
 from stilltrue.freshness.statuses import BEST_FIRST, WORST_FIRST
+from stilltrue.freshness.surroundings import LOOKUP, lookup_hash
 from stilltrue.symbols.digests import digest_of
 
 _TOO_NEW = "its fingerprint version is unknown here: upgrade stilltrue, or confirm it"
@@ -85,9 +86,10 @@ def _judge_anchor(snapshot: Snapshot, anchor: Anchor | Unusable) -> Verdict:
     if isinstance(anchor, Unusable):
         places = [place(anchor.path, anchor.symbol)] if anchor.path else []
         return Verdict("unverified", anchor.reason, places)
-    if snapshot.matches(anchor.digests):
+    lookup = lookup_hash(snapshot, anchor) if anchor.surroundings else ""
+    if snapshot.matches(anchor.digests) and lookup == anchor.surroundings.get(LOOKUP, ""):
         return Verdict("fresh", "", [place(anchor.path, anchor.symbol, anchor.lines)])
-    remembered, key = snapshot.code.verdicts, digest_of(dumps(anchor))
+    remembered, key = snapshot.code.verdicts, digest_of(dumps(anchor) + lookup)
     if (known := remembered.get(key)) and snapshot.matches(known.digests):
         return known.verdict
     from stilltrue.freshness.changes import compare, is_settled  # this is what loads the parsers

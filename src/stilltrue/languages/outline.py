@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias, Unio
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from stilltrue.languages.semantics import Semantics
+
 END = "\n"
 """The token after each logical line."""
 ENTRY = "\t"
@@ -189,6 +191,13 @@ class Outline:
 
     def read(self, path: str, text: str) -> None:
         """Fill in the definitions and imports."""
+
+    @cached_property
+    def semantics(self) -> "Semantics":
+        """What the tokens of this language do not tell."""
+        from stilltrue.languages.semantics import Semantics
+
+        return Semantics()
 
     def _read_as_text(self, text: str) -> None:
         self.definitions.clear()

@@ -1,7 +1,8 @@
 """Reading a file with whichever language it is written in."""
 
 from stilltrue.languages import language_of
-from stilltrue.languages.outline import Outline
+from stilltrue.languages.outline import Definition, Outline
+from stilltrue.languages.preprocessor import directives_around
 
 
 def outline_of(path: str, text: str) -> Outline:
@@ -16,3 +17,30 @@ def declared_names(path: str, text: str) -> set[str]:
     if (language := language_of(path)) is None:
         return set()
     return set(language.declared_names(f"\n{text}"))
+
+
+def conditions_of(path: str, definition: Definition) -> list[str]:
+    """Return the tokens of the conditions under which a definition exists."""
+    outline, language = definition.outline, language_of(path)
+    tokens = outline.semantics.conditions(definition)
+    if language and language.has_directives and definition.name:
+        for first_line, _ in definition.spans:
+            tokens += directives_around(outline.lines, first_line)
+    return tokens
+
+
+def behaviour_of(path: str, definition: Definition) -> list[str]:
+    """Return a definition's tokens without its annotations, casts and visibility."""
+    language = language_of(path)
+    words = language.visibility_words if language else ()
+    modifiers = sorted((word.split() for word in words), key=len, reverse=True)
+    tokens = definition.outline.semantics.behaviour(definition)
+    kept, position = [], 0
+    while position < len(tokens):
+        found = (each for each in modifiers if tokens[position : position + len(each)] == each)
+        if modifier := next(found, None):
+            position += len(modifier)
+        else:
+            kept.append(tokens[position])
+            position += 1
+    return kept

@@ -58,6 +58,17 @@ class Language(NamedTuple):
     """Whether a file sees the definitions of the files beside it without importing them."""
     export_keywords: tuple[str, ...] = ()
     """Words that a definition may gain at its start when it moves, and still count as unchanged."""
+    visibility_words: tuple[str, ...] = ()
+    """Modifiers that say who may use or override a definition, and not what it does."""
+    has_directives: bool = False
+    """Whether `#if` lines decide which code is compiled."""
+    has_headers: bool = False
+    """Whether an included file may declare a function again, with its default arguments."""
+    deciding_files: Callable[[str, str, str], Iterable[str]] | None = None
+    """Name the files that could lead an import elsewhere, by changing or by coming to exist.
+
+    It is given the importer, the imported name as written, and the file that this led to, if any.
+    """
 
     root_markers: tuple[str, ...] = ()
     """The names of files that mark a project's top folder where there is no git repository."""

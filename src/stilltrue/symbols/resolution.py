@@ -51,6 +51,13 @@ class NameResolver:
         finally:
             self._visiting.remove(key)
 
+    def every_meaning(self, path: str, chain: Chain, bindings: Sequence[Binding]) -> list[Meaning]:
+        """Return what a name means by each of several imports, or by an import and a fallback."""
+        if not bindings:
+            return []
+        imported = (self._imported(path, binding, chain[1:]) for binding in bindings)
+        return [found for found in (*imported, self._defined([path], chain)) if found]
+
     def through_alias(self, found: Meaning) -> Meaning | None:
         """Follow a constant to what it stands for: from `settings.port` to `Settings.port`."""
         for chain in found.definition.stands_for if found.definition else ():

@@ -8,6 +8,7 @@ import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
 from stilltrue.languages.go.references import SYNTAX
+from stilltrue.languages.go.semantics import GoSemantics
 from stilltrue.languages.go.tokens import GoTokens
 from stilltrue.languages.outline import Binding, Chain, Definition, Outline, Reference, Scope
 from stilltrue.languages.shadowing import Shadows
@@ -30,6 +31,8 @@ _SPECS = ("type_spec", "type_alias", "const_spec", "var_spec", "import_spec")
 
 
 class GoOutline(Outline):
+    semantics = GoSemantics()
+
     def read(self, path: str, text: str) -> None:
         source = Parser(_GRAMMAR).parse(f"{text}\n".encode()).root_node
         self.has_errors = source.has_error

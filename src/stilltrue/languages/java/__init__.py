@@ -31,6 +31,7 @@ LANGUAGE = Language(
     import_support=import_support,
     keywords=("false", "new", "null", "super", "this", "true", "void"),
     receivers=("this",),
+    visibility_words=("public", "protected", "private", "final"),
     member_separators=(".", "::", "#"),
     configuration_as_code=(r"(?:module|package)-info\.java",),
     package_files=(r"pom\.xml",),

@@ -31,6 +31,7 @@ LANGUAGE = Language(
     import_support=import_support,
     keywords=("false", "fun", "null", "super", "this", "true", "val", "var"),
     receivers=("this",),
+    visibility_words=("public", "protected", "private", "internal"),
     member_separators=(".", "::", "#"),
     manifests=(r".*\.gradle\.kts",),
 )

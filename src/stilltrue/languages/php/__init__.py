@@ -29,6 +29,7 @@ LANGUAGE = Language(
     declared_names=_declared_names,
     keywords=("false", "function", "new", "null", "self", "this", "true"),
     receivers=("$this", "this", "self", "static"),
+    visibility_words=("public", "protected", "private", "final"),
     member_separators=(".", "::", "#", "->", "\\"),
     name_prefixes=("$",),
     package_files=(r"composer\.json",),

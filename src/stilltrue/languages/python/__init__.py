@@ -1,7 +1,7 @@
 """Python."""
 
 import keyword
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from stilltrue.languages.spec import Language
@@ -30,6 +30,13 @@ def _import_support() -> "ImportSupport":
     return ImportSupport(scanner.scan, resolver.PythonResolver, testing.is_test)
 
 
+def _deciding_files(importer: str, name: str, file: str) -> Iterator[str]:
+    if file:  # a package comes before a module of the same name
+        yield f"{file.rpartition('.')[0]}/__init__.py"
+    if top := name.partition(".")[0]:
+        yield from (f"{top}.py", f"{importer[: importer.rfind('/') + 1]}{top}.py")
+
+
 LANGUAGE = Language(
     name="python",
     family="python",
@@ -40,6 +47,7 @@ LANGUAGE = Language(
     keywords=(*keyword.kwlist, "super"),
     receivers=("self", "cls"),
     member_separators=(".", "::", "#"),
+    deciding_files=_deciding_files,
     root_markers=("pyproject.toml", "setup.py"),
     configuration_as_code=(r"setup\.py",),
 )

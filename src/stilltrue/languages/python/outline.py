@@ -11,6 +11,7 @@ from stilltrue.languages.python import salvage
 from stilltrue.languages.python.bindings import bound_names, dotted, read_import
 from stilltrue.languages.python.references import SYNTAX
 from stilltrue.languages.python.scope import scope_of
+from stilltrue.languages.python.semantics import PythonSemantics
 from stilltrue.languages.python.tokens import PythonTokens
 from stilltrue.languages.syntax import Piece, Unparsed, field, operands, text_of, unbracketed
 from stilltrue.languages.token_names import chains_in_tokens
@@ -26,6 +27,7 @@ _COMPOUND = ("if_statement", "try_statement", "with_statement", "for_statement",
 class PythonOutline(Outline):
     constructor = "__init__"
     own_constructor = "cls"
+    semantics = PythonSemantics()
 
     def read(self, path: str, text: str) -> None:
         self._source = text.encode()

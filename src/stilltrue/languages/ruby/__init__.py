@@ -29,6 +29,7 @@ LANGUAGE = Language(
     declared_names=_declared_names,
     keywords=("false", "new", "nil", "self", "super", "true"),
     receivers=("self",),
+    visibility_words=("public", "protected", "private"),
     member_separators=(".", "::", "#"),
     name_suffixes=("?", "!", "="),
     open_types=True,

@@ -38,6 +38,7 @@ LANGUAGE = Language(
     import_support=_import_support,
     keywords=("Self", "crate", "false", "fn", "impl", "let", "mut", "self", "super", "true"),
     receivers=("self", "Self"),
+    visibility_words=("pub", "pub ( crate )", "pub ( super )"),
     member_separators=(".", "::", "#"),
     open_types=True,
     extension_keywords=("impl",),

@@ -1,6 +1,6 @@
 """TypeScript and JavaScript."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from stilltrue.languages.spec import Language
@@ -8,6 +8,8 @@ from stilltrue.languages.spec import Language
 if TYPE_CHECKING:
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
+
+_ALIAS_FILES = ("tsconfig.json", "tsconfig.base.json", "jsconfig.json", "package.json")
 
 
 def _outline(path: str, text: str) -> "Outline":
@@ -29,6 +31,18 @@ def _import_support() -> "ImportSupport":
     return ImportSupport(scanner.scan, resolver.TypeScriptResolver, testing.is_test)
 
 
+def _deciding_files(importer: str, name: str, file: str) -> Iterator[str]:
+    if not file:
+        return
+    stem = file.rpartition(".")[0].removesuffix("/index")
+    rivals = [f"{stem}.{extension}" for extension in ("ts", "tsx", "js")]
+    yield from rivals[: rivals.index(file)] if file in rivals else rivals
+    folder = importer
+    while folder and not name.startswith("."):  # an alias, which any folder above may define
+        folder = folder[: folder.rfind("/", 0, -1) + 1]
+        yield from (folder + manifest for manifest in _ALIAS_FILES)
+
+
 LANGUAGE = Language(
     name="typescript",
     family="typescript",
@@ -42,6 +56,7 @@ LANGUAGE = Language(
     member_separators=(".", "::", "#"),
     name_prefixes=("#",),
     export_keywords=("export",),
+    deciding_files=_deciding_files,
     root_markers=("package.json",),
     manifests=(r"package\.json", r"[jt]sconfig.*\.json"),
     configuration_as_code=(r".*\.conf(ig)?\.[cm]?[jt]s", r"\.\w+rc\.[cm]?[jt]s"),

@@ -39,6 +39,7 @@ from stilltrue.languages.typescript.bindings import (
 from stilltrue.languages.typescript.names import DECLARATION
 from stilltrue.languages.typescript.references import SYNTAX
 from stilltrue.languages.typescript.scope import scope_of
+from stilltrue.languages.typescript.semantics import TypeScriptSemantics
 from stilltrue.languages.typescript.tokens import TypeScriptTokens
 
 _TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
@@ -66,6 +67,7 @@ _COMPOUND = ("if_statement", "else_clause", "try_statement", "catch_clause", "fi
 class TypeScriptOutline(Outline):
     constructor = "constructor"
     own_constructor = "super"
+    semantics = TypeScriptSemantics()
 
     def read(self, path: str, text: str) -> None:
         grammar = _TYPESCRIPT if path.endswith((".ts", ".mts", ".cts")) else _TSX

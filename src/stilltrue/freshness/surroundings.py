@@ -1,0 +1,53 @@
+"""Hashes of what bears on anchored code, though its fingerprint does not cover it."""
+
+from posixpath import dirname
+
+from stilltrue.freshness.anchor import Anchor
+from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.languages import language_of
+from stilltrue.languages.outline import Definition, fingerprint
+from stilltrue.languages.reading import conditions_of
+
+CONDITIONS = "if"
+"""The key for the conditions under which a definition exists."""
+DETAILS = "details"
+"""The key for differences that its language's tokens lose."""
+LOOKUP = "lookup"
+"""The key for the files that could make its names lead elsewhere, by changing or by appearing."""
+
+_HASH_LENGTH = 8
+
+
+def with_surroundings(snapshot: Snapshot, anchor: Anchor) -> Anchor:
+    """Record the surroundings of a new anchor, if it is on source code."""
+    is_code = anchor.fingerprint and language_of(anchor.path)
+    definition = snapshot.definition(anchor.path, anchor.symbol) if is_code else None
+    if definition is None:
+        return anchor
+    hashes = {**hashes_around(anchor.path, definition), LOOKUP: lookup_hash(snapshot, anchor)}
+    return anchor._replace(surroundings=hashes)
+
+
+def hashes_around(path: str, definition: Definition) -> dict[str, str]:
+    """Hash a definition's conditions and details, leaving out what it has none of."""
+    details = definition.outline.semantics.details(definition)
+    parts = {CONDITIONS: conditions_of(path, definition), DETAILS: details}
+    return {key: fingerprint(tokens)[:_HASH_LENGTH] for key, tokens in parts.items() if tokens}
+
+
+def lookup_hash(snapshot: Snapshot, anchor: Anchor) -> str:
+    """Hash the files that decide where an anchor's names lead. Nothing is parsed."""
+    language = language_of(anchor.path)
+    if language is None:
+        return ""
+    paths: set[str] = set()
+    if language.deciding_files:
+        imports = {(use.via, use.path) for use in anchor.uses.values() if use.via}
+        for module, file in imports:
+            paths.update(language.deciding_files(anchor.path, module, file))
+    is_about_members = anchor.siblings or anchor.kind == "class"
+    if is_about_members and language.shares_folder and not language.open_types:
+        # Any file of the package may add a method.
+        paths.update(snapshot.source_files_in(dirname(anchor.path), language))
+    present = (path for path in sorted(paths) if snapshot.has_file(path))
+    return fingerprint([f"{path} {snapshot.digest(path)}" for path in present])[:_HASH_LENGTH]
