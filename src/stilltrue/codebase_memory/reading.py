@@ -85,10 +85,17 @@ class Reader:
             "status": verdict.status,
             "reason": verdict.reason,
             "diff": verdict.diff,
-            "contradiction": "",
+            "contradiction": self._contradiction(record, verdict),
             "evidence": "",
             "changed_by": "",
         }
+
+    def _contradiction(self, record: Record, verdict: Verdict) -> str:
+        if verdict.status != "stale":
+            return ""
+        from stilltrue.freshness.claims.contradiction import contradiction
+
+        return contradiction(self.snapshot, record.content, verdict)
 
     def with_evidence(self, findings: list[Finding]) -> list[Finding]:
         """Fill in `evidence` and `changed_by` of findings that this reader has judged.

@@ -30,6 +30,13 @@ class KnownVerdict(NamedTuple):
     verdict: Verdict
 
 
+class KnownContradiction(NamedTuple):
+    """A contradiction, or "" for none. It holds while these files are unchanged."""
+
+    digests: Digests
+    sentence: str
+
+
 class Code(SymbolCache):
     """What is remembered of a tree between calls, verdicts included. Threads may share it."""
 
@@ -39,6 +46,8 @@ class Code(SymbolCache):
         """Applied to all source before it is kept or shown."""
         self.verdicts: dict[str, KnownVerdict] = {}
         """By the hash of their anchor."""
+        self.contradictions: dict[str, KnownContradiction] = {}
+        """By the finding's text and its stale anchors."""
         self.file_in_folder: dict[str, str] = {}
         """For each anchored folder, one of the project's files that was last seen in it."""
 

@@ -1,0 +1,72 @@
+"""Contradictions in which the code has gained something that the text rules out."""
+
+import re
+from itertools import pairwise
+
+from stilltrue.freshness.claims.edit import Edit
+from stilltrue.freshness.claims.lexing import Token, stems_in, words_in
+from stilltrue.freshness.claims.statement import Statement, topic_of
+
+_DENIED_LIMIT = re.compile(
+    r"\b(?:no|without)(?: \w+){0,2} (?:limit|bound|cap|maximum)\b"
+    r"|(?:n.t|not|never) (?:limit|bound|cap)\w*",
+    re.IGNORECASE,
+)
+_LIMIT_STEMS = stems_in("max maximum limit cap clamp")
+_CLOSED_LIST = re.compile(r"\b(?:exactly|only|just)\b", re.IGNORECASE)
+_SHORTEST_ABBREVIATION = 5
+_SHORTEST_LIST = 2
+_LONGEST_SHOWN = 60
+
+
+def appeared(statement: Statement, edit: Edit) -> str:
+    """Find what the text says is lacking among the words that are new in the code."""
+    if edit.is_secret or edit.anchor.is_excerpt:
+        return ""
+    # A word of a comment counts here: the code may have done this all along, by another name.
+    known = stems_in(f"{edit.source_then} {edit.definition.name}")
+    known_in_code = stems_in(" ".join(token.text for token in edit.then))
+    for denial in statement.denials:
+        topic = topic_of(denial) - known
+        if _DENIED_LIMIT.search(denial) and not _LIMIT_STEMS & known_in_code:
+            topic |= _LIMIT_STEMS
+        for token in filter(_is_name, edit.added):
+            if any(_is_among(stem, topic) for stem in stems_in(token.value) - known_in_code):
+                return f'it says "{denial}", and {edit.subject} now has `{token.value}`'
+    return ""
+
+
+def longer_list(statement: Statement, edit: Edit) -> str:
+    """Find a new item in a constant whose items the text lists in full."""
+    if edit.is_secret or edit.definition.kind != "constant":
+        return ""
+    said = words_in(statement.text.lower())
+    for kind in ("string", "word"):
+        then, now = (_items(tokens, kind) for tokens in (edit.then, edit.now))
+        listed = {item for item in then if item.lower() in said}
+        is_closed = _CLOSED_LIST.search(statement.text) or kind == "string"
+        if is_closed and len(listed) == len(set(then)) >= _SHORTEST_LIST:
+            for item in now:
+                if item.lower() not in said:
+                    return f"it lists {len(listed)}, and {edit.subject} now has `{item}` too"
+    return ""
+
+
+def _items(tokens: list[Token], kind: str) -> list[str]:
+    """Return the tokens of one kind that start an entry of a list or a mapping."""
+    return [
+        token.value
+        for before, token in pairwise(tokens)
+        if before.text in ("[", "{", "(", ",") and token.kind == kind and _is_name(token)
+    ]
+
+
+def _is_name(token: Token) -> bool:
+    """Return whether a token is an identifier or a short key, as opposed to a message."""
+    return len(token.value) <= _LONGEST_SHOWN and bool(re.fullmatch(r"[\w.-]+", token.value))
+
+
+def _is_among(stem: str, topic: set[str]) -> bool:
+    """Return whether a stem of the code is one of the topic's, or short for one, as `milli` is."""
+    is_long = len(stem) >= _SHORTEST_ABBREVIATION
+    return stem in topic or (is_long and any(each.startswith(stem) for each in topic))

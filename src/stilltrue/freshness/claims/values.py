@@ -1,0 +1,133 @@
+"""Contradictions in which the text gives a value that the code has replaced."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from stilltrue.freshness.claims.edit import Edit
+from stilltrue.freshness.claims.lexing import Token, number_value, stems_in, words_in
+from stilltrue.freshness.claims.statement import Statement
+
+_MAX_TOKENS = 3000
+"""Aligning takes quadratic time at worst, so a longer stretch of changed code is not aligned."""
+_LONGEST_SHOWN = 60
+_UNITS = {
+    r"s\b|sec": (1000,),
+    r"min": (60, 60_000),
+    r"h\b|hour": (3600, 3_600_000),
+    r"days?\b": (86_400,),
+    r"ki?b\b": (1000, 1024),
+    r"mi?b\b": (1000**2, 1024**2),
+}
+_SWITCH_WORDS = {"true": "true|on|enabled", "false": "false|off|disabled"}
+_VERSION = re.compile(r"\d+(?:\.\d+)*")
+
+
+class _Replacement(NamedTuple):
+    """One literal that took the place of another."""
+
+    old: Token
+    new: Token
+    label: str
+    """The nearest word before it, which is often the name of what it is the value of."""
+
+
+def replaced_value(statement: Statement, edit: Edit) -> str:
+    """Find a number, string or switch of the text that another has taken the place of."""
+    for replacement in _replacements(edit):
+        old, new, label = replacement
+        said = _as_said(statement, replacement)
+        if not said or _as_said(statement, replacement._replace(old=new, new=old)):
+            continue
+        is_labelled = bool(label) and stems_in(label) <= statement.stems
+        is_unique = all(token.value != old.value for token in edit.reached)
+        if is_labelled or (is_unique and old.value not in ("0", "1")):
+            if edit.is_secret or len(new.text) > _LONGEST_SHOWN:
+                return f"it says {said}, and {edit.subject} now has another value"
+            return f"it says {said}, and {edit.subject} now has {new.text}"
+    return ""
+
+
+def vanished_value(statement: Statement, edit: Edit) -> str:
+    """Find a number or a quoted string of the text that the code held, and no longer reaches."""
+    said = {value: written for value, written in statement.numbers.items() if len(value) > 1}
+    said |= {each: f'"{each}"' for each in statement.quoted if len(each) > 2}
+    held = {token.value for token in edit.then if token.kind in ("number", "string")}
+    for value in (value for value in said if value in held):
+        # A number may have been given a name, such as `StatusNotFound`, or been worked out.
+        if value in statement.numbers and _may_be_respelled(edit, value):
+            continue
+        if not any(value in token.value for token in edit.reached):
+            return f"it says {said[value]}, which {edit.subject} no longer has"
+    return ""
+
+
+def _may_be_respelled(edit: Edit, value: str) -> bool:
+    """Return whether the words before a number remain, with something else after them."""
+    now = {token.text for token in edit.now}
+    labels = (_label(edit.then, at) for at, token in enumerate(edit.then) if token.value == value)
+    return any(label in now for label in labels)
+
+
+def _as_said(statement: Statement, replacement: _Replacement) -> str:
+    """Return the old value as the text gives it, or "" if it does not."""
+    old, new, label = replacement
+    if old.kind == "word":
+        words = _SWITCH_WORDS[old.text.lower()]
+        link = r"(?:\W{1,4}(?:is|are|defaults?|to|set|by))*\W{1,4}"
+        pattern = rf"(?<!\w){re.escape(label)}{link}(?:{words})\b(?!\s+(?:a|an|the|each)\b)"
+        match = re.search(pattern, statement.asserted, re.IGNORECASE) if label else None
+        states_default = re.search(r"default|\b(?:is|sets?|forces?)\b", statement.asserted)
+        return old.text if match and states_default else ""
+    if old.kind == "number":
+        return statement.numbers.get(old.value) or _with_unit(statement, old.value)
+    versions_then, versions_now = (_VERSION.findall(token.value) for token in (old, new))
+    for version in versions_then:
+        # "Node 18" is true of "18.2.0" and of "18.4.1".
+        for value, written in statement.numbers.items():
+            if _starts(version, value) and not any(_starts(it, value) for it in versions_now):
+                return written
+    is_quoted = old.value in statement.quoted
+    is_in_text = re.search(rf"(?<![\w./-]){re.escape(old.value)}(?![\w/-])", statement.asserted)
+    return old.text if is_quoted or (len(old.value) > 2 and is_in_text) else ""
+
+
+def _starts(version: str, value: str) -> bool:
+    return f"{version}.".startswith(f"{value}.") or number_value(version) == value
+
+
+def _with_unit(statement: Statement, value: str) -> str:
+    """Return "10 seconds" for 10000, if the text says so."""
+    for unit, factors in _UNITS.items():
+        for match in re.finditer(rf"\b(\d{{1,9}}) ?(?:{unit})\w*", statement.asserted, re.I):
+            if value in (str(int(match[1]) * factor) for factor in factors):
+                return match[0]
+    return ""
+
+
+def _replacements(edit: Edit) -> Iterator[_Replacement]:
+    then, now = edit.then, edit.now
+    if max(len(then), len(now)) > _MAX_TOKENS:
+        return
+    values = ([token.value for token in tokens] for tokens in (then, now))
+    matcher = SequenceMatcher(None, *values, autojunk=False)
+    for change, start, end, new_start, new_end in matcher.get_opcodes():
+        if change != "replace" or end - start != 1 or new_end - new_start != 1:
+            continue
+        old, new, label = then[start], now[new_start], _label(then, start)
+        if _is_literal(old) and _is_literal(new) and label == _label(now, new_start):
+            yield _Replacement(old, new, label)
+
+
+def _is_literal(token: Token) -> bool:
+    return token.kind in ("number", "string") or token.text.lower() in _SWITCH_WORDS
+
+
+def _label(tokens: list[Token], index: int) -> str:
+    """Return the name that a value is given to: `wait` in `wait: int = 120`."""
+    before = [each for each in tokens[max(index - 8, 0) : index] if each.line == tokens[index].line]
+    if [token.text for token in before[-3::2]] == [":", "="]:
+        del before[-3:]
+    names = [token.value for token in before if token.kind != "number" and words_in(token.text)]
+    return names[-1] if names else ""
