@@ -199,3 +199,14 @@ def test_a_page_may_load_nothing_from_elsewhere(client, stale):
         for tag, attributes in Document(response).elements:
             if tag in ("link", "script", "img"):
                 assert client.get(attributes.get("src") or attributes["href"]).status_code == 200
+
+
+def test_contradicted_findings_come_first_and_have_a_filter(client, repo, memory, stale):
+    other = memory.store("`PORT` is where it listens.", file_path="app.py")
+    repo.edit("app.py", "80", "81")
+    assert Document(client.get("/")).listed == [stale, other]
+    page = Document(client.get("/?status=contradicted"))
+    assert page.listed == [stale]
+    assert "Review 1 contradicted" in page.text
+    text = Document(client.get(f"/findings/{stale}")).text
+    assert "Contradicted: it says 60, and Session.refresh now has 300" in text

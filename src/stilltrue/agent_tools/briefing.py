@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from stilltrue.agent_tools.graphs import GraphSource, current
 from stilltrue.checkout.text import one_line
+from stilltrue.codebase_memory.finding import uncontradicted
 from stilltrue.codebase_memory.rendering import format_findings
 from stilltrue.freshness.statuses import MOST_TRUSTED_FIRST
 from stilltrue.languages import language_of
@@ -25,14 +26,19 @@ def brief(
     Args:
         lines: The lines just read. Findings on them come first.
     """
+    offered = uncontradicted(findings)
     heading = f"Briefing on {one_line(path)[-_HEADING_LIMIT:]}"
-    if stale := sum(finding["status"] == "stale" for finding in findings):
+    if stale := sum(finding["status"] == "stale" for finding in offered):
         heading += f" ({stale} stale: re-check before relying on {'it' if stale == 1 else 'them'})"
+    if left_out := len(findings) - len(offered):
+        heading += f" ({left_out} left out as contradicted by the code)"
     neighbours = _neighbours(path, graph)
-    if not findings:
-        return "\n".join([heading, "No findings.", *neighbours])
+    if not offered:
+        return "\n".join(
+            [heading, "No other findings." if left_out else "No findings.", *neighbours]
+        )
     room = BRIEFING_LIMIT - sum(len(line) + 1 for line in (heading, *neighbours))
-    ordered = most_trusted_first(findings)
+    ordered = most_trusted_first(offered)
     if lines is not None:
         ordered.sort(key=lambda finding: not _is_on(lines, path, finding))
     return "\n".join([heading, format_findings(ordered, limit=room, diffs=False), *neighbours])

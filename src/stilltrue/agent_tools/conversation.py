@@ -7,6 +7,7 @@ from stilltrue.agent_tools.graphs import GraphSource
 from stilltrue.agent_tools.guidance import RECHECK, when_to_use
 from stilltrue.agent_tools.ledger import Ledger
 from stilltrue.checkout import Checkout
+from stilltrue.codebase_memory.finding import uncontradicted
 from stilltrue.codebase_memory.rendering import format_findings
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class Conversation:
         recalled = self._memory.recall(query, top_k=_MATCHES_SHOWN, score_threshold=_STRONG_MATCH)
         news = [
             finding
-            for finding in recalled
+            for finding in uncontradicted(recalled)
             if finding["similarity"] >= _STRONG_MATCH  # a match by keyword alone is not strong
             and self._ledger.claim(f"match {finding['id']} {finding['status']}")
         ]
@@ -71,7 +72,7 @@ class Conversation:
         if self._ledger.get(self._key("briefing", path)) is not None:
             return ""
         findings = self._findings_in(path)
-        if not findings or not self._ledger.claim(self._key("briefing", path)):
+        if not uncontradicted(findings) or not self._ledger.claim(self._key("briefing", path)):
             return ""
         self._note_stale(path, findings)
         return brief(path, findings, self._graph, lines)

@@ -10,6 +10,7 @@ from stilltrue.agent_tools.graphs import GraphSource, current
 from stilltrue.agent_tools.routing import follow_worktrees
 from stilltrue.checkout.paths import listed, normalise
 from stilltrue.checkout.text import one_line
+from stilltrue.codebase_memory.finding import uncontradicted
 from stilltrue.codebase_memory.limits import MAX_TOP_K
 from stilltrue.codebase_memory.rendering import format_findings
 from stilltrue.errors import InvalidInputError, PathError
@@ -177,11 +178,13 @@ def _findings_on(path: str, memory: "CodebaseMemory", graph: "ImportGraph") -> "
     """A graph built from a dict may put folders in front of the path that the memory knows."""
     ending = path
     with suppress(InvalidInputError):  # the graph explains a bad path
-        while not (findings := memory.anchored_in(ending)) and not (memory.root / ending).exists():
+        while not (findings := memory.anchored_in(ending, evidence=False)):
+            if (memory.root / ending).exists():
+                break
             ending = normalise(ending).partition("/")[2]
             if not graph.contains(ending) or graph.resolve(ending) != path:
                 break
-        return most_trusted_first(findings)
+        return most_trusted_first(uncontradicted(findings))
     return []
 
 

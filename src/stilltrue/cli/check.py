@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 commands = Typer()
 
+_WORST_FIRST = ("contradicted", "stale", "suspect")
+
 
 @commands.command()
 def check(
@@ -23,7 +25,8 @@ def check(
         Option(help="Only findings that this branch has outdated since REF.", metavar="REF"),
     ] = None,
     fail_on: Annotated[
-        Literal["stale", "suspect"] | None, Option(help="Exit 1 if one is this, or worse.")
+        Literal["contradicted", "stale", "suspect"] | None,
+        Option(help="Exit 1 if one is this, or worse."),
     ] = None,
     as_json: AsJson = False,
     root: Root = None,
@@ -44,18 +47,22 @@ def check(
     tally = Counter(finding["status"] for finding in checked)
     counts = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
     tell(f"Checked {counted(len(checked), 'finding')}{counts and f': {counts}'}.")
+    if contradicted := sum(bool(finding["contradiction"]) for finding in outdated):
+        tell(f"The code contradicts {counted(contradicted, 'finding')}.")
     if earlier := len(_outdated(checked)) - len(outdated):
         tell(f"Left out {counted(earlier, 'finding')} that this branch did not outdate.")
     if outdated:
         tell("Settle each with `confirm ID`, `remember TEXT --replaces ID` or `forget ID`.")
     if unshared:
         tell(f"Not shared yet: {counted(len(unshared), 'finding')}. Run `stilltrue share`.")
-    if fail_on and any(finding["status"] in ("stale", fail_on) for finding in outdated):
+    if fail_on and any(_rank(finding) <= _WORST_FIRST.index(fail_on) for finding in outdated):
         raise Exit(1)
 
 
 def _outdated(findings: "list[Finding]") -> "list[Finding]":
-    """Return the stale findings, then the suspect ones."""
-    return [
-        each for status in ("stale", "suspect") for each in findings if each["status"] == status
-    ]
+    """Return the contradicted findings, then the other stale ones, then the suspect ones."""
+    return sorted((each for each in findings if each["status"] in _WORST_FIRST), key=_rank)
+
+
+def _rank(finding: "Finding") -> int:
+    return _WORST_FIRST.index("contradicted" if finding["contradiction"] else finding["status"])

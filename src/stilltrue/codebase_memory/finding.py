@@ -1,5 +1,6 @@
 """A finding as callers see it."""
 
+from collections.abc import Iterable
 from typing import Any, NotRequired, TypedDict
 
 from stilltrue.freshness import Place, Status
@@ -37,3 +38,8 @@ class Finding(TypedDict):
     """From `recall`: 0..1, comparable within one query."""
     similarity: NotRequired[float]
     """From `recall`: the cosine, 0..1; 0 if it was matched by keyword alone."""
+
+
+def uncontradicted(findings: Iterable[Finding]) -> list[Finding]:
+    """Keep the findings that may be offered to an agent that has not asked for them."""
+    return [finding for finding in findings if not finding["contradiction"]]

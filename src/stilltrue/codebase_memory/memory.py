@@ -38,6 +38,7 @@ Embedder = StrPath | Callable[[list[str]], Any]
 _T = TypeVar("_T")
 
 _STALE_WEIGHT = 0.9
+_CONTRADICTED_WEIGHT = 0.75
 _RECALL_TEXT_LIMIT = 10_000
 
 
@@ -171,7 +172,7 @@ class CodebaseMemory:
             finding = reader.finding(record)
             is_stale = finding["status"] == "stale"
             if is_within(finding, path) and (include_stale or not is_stale):
-                finding["score"] = match.score * (_STALE_WEIGHT if is_stale else 1)
+                finding["score"] = match.score * _weight(finding)
                 finding["similarity"] = match.similarity
                 best = sorted([*best, finding], key=lambda each: -each["score"])[:top_k]
             if len(best) == top_k and match.score <= best[-1]["score"]:
@@ -397,6 +398,13 @@ class CodebaseMemory:
             records = [keep(reader, draft) for draft in drafts]
         self._searcher().embed_new(records)
         return records
+
+
+def _weight(finding: Finding) -> float:
+    """Return the factor by which doubt lowers a finding's score."""
+    if finding["contradiction"]:
+        return _CONTRADICTED_WEIGHT
+    return _STALE_WEIGHT if finding["status"] == "stale" else 1
 
 
 def _once(make: Callable[[], _T]) -> Callable[[], _T]:

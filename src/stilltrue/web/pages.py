@@ -36,6 +36,7 @@ def overview(site: Site, query: Query) -> Page:
     values = {
         "selection": selection,
         "tally": Counter(finding["status"] for finding in matching),
+        "contradicted": sum(bool(finding["contradiction"]) for finding in matching),
         "types": sorted({finding["finding_type"] for finding in everything} | {selection.type}),
         "folders": folders[:_MAX_FOLDERS],
         "shared": shared_folder([each.path for each in folders]),

@@ -14,6 +14,8 @@ from stilltrue.web.site import Site
 STATUSES = WORST_FIRST
 """Those most in need of a look come first."""
 DOUBTFUL = ("stale", "suspect")
+CONTRADICTED = "contradicted"
+"""Filtered by as a status is, though such a finding's status is `stale`."""
 NO_FILE = "(no file)"
 
 _MOST_RECALLED = 50
@@ -33,14 +35,15 @@ class Selection(NamedTuple):
     @classmethod
     def of(cls, query: Mapping[str, str]) -> Self:
         selection = cls(*(query.get(name, "") for name in cls._fields))
-        if selection.status not in ("", *STATUSES):
-            raise InvalidInputError(f"The status must be one of: {', '.join(STATUSES)}.")
+        if selection.status not in ("", CONTRADICTED, *STATUSES):
+            choices = ", ".join((CONTRADICTED, *STATUSES))
+            raise InvalidInputError(f"The status must be one of: {choices}.")
         return selection._replace(q=selection.q.strip(), path=selection.path.strip())
 
     @property
     def is_queue(self) -> bool:
         """Whether settling a finding takes it out of the selection."""
-        return self.status in DOUBTFUL
+        return self.status in (CONTRADICTED, *DOUBTFUL)
 
     def list_url(self, **changes: object) -> str:
         return address("/", **self._asdict() | changes)
@@ -81,6 +84,8 @@ class Selection(NamedTuple):
         return recalled + [finding for finding in literal if finding["id"] in rest]
 
     def with_status(self, findings: list[Finding]) -> list[Finding]:
+        if self.status == CONTRADICTED:
+            return [finding for finding in findings if finding["contradiction"]]
         return [finding for finding in findings if self.status in ("", finding["status"])]
 
     def ids(self, site: Site) -> list[str]:
@@ -90,11 +95,12 @@ class Selection(NamedTuple):
 
 
 def worst_first(findings: list[Finding]) -> list[Finding]:
-    """Doubtful ones are kept together by file, to be reviewed together. Otherwise, newest first."""
+    """Sort contradicted findings first, doubtful ones by file, and the rest newest first."""
     return sorted(
         sorted(findings, key=itemgetter("created_at"), reverse=True),
         key=lambda finding: (
             STATUSES.index(finding["status"]),
+            not finding["contradiction"],
             finding["file_path"] if finding["status"] in DOUBTFUL else "",
         ),
     )

@@ -13,9 +13,9 @@ _DENIED_LIMIT = re.compile(
     re.IGNORECASE,
 )
 _LIMIT_STEMS = stems_in("max maximum limit cap clamp")
-_CLOSED_LIST = re.compile(r"\b(?:exactly|only|just)\b", re.IGNORECASE)
+_OPEN_LIST = re.compile(r"\b(?:includ|such as|e\.g|etc|among|at least|for example)", re.IGNORECASE)
 _SHORTEST_ABBREVIATION = 5
-_SHORTEST_LIST = 2
+_SHORTEST_LIST = 3
 _LONGEST_SHOWN = 60
 
 
@@ -28,24 +28,32 @@ def appeared(statement: Statement, edit: Edit) -> str:
     known_in_code = stems_in(" ".join(token.text for token in edit.then))
     for denial in statement.denials:
         topic = topic_of(denial) - known
-        if _DENIED_LIMIT.search(denial) and not _LIMIT_STEMS & known_in_code:
-            topic |= _LIMIT_STEMS
+        denies_limit = _DENIED_LIMIT.search(denial) and not _has_limit(edit.then)
         for token in filter(_is_name, edit.added):
-            if any(_is_among(stem, topic) for stem in stems_in(token.value) - known_in_code):
+            stems = stems_in(token.value)
+            is_denied = any(_is_among(stem, topic) for stem in stems - known_in_code)
+            if is_denied or (denies_limit and stems & _LIMIT_STEMS):
                 return f'it says "{denial}", and {edit.subject} now has `{token.value}`'
     return ""
 
 
+def _has_limit(tokens: list[Token]) -> bool:
+    """Return whether code names a limit. A call such as `max(0, n)` does not."""
+    names = (token for token, after in pairwise(tokens) if after.text != "(")
+    return any(_is_name(token) and stems_in(token.value) & _LIMIT_STEMS for token in names)
+
+
 def longer_list(statement: Statement, edit: Edit) -> str:
-    """Find a new item in a constant whose items the text lists in full."""
-    if edit.is_secret or edit.definition.kind != "constant":
+    """Find a new item in a constant or an enumeration whose items the text lists in full."""
+    if edit.is_secret or edit.anchor.is_excerpt or edit.definition.kind == "function":
+        return ""
+    if _OPEN_LIST.search(statement.text):
         return ""
     said = words_in(statement.text.lower())
     for kind in ("string", "word"):
         then, now = (_items(tokens, kind) for tokens in (edit.then, edit.now))
         listed = {item for item in then if item.lower() in said}
-        is_closed = _CLOSED_LIST.search(statement.text) or kind == "string"
-        if is_closed and len(listed) == len(set(then)) >= _SHORTEST_LIST:
+        if len(listed) == len(set(then)) >= _SHORTEST_LIST:
             for item in now:
                 if item.lower() not in said:
                     return f"it lists {len(listed)}, and {edit.subject} now has `{item}` too"

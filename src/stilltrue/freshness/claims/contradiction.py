@@ -16,6 +16,7 @@ _RULES = (
     additions.appeared,
     additions.longer_list,
     removals.vanished_name,
+    removals.vanished_library,
     values.vanished_value,
     removals.vanished_expression,
 )

@@ -12,7 +12,7 @@ from stilltrue.search.terms import count_terms
 _TOKEN = re.compile(
     r"""(?P<comment>\"\"\".*?\"\"\"|'''.*?'''|/\*(?=[\s*]).*?\*/|(?<!\S)(?://|\#(?=\s))[^\n]*+)
     | (?P<string>"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')
-    | (?P<number>\d\w*+(?:\.\d\w*+)*+)
+    | (?P<number>(?:v(?=\d++\.\d))?\d\w*+(?:\.\d\w*+)*+)
     | (?P<word>\w++)
     | (?P<sign>\S)""",
     re.VERBOSE | re.DOTALL,
@@ -47,7 +47,7 @@ def lex(source: str) -> list[Token]:
 
 def number_value(written: str) -> str:
     """Spell a number in one way: `1_000`, `1000.0`, `1000L` and `0x3e8` all give `1000`."""
-    match = _NUMBER.fullmatch(written.lower().replace("_", ""))
+    match = _NUMBER.fullmatch(written.lower().replace("_", "").removeprefix("v"))
     digits = match[1] if match else written
     with suppress(ValueError, OverflowError):
         if re.fullmatch(r"0[0-7]{3}", digits):  # a file mode

@@ -51,17 +51,31 @@ def vanished_name(statement: Statement, edit: Edit) -> str:
     return ""
 
 
+def vanished_library(statement: Statement, edit: Edit) -> str:
+    """Find a library that the text says is used, and that the file no longer mentions."""
+    outside = (name for name, use in edit.anchor.uses.items() if not use.path)
+    for library in sorted({name.partition(".")[0] for name in outside}):
+        name = re.escape(library)
+        usage = rf"\b(?:uses?|using|via) (?:the )?{name}\b|\b{name} (?:crate|package|library|gem)\b"
+        if not re.search(usage, statement.asserted) or library in edit.reached_words:
+            continue
+        if library not in words_in("\n".join(edit.definition.outline.lines)):
+            return f"it names `{library}`, which {edit.subject} no longer uses"
+    return ""
+
+
 def vanished_expression(statement: Statement, edit: Edit) -> str:
     """Find a stretch of code, such as `map[string]any`, that the text spells and the code lost."""
     spelled = (*statement.quoted, *re.findall(r"\w+\[\w+\]\w+", statement.asserted))
     then = _joined(token.value for token in edit.then)
+    # Far from the names of the finding, a long class or file may hold the same code by chance.
+    now = _joined(token.value for token in (edit.now if edit.anchor.is_excerpt else edit.reached))
     for expression in spelled:
         tokens = lex(expression)
         wanted = _joined(token.value for token in tokens)
         is_expression = sum(token.kind != "sign" for token in tokens) > 2
-        if is_expression and wanted in then:
-            if wanted not in _joined(token.value for token in edit.reached):
-                return f"it says `{expression}`, which {edit.subject} no longer has"
+        if is_expression and wanted in then and wanted not in now:
+            return f"it says `{expression}`, which {edit.subject} no longer has"
     return ""
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from stilltrue.freshness.claims.lexing import number_value, stems_in
 
 _CLAUSE_END = re.compile(
-    r"[.;:!?](?=\s|$)|,\s|\s\(|\)\s|\s(?:so|but|because|since|when|if|unless|until|while|which)\s"
+    r"[.;:!?](?=\s|$)|,\s|\s\(|(?<!\()\)(?=[\s,.;]|$)|\s(?:so|but|because|since|when|if|unless|until|while|which)\s"
 )
 _NEGATION = re.compile(r"\b(?:no|not|never|without|cannot|neither|nor|lacks?)\b|n['’]t\b", re.I)  # noqa: RUF001
 _NEGATED_PASSIVE = re.compile(r"\b(?:is|are|can|gets?)\s*(?:not|never|n.t|.t)\s+(?:be )?\w+ed\b")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stilltrue.freshness.claims.edit import Edit
 from stilltrue.freshness.claims.lexing import Token, number_value, stems_in, words_in
 from stilltrue.freshness.claims.statement import Statement
+from stilltrue.languages import language_of
 
 _MAX_TOKENS = 3000
 """Aligning takes quadratic time at worst, so a longer stretch of changed code is not aligned."""
@@ -73,7 +74,7 @@ def _may_be_respelled(edit: Edit, value: str) -> bool:
 def _as_said(statement: Statement, replacement: _Replacement) -> str:
     """Return the old value as the text gives it, or "" if it does not."""
     old, new, label = replacement
-    if old.kind == "word":
+    if _is_switch(old):
         words = _SWITCH_WORDS[old.text.lower()]
         link = r"(?:\W{1,4}(?:is|are|defaults?|to|set|by))*\W{1,4}"
         pattern = rf"(?<!\w){re.escape(label)}{link}(?:{words})\b(?!\s+(?:a|an|the|each)\b)"
@@ -81,7 +82,9 @@ def _as_said(statement: Statement, replacement: _Replacement) -> str:
         states_default = re.search(r"default|\b(?:is|sets?|forces?)\b", statement.asserted)
         return old.text if match and states_default else ""
     if old.kind == "number":
-        return statement.numbers.get(old.value) or _with_unit(statement, old.value)
+        said = statement.numbers.get(old.value) or _with_unit(statement, old.value)
+        if said or old.value.count(".") < 2:
+            return said
     versions_then, versions_now = (_VERSION.findall(token.value) for token in (old, new))
     for version in versions_then:
         # "Node 18" is true of "18.2.0" and of "18.4.1".
@@ -110,18 +113,21 @@ def _replacements(edit: Edit) -> Iterator[_Replacement]:
     then, now = edit.then, edit.now
     if max(len(then), len(now)) > _MAX_TOKENS:
         return
+    # Configuration needs no quotes around a string.
+    literals = {"number", "string"} if language_of(edit.path) else {"number", "string", "word"}
     values = ([token.value for token in tokens] for tokens in (then, now))
     matcher = SequenceMatcher(None, *values, autojunk=False)
     for change, start, end, new_start, new_end in matcher.get_opcodes():
         if change != "replace" or end - start != 1 or new_end - new_start != 1:
             continue
         old, new, label = then[start], now[new_start], _label(then, start)
-        if _is_literal(old) and _is_literal(new) and label == _label(now, new_start):
+        are_values = {old.kind, new.kind} <= literals or (_is_switch(old) and _is_switch(new))
+        if are_values and label == _label(now, new_start):
             yield _Replacement(old, new, label)
 
 
-def _is_literal(token: Token) -> bool:
-    return token.kind in ("number", "string") or token.text.lower() in _SWITCH_WORDS
+def _is_switch(token: Token) -> bool:
+    return token.text.lower() in _SWITCH_WORDS
 
 
 def _label(tokens: list[Token], index: int) -> str:
