@@ -69,6 +69,8 @@ def test_a_replaced_number_in_every_language(after, path):
         ("`send` has no jitter.", "    reply =", "    add_jitter()\n    reply =", "`add_jitter`"),
         ("`send` has no size limit.", ".body", ".body[:MAX_BYTES]", "now has `MAX_BYTES`"),
         ("Cookies are not sent by `send`.", "pool=3", "pool=3, cookies=jar", "now has `cookies`"),
+        ("`send` has no support for proxies.", "pool=3", "pool=3, proxy=p", "now has `proxy`"),
+        ("`send` uses the requests library.", CLIENT, CLIENT.replace("requests", "httpx"), "uses"),
         ("`METHODS` is get, put and head.", '"head"', '"head", "trace"', "has `trace` too"),
     ],
 )

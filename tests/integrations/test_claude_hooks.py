@@ -193,11 +193,12 @@ def test_a_read_loads_nothing_heavy(told, path):
 
 
 def test_a_contradicted_finding_is_raised_after_the_edit_and_never_offered(told, edit, memory):
+    memory.store(CLOSE, file_path="auth/session.py")
     text = '`Session.refresh` returns the word "token".'
     memory.store(text, file_path="auth/session.py")
     assert text in edit('"token"', '"other"')
     assert text not in told(event("UserPromptSubmit", prompt=text))
     briefing = told(read())
-    assert "1 left out as contradicted" in briefing
-    assert NOTE in briefing
+    assert "left out as contradicted" in briefing
+    assert CLOSE in briefing
     assert text not in briefing

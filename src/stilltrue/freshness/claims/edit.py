@@ -22,8 +22,7 @@ class Edit:
         self.is_secret = may_hold_secrets(self.path) or may_hold_secrets(self.anchor.path)
         """If so, its text is compared, but nothing may be quoted that the finding does not hold."""
         if self.is_secret:
-            earlier = definition_then(snapshot, self.anchor)
-            self.source_then = "\n".join(earlier.lines) if earlier else ""
+            self.source_then = self._committed_source()
             self.source_now = "\n".join(now.lines)
         else:
             only = self.anchor.named if self.anchor.is_excerpt else None
@@ -33,13 +32,28 @@ class Edit:
         self.now = lex(self.source_now)
 
     @cached_property
+    def whole_source_then(self) -> str:
+        """The anchored source, from git if only an excerpt was kept. It may not be redacted."""
+        return self._committed_source() if self.anchor.is_excerpt else self.source_then
+
+    def _committed_source(self) -> str:
+        earlier = definition_then(self._snapshot, self.anchor)
+        return "\n".join(earlier.lines) if earlier else ""
+
+    @cached_property
     def reached(self) -> list[Token]:
         """Today's code with the helpers and constants that it uses, where a detail may have gone.
 
         These tokens are not redacted.
         """
         found = {(self.path, self.definition.name): self.definition}
-        latest = dict(found) if language_of(self.path) else {}
+        latest = {}
+        new_names = {token.text for token in self.added}
+        if language_of(self.path):
+            # A new helper may be called on a receiver that cannot be resolved.
+            beside = self.definition.outline.definitions.values()
+            found |= {(self.path, it.name): it for it in beside if it.short_name in new_names}
+            latest = dict(found)
         for _ in range(_CALLS_FOLLOWED):
             places = {
                 use.location
@@ -48,7 +62,11 @@ class Edit:
                 if use.path and use.symbol and use.location not in found
             }
             used = {place: self._snapshot.definition(*place) for place in places}
-            latest = {place: it for place, it in used.items() if it and it.kind != "class"}
+            latest = {
+                place: it
+                for place, it in used.items()
+                if it and (it.kind != "class" or it.short_name in new_names)
+            }
             found |= latest
         return [token for each in found.values() for token in lex("\n".join(each.lines))]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.edit import Edit
@@ -9,6 +10,11 @@ from stilltrue.freshness.claims.lexing import lex, words_in
 from stilltrue.freshness.claims.statement import Statement
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.symbols.catalogue import family_of
+
+_LIBRARY = re.compile(
+    r"\b(?:uses?|using|via) (?:the )?(?P<used>\w+)"
+    r"|\b(?P<called>\w+) (?:crate|package|library|gem)\b"
+)
 
 
 def missing_path(snapshot: Snapshot, statement: Statement, comparison: Comparison) -> str:
@@ -37,8 +43,10 @@ def missing_definition(snapshot: Snapshot, statement: Statement, comparison: Com
     elif snapshot.tree.exists(anchor.path):
         return ""
     catalogue, family = snapshot.catalogue, family_of(anchor.path)
-    if catalogue.declaring(family, name) or catalogue.with_method(family, name):
-        return ""
+    plain = name.lstrip("_#")
+    for each in (plain, f"_{plain}", f"#{plain}"):  # code that moves often changes its visibility
+        if catalogue.declaring(family, each) or catalogue.with_method(family, each):
+            return ""
     return f"it names `{anchor.symbol}`, which is gone"
 
 
@@ -53,14 +61,13 @@ def vanished_name(statement: Statement, edit: Edit) -> str:
 
 def vanished_library(statement: Statement, edit: Edit) -> str:
     """Find a library that the text says is used, and that the file no longer mentions."""
-    outside = (name for name, use in edit.anchor.uses.items() if not use.path)
-    for library in sorted({name.partition(".")[0] for name in outside}):
-        name = re.escape(library)
-        usage = rf"\b(?:uses?|using|via) (?:the )?{name}\b|\b{name} (?:crate|package|library|gem)\b"
-        if not re.search(usage, statement.asserted) or library in edit.reached_words:
+    for match in _LIBRARY.finditer(statement.asserted):
+        name = match["used"] or match["called"]
+        if name in edit.reached_words or name in words_in(" ".join(edit.definition.outline.lines)):
             continue
-        if library not in words_in("\n".join(edit.definition.outline.lines)):
-            return f"it names `{library}`, which {edit.subject} no longer uses"
+        pairs = pairwise(lex(edit.whole_source_then))
+        if any(token.text == name and after.text in (".", ":") for token, after in pairs):
+            return f"it names `{name}`, which {edit.subject} no longer uses"
     return ""
 
 
@@ -68,8 +75,8 @@ def vanished_expression(statement: Statement, edit: Edit) -> str:
     """Find a stretch of code, such as `map[string]any`, that the text spells and the code lost."""
     spelled = (*statement.quoted, *re.findall(r"\w+\[\w+\]\w+", statement.asserted))
     then = _joined(token.value for token in edit.then)
-    # Far from the names of the finding, a long class or file may hold the same code by chance.
-    now = _joined(token.value for token in (edit.now if edit.anchor.is_excerpt else edit.reached))
+    # A class or a file reaches so much code that some of it may be the same by chance.
+    now = _joined(token.value for token in (edit.now if edit.anchor.is_container else edit.reached))
     for expression in spelled:
         tokens = lex(expression)
         wanted = _joined(token.value for token in tokens)

@@ -9,10 +9,13 @@ _CLAUSE_END = re.compile(
     r"[.;:!?](?=\s|$)|,\s|\s\(|(?<!\()\)(?=[\s,.;]|$)|\s(?:so|but|because|since|when|if|unless|until|while|which)\s"
 )
 _NEGATION = re.compile(r"\b(?:no|not|never|without|cannot|neither|nor|lacks?)\b|n['’]t\b", re.I)  # noqa: RUF001
-_NEGATED_PASSIVE = re.compile(r"\b(?:is|are|can|gets?)\s*(?:not|never|n.t|.t)\s+(?:be )?\w+ed\b")
+_NEGATED_PASSIVE = re.compile(
+    r"\b(?:is|are|can|gets?)\s*(?:not|never|n.t|.t)\s+(?:be )?"
+    r"(?:\w+ed|sent|kept|set|read|written|run)\b"
+)
 _ADVICE = re.compile(r"^\W*(?:do ?n.t|do not|never)\b|\b(?:must|should)\s*n", re.I)
 _PAST = re.compile(r"\b(?:used to|no longer|formerly|previously|was|were|had)\b", re.I)
-_CONDITION = re.compile(r"\b(?:when|if|unless|until|while|with)\s*$", re.I)
+_CONDITION = re.compile(r"\b(?:when|if|unless|until|while)\s*$|^\W*with\s*$", re.I)
 _NUMBER = re.compile(r"(?<![\w.#])v?(\d[\d_]*+(?:,\d{3}\b)*+(?:\.\d++)*+(?:[xo][\da-fA-F]++)?)")
 _QUOTED = re.compile(r"""`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)""")
 _CODE_SHAPE = re.compile(r"\w_|_\w|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
@@ -20,7 +23,7 @@ _ASIDE = re.compile(r"\s(?:in|on|at|for|from|to|by|of|before|after|with|as)\s")
 _GENERIC = stems_in(
     """support option setting way check call use default value return error any all yet longer
     such other only new get set need handle pass given argument parameter type string object
-    result name data case function method file code self true false first more one always"""
+    result name data case function method file code self true false first more one always special"""
 )
 
 
@@ -69,7 +72,7 @@ class Statement:
                 phrases.append(clause.strip())
             else:
                 start = clause.rfind(" ", 0, negation.start()) + 1
-                phrases.append(_ASIDE.split(clause[start:])[0].strip())
+                phrases.append(_without_asides(clause[start:]).strip())
         return phrases
 
 
@@ -77,6 +80,12 @@ def topic_of(denial: str) -> set[str]:
     """Return the stems of a denial that say what is lacking."""
     plain = re.sub(r"\b\w+n\Wt\b", " ", denial)
     return {stem for stem in stems_in(_NEGATION.sub(" ", plain)) - _GENERIC if len(stem) > 2}
+
+
+def _without_asides(denial: str) -> str:
+    """Cut "no retry on a timeout" to "no retry", but leave "no support for proxies" whole."""
+    ends = (aside.start() for aside in _ASIDE.finditer(denial))
+    return next((denial[:end] for end in ends if topic_of(denial[:end])), denial)
 
 
 def _clauses(text: str) -> list[tuple[str, str]]:

@@ -115,8 +115,8 @@ def _replacements(edit: Edit) -> Iterator[_Replacement]:
         return
     # Configuration needs no quotes around a string.
     literals = {"number", "string"} if language_of(edit.path) else {"number", "string", "word"}
-    values = ([token.value for token in tokens] for tokens in (then, now))
-    matcher = SequenceMatcher(None, *values, autojunk=False)
+    before, after = ([token.value for token in tokens] for tokens in (then, now))
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
     for change, start, end, new_start, new_end in matcher.get_opcodes():
         if change != "replace" or end - start != 1 or new_end - new_start != 1:
             continue
