@@ -14,7 +14,7 @@ SAMPLES = Path(__file__).parent / "samples"
 GOLDEN = {
     "Cart.cs": "8b0de89328a9a2a4",
     "Cart.java": "d4a6489ff5ba31ba",
-    "Cart.kt": "856a2061241e4d24",
+    "Cart.kt": "7795675d76ad171c",
     "Cart.php": "aeab754de8aa4e00",
     "Cart.swift": "502b90057171680e",
     "cart.c": "bc338118f1d89e84",

@@ -146,7 +146,7 @@ class Definition:
         uses: dict[Chain, Sequence[Binding]] = {}
         for written in outline.used_chains(self):
             for chain in outline.meanings(written, scope):
-                uses[chain] = scope.imports.get(chain[0]) or outline.imports.get(chain[0], ())
+                uses[chain] = outline.bindings_of(chain, scope)
         return uses
 
     def _uses_of_container(self) -> dict[Chain, Sequence[Binding]]:
@@ -224,6 +224,10 @@ class Outline:
 
     def scope(self, definition: Definition) -> Scope:
         return Scope({}, {}, set())
+
+    def bindings_of(self, chain: Chain, scope: Scope) -> Sequence[Binding]:
+        """Return the imports that decide what a dotted name means in `scope`."""
+        return scope.imports.get(chain[0]) or self.imports.get(chain[0], ())
 
     def submodule(self, module: str, name: str) -> str | None:
         """The module that `name` may be, where `module` does not define it."""

@@ -1,15 +1,31 @@
 """The definitions and tokens of a C# file."""
 
-import re
-
 import tree_sitter_c_sharp
 from tree_sitter import Language, Node, Parser
 
+from stilltrue.languages.csharp.directives import parse_branches, read_directives
+from stilltrue.languages.engine.brackets import Brackets
+from stilltrue.languages.engine.conditions import add_conditions
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.sites import Captures, capture
+from stilltrue.languages.syntax import ranked
 
-_REGION = re.compile(rb"^[ \t]*+#[ \t]*+(?:end)?region\b.*+", re.MULTILINE)
+_BRACKETS = Brackets(
+    ranked(
+        "conditional_expression",
+        *("??", "||", "&&", "|", "^", "&", "== !="),
+        "< > <= >= is_expression is_pattern_expression as_expression",
+        *("<< >> >>>", "+ -", "* / %"),
+        "prefix_unary_expression cast_expression await_expression",
+        "invocation_expression member_access_expression element_access_expression generic_name",
+    ),
+    delimited=words(
+        "argument variable_declarator assignment_expression arrow_expression_clause "
+        "lambda_expression return_statement throw_statement yield_statement if_statement "
+        "while_statement"
+    ),
+)
 
 
 class CSharpOutline(QueryOutline):
@@ -31,6 +47,8 @@ class CSharpOutline(QueryOutline):
         ),
         interpolations=words("interpolation"),
         string_joiner="+",
+        brackets=_BRACKETS,
+        hides_code=True,
         is_free_form=True,
         type_arguments=words("type_argument_list"),
         base_receivers=words("base"),
@@ -38,14 +56,19 @@ class CSharpOutline(QueryOutline):
 
     def parse(self, path: str) -> tuple[Node, Captures]:
         parser = Parser(self.grammar.language)
-        root = parser.parse(self.source).root_node
+        self.source, directives = read_directives(self.source)
+        root, hidden = parse_branches(parser, self.source, directives)
+        found = capture(self.grammar, root)
+        add_conditions(found.sites, self.source)
+        for branch in hidden:  # it may hold another ending of a definition
+            code = self.excerpt(branch.start, branch.end)
+            for site in found.sites:
+                if branch.opening < site.end <= branch.start:
+                    site.context.append(code)
+        self._directives = [self.excerpt(each.start, each.end) for each in directives]
+        self._directives += [self.excerpt(each.start, each.end) for each in hidden]
+        return root, found
 
-        def without_region(match: re.Match[bytes]) -> bytes:
-            node = root.descendant_for_byte_range(match.end() - 1, match.end())
-            is_text = node and "string" in node.type
-            return match[0] if is_text else b" " * len(match[0])
-
-        # A region is only a comment for editors, but the grammar reads it as code.
-        self.source, regions = _REGION.subn(without_region, self.source)
-        root = parser.parse(self.source).root_node if regions else root
-        return root, capture(self.grammar, root)
+    def read(self, path: str, text: str) -> None:
+        super().read(path, text)
+        self.whole.pieces += self._directives  # the tree leaves out those at its edges

@@ -26,6 +26,8 @@ class Grammar(TokenRules):
     # Definitions
     wrappers: frozenset[str] = frozenset()
     """Parents that belong to the definition inside them, as `template <...>` does."""
+    has_local_functions: bool = False
+    """Whether a function inside another is a definition too, named `outer.inner`."""
     numbered: frozenset[str] = frozenset()
     """Constants whose value follows from their place, unless they have a `value` field."""
 

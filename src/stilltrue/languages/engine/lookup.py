@@ -36,7 +36,7 @@ class NameLookup:
         head, rest = chain[0], chain[1:]
         owner = scope.variables.get(ENCLOSING, [()])[0]
         if owner and head in self._grammar.receivers:
-            yield from self._member_meanings(owner, rest) if rest else ()
+            yield from self._member_meanings(self._receiver(owner, rest[0]), rest) if rest else ()
         elif owner and head in self._grammar.base_receivers:
             for base in self._parents(".".join(owner)):
                 yield (*base, *(rest or (self._outline.constructor or base[-1],)))
@@ -44,6 +44,15 @@ class NameLookup:
             yield from self._outer_meanings(chain, owner)
         for instance_of in scope.variables.get(head, ()) if rest else ():
             yield from self._member_meanings(instance_of, rest)
+
+    def _receiver(self, owner: Chain, member: str) -> Chain:
+        """For a local function, `this` is the object that it is in, or else the type around it."""
+        while owner[1:] and not self._holder(owner, member):
+            around = self._outline.definitions.get(".".join(owner))
+            if not around or around.kind == "class":
+                break
+            owner = owner[:-1]
+        return owner
 
     def _outer_meanings(self, chain: Chain, owner: Chain) -> Iterator[Chain]:
         head = chain[0]

@@ -86,7 +86,8 @@ class QueryOutline(Outline):
         return piece
 
     def _top_level(self, root: Node) -> list[Piece]:
-        if root.is_error or self.grammar.always_lexed:
+        is_cut_short = root.has_error and self.source[_last_byte(root) :].strip()
+        if root.is_error or is_cut_short or self.grammar.always_lexed:
             return [self.excerpt(0, len(self.source))]
         if not root.has_error:
             return [root]
@@ -98,17 +99,22 @@ class QueryOutline(Outline):
     def _define_all(self, found: Captures) -> None:
         parents = [
             Site(role, "", node.start_byte, node.start_byte, node.end_byte, [node])
-            for role in ("base", "mixin")
+            for role in ("base", "mixin", "initializer")
             for node in found.nodes[role]
         ]
         blocks: list[_Block] = []
         prototypes: list[tuple[str, Site]] = []
+        initializers: list[tuple[Chain, Node]] = []
         for site in sorted(found.sites + parents, key=lambda site: (site.start, -site.end)):
             while blocks and not _holds(blocks[-1].site, site):
                 blocks.pop()
             around = blocks[-1] if blocks else None
             is_local = around and around.site.role in _KINDS
-            if is_local or len(blocks) > _MAX_NESTING:
+            is_named = site.role == "function" and self.grammar.has_local_functions
+            if (is_local and not is_named) or len(blocks) > _MAX_NESTING:
+                continue
+            if site.role == "initializer":
+                initializers.append((around.name if around else (), site.nodes[0]))
                 continue
             if site.role in ("base", "mixin"):
                 self._inherit(around.name if around else (), site)
@@ -120,6 +126,8 @@ class QueryOutline(Outline):
             elif site.role != "namespace":
                 self._define_site(name, site)
         self._define_prototypes(prototypes)
+        for owner, initializer in initializers:
+            self._add_initializer(owner, initializer)
         self._lookup.qualify_types()
 
     def _block(self, site: Site, around: _Block | None) -> _Block:
@@ -183,6 +191,12 @@ class QueryOutline(Outline):
             else:
                 self.define(name, "function", *self._pieces(site))
             self.definitions[name].pieces += site.context
+
+    def _add_initializer(self, owner: Chain, initializer: Node) -> None:
+        for leaf in {leaf.text for leaf in tree_leaves(initializer, self.grammar) if leaf.is_name}:
+            named = self.definitions.get(".".join((*owner, leaf)))
+            if named and named.kind == "constant":
+                named.pieces.append(initializer)
 
     def _pieces(self, site: Site) -> list[Piece]:
         if self.grammar.always_lexed or not site.nodes:
@@ -275,6 +289,10 @@ class QueryOutline(Outline):
             return piece.start_byte, piece.end_byte
         start = self._excerpt_starts.get(piece)
         return None if start is None else (start, start + len(piece.text.encode()))
+
+
+def _last_byte(root: Node) -> int:
+    return root.children[-1].end_byte if root.child_count else 0
 
 
 def _holds(outer: Site, inner: Site) -> bool:

@@ -10,6 +10,7 @@
 | `@base` | A type that the enclosing type inherits from |
 | `@mixin` | The same, where adding one does not concern the type's existing methods |
 | `@context` | Code that counts for each definition inside the `@governed` node of its match |
+| `@initializer` | A block that counts for each constant of the enclosing type that it names |
 | `@variable` | The name of a parameter or local variable |
 | `@instance_of` | The type of the `@variable` or `@constant` in the same match |
 | `@label` | A name that refers to nothing, such as that of a keyword argument |

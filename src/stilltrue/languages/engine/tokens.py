@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from stilltrue.languages.engine.brackets import Brackets
 from stilltrue.languages.engine.lexer import lexed_tokens
 from stilltrue.languages.engine.rejected import has_skipped_code, rejected_tokens
 from stilltrue.languages.engine.strings import join_split_strings, unquoted
@@ -46,6 +47,10 @@ class TokenRules:
     """For a node type, the types of those children that mean nothing in it."""
     rewrites: Mapping[str, Rewrite] = field(default_factory=dict)
     """For a node type that has several spellings, the function that picks one."""
+    brackets: Brackets | None = None
+    """What tells redundant parentheses from others. Without it, they all count."""
+    hides_code: bool = False
+    """Whether its outline hides code from the parser, which is then read as rejected code is."""
     is_free_form: bool = False
     """Whether it has C's comments and ignores line breaks, so that a lexer alone can read it."""
     always_lexed: bool = False
@@ -108,7 +113,9 @@ class Tokenizer:
             position = child.end_byte
             if is_comment(child) or child.type in optional:
                 continue
-            if child.is_named or child.child_count:
+            if self.grammar.brackets and child.type == "parenthesized_expression":
+                items.append(self.grammar.brackets.without_redundant(child, node, self.source))
+            elif child.is_named or child.child_count:
                 items.append(child)
             else:
                 items += self.text(child).split()
@@ -163,18 +170,24 @@ class Tokenizer:
 
     def _hidden(self, start: int, end: int) -> list[Item]:
         """Some grammars give no node for an operator or keyword. Theirs for `;` is a line's end."""
+        if self.grammar.hides_code:
+            text = self._between(start, end)
+            words = self._unparsed(text) if text.strip() else ()
+            return [word for word in words if word not in (END, ";")]
         found = self._between(start, end).replace("\\\n", " ").replace(";", " ").split()
         return [*found]
 
     def _of_piece(self, piece: Piece) -> Iterable[str]:
         if isinstance(piece, Node) and not piece.has_error and not self.grammar.always_lexed:
             return self._rendered(piece)
-        text = piece.text if isinstance(piece, Unparsed) else self.text(piece)
+        if isinstance(piece, Node) and self.grammar.lexeme and not has_skipped_code(piece):
+            return self._rendered(piece)
+        return self._unparsed(piece.text if isinstance(piece, Unparsed) else self.text(piece))
+
+    def _unparsed(self, text: str) -> Iterable[str]:
         if self.grammar.is_free_form:
             return lexed_tokens(text.encode())
         if self.grammar.lexeme:
-            if isinstance(piece, Node) and not has_skipped_code(piece):
-                return self._rendered(piece)
             return rejected_tokens(text, self.grammar.lexeme)
         lines = filter(str.strip, text.split("\n"))
         return [token for line in lines for token in (literal(line.rstrip()), END)]

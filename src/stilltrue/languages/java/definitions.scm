@@ -13,6 +13,8 @@
 (constant_declaration type: (_) @instance_of declarator: (_ name: (_) @name)) @constant
 (enum_constant name: (_) @name) @constant
 
+(static_initializer) @initializer
+
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))
 (extends_interfaces (type_list (_) @base))

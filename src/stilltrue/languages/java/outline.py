@@ -3,10 +3,30 @@
 import tree_sitter_java
 from tree_sitter import Language, Node
 
+from stilltrue.languages.engine.brackets import Brackets
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.tokens import Tokenizer
 from stilltrue.languages.jvm.outline import JvmOutline
-from stilltrue.languages.syntax import Item
+from stilltrue.languages.syntax import Item, ranked
+
+_BRACKETS = Brackets(
+    ranked(
+        "assignment_expression lambda_expression",
+        "ternary_expression",
+        *("||", "&&", "|", "^", "&", "== !=", "< > <= >= instanceof_expression"),
+        *("<< >> >>>", "+ -", "* / %"),
+        "unary_expression cast_expression",
+        "update_expression",
+        "method_invocation field_access array_access object_creation_expression class_literal "
+        "string_literal",
+    ),
+    delimited=words(
+        "argument_list array_initializer variable_declarator assignment_expression "
+        "lambda_expression parenthesized_expression return_statement throw_statement "
+        "yield_statement assert_statement for_statement enhanced_for_statement "
+        "expression_statement array_access dimensions_expr element_value_pair"
+    ),
+)
 
 
 def _modifiers(tokenizer: Tokenizer, node: Node) -> list[Item]:
@@ -38,6 +58,7 @@ class JavaOutline(JvmOutline):
         strings=words("string_literal"),
         string_joiner="+",
         rewrites={"modifiers": _modifiers, "inferred_parameters": _lambda_parameters},
+        brackets=_BRACKETS,
         is_free_form=True,
         names=words("identifier type_identifier"),
         separators=words(". ::"),

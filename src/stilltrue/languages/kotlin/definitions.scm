@@ -1,6 +1,6 @@
 (function_declaration [(user_type) (nullable_type)] @owner . name: (_) @name) @function
 (function_declaration name: (_) @name) @function
-((secondary_constructor) @function (#set! name "constructor"))
+([(primary_constructor) (secondary_constructor)] @function (#set! name "constructor"))
 ((anonymous_initializer) @function (#set! name "init"))
 
 (class_declaration name: (_) @name) @type

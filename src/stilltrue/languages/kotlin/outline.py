@@ -1,16 +1,29 @@
 """The definitions and tokens of a Kotlin file."""
 
-import tree_sitter_kotlin
-from tree_sitter import Language, Node
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
 
+import tree_sitter_kotlin
+from tree_sitter import Language, Node, Parser
+
+from stilltrue.languages.engine.brackets import Brackets
 from stilltrue.languages.engine.grammar import Grammar, words
-from stilltrue.languages.engine.strings import verbatim, without_margin
+from stilltrue.languages.engine.rejected import rejected_tokens
+from stilltrue.languages.engine.sites import Captures, Site, capture
+from stilltrue.languages.engine.strings import unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer, code_in, sole_statement
 from stilltrue.languages.jvm.outline import JvmOutline
-from stilltrue.languages.outline import END
-from stilltrue.languages.syntax import Item
+from stilltrue.languages.kotlin.parsing import LEXEME, parse_repaired
+from stilltrue.languages.outline import END, Chain, Definition
+from stilltrue.languages.syntax import Item, descendants, text_of
 
 _TRIMMED = (b".trimIndent()", b".trimMargin()")
+# The grammar misjudges too many precedences to drop the parentheses of an operand.
+_BRACKETS = Brackets(
+    {},
+    delimited=words("value_argument property_declaration function_body return_expression"),
+)
 
 
 def _raw_string(tokenizer: Tokenizer, node: Node) -> list[Item]:
@@ -47,11 +60,46 @@ def _binary(tokenizer: Tokenizer, node: Node) -> list[Item]:
     return items
 
 
+def _annotation(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """An annotation is a logical line, since the grammar sometimes reads it as a statement."""
+    if tokenizer.source[node.start_byte] != ord("@"):  # a modifier that was disguised as one
+        return [tokenizer.text(node)]
+    if node.text != tokenizer.source[node.start_byte : node.end_byte]:  # its arguments were fused
+        return [*_lexed(tokenizer.text(node)), END]
+    has_arguments_apart = tokenizer.source.startswith(b"(", node.end_byte)
+    return tokenizer.parts(node) if has_arguments_apart else [*tokenizer.parts(node), END]
+
+
+def _annotated(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """The grammar may take the arguments of `@Timeout(LIMIT)` for a value in parentheses."""
+    annotation, *_, value = code_in(node)
+    if value.type == "parenthesized_expression" and value.start_byte == annotation.end_byte:
+        return [annotation, value, END]
+    return tokenizer.parts(node)
+
+
+def _modifiers_as_written(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """The parser may have been given other modifiers than the source has."""
+    first, *rest = code_in(node)
+    if first.type != "modifiers" or not rest:
+        return tokenizer.parts(node)
+    written = tokenizer.source[node.start_byte : rest[0].start_byte].decode(errors="replace")
+    return [*_lexed(written), *rest]
+
+
+def _lexed(text: str) -> Iterator[Item]:
+    for word in rejected_tokens(text, LEXEME):
+        if word != END:
+            yield from unquoted([word]) if word.startswith('"') else (word,)
+
+
 class KotlinOutline(JvmOutline):
     constructor = "constructor"
     grammar = Grammar(
         Language(tree_sitter_kotlin.language()),
         "stilltrue.languages.kotlin",
+        attributes=words("annotated_expression"),
+        has_local_functions=True,
         blocks=words("source_file block class_body enum_class_body lambda_literal"),
         entries=words("when_entry"),
         imports=words("import package_header"),
@@ -63,9 +111,68 @@ class KotlinOutline(JvmOutline):
         optional=dict.fromkeys(("import", "package_header", "property_declaration"), words(";")),
         rewrites={
             "multiline_string_literal": _raw_string,
+            "annotation": _annotation,
+            "annotated_expression": _annotated,
+            **dict.fromkeys(
+                words("primary_constructor secondary_constructor getter setter"),
+                _modifiers_as_written,
+            ),
             "binary_expression": _binary,
             "if_expression": _branches,
             "when_entry": _branches,
         },
+        brackets=_BRACKETS,
+        lexeme=LEXEME,
         separators=words(". ?. ::"),
     )
+
+    def parse(self, path: str) -> tuple[Node, Captures]:
+        root = parse_repaired(Parser(self.grammar.language), self.source)
+        found = capture(self.grammar, root)
+        for site in found.sites:
+            if site.nodes[-1].type == "primary_constructor":
+                site.end = site.start + 1  # the properties in it are the class's, and not its own
+        _add_captured(found.sites)
+        if root.has_error:
+            self._add_rejected_ends(found.sites)
+        return root, found
+
+    def _add_rejected_ends(self, sites: list[Site]) -> None:
+        """Nothing closes `val a = b`, so rejected code after a definition may be its end."""
+        starts = [*sorted(site.start for site in sites), len(self.source)]
+        for site in sites:
+            following = site.nodes[-1].next_sibling
+            if following and following.is_error:
+                start = following.start_byte
+                end = starts[min(bisect_left(starts, start), len(starts) - 1)]
+                site.context.append(self.excerpt(start, end))
+
+    def used_chains(self, definition: Definition) -> Iterator[Chain]:
+        for chain in super().used_chains(definition):
+            yield chain
+            if chain[1:] and chain[-1] == self.constructor:
+                yield (*chain[:-1], "init")
+
+
+def _add_captured(sites: list[Site]) -> None:
+    """A local function's context is the declarations of the variables around it that it names."""
+    outermost_end = 0
+    variables: dict[str, Site] = {}
+    for site in sorted(sites, key=lambda site: (site.start, -site.end)):
+        if site.start >= outermost_end:
+            variables.clear()
+            outermost_end = site.end if site.role in ("function", "constant") else 0
+        elif site.role == "constant":
+            variables[site.name] = site
+        elif site.role == "function":
+            named = dict.fromkeys(_identifiers(site.nodes[-1]))
+            captured = (variables[name] for name in named if name in variables)
+            site.context += [each.nodes[-1] for each in captured if each.end <= site.start]
+
+
+def _identifiers(function: Node) -> Iterator[str]:
+    for node in descendants([function]):
+        if node.type == "identifier":
+            yield text_of(node)
+        elif node.type == "string_content":  # which may hold a `$name`
+            yield from re.findall(r"\w+", text_of(node))

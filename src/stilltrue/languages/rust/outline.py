@@ -1,17 +1,33 @@
 """The definitions, tokens and imported names of a Rust file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import tree_sitter_rust
 from tree_sitter import Language, Node
 
+from stilltrue.languages.engine.brackets import Brackets
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
+from stilltrue.languages.engine.sites import Captures
 from stilltrue.languages.engine.tokens import Tokenizer, code_in, nothing, sole_statement
-from stilltrue.languages.outline import Binding, Chain, names_a_class
-from stilltrue.languages.syntax import Item, field, operands, text_of
+from stilltrue.languages.outline import Binding, Chain, Scope, names_a_class
+from stilltrue.languages.rust.headers import add_headers
+from stilltrue.languages.syntax import Item, field, operands, ranked, text_of
 
 _JUMPS = words("return_expression break_expression continue_expression")
+_BRACKETS = Brackets(
+    ranked(
+        *("||", "&&", "== != < > <= >=", "|", "^", "&", "<< >>", "+ -", "* / %"),
+        "type_cast_expression",
+        "unary_expression reference_expression",
+        "call_expression field_expression index_expression try_expression scoped_identifier",
+    ),
+    delimited=words(
+        "arguments array_expression let_declaration const_item static_item field_initializer "
+        "assignment_expression compound_assignment_expr return_expression if_expression "
+        "while_expression match_expression block"
+    ),
+)
 
 
 def _without_braces(node: Node) -> Node:
@@ -108,6 +124,7 @@ class RustOutline(QueryOutline):
             "use_list": _use_list,
             "token_tree": _macro_arguments,
         },
+        brackets=_BRACKETS,
         is_free_form=True,
         names=words("identifier type_identifier field_identifier crate super"),
         separators=words(". ::"),
@@ -120,6 +137,15 @@ class RustOutline(QueryOutline):
         super().read(path, text)
         for root in ("crate", "super"):  # for paths that are used without an import
             self.imports.setdefault(root, [Binding(root)])
+
+    def parse(self, path: str) -> tuple[Node, Captures]:
+        root, found = super().parse(path)
+        add_headers(found.sites, root)
+        return root, found
+
+    def bindings_of(self, chain: Chain, scope: Scope) -> Sequence[Binding]:
+        is_added_here = len(chain) > 1 and ".".join(chain[:2]) in self.definitions
+        return () if is_added_here else super().bindings_of(chain, scope)
 
     def submodule(self, module: str, name: str) -> str | None:
         return None if names_a_class(name) else f"{module}::{name}"
