@@ -18,22 +18,29 @@ from stilltrue.languages.outline import Definition
 from stilltrue.symbols.digests import digest_of
 
 MAX_COMMITS = 50
-"""How many of the latest commits that changed a file are searched."""
+"""How many of the latest commits that changed a file are parsed in the search."""
+_MAX_COMMITS_HASHED = 500
+"""How many are searched for the very text that was anchored, which takes no parsing."""
+
+
+def repository_of(root: Path, path: str) -> tuple[Path, str] | None:
+    """Return the top of the repository or submodule that holds a file, and its path in there."""
+    file = Path(os.path.realpath(root / path))
+    top = work_tree(file.parent) if file.is_relative_to(root) else None
+    return (top, file.relative_to(top).as_posix()) if top else None
 
 
 def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
     """The anchored code, parsed in a committed version of its file; None if git has none."""
-    root = snapshot.tree.root
-    file = Path(os.path.realpath(root / anchor.path))
-    top = work_tree(file.parent) if file.is_relative_to(root) else None  # it may be a submodule
-    if top is None:
+    if (repository := repository_of(snapshot.tree.root, anchor.path)) is None:
         return None
+    top, path = repository
     with closing(Objects(top)) as objects:
-        return _search(snapshot, anchor, objects, file.relative_to(top).as_posix())
+        return _search(snapshot, anchor, objects, path)
 
 
 def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> Definition | None:
-    cache = snapshot.tree.cache(f"history-1-{digest_of(ascii(anchor.path))}")
+    cache = snapshot.tree.cache(f"history-2-{digest_of(ascii(anchor.path))}")
     # For each piece of code, its blob or else the state of the refs when the search failed.
     searches: dict[str, tuple[str, str]] = cache.load() or {}
     key = f"{anchor.symbol} {anchor.fingerprint}"
@@ -43,7 +50,7 @@ def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> 
     refs = digest_of(ascii(run_git(objects.folder, "show-ref", "--head")))
     if refs == refs_then:
         return None
-    for blob in _blobs(objects.folder, path):
+    for blob in _likeliest_first(anchor, objects, path):
         if found := _anchored_code(snapshot, anchor, objects, blob):
             cache.save({**searches, key: (blob, "")})
             return found
@@ -51,10 +58,19 @@ def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> 
     return None
 
 
-def _blobs(top: Path, path: str) -> Iterator[str]:
+def _likeliest_first(anchor: Anchor, objects: Objects, path: str) -> Iterator[str]:
+    """Yield the version that the anchor was made on, if it was committed, then the latest ones."""
+    if digest := anchor.digests.get(anchor.path):
+        for blob in _blobs(objects.folder, path, _MAX_COMMITS_HASHED):
+            if digest_of(_text(objects, blob)) == digest:
+                yield blob
+    yield from _blobs(objects.folder, path, MAX_COMMITS)
+
+
+def _blobs(top: Path, path: str, commits: int) -> Iterator[str]:
     """The ids of a file's versions on any branch, newest first."""
     options = ("--all", "--full-history", "--root", "-m", "--raw", "--no-abbrev", "--no-renames")
-    limits = (f"--max-count={MAX_COMMITS}", "--format=", "--no-show-signature", "--no-follow")
+    limits = (f"--max-count={commits}", "--format=", "--no-show-signature", "--no-follow")
     log = run_git(top, "--literal-pathspecs", "log", *options, *limits, "--", path, offline=True)
     seen = set()
     for line in (log or "").split("\n"):
@@ -70,11 +86,18 @@ def _blobs(top: Path, path: str) -> Iterator[str]:
 def _anchored_code(
     snapshot: Snapshot, anchor: Anchor, objects: Objects, blob: str
 ) -> Definition | None:
+    if (text := _text(objects, blob)) is None:
+        return None
+    definition = snapshot.counterpart_in(anchor, anchor.path, text)
+    is_same_file = digest_of(text) == anchor.digests.get(anchor.path)
+    if definition and (is_same_file or definition.fingerprint == anchor.fingerprint):
+        return definition
+    return None
+
+
+def _text(objects: Objects, blob: str) -> str | None:
     try:
         contents = objects.read(blob)
     except StilltrueError:  # a partial clone has not downloaded it
         return None
-    if contents is None:
-        return None
-    definition = snapshot.counterpart_in(anchor, anchor.path, decode(contents))
-    return definition if definition and definition.fingerprint == anchor.fingerprint else None
+    return None if contents is None else decode(contents)

@@ -1,0 +1,48 @@
+"""The definitions that anchored code uses, and which of them are not as they were."""
+
+from typing import NamedTuple
+
+from stilltrue.freshness.anchor import Anchor, Use
+from stilltrue.freshness.claims.comparisons import Comparison
+from stilltrue.freshness.schemes import TEXT, scheme_for
+from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.uses import uses_of
+from stilltrue.languages.outline import Definition
+
+
+class Callee(NamedTuple):
+    path: str
+    now: Definition | None
+    """None if it is gone."""
+    changed_from: Anchor | None = None
+    """If it has changed or is gone, what finds its earlier code in git."""
+    is_newly_used: bool = False
+
+
+def callees(snapshot: Snapshot, comparison: Comparison) -> list[Callee]:
+    """List what one piece of anchored code uses in the repository, or used until it was removed."""
+    anchor = comparison.anchor
+    if comparison.now is None or anchor.scheme == TEXT:
+        return []
+    uses = uses_of(snapshot, comparison.path, comparison.now)
+    found: dict[tuple[str, str], Callee] = {}
+    for name in sorted({*anchor.uses, *uses}):
+        old, new = anchor.uses.get(name), uses.get(name)
+        if new and new.fingerprint:
+            definition = snapshot.definition(new.path, new.symbol)
+            if old is None or not old.fingerprint:
+                found.setdefault(new.location, Callee(new.path, definition, is_newly_used=True))
+            elif old.fingerprint == new.fingerprint:
+                found[new.location] = Callee(new.path, definition)
+            else:
+                found[new.location] = Callee(new.path, definition, _as_anchor(anchor, old))
+        elif old and old.fingerprint and not snapshot.definition(old.path, old.symbol):
+            found[old.location] = Callee(old.path, None, _as_anchor(anchor, old))
+    return list(found.values())
+
+
+def _as_anchor(user: Anchor, use: Use) -> Anchor:
+    scheme = scheme_for(use.path)
+    return Anchor(
+        use.path, "function", use.symbol, use.fingerprint, digests=user.digests, scheme=scheme
+    )

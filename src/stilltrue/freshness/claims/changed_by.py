@@ -1,0 +1,72 @@
+"""The latest commit that changed the code for which a finding is flagged."""
+
+from contextlib import closing
+from typing import NamedTuple
+
+from stilltrue.checkout.head import head_stamp
+from stilltrue.checkout.objects import Objects
+from stilltrue.checkout.text import one_line
+from stilltrue.freshness.anchor import Anchor
+from stilltrue.freshness.claims.callees import callees
+from stilltrue.freshness.claims.commit_search import UNKNOWN, Change, CommitSearch
+from stilltrue.freshness.claims.comparisons import Comparison
+from stilltrue.freshness.history import repository_of
+from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.languages.outline import Definition
+from stilltrue.symbols.digests import digest_of
+
+_MAX_SEARCHES = 8
+_MAX_CHARACTERS = 100
+
+
+class _Changed(NamedTuple):
+    anchor: Anchor
+    path: str
+    now: Definition | None
+
+
+def changed_by(snapshot: Snapshot, status: str, compared: list[Comparison]) -> str:
+    """Return a commit's short id and subject, or `uncommitted`; "" if git cannot tell."""
+    flagged = [each for each in compared if each.verdict.status == status]
+    changed = [code for each in flagged for code in _changed_code(snapshot, each)]
+    changes = [_latest_change(snapshot, each) for each in changed[:_MAX_SEARCHES]]
+    description = one_line(snapshot.code.redact(max(changes, default=UNKNOWN).description))
+    if len(description) > _MAX_CHARACTERS:
+        return f"{description[: _MAX_CHARACTERS - 3]}..."
+    return description
+
+
+def _changed_code(snapshot: Snapshot, comparison: Comparison) -> list[_Changed]:
+    """Return the anchored code if it is what changed, and otherwise its callees that did."""
+    anchor, path, now = comparison.anchor, comparison.path, comparison.now
+    if anchor.kind in ("folder", "unreadable"):
+        return []
+    if now is None or now.fingerprint != anchor.fingerprint or now.name != anchor.symbol:
+        return [_Changed(anchor, path, now)]
+    if path != anchor.path and comparison.verdict.status == "stale":  # it names the old path
+        return [_Changed(anchor, anchor.path, None)]
+    return [
+        _Changed(callee.changed_from, callee.path, callee.now)
+        for callee in callees(snapshot, comparison)
+        if callee.changed_from
+    ]
+
+
+def _latest_change(snapshot: Snapshot, code: _Changed) -> Change:
+    anchor, now = code.anchor, code.now
+    if (repository := repository_of(snapshot.tree.root, code.path)) is None:
+        return UNKNOWN
+    top, path = repository
+    earlier_top, earlier_path = repository_of(snapshot.tree.root, anchor.path) or repository
+    if now:
+        anchor = anchor._replace(symbol=now.name)
+    cache, head = snapshot.tree.cache(f"changes-1-{digest_of(ascii(code.path))}"), head_stamp(top)
+    head_then, known = cache.load() or ("", {})
+    known = known if head_then == head else {}
+    key = f"{anchor.path} {anchor.scheme} {anchor.symbol} {now and now.fingerprint}"
+    if key not in known:
+        with closing(Objects(top)) as objects:
+            search = CommitSearch(snapshot, objects, anchor, now)
+            known[key] = tuple(search.run(path, earlier_path if earlier_top == top else path))
+        cache.save((head, known))
+    return Change(*known[key])

@@ -1,0 +1,120 @@
+"""The few lines of today's code that let a reader judge a finding without opening the file.
+
+`12: x` is a line as it was, `12+ x` is new or changed, and `- x` was removed. A path on a line of
+its own heads the lines of another file.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from stilltrue.checkout.text import one_line
+from stilltrue.freshness.anchor import Anchor
+from stilltrue.freshness.claims.callees import callees
+from stilltrue.freshness.claims.comparisons import Comparison
+from stilltrue.freshness.claims.evidence_lines import Line, lines_of
+from stilltrue.freshness.claims.evidence_ranking import Passage, best_first
+from stilltrue.freshness.history import definition_then
+from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.source import may_hold_secrets
+
+MAX_CHARACTERS = 500
+_USUAL_CHARACTERS = 360
+"""Only the first lines chosen may take the evidence past this."""
+_FIRST_LINES = 4
+_MAX_LINES_TRIED = 14
+_MAX_LINE_CHARACTERS = 120
+_MAX_CALLEES = 6
+_NEARBY = 0.5
+"""The weight of code that is not anchored, and is not why the finding was flagged."""
+
+
+def evidence(snapshot: Snapshot, text: str, compared: list[Comparison]) -> str:
+    """Choose the lines that bear most on a finding's text, from all the code that it rests on."""
+    shown = [each for each in compared if not may_hold_secrets(each.path)]
+    passages = [passage for each in shown for passage in _passages(snapshot, each)]
+    own_names = {each.anchor.symbol.rpartition(".")[2] for each in shown if each.now}
+    own_path = compared[0].path if compared else ""
+    chosen: list[Line] = []
+    for line in islice(best_first(text, passages, own_names), _MAX_LINES_TRIED):
+        limit = MAX_CHARACTERS if len(chosen) < _FIRST_LINES else _USUAL_CHARACTERS
+        is_repeat = any(line.text == each.text and line.change == each.change for each in chosen)
+        if not is_repeat and len(_printed([*chosen, line], own_path)) <= limit:
+            chosen.append(line)
+    if not chosen and passages:  # nothing matches and no change is known, so show how it starts
+        chosen = passages[0].lines[:2]
+    return _printed(chosen, own_path)[:MAX_CHARACTERS]
+
+
+def _passages(snapshot: Snapshot, comparison: Comparison) -> Iterator[Passage]:
+    anchor, path, now = comparison.anchor, comparison.path, comparison.now
+    if anchor.kind in ("folder", "unreadable"):
+        return
+    if now and now.fingerprint == anchor.fingerprint:
+        then = None
+    elif comparison.then and not anchor.is_excerpt:
+        then = comparison.then
+    else:
+        then = _source_in_git(snapshot, anchor)
+    yield Passage(lines_of(snapshot, path, now, then), 1 if now else _NEARBY)
+    if (outline := snapshot.outline(path)) is None:
+        return
+    if now is None:  # what it did may now be done elsewhere in its file
+        yield Passage(lines_of(snapshot, path, outline.whole, None), 1)
+        return
+    if comparison.verdict.status != "fresh":
+        yield from _named_in_reason(snapshot, comparison)
+    if now.kind != "file" or then is None:
+        yield from _callee_passages(snapshot, comparison, is_cause=then is None)
+
+
+def _named_in_reason(snapshot: Snapshot, comparison: Comparison) -> Iterator[Passage]:
+    """Yield the first line of each other definition in the file that the verdict points at."""
+    assert comparison.now
+    names = set(re.findall(r"\w+(?:\.\w+)*", comparison.verdict.reason))
+    used = {use.symbol for use in comparison.anchor.uses.values()}
+    for each in comparison.now.outline.definitions.values():
+        is_named = each.name in names or (each.owner and each.short_name in names)
+        if is_named and each.name not in used and not comparison.now.holds(each.name):
+            lines = lines_of(snapshot, comparison.path, each, None)
+            yield Passage(lines[:1], 1, is_cause=True)
+
+
+def _callee_passages(
+    snapshot: Snapshot, comparison: Comparison, *, is_cause: bool
+) -> Iterator[Passage]:
+    used = [each for each in callees(snapshot, comparison) if not may_hold_secrets(each.path)]
+    for callee in [each for each in used if each.changed_from][:_MAX_CALLEES]:
+        assert callee.changed_from
+        then = _source_in_git(snapshot, callee.changed_from)
+        lines = lines_of(snapshot, callee.path, callee.now, then)
+        yield Passage(lines, _NEARBY, is_cause=is_cause)
+    others = [
+        each
+        for each in used
+        if each.now and not each.changed_from and (each.is_newly_used or each.now.kind == "constant")
+    ]
+    for callee in others[:_MAX_CALLEES]:
+        yield Passage(lines_of(snapshot, callee.path, callee.now, None), _NEARBY)
+
+
+def _source_in_git(snapshot: Snapshot, anchor: Anchor) -> str | None:
+    definition = None if may_hold_secrets(anchor.path) else definition_then(snapshot, anchor)
+    return snapshot.code.redact("\n".join(definition.lines)) if definition else None
+
+
+def _printed(lines: list[Line], own_path: str) -> str:
+    def position(line: Line) -> tuple[bool, str, int, bool]:
+        return line.path != own_path, line.path, line.number, line.change != "removed"
+
+    rows, path = [], own_path
+    for line in sorted(lines, key=position):
+        if line.path != path:
+            path = line.path
+            rows.append(one_line(path))
+        margin = {"kept": f"{line.number}:", "added": f"{line.number}+", "removed": "-"}
+        code = one_line(line.text)
+        if len(code) > _MAX_LINE_CHARACTERS:
+            code = f"{code[: _MAX_LINE_CHARACTERS - 3]}..."
+        rows.append(f"{margin[line.change]} {code}")
+    return "\n".join(rows)

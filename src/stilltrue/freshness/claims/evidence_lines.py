@@ -1,0 +1,85 @@
+"""Today's code as numbered, redacted lines, with what was added and removed since it was anchored."""
+
+import re
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.languages.outline import Definition
+
+_WORD = re.compile(r"\w+")
+_STARTS_LIKE_A_COMMENT = re.compile(r"//|/\*|[#*][\s:/]")
+_MAX_LINES_ALIGNED = 5000
+_MAX_LINE_CHARACTERS = 2000
+
+
+class Line(NamedTuple):
+    path: str
+    number: int
+    """Of a removed line, that of the line which now follows it."""
+    change: Literal["kept", "added", "removed"]
+    text: str
+    """Without its indentation."""
+    is_comment: bool = False
+
+
+def lines_of(snapshot: Snapshot, path: str, now: Definition | None, then: str | None) -> list[Line]:
+    """List a definition's lines in order. If its earlier source is None, none is marked."""
+    current = _current(snapshot, path, now) if now else []
+    if then is None:
+        return current
+    earlier = [text for text in map(_tidy, then.split("\n")) if text]
+    before, after = list(map(_bare, earlier)), [_bare(line.text) for line in current]
+    lines: list[Line] = []
+    for tag, old_start, old_end, start, end in _alignment(before, after):
+        if tag == "equal":
+            lines += current[start:end]
+            continue
+        if start < len(current):
+            number = current[start].number
+        else:
+            number = current[-1].number + 1 if current else 0
+        for text in earlier[old_start:old_end]:
+            is_comment = bool(_STARTS_LIKE_A_COMMENT.match(text))
+            lines.append(Line(path, number, "removed", text, is_comment))
+        lines += (line._replace(change="added") for line in current[start:end])
+    return lines
+
+
+def _current(snapshot: Snapshot, path: str, definition: Definition) -> list[Line]:
+    every = definition.outline.lines
+    numbers = sorted({row for first, last in definition.spans for row in range(first, last + 1)})
+    numbers = [number for number in numbers if number <= len(every)]
+    written = [every[number - 1] for number in numbers]
+    redacted = snapshot.code.redact("\n".join(written)).split("\n")  # whole: a key may span lines
+    if len(redacted) != len(written):
+        numbers = [
+            numbers[min(old_start + offset, len(numbers) - 1)]
+            for _, old_start, _, start, end in _alignment(written, redacted)
+            for offset in range(end - start)
+        ]
+    # Comments and docstrings give no tokens, so their words follow each other nowhere in these.
+    word_pairs = set(pairwise(_WORD.findall(" ".join(definition.tokens))))
+    lines = []
+    for number, text in zip(numbers, map(_tidy, redacted), strict=True):
+        pairs = list(pairwise(_WORD.findall(text)))
+        is_prose = len(pairs) > 1 and word_pairs.isdisjoint(pairs[:2]) and "REDACTED" not in text
+        if text:
+            is_comment = is_prose or bool(_STARTS_LIKE_A_COMMENT.match(text))
+            lines.append(Line(path, number, "kept", text, is_comment))
+    return lines
+
+
+def _alignment(before: list[str], after: list[str]) -> list[tuple[str, int, int, int, int]]:
+    is_huge = max(len(before), len(after)) > _MAX_LINES_ALIGNED
+    return list(SequenceMatcher(None, before, after, autojunk=is_huge).get_opcodes())
+
+
+def _tidy(text: str) -> str:
+    return text.strip()[:_MAX_LINE_CHARACTERS]
+
+
+def _bare(text: str) -> str:
+    """Drop what a formatter may change within a line."""
+    return "".join(text.split()).replace("'", '"').rstrip(",;")

@@ -1,0 +1,156 @@
+"""Which lines of code bear most on a finding's text."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from stilltrue.freshness.claims.evidence_lines import Line
+
+_WORD = re.compile(r"\d+(?:\.\d+)+|\w+")
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
+_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ied|ies|ed|es|ly|[sey])$")
+_CODE_SHAPE = re.compile(r"\d|_|.[A-Z]")
+_BACKTICKS = re.compile(r"`([^`]+)`")
+_FILLER = frozenset(
+    re.findall(
+        r"\w+",
+        "a about after all also an and any are as at be because before but by can do does each "
+        "for from has have how if in instead into is isn it its just no not of on one only or our "
+        "s so t than that the their them then there they this through to too unless up us use "
+        "uses via was we what when whereas which while will with without you",
+    )
+)
+
+_NAME_OR_VALUE = 2.0
+"""What a whole name or number from the text is worth, where an ordinary word is worth 1."""
+_OWN_NAME = 0.3
+"""The share left to the anchored definitions' names, which the reader has already been told."""
+_ALREADY_SHOWN = 0.45
+"""The share left to a term each time that a line with it is chosen."""
+_COMMENT = 0.25
+_CHANGED = 1.6
+_ANY_CHANGE = 1.0
+"""What a changed line is worth though it shares no word with the text."""
+_CAUSE = 4.0
+"""What it is worth to show the change in other code for which a finding was flagged."""
+_FOLLOWS_OPENING = 0.4
+"""The share of an opening line's worth, such as that of an `if`, that passes to the next line."""
+_MAX_CANDIDATES = 300
+
+
+class Passage(NamedTuple):
+    lines: list[Line]
+    weight: float
+    """1 for anchored code, and less for code that is further from the finding."""
+    is_cause: bool = False
+    """Whether the finding was flagged for this code, though it is not anchored to it."""
+
+
+class _Candidate(NamedTuple):
+    line: Line
+    terms: set[str]
+    factor: float
+    base: float
+    previous: Line | None
+
+
+def best_first(text: str, passages: list[Passage], own_names: Iterable[str]) -> Iterator[Line]:
+    """Yield lines so that each adds the most to those before it."""
+    worth = _terms_of_text(text)
+    for name in own_names:
+        for term in _terms(name) & worth.keys():
+            worth[term] *= _OWN_NAME if term.startswith("=") else math.sqrt(_OWN_NAME)
+    candidates = list(_candidates(passages, set(worth)))
+    counts = Counter(term for each in candidates if not each.line.is_comment for term in each.terms)
+    for term in worth:  # a term on many lines singles out none of them
+        worth[term] *= 3 / (1 + math.log(max(counts[term], 1)))
+    passed_on: dict[Line | None, float] = {}
+
+    def score(candidate: _Candidate) -> float:
+        matched = math.fsum(worth[term] for term in candidate.terms)
+        own = candidate.factor * (candidate.base + matched)
+        return own + passed_on.get(candidate.previous, 0)
+
+    left = sorted(candidates, key=score, reverse=True)[:_MAX_CANDIDATES]
+    while left:
+        best = max(left, key=score)
+        left.remove(best)
+        if (best_score := score(best)) <= 0:
+            return
+        yield best.line
+        if best.line.text.endswith(("{", "(", "[", ":")):
+            passed_on[best.line] = _FOLLOWS_OPENING * best_score
+        if best.line.change != "removed":
+            for term in best.terms:
+                worth[term] *= _ALREADY_SHOWN
+
+
+def _candidates(passages: list[Passage], wanted: set[str]) -> Iterator[_Candidate]:
+    seen: set[tuple[str, int, str]] = set()
+    for lines, weight, is_cause in sorted(passages, key=lambda passage: -passage.weight):
+        terms = {line: _terms(line.text) & wanted for line in lines}
+        in_today, in_earlier = set[str](), set[str]()
+        for line in lines:
+            if not line.is_comment and line.change != "removed":
+                in_today |= terms[line]
+            if not line.is_comment and line.change != "added":
+                in_earlier |= terms[line]
+        cause = _telling_change(lines, terms) if is_cause else []
+        previous = None
+        for line in lines:
+            key = line.path, line.number, line.text
+            if key in seen or not _WORD.search(line.text):
+                continue
+            seen.add(key)
+            factor = weight * (_COMMENT if line.is_comment else 1)
+            if line in cause:
+                yield _Candidate(line, terms[line], 1, _CAUSE / (1 + cause.index(line)), previous)
+                continue
+            if line.change == "removed":  # it matters for what went with it
+                yield _Candidate(line, terms[line] - in_today, factor, _ANY_CHANGE / 2, None)
+                continue
+            if line.change == "added":
+                base = _ANY_CHANGE * (1 + len(terms[line] - in_earlier))
+                yield _Candidate(line, terms[line], factor * _CHANGED, base, previous)
+            else:
+                yield _Candidate(line, terms[line], factor, 0, previous)
+            previous = previous if line.is_comment else line
+
+
+def _telling_change(lines: list[Line], terms: dict[Line, set[str]]) -> list[Line]:
+    """Pick the added and the removed line that best show a change, or else the first line."""
+    code = [line for line in lines if not line.is_comment and _WORD.search(line.text)]
+    picked = []
+    for change in ("added", "removed"):
+        if changed := [line for line in code if line.change == change]:
+            picked.append(max(changed, key=lambda line: len(terms[line])))
+    return picked or code[:1]
+
+
+def _terms_of_text(text: str) -> dict[str, float]:
+    quoted = set(_WORD.findall(" ".join(_BACKTICKS.findall(text))))
+    worth: dict[str, float] = {}
+    for word in _WORD.findall(text):
+        if word in quoted or _CODE_SHAPE.search(word):
+            worth[_whole(word)] = _NAME_OR_VALUE
+        stems = _stems(word)
+        for stem in stems:
+            worth[stem] = max(worth.get(stem, 0), 1 / len(stems))
+    return worth
+
+
+def _terms(code: str) -> set[str]:
+    """Return each whole word, marked with `=`, and the stems of its parts."""
+    words = _WORD.findall(code)
+    return {*map(_whole, words), *(stem for word in words for stem in _stems(word))}
+
+
+def _whole(word: str) -> str:
+    return "=" + word.replace("_", "").lower()
+
+
+def _stems(word: str) -> list[str]:
+    parts = (part.lower() for part in _PART.findall(word))
+    return [_ENDING.sub("", part) for part in parts if part not in _FILLER]
