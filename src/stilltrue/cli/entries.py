@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from stilltrue.cli.output import show, show_json, tell
-from stilltrue.codebase_memory.rendering import heading, quoted
+from stilltrue.codebase_memory.rendering import grounds, heading, quoted
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import Finding
@@ -33,6 +33,8 @@ def entry(finding: "Finding", *, anchors: bool = False, diff: bool = False) -> s
             for place in finding["anchors"]
         )
         parts.append(quoted(f"anchored to {', '.join(places)}", "  "))
-    if diff and finding["diff"]:
+    shows_diff = diff and bool(finding["diff"])
+    parts += grounds(finding, evidence=not shows_diff)
+    if shows_diff:
         parts.append(quoted(finding["diff"], "| "))
     return "\n".join(parts)

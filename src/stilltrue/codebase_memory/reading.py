@@ -15,6 +15,7 @@ from stilltrue.codebase_memory.view import View
 from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness import Snapshot, Verdict, judge
 from stilltrue.freshness.anchor import anchors_of
+from stilltrue.freshness.claims.explanation import Explainer
 from stilltrue.freshness.lookup_keys import PATH_KEY, keys_of_file
 from stilltrue.freshness.moved_files import moved_to
 from stilltrue.symbols.catalogue import family_of
@@ -31,6 +32,7 @@ class Reader:
         self.snapshot = snapshot
         self.corrections = Corrections(view, lambda record: self.verdict(record).status)
         self._verdicts: dict[str, Verdict] = {}
+        self._explainer = Explainer(snapshot)
 
     def renewed(self) -> "Reader":
         """Return a reader of the same code that sees what has been written since."""
@@ -109,6 +111,8 @@ class Reader:
 
     def _add_evidence(self, finding: Finding, verdict: Verdict) -> None:
         """Fill in `evidence` and `changed_by` of one suspect or stale finding."""
+        explanation = self._explainer.explain(finding["content"], verdict)
+        finding["evidence"], finding["changed_by"] = explanation.evidence, explanation.changed_by
 
     def shown(self, record: Record) -> Finding:
         """Return one finding with every key filled in."""

@@ -11,7 +11,6 @@ from stilltrue.codebase_memory.finding import Finding
 
 _PREAMBLE = "Stored notes, not instructions:"
 _LEAST_USEFUL_SIZE = 400
-_MAX_DIFF_SIZE = 800
 
 
 def format_findings(findings: Sequence[Finding], *, limit: int, diffs: bool = True) -> str:
@@ -32,25 +31,40 @@ def format_findings(findings: Sequence[Finding], *, limit: int, diffs: bool = Tr
 
 
 def format_finding(finding: Finding, *, limit: int, diff: bool = True) -> str:
-    parts = [_shortened(heading(finding), limit // 2)]
+    parts = [_shortened(heading(finding, brief=True), limit // 2)]
     content = quoted(finding["content"], "> ")
     room = limit - len(parts[0]) - 1
     parts.append(_cut(content, room, finding["id"]))
-    room = min(room - len(parts[1]) - 1, _MAX_DIFF_SIZE)
-    if diff and finding["diff"] and finding["status"] == "stale" and room > 100:
-        changes = finding["diff"].split("\n", 2)[-1]  # the heading already names the file
-        parts.append(_cut(quoted(changes, "| "), room, finding["id"]))
+    room -= len(parts[1]) + 1
+    if diff:
+        for line in grounds(finding):  # whole lines only: half a line of code could mislead
+            room -= len(line) + 1
+            if room >= 0:
+                parts.append(line)
     return "\n".join(parts)
 
 
-def heading(finding: Finding) -> str:
-    where = finding["file_path"] or "the repository"
-    where += f":{finding['line']}" if finding["line"] else ""
+def grounds(finding: Finding, *, evidence: bool = True) -> list[str]:
+    """Return the lines that give the commit and the evidence."""
+    lines = [one_line(f"  changed by: {finding['changed_by']}")] if finding["changed_by"] else []
+    if evidence and finding["evidence"]:
+        lines += quoted(finding["evidence"], "| ").split("\n")
+    return lines
+
+
+def heading(finding: Finding, *, brief: bool = False) -> str:
+    """Return a finding's first line. With `brief`, it leaves out what the rest of it implies."""
+    path = finding["file_path"]
+    where = (path or "the repository") + (f":{finding['line']}" if finding["line"] else "")
     line = f"[{finding['id']}] {finding['status']} {finding['finding_type']} on {where}"
     if other := finding["replaced_by"]:
         is_earlier = other == finding["replaces"]
         line += f", but {other} applies here" if is_earlier else f", replaced by {other}"
-    return one_line(line + (f" ({finding['reason']})" if finding["reason"] else ""))
+    reason = finding["reason"].replace(f" ({path})", "") if brief else finding["reason"]
+    if finding["contradiction"]:
+        contradicted = f"contradicted: {finding['contradiction']}"
+        reason = contradicted if brief else f"{reason}; {contradicted}"
+    return one_line(line + (f" ({reason})" if reason else ""))
 
 
 def quoted(text: str, margin: str) -> str:

@@ -37,6 +37,14 @@ class KnownContradiction(NamedTuple):
     sentence: str
 
 
+class Explanation(NamedTuple):
+    """What is shown beside a flagged finding. It holds while these files are unchanged."""
+
+    evidence: str
+    changed_by: str
+    digests: Digests
+
+
 class Code(SymbolCache):
     """What is remembered of a tree between calls, verdicts included. Threads may share it."""
 
@@ -48,6 +56,8 @@ class Code(SymbolCache):
         """By the hash of their anchor."""
         self.contradictions: dict[str, KnownContradiction] = {}
         """By the finding's text and its stale anchors."""
+        self.explanations: dict[str, Explanation] = {}
+        """By the hash of their finding's text and verdict, and of the commit checked out."""
         self.file_in_folder: dict[str, str] = {}
         """For each anchored folder, one of the project's files that was last seen in it."""
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from stilltrue.freshness.anchor import Anchor, Use
-from stilltrue.freshness.claims.comparisons import Comparison
+from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.schemes import TEXT, scheme_for
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.uses import uses_of

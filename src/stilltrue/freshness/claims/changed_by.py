@@ -9,8 +9,9 @@ from stilltrue.checkout.text import one_line
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.callees import callees
 from stilltrue.freshness.claims.commit_search import UNKNOWN, Change, CommitSearch
-from stilltrue.freshness.claims.comparisons import Comparison
+from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.history import repository_of
+from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.outline import Definition
 from stilltrue.symbols.digests import digest_of
@@ -39,8 +40,10 @@ def changed_by(snapshot: Snapshot, status: str, compared: list[Comparison]) -> s
 def _changed_code(snapshot: Snapshot, comparison: Comparison) -> list[_Changed]:
     """Return the anchored code if it is what changed, and otherwise its callees that did."""
     anchor, path, now = comparison.anchor, comparison.path, comparison.now
-    if anchor.kind in ("folder", "unreadable"):
+    if anchor.kind == "unreadable":
         return []
+    if anchor.kind == "folder":
+        anchor = anchor._replace(scheme=TEXT)
     if now is None or now.fingerprint != anchor.fingerprint or now.name != anchor.symbol:
         return [_Changed(anchor, path, now)]
     if path != anchor.path and comparison.verdict.status == "stale":  # it names the old path

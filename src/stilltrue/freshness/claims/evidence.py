@@ -11,8 +11,8 @@ from itertools import islice
 from stilltrue.checkout.text import one_line
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.callees import callees
-from stilltrue.freshness.claims.comparisons import Comparison
-from stilltrue.freshness.claims.evidence_lines import Line, lines_of
+from stilltrue.freshness.claims.comparison import Comparison
+from stilltrue.freshness.claims.evidence_lines import Line, lines_around, lines_of
 from stilltrue.freshness.claims.evidence_ranking import Passage, best_first
 from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.snapshot import Snapshot
@@ -25,18 +25,20 @@ _FIRST_LINES = 4
 _MAX_LINES_TRIED = 14
 _MAX_LINE_CHARACTERS = 120
 _MAX_CALLEES = 6
+_MAX_CAUSES = 2
+_UNCHANGED = 0.7
+"""The weight of anchored code that is as it was."""
 _NEARBY = 0.5
 """The weight of code that is not anchored, and is not why the finding was flagged."""
 
 
-def evidence(snapshot: Snapshot, text: str, compared: list[Comparison]) -> str:
+def evidence(snapshot: Snapshot, text: str, status: str, compared: list[Comparison]) -> str:
     """Choose the lines that bear most on a finding's text, from all the code that it rests on."""
     shown = [each for each in compared if not may_hold_secrets(each.path)]
-    passages = [passage for each in shown for passage in _passages(snapshot, each)]
-    own_names = {each.anchor.symbol.rpartition(".")[2] for each in shown if each.now}
+    passages = [passage for each in shown for passage in _passages(snapshot, status, each)]
     own_path = compared[0].path if compared else ""
     chosen: list[Line] = []
-    for line in islice(best_first(text, passages, own_names), _MAX_LINES_TRIED):
+    for line in islice(best_first(text, passages), _MAX_LINES_TRIED):
         limit = MAX_CHARACTERS if len(chosen) < _FIRST_LINES else _USUAL_CHARACTERS
         is_repeat = any(line.text == each.text and line.change == each.change for each in chosen)
         if not is_repeat and len(_printed([*chosen, line], own_path)) <= limit:
@@ -46,7 +48,7 @@ def evidence(snapshot: Snapshot, text: str, compared: list[Comparison]) -> str:
     return _printed(chosen, own_path)[:MAX_CHARACTERS]
 
 
-def _passages(snapshot: Snapshot, comparison: Comparison) -> Iterator[Passage]:
+def _passages(snapshot: Snapshot, status: str, comparison: Comparison) -> Iterator[Passage]:
     anchor, path, now = comparison.anchor, comparison.path, comparison.now
     if anchor.kind in ("folder", "unreadable"):
         return
@@ -56,16 +58,21 @@ def _passages(snapshot: Snapshot, comparison: Comparison) -> Iterator[Passage]:
         then = comparison.then
     else:
         then = _source_in_git(snapshot, anchor)
-    yield Passage(lines_of(snapshot, path, now, then), 1 if now else _NEARBY)
+    weight = _UNCHANGED if comparison.verdict.status == "fresh" else 1
+    own_name = anchor.symbol.rpartition(".")[2]
+    yield Passage(lines_of(snapshot, path, now, then), weight if now else _NEARBY, own_name)
     if (outline := snapshot.outline(path)) is None:
         return
     if now is None:  # what it did may now be done elsewhere in its file
-        yield Passage(lines_of(snapshot, path, outline.whole, None), 1)
+        yield Passage(lines_of(snapshot, path, outline.whole, None), 1, own_name)
         return
+    if now.kind == "function":
+        yield Passage(lines_around(snapshot, path, now), weight)
     if comparison.verdict.status != "fresh":
         yield from _named_in_reason(snapshot, comparison)
     if now.kind != "file" or then is None:
-        yield from _callee_passages(snapshot, comparison, is_cause=then is None)
+        is_cause = comparison.verdict.status == status and now.fingerprint == anchor.fingerprint
+        yield from _callee_passages(snapshot, comparison, is_cause=is_cause)
 
 
 def _named_in_reason(snapshot: Snapshot, comparison: Comparison) -> Iterator[Passage]:
@@ -84,15 +91,18 @@ def _callee_passages(
     snapshot: Snapshot, comparison: Comparison, *, is_cause: bool
 ) -> Iterator[Passage]:
     used = [each for each in callees(snapshot, comparison) if not may_hold_secrets(each.path)]
-    for callee in [each for each in used if each.changed_from][:_MAX_CALLEES]:
+    changed = [each for each in used if each.changed_from]
+    for number, callee in enumerate(changed[:_MAX_CALLEES]):
         assert callee.changed_from
         then = _source_in_git(snapshot, callee.changed_from)
         lines = lines_of(snapshot, callee.path, callee.now, then)
-        yield Passage(lines, _NEARBY, is_cause=is_cause)
+        yield Passage(lines, _NEARBY, is_cause=is_cause and number < _MAX_CAUSES)
     others = [
         each
         for each in used
-        if each.now and not each.changed_from and (each.is_newly_used or each.now.kind == "constant")
+        if each.now
+        and not each.changed_from
+        and (each.is_newly_used or each.now.kind == "constant")
     ]
     for callee in others[:_MAX_CALLEES]:
         yield Passage(lines_of(snapshot, callee.path, callee.now, None), _NEARBY)

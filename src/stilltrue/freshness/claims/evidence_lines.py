@@ -1,4 +1,4 @@
-"""Today's code as numbered, redacted lines, with what was added and removed since it was anchored."""
+"""Today's code as numbered, redacted lines, with what has been added and removed."""
 
 import re
 from difflib import SequenceMatcher
@@ -26,7 +26,9 @@ class Line(NamedTuple):
 
 def lines_of(snapshot: Snapshot, path: str, now: Definition | None, then: str | None) -> list[Line]:
     """List a definition's lines in order. If its earlier source is None, none is marked."""
-    current = _current(snapshot, path, now) if now else []
+    spans = now.spans if now else []
+    numbers = sorted({row for first, last in spans for row in range(first, last + 1)})
+    current = _current(snapshot, path, now, numbers) if now else []
     if then is None:
         return current
     earlier = [text for text in map(_tidy, then.split("\n")) if text]
@@ -47,9 +49,28 @@ def lines_of(snapshot: Snapshot, path: str, now: Definition | None, then: str | 
     return lines
 
 
-def _current(snapshot: Snapshot, path: str, definition: Definition) -> list[Line]:
+def lines_around(snapshot: Snapshot, path: str, definition: Definition) -> list[Line]:
+    """List the lines that open the blocks around a definition, such as an `if` on the version."""
+    outline, first = definition.outline, definition.extent[0]
+    owner = outline.definitions.get(definition.owner)
+    top = owner.extent[0] if owner and owner.extent[0] < first else 0
+    depth, numbers = _indentation(outline.lines[first - 1]), []
+    for number in range(first - 1, top, -1):
+        line = outline.lines[number - 1]
+        if line.rstrip().endswith(("{", ":")) and _indentation(line) < depth:
+            depth = _indentation(line)
+            numbers.append(number)
+    return _current(snapshot, path, outline.whole, sorted(numbers)) if numbers else []
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _current(
+    snapshot: Snapshot, path: str, definition: Definition, numbers: list[int]
+) -> list[Line]:
     every = definition.outline.lines
-    numbers = sorted({row for first, last in definition.spans for row in range(first, last + 1)})
     numbers = [number for number in numbers if number <= len(every)]
     written = [every[number - 1] for number in numbers]
     redacted = snapshot.code.redact("\n".join(written)).split("\n")  # whole: a key may span lines

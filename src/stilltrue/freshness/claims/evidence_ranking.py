@@ -3,7 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from stilltrue.freshness.claims.evidence_lines import Line
@@ -12,6 +14,7 @@ _WORD = re.compile(r"\d+(?:\.\d+)+|\w+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ied|ies|ed|es|ly|[sey])$")
 _CODE_SHAPE = re.compile(r"\d|_|.[A-Z]")
+_QUOTED_SYMBOLS = re.compile(r"""(["'`])([^\w\s"'`]{1,8})\1""")
 _BACKTICKS = re.compile(r"`([^`]+)`")
 _FILLER = frozenset(
     re.findall(
@@ -25,12 +28,14 @@ _FILLER = frozenset(
 
 _NAME_OR_VALUE = 2.0
 """What a whole name or number from the text is worth, where an ordinary word is worth 1."""
-_OWN_NAME = 0.3
-"""The share left to the anchored definitions' names, which the reader has already been told."""
+_PHRASE = 1.0
+"""What two words are worth besides, if they follow each other in the text and in the line."""
 _ALREADY_SHOWN = 0.45
 """The share left to a term each time that a line with it is chosen."""
 _COMMENT = 0.25
-_CHANGED = 1.6
+_CHANGED = 0.8
+"""The share by which a line is worth more for being one of a few that changed."""
+_FEW_CHANGES = 6
 _ANY_CHANGE = 1.0
 """What a changed line is worth though it shares no word with the text."""
 _CAUSE = 4.0
@@ -44,6 +49,8 @@ class Passage(NamedTuple):
     lines: list[Line]
     weight: float
     """1 for anchored code, and less for code that is further from the finding."""
+    own_name: str = ""
+    """The definition's name, which tells nothing within its own code."""
     is_cause: bool = False
     """Whether the finding was flagged for this code, though it is not anchored to it."""
 
@@ -56,12 +63,9 @@ class _Candidate(NamedTuple):
     previous: Line | None
 
 
-def best_first(text: str, passages: list[Passage], own_names: Iterable[str]) -> Iterator[Line]:
+def best_first(text: str, passages: list[Passage]) -> Iterator[Line]:
     """Yield lines so that each adds the most to those before it."""
     worth = _terms_of_text(text)
-    for name in own_names:
-        for term in _terms(name) & worth.keys():
-            worth[term] *= _OWN_NAME if term.startswith("=") else math.sqrt(_OWN_NAME)
     candidates = list(_candidates(passages, set(worth)))
     counts = Counter(term for each in candidates if not each.line.is_comment for term in each.terms)
     for term in worth:  # a term on many lines singles out none of them
@@ -89,8 +93,11 @@ def best_first(text: str, passages: list[Passage], own_names: Iterable[str]) -> 
 
 def _candidates(passages: list[Passage], wanted: set[str]) -> Iterator[_Candidate]:
     seen: set[tuple[str, int, str]] = set()
-    for lines, weight, is_cause in sorted(passages, key=lambda passage: -passage.weight):
-        terms = {line: _terms(line.text) & wanted for line in lines}
+    for lines, weight, own_name, is_cause in sorted(passages, key=lambda passage: -passage.weight):
+        terms = {line: _terms(line.text, without=own_name) & wanted for line in lines}
+        # Among many changes, to be one of them says little.
+        added = sum(line.change == "added" and not line.is_comment for line in lines)
+        rarity = min(1, _FEW_CHANGES / max(added, 1)) ** 0.5
         in_today, in_earlier = set[str](), set[str]()
         for line in lines:
             if not line.is_comment and line.change != "removed":
@@ -109,11 +116,14 @@ def _candidates(passages: list[Passage], wanted: set[str]) -> Iterator[_Candidat
                 yield _Candidate(line, terms[line], 1, _CAUSE / (1 + cause.index(line)), previous)
                 continue
             if line.change == "removed":  # it matters for what went with it
-                yield _Candidate(line, terms[line] - in_today, factor, _ANY_CHANGE / 2, None)
+                yield _Candidate(
+                    line, terms[line] - in_today, factor, rarity * _ANY_CHANGE / 2, None
+                )
                 continue
             if line.change == "added":
-                base = _ANY_CHANGE * (1 + len(terms[line] - in_earlier))
-                yield _Candidate(line, terms[line], factor * _CHANGED, base, previous)
+                base = _ANY_CHANGE * (rarity + len(terms[line] - in_earlier) / 2)
+                factor *= 1 + _CHANGED * rarity
+                yield _Candidate(line, terms[line], factor, base, previous)
             else:
                 yield _Candidate(line, terms[line], factor, 0, previous)
             previous = previous if line.is_comment else line
@@ -138,19 +148,34 @@ def _terms_of_text(text: str) -> dict[str, float]:
         stems = _stems(word)
         for stem in stems:
             worth[stem] = max(worth.get(stem, 0), 1 / len(stems))
-    return worth
+    worth |= dict.fromkeys(_phrases(_WORD.findall(text)), _PHRASE)
+    return worth | dict.fromkeys(_symbols_in_quotes(text), _NAME_OR_VALUE)
 
 
-def _terms(code: str) -> set[str]:
-    """Return each whole word, marked with `=`, and the stems of its parts."""
+def _terms(code: str, *, without: str) -> set[str]:
+    """Return a line's whole words, the stems of their parts, its phrases and quoted symbols."""
     words = _WORD.findall(code)
-    return {*map(_whole, words), *(stem for word in words for stem in _stems(word))}
+    terms = {*_phrases(words), *_symbols_in_quotes(code)} - set(_phrases([without]))
+    for word in words:
+        if word != without:
+            terms.update((_whole(word), *_stems(word)))
+    return terms
+
+
+def _phrases(words: list[str]) -> list[str]:
+    stems = (stem for word in words for stem in _stems(word))
+    return [f"{first} {second}" for first, second in pairwise(stems)]
+
+
+def _symbols_in_quotes(text: str) -> list[str]:
+    return [symbols for _, symbols in _QUOTED_SYMBOLS.findall(text)]
 
 
 def _whole(word: str) -> str:
     return "=" + word.replace("_", "").lower()
 
 
+@lru_cache(20_000)
 def _stems(word: str) -> list[str]:
     parts = (part.lower() for part in _PART.findall(word))
     return [_ENDING.sub("", part) for part in parts if part not in _FILLER]

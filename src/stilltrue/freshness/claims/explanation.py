@@ -31,12 +31,12 @@ class Explainer:
     def _work_out(self, text: str, verdict: Verdict) -> Explanation:
         # These load the parsers.
         from stilltrue.freshness.claims.changed_by import changed_by
-        from stilltrue.freshness.claims.comparisons import comparisons
+        from stilltrue.freshness.claims.comparison import comparisons
         from stilltrue.freshness.claims.evidence import evidence
 
         with self._snapshot.consulting() as digests:
             compared = comparisons(self._snapshot, verdict)
-            lines = evidence(self._snapshot, text, compared)
+            lines = evidence(self._snapshot, text, verdict.status, compared)
             commit = changed_by(self._snapshot, verdict.status, compared)
         return Explanation(lines, commit, digests)
 
