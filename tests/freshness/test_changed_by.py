@@ -113,3 +113,14 @@ def test_without_git_it_is_empty(repo, memory, id):
     repo.edit("pay.py", "tries=1", "tries=3")
     assert memory.get(id)["changed_by"] == ""
     assert "tries=3" in memory.get(id)["evidence"]
+
+
+def test_a_key_gets_the_commit_that_changed_its_own_value(repo, memory):
+    repo.write({"deploy.yml": "replicas: 2\nregion: north\n"})
+    commit(repo, "Start")
+    id = memory.store("`replicas` is 2.", file_path="deploy.yml")
+    repo.edit("deploy.yml", "2", "5")
+    expected = commit(repo, "Scale up")
+    repo.edit("deploy.yml", "north", "south")
+    commit(repo, "Move south")
+    assert memory.get(id)["changed_by"] == expected

@@ -1,5 +1,6 @@
-"""The definitions that anchored code uses, and which of them are not as they were."""
+"""Code that bears on anchored code: what it uses, and what its verdict points at."""
 
+import re
 from typing import NamedTuple
 
 from stilltrue.freshness.anchor import Anchor, Use
@@ -7,6 +8,7 @@ from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.schemes import TEXT, scheme_for
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.uses import uses_of
+from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition
 
 
@@ -22,7 +24,7 @@ class Callee(NamedTuple):
 def callees(snapshot: Snapshot, comparison: Comparison) -> list[Callee]:
     """List what one piece of anchored code uses in the repository, or used until it was removed."""
     anchor = comparison.anchor
-    if comparison.now is None or anchor.scheme == TEXT:
+    if comparison.now is None or language_of(comparison.path) is None or anchor.scheme == TEXT:
         return []
     uses = uses_of(snapshot, comparison.path, comparison.now)
     found: dict[tuple[str, str], Callee] = {}
@@ -39,6 +41,22 @@ def callees(snapshot: Snapshot, comparison: Comparison) -> list[Callee]:
         elif old and old.fingerprint and not snapshot.definition(old.path, old.symbol):
             found[old.location] = Callee(old.path, None, _as_anchor(anchor, old))
     return list(found.values())
+
+
+def named_in_reason(snapshot: Snapshot, comparison: Comparison) -> list[Definition]:
+    """List the other definitions in its file that a verdict names, such as one that was added."""
+    now = comparison.now
+    outline = now.outline if now else snapshot.outline(comparison.path)
+    if outline is None or comparison.verdict.status == "fresh":
+        return []
+    names = set(re.findall(r"[\w-]+(?:\.[\w-]+)*", comparison.verdict.reason))
+    used = {use.symbol for use in comparison.anchor.uses.values()}
+    return [
+        each
+        for each in outline.definitions.values()
+        if (each.name in names or each.short_name in names) and each.name not in used
+        if not (now and (now.holds(each.name) or each.holds(now.name)))
+    ]
 
 
 def _as_anchor(user: Anchor, use: Use) -> Anchor:

@@ -7,12 +7,14 @@ from stilltrue.checkout.head import head_stamp
 from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.text import one_line
 from stilltrue.freshness.anchor import Anchor
-from stilltrue.freshness.claims.callees import callees
+from stilltrue.freshness.claims.callees import callees, named_in_reason
 from stilltrue.freshness.claims.commit_search import UNKNOWN, Change, CommitSearch
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.history import repository_of
+from stilltrue.freshness.keys.judging import with_own_fingerprint
 from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.source import may_hold_secrets
 from stilltrue.languages.outline import Definition
 from stilltrue.symbols.digests import digest_of
 
@@ -38,21 +40,23 @@ def changed_by(snapshot: Snapshot, status: str, compared: list[Comparison]) -> s
 
 
 def _changed_code(snapshot: Snapshot, comparison: Comparison) -> list[_Changed]:
-    """Return the anchored code if it is what changed, and otherwise its callees that did."""
+    """Return the anchored code if it is what changed, and otherwise the code that flagged it."""
     anchor, path, now = comparison.anchor, comparison.path, comparison.now
-    if anchor.kind == "unreadable":
+    anchor = with_own_fingerprint(snapshot, anchor)
+    if anchor.kind == "unreadable" or anchor.has_file_fingerprint:
         return []
-    if anchor.kind == "folder":
+    if anchor.kind in ("folder", "path"):
         anchor = anchor._replace(scheme=TEXT)
     if now is None or now.fingerprint != anchor.fingerprint or now.name != anchor.symbol:
         return [_Changed(anchor, path, now)]
     if path != anchor.path and comparison.verdict.status == "stale":  # it names the old path
         return [_Changed(anchor, anchor.path, None)]
-    return [
+    changed = [
         _Changed(callee.changed_from, callee.path, callee.now)
         for callee in callees(snapshot, comparison)
         if callee.changed_from
     ]
+    return changed or [_Changed(anchor, path, it) for it in named_in_reason(snapshot, comparison)]
 
 
 def _latest_change(snapshot: Snapshot, code: _Changed) -> Change:
@@ -64,12 +68,15 @@ def _latest_change(snapshot: Snapshot, code: _Changed) -> Change:
     if now:
         anchor = anchor._replace(symbol=now.name)
     cache, head = snapshot.tree.cache(f"changes-1-{digest_of(ascii(code.path))}"), head_stamp(top)
-    head_then, known = cache.load() or ("", {})
-    known = known if head_then == head else {}
-    key = f"{anchor.path} {anchor.scheme} {anchor.symbol} {now and now.fingerprint}"
+    saved: dict[str, dict[str, tuple[float, str]]] = cache.load() or {}
+    known = saved.get(head, {})
+    # A secret could be guessed from the fingerprint of its key alone.
+    version = snapshot.digest(code.path) if may_hold_secrets(path) else now and now.fingerprint
+    key = f"{anchor.path} {anchor.scheme} {anchor.symbol} {version}"
     if key not in known:
         with closing(Objects(top)) as objects:
             search = CommitSearch(snapshot, objects, anchor, now)
-            known[key] = tuple(search.run(path, earlier_path if earlier_top == top else path))
-        cache.save((head, known))
+            change = search.run(path, earlier_path if earlier_top == top else path)
+        known[key] = change.time, change.description
+        cache.save({head: known})
     return Change(*known[key])

@@ -4,13 +4,12 @@
 its own heads the lines of another file.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 from stilltrue.checkout.text import one_line
 from stilltrue.freshness.anchor import Anchor
-from stilltrue.freshness.claims.callees import callees
+from stilltrue.freshness.claims.callees import callees, named_in_reason
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.evidence_lines import Line, lines_around, lines_of
 from stilltrue.freshness.claims.evidence_ranking import Passage, best_first
@@ -50,7 +49,7 @@ def evidence(snapshot: Snapshot, text: str, status: str, compared: list[Comparis
 
 def _passages(snapshot: Snapshot, status: str, comparison: Comparison) -> Iterator[Passage]:
     anchor, path, now = comparison.anchor, comparison.path, comparison.now
-    if anchor.kind in ("folder", "unreadable"):
+    if anchor.kind in ("folder", "path", "unreadable"):
         return
     if now and now.fingerprint == anchor.fingerprint:
         then = None
@@ -63,28 +62,16 @@ def _passages(snapshot: Snapshot, status: str, comparison: Comparison) -> Iterat
     yield Passage(lines_of(snapshot, path, now, then), weight if now else _NEARBY, own_name)
     if (outline := snapshot.outline(path)) is None:
         return
+    for named in named_in_reason(snapshot, comparison)[:_MAX_CAUSES]:
+        yield Passage(lines_of(snapshot, path, named, None)[:3], 1, is_cause=True)
     if now is None:  # what it did may now be done elsewhere in its file
         yield Passage(lines_of(snapshot, path, outline.whole, None), 1, own_name)
         return
     if now.kind == "function":
         yield Passage(lines_around(snapshot, path, now), weight)
-    if comparison.verdict.status != "fresh":
-        yield from _named_in_reason(snapshot, comparison)
     if now.kind != "file" or then is None:
         is_cause = comparison.verdict.status == status and now.fingerprint == anchor.fingerprint
         yield from _callee_passages(snapshot, comparison, is_cause=is_cause)
-
-
-def _named_in_reason(snapshot: Snapshot, comparison: Comparison) -> Iterator[Passage]:
-    """Yield the first line of each other definition in the file that the verdict points at."""
-    assert comparison.now
-    names = set(re.findall(r"\w+(?:\.\w+)*", comparison.verdict.reason))
-    used = {use.symbol for use in comparison.anchor.uses.values()}
-    for each in comparison.now.outline.definitions.values():
-        is_named = each.name in names or (each.owner and each.short_name in names)
-        if is_named and each.name not in used and not comparison.now.holds(each.name):
-            lines = lines_of(snapshot, comparison.path, each, None)
-            yield Passage(lines[:1], 1, is_cause=True)
 
 
 def _callee_passages(

@@ -86,15 +86,17 @@ def best_first(text: str, passages: list[Passage]) -> Iterator[Line]:
         yield best.line
         if best.line.text.endswith(("{", "(", "[", ":")):
             passed_on[best.line] = _FOLLOWS_OPENING * best_score
-        if best.line.change != "removed":
-            for term in best.terms:
-                worth[term] *= _ALREADY_SHOWN
+        for term in best.terms:
+            worth[term] *= _ALREADY_SHOWN
 
 
 def _candidates(passages: list[Passage], wanted: set[str]) -> Iterator[_Candidate]:
     seen: set[tuple[str, int, str]] = set()
     for lines, weight, own_name, is_cause in sorted(passages, key=lambda passage: -passage.weight):
         terms = {line: _terms(line.text, without=own_name) & wanted for line in lines}
+        for comment, line in pairwise(lines):  # a comment says in words what the next line does
+            if comment.is_comment and not line.is_comment and line.number == comment.number + 1:
+                terms[line] |= terms[comment]
         # Among many changes, to be one of them says little.
         added = sum(line.change == "added" and not line.is_comment for line in lines)
         rarity = min(1, _FEW_CHANGES / max(added, 1)) ** 0.5
@@ -130,13 +132,13 @@ def _candidates(passages: list[Passage], wanted: set[str]) -> Iterator[_Candidat
 
 
 def _telling_change(lines: list[Line], terms: dict[Line, set[str]]) -> list[Line]:
-    """Pick the added and the removed line that best show a change, or else the first line."""
+    """Pick the added and the removed line that best show a change, or else any one line."""
     code = [line for line in lines if not line.is_comment and _WORD.search(line.text)]
     picked = []
     for change in ("added", "removed"):
         if changed := [line for line in code if line.change == change]:
             picked.append(max(changed, key=lambda line: len(terms[line])))
-    return picked or code[:1]
+    return picked or sorted(code, key=lambda line: -len(terms[line]))[:1]
 
 
 def _terms_of_text(text: str) -> dict[str, float]:
