@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import corpora
 
-from freshness_checks.workspace import memory_of
+from freshness_checks.workspace import memory_of, tally
 from stilltrue import CodebaseMemory
 from stilltrue.freshness import Verdict
 from stilltrue.languages.reading import outline_of
@@ -21,8 +21,8 @@ UNJUDGED = Verdict("fresh", "", [])
 
 def run() -> None:
     with memory_of(corpora.wheel("homeassistant", "2026.12.2"), real_model=True) as memory:
-        for command in (["init", "-q"], ["add", "--all"]):
-            subprocess.run(["git", *command], cwd=memory.root, check=True)
+        subprocess.run(["git", "init", "-q"], cwd=memory.root, check=True)
+        commit(memory)
         files = sorted(memory.root.rglob("*.py"))
         time.sleep(2)  # until then a file's time is not trusted, and it is read on every call
         notes = []
@@ -35,6 +35,7 @@ def run() -> None:
         memory.store_many({"content": text, "file_path": file} for text, file, _ in notes)
         print(f"{len(files):,} Python files, {len(notes):,} findings")
         time_recalls(memory, [about for _, _, about in notes[:QUERIES]])
+        time_stale_results(memory, notes[-1][2])
         stores = [seconds(memory.store, text, file_path=file) for text, file, _ in notes[:9]]
         print(f"store: {median(stores) * 1e3:.0f} ms")
 
@@ -69,6 +70,38 @@ def time_recalls(memory: CodebaseMemory, queries: list[str]) -> None:
         f"warm recall: {with_verdicts * 1e3:.2f} ms with verdicts, {without * 1e3:.2f} ms without "
         f"({with_verdicts / without - 1:+.0%})"
     )
+
+
+def time_stale_results(memory: CodebaseMemory, query: str) -> None:
+    """Time a query, then change the functions behind its five results and time it again."""
+
+    def warm_recall() -> float:
+        time.sleep(2)
+        return median(seconds(memory.recall, query, top_k=5) for _ in range(20 * ROUNDS))
+
+    unchanged = warm_recall()
+    # All that could take their place too, since stale findings may rank lower.
+    for finding in memory.recall(query, top_k=40):
+        file, (place, *_) = memory.root / finding["file_path"], finding["anchors"]
+        lines = file.read_text("utf-8").split("\n")
+        last = lines[(place["end_line"] or 1) - 1]
+        lines.insert(place["end_line"] or 0, last.removesuffix(last.lstrip()) + "audit()")
+        file.write_text("\n".join(lines), "utf-8")
+    commit(memory)
+    first, stale = seconds(memory.recall, query, top_k=5), warm_recall()
+    results = memory.recall(query, top_k=5)
+    explained = [each for each in results if each["evidence"] and each["changed_by"]]
+    print(
+        f"recall of {tally(results)} ({len(explained)} with evidence and commit): "
+        f"{first * 1e3:.0f} ms, then {stale * 1e3:.2f} ms, "
+        f"{stale / unchanged:.2f} times as long as on unchanged code"
+    )
+
+
+def commit(memory: CodebaseMemory) -> None:
+    settings = ["-c", "user.name=Benchmark", "-c", "user.email=a@example.com", "-c", "gc.auto=0"]
+    for command in (["add", "--all"], ["commit", "--quiet", "--message=Change"]):
+        subprocess.run(["git", *settings, *command], cwd=memory.root, check=True)
 
 
 def seconds(action: Callable[..., object], *args: object, **options: object) -> float:

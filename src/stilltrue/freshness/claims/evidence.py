@@ -65,7 +65,9 @@ def _passages(snapshot: Snapshot, status: str, comparison: Comparison) -> Iterat
     for named in named_in_reason(snapshot, comparison)[:_MAX_CAUSES]:
         yield Passage(lines_of(snapshot, path, named, None)[:3], 1, is_cause=True)
     if now is None:  # what it did may now be done elsewhere in its file
-        yield Passage(lines_of(snapshot, path, outline.whole, None), 1, own_name)
+        file_then = _source_in_git(snapshot, anchor, whole_file=True)
+        lines = lines_of(snapshot, path, outline.whole, file_then)
+        yield Passage([line for line in lines if line.change != "removed"], 1, own_name)
         return
     if now.kind == "function":
         yield Passage(lines_around(snapshot, path, now), weight)
@@ -95,9 +97,12 @@ def _callee_passages(
         yield Passage(lines_of(snapshot, callee.path, callee.now, None), _NEARBY)
 
 
-def _source_in_git(snapshot: Snapshot, anchor: Anchor) -> str | None:
+def _source_in_git(snapshot: Snapshot, anchor: Anchor, *, whole_file: bool = False) -> str | None:
     definition = None if may_hold_secrets(anchor.path) else definition_then(snapshot, anchor)
-    return snapshot.code.redact("\n".join(definition.lines)) if definition else None
+    if definition is None:
+        return None
+    lines = definition.outline.lines if whole_file else definition.lines
+    return snapshot.code.redact("\n".join(lines))
 
 
 def _printed(lines: list[Line], own_path: str) -> str:
