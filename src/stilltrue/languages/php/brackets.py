@@ -34,6 +34,7 @@ _TAKE_ANY_VALUE = words(
     "return_statement assignment_expression augmented_assignment_expression arrow_function "
     "echo_statement match_conditional_expression array_element_initializer"
 )
+_PREFIXED = words("unary_op_expression cast_expression")
 _ARITHMETIC = words("+ - << >>")
 _LEFT_TO_RIGHT = words("|| && | ^ & . << >> + - * / %")
 
@@ -44,6 +45,13 @@ def without_idle_brackets(tokenizer: Tokenizer, node: Node) -> list[Item]:
     if len(inside) == 1 and parent and _are_idle(inside[0], node, parent):
         return [inside[0]]
     return tokenizer.parts(node)
+
+
+def with_assignment_bracketed(tokenizer: Tokenizer, node: Node) -> list[Item]:
+    """A rewrite for an operator: `$a && $b = f()` is `$a && ($b = f())`."""
+    *items, last = tokenizer.parts(node)
+    is_assignment = isinstance(last, Node) and last.type == "assignment_expression"
+    return [*items, "(", last, ")"] if is_assignment else [*items, last]
 
 
 def _are_idle(inner: Node, brackets: Node, parent: Node) -> bool:
@@ -57,13 +65,14 @@ def _are_idle(inner: Node, brackets: Node, parent: Node) -> bool:
         return True
     if parent.type in ("member_call_expression", "member_access_expression"):
         return is_first and inner.type == "object_creation_expression"
+    if parent.type == "function_call_expression":
+        return inner.type in ("subscript_expression", "variable_name")
     if operator == "." and _operator(inner) in _ARITHMETIC:  # PHP 7 and 8 disagree on these
         return False
-    if operator == "cast_expression" or _operator(inner) == "cast_expression":
-        return own == TIGHTEST or (parent.type == "binary_expression" and operator != "instanceof"
-                                   and operator in _PRECEDENCES)  # fmt: skip
-    if parent.type == "unary_op_expression" and _operator(inner) == "instanceof":
-        return parent.children[0].type == "!"
+    if parent.type in _PREFIXED and _operator(inner) == "instanceof":
+        return parent.children[0].type == "!"  # the others bind more tightly
+    if operator == "instanceof" and not is_first:  # `B` is a class, and `(B)` a constant
+        return False
     around = _PRECEDENCES.get(operator, TIGHTEST)
     return own > around or (own == around and is_first and operator in _LEFT_TO_RIGHT)
 

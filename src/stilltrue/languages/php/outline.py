@@ -9,11 +9,15 @@ from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer
-from stilltrue.languages.php.brackets import without_idle_brackets
+from stilltrue.languages.php.brackets import with_assignment_bracketed, without_idle_brackets
 from stilltrue.languages.syntax import Item, operands
 
 _ESCAPE_OR_PLAIN = re.compile(
-    r"""\\(?:[nrtvef\\$"0-7]|x[\da-fA-F]|u\{|\{(?=\$))|(?P<plain>\\|(?<!\{)\$(?=[^\w{$\x80-\U0010ffff]))"""
+    r"""
+      \\(?:[nrtvef\\$"0-7] | x[\da-fA-F] | u\{ | \{(?=\$|\Z))
+    | (?P<plain>\\ | (?<!\{)\$(?=[^\w{$\x80-\U0010ffff]))
+    """,
+    re.VERBOSE,
 )
 _LEXEME = re.compile(
     r"""
@@ -47,7 +51,8 @@ def _double_quoted(tokenizer: Tokenizer, node: Node) -> list[Item]:
 
 
 def _heredoc(tokenizer: Tokenizer, node: Node) -> list[Item]:
-    return without_margin(tokenizer.string_parts(node))
+    first, *rest = tokenizer.string_parts(node)
+    return without_margin([str(first).removeprefix("<<<").lstrip(" \t"), *rest])
 
 
 def _array(tokenizer: Tokenizer, node: Node) -> list[Item]:
@@ -86,13 +91,17 @@ class PhpOutline(QueryOutline):
         numbers=words("integer float"),
         strings=words("string encapsed_string heredoc nowdoc shell_command_expression"),
         interpolations=words(
-            "member_call_expression member_access_expression scoped_call_expression"
+            "member_call_expression member_access_expression scoped_call_expression "
+            "subscript_expression"
         ),
         lexeme=_LEXEME,
         rewrites={
             "string": _single_quoted,
             "encapsed_string": _double_quoted,
             "object_creation_expression": _new,
+            **dict.fromkeys(
+                ("binary_expression", "unary_op_expression"), with_assignment_bracketed
+            ),
             "anonymous_class": _anonymous_class,
             "parenthesized_expression": without_idle_brackets,
             **dict.fromkeys(("heredoc", "nowdoc"), _heredoc),
