@@ -46,6 +46,7 @@ class SwiftOutline(QueryOutline):
         interpolations=words("interpolated_expression"),
         rewrites={"raw_string_literal": _raw_string},
         lexeme=_LEXEME,
+        has_local_functions=True,
         names=words("simple_identifier type_identifier"),
         receivers=words("self Self"),
     )
