@@ -27,6 +27,16 @@ BOTH_NAMED = [
     ("a.php", "<?php class A { function open() {}\n function new() { f(7); } }", "`open`, `new`"),
     ("a.c", "void open(void) {}\nint new(void) { return 7; }\n", "`open`, then `new`."),
     ("a.cpp", "struct A { void open() {}\n ~A() { f(7); } };", "`open` is undone by `~A`."),
+    ("a.cpp", "struct A { void open() {}\n int operator()() { f(7); } };", "`open`, `operator()`"),
+    ("a.rb", "class A\n def open; end\n def [](x); 7; end\nend\n", "`open`, then `[]`."),
+    ("a.ts", "function open() {}\nconst $store = 7\n", "`open` resets `$store`."),
+    ("a.ts", "function open() {}\nexport default () => 7\n", "The default export calls `open`."),
+    ("a.py", "class A:\n def open(s): ...\n def __init__(s): 7\n", "No constructor calls `open`."),
+    ("a.py", "class A:\n size = 7\n def open(s): ...\n", "`open` ignores `size`."),
+    ("a.php", "<?php class A { function open() {}\n public $size = 7; }", "`open` skips `$size`."),
+    ("a.py", "def open(): ...\nasync def close(): 7\n", "After `open`, `await close`."),
+    ("a.py", "def open(): ...\ndef get_a(): 7\n", "`open` and all of `get_*` are pure."),
+    ("a.go", "package a\nfunc Open() {}\nfunc Close() { f(7) }\n", "Pair `Open` with Close."),
 ]  # fmt: skip
 
 

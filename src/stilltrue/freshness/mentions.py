@@ -14,7 +14,9 @@ from stilltrue.symbols.spelling import Spelling
 _BACKTICKS = re.compile(r"`+([^`]+)`+")
 _URL = re.compile(r"\b[a-z]{2,10}://\S+")
 _PATH = re.compile(r"[\w@.+-]++(?:[/\\](?:\([\w.-]++\)(?=/)|[\w@.+$\[\]-]*+))*+")
-_COMMAND = re.compile(r"[a-z][\w./-]*+(?: ++[\w./:=-]++)++")  # `npm run build` names no function
+_STATEMENT = "(?:async|await|class|def|defer|fn|func|function|impl|new|raise|return|throw|yield) "
+# `npm run build` names no function, while `await close` does.
+_COMMAND = re.compile(rf"(?!{_STATEMENT})[a-z][\w./-]*+(?: ++[\w./:=-]++)++")
 _CALL = r"(?P<call>\((?!e?s\)))?"  # not the plural in "file(s)"
 _SENTENCE_GOES_ON = re.compile(" [a-z]")
 _SETTING = re.compile(r"[^\W\d]\w*+(?:-\w++)+")
@@ -26,11 +28,6 @@ _ONLY_EXTENSIONS = ("md", "mdx", "rst", "txt", "yml")
 _ACRONYM = re.compile(
     "(?:API|ASCII|CI|CLI|CPU|CSS|CSV|DB|DNS|EOF|ESM|GET|HTML|HTTPS?|IO|ID|IP|JSON|JWT|OK|OS|POST"
     "|PUT|RFC|RPC|SDK|SQL|SSL|TCP|TLS|TOML|UDP|UI|UR[IL]|UTC|UTF|UUID|XML|YAML)s?"
-)
-_SUBJECT = re.compile(
-    r"(?i)(?<![\w`.])(?<!\ba )(?<!\ban )(?<!\bthe )(?<!\beach )(?<!\bevery )(?!new\b)(\w+)"
-    r"(?= (?:\w+[^\Wsu]s|is|never|always|only|also|then|can|will|must|doesn't|won't)\b)"
-    r"|\b(\w+)(?= (?:method|function|class|helper|hook|handler)\b)"
 )
 
 
@@ -71,22 +68,12 @@ def mentions(text: str, spelling: Spelling) -> Mentions:
             continue
         # In "save! raises", the mark cannot be the end of a sentence.
         is_marked = name != plain and _SENTENCE_GOES_ON.match(prose, match.end())
-        is_private = name.startswith("#")
-        if is_code or is_marked or is_private or "." in name or _CODE_SHAPE.search(plain):
+        has_prefix = name.startswith(("#", "$"))
+        if is_code or is_marked or has_prefix or "." in name or _CODE_SHAPE.search(plain):
             names += [] if name in _ONLY_EXTENSIONS and not match["call"] else [name]
             identifiers += _identifiers_in(plain, bool(match["call"]))
     names, paths, identifiers = (list(dict.fromkeys(it)) for it in (names, paths, identifiers))
     return Mentions(names, paths, identifiers, text)
-
-
-def plain_words(text: str) -> tuple[set[str], set[str]]:
-    """Return the words outside backticks, and in lower case those that are said to do something.
-
-    In "close never raises", `close` is such a subject. In "we close the socket" it is not.
-    """
-    prose = _BACKTICKS.sub("``", _URL.sub(" ", text))
-    subjects = {(match[1] or match[2]).lower() for match in _SUBJECT.finditer(prose)}
-    return set(re.findall(r"(?<![\w./-])\w++(?![/-]|\.\w)", prose)), subjects
 
 
 def _is_within(spans: list[tuple[int, int]], position: int) -> bool:

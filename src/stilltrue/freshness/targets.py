@@ -9,8 +9,9 @@ from typing import NamedTuple
 from stilltrue.checkout import match_path
 from stilltrue.checkout.paths import listed
 from stilltrue.errors import InvalidInputError, PathError
+from stilltrue.freshness.also_named import also_named
 from stilltrue.freshness.keys.naming import symbols_named
-from stilltrue.freshness.mentions import Mentions, is_distinctive, plain_words
+from stilltrue.freshness.mentions import Mentions, is_distinctive
 from stilltrue.freshness.paths import is_only_mentioned
 from stilltrue.freshness.schemes import KEYS, PATH
 from stilltrue.freshness.snapshot import Snapshot
@@ -40,7 +41,7 @@ def choose(
     else:
         names = [name for name in said.names if name not in spelled.values()]
         targets = _named(snapshot, names, file_path, list(spelled))
-        targets += _in_plain_words(snapshot, said.text, file_path, targets)
+        targets += _also_named(snapshot, said.text, file_path, targets)
     targets += _continuations(snapshot, targets)
     covered = {target.path for target in targets}
     whole = [Target(path) for path in spelled if path not in covered]
@@ -102,43 +103,13 @@ def _named(
     return [Target(file_path), *others] if file_path else others
 
 
-def _in_plain_words(snapshot: Snapshot, text: str, path: str, named: list[Target]) -> list[Target]:
-    """Find the definitions that a narrowed finding names without writing them as code.
-
-    Alone they would not narrow it. Left out, a change to them would leave it fresh.
-    """
+def _also_named(snapshot: Snapshot, text: str, path: str, named: list[Target]) -> list[Target]:
     symbols = [each.symbol for each in named if each.path == path and each.symbol]
     outline = snapshot.outline(path) if symbols else None
     if not outline:
         return []
     anchored = [outline.definitions[symbol] for symbol in symbols]
-    values = {each.short_name for each in anchored if each.kind == "constant"}
-    words, subjects = plain_words(text)
-    # A sentence may start with a function's name, unless another has that very spelling.
-    words |= {
-        word.lower() for word in words - {it.short_name for it in outline.definitions.values()}
-    }
-    found = []
-    for each in outline.definitions.values():
-        word = each.short_name.lstrip("_#")
-        if word not in words:
-            continue
-        if each.kind == "function":
-            is_meant = word.lower() in subjects or not values.isdisjoint(each.tokens)
-            is_meant |= all(it.kind == "constant" for it in anchored)
-        else:  # a class beside its own method only says whose method that is
-            is_meant = word[0].isupper() and word.lower() in subjects
-            is_meant &= not any(each.holds(symbol) for symbol in symbols)
-        if is_meant and not any(it.holds(each.name) and it.kind != "class" for it in anchored):
-            found.append(each)
-    # Of several methods of one name, it means those of the class that it is about.
-    owners = {it.name if it.kind == "class" else it.owner for it in anchored}
-    near = {each.short_name for each in found if each.owner in owners}
-    return [
-        Target(path, each.name)
-        for each in found
-        if each.owner in owners or each.short_name not in near
-    ]
+    return [Target(path, each.name) for each in also_named(outline, text, anchored)]
 
 
 def _inherited(snapshot: Snapshot, classes: list[Target], name: str) -> list[Target]:
@@ -160,7 +131,14 @@ def _declaring(snapshot: Snapshot, own: list[Target], names: list[str]) -> list[
     outline = snapshot.outline(own[0].path)
     assert outline
     anchored = [outline.definitions[target.symbol] for target in own]
-    homes = []
+    owners = {each.owner for each in anchored} - {""}
+    # A one-word name is too common to be looked for beyond the class that the finding is about.
+    homes = [
+        field
+        for owner in sorted(owners)
+        for field in outline.members_of(owner)
+        if field.short_name.lstrip("$#") in names and not is_distinctive(field.short_name)
+    ]
     for name in filter(is_distinctive, names):
         holding = [each for each in outline.definitions.values() if name in each.tokens]
         fields = [each for each in holding if each.short_name == name]
