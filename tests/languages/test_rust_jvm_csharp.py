@@ -115,6 +115,7 @@ CASES = [
     ("a.kt", "class Cart { fun total() = 1 }", "Cart.total", " }", "\n}", "fresh"),
     ("A.java", STATIC, "Cart.RATES", "2", "3", "stale"),
     ("a.kt", "val v = (-((7 | 7) - 8))", "v", "8", "9", "stale"),
+    ("a.kt", "val Cart.net: Int get() = 1", "Cart.net", "1", "2", "stale"),
     ("A.java", STATIC, "Cart.N", "2", "3", "fresh"),
 ]
 
@@ -138,6 +139,14 @@ def test_a_method_of_an_imported_rust_type_uses_the_others(verdict, old):
         "Cargo.toml": '[package]\nname = "shop"',
     }
     assert verdict(files, "Cart::total", old, "7") == "suspect"
+
+
+def test_a_csharp_method_uses_the_types_in_its_folder(verdict):
+    files = {
+        "Cart.cs": "class Cart { int Total() => Tax.Rate(); }",
+        "Tax.cs": "class Tax { public static int Rate() => 41; }",
+    }
+    assert verdict(files, "Cart.Total", "41", "42") == "suspect"
 
 
 BODIES = {

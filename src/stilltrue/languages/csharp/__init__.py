@@ -32,6 +32,7 @@ LANGUAGE = Language(
     visibility_words=("public", "protected", "private", "internal", "sealed"),
     has_directives=True,
     member_separators=(".", "::", "#"),
+    shares_folder=True,
     open_types=True,
     extension_keywords=("partial",),
     package_files=(r".*\.csproj",),

@@ -7,6 +7,8 @@
 (object_declaration name: (_) @name) @type
 (type_alias type: (_) @name) @type
 
+(property_declaration
+  [(user_type) (nullable_type)] @owner . (variable_declaration . (identifier) @name)) @function
 (property_declaration (variable_declaration . (identifier) @name) (getter)) @function
 (property_declaration (variable_declaration . (identifier) @name (_)? @instance_of)) @constant
 (property_declaration
