@@ -1,8 +1,8 @@
 """Findings with known outcomes, stored at one release and judged at a later one.
 
 The folder of findings has an `index.json`, which lists each repository's `name` and its `old` and
-`new` commits, and a NAME.jsonl of `content`, `file_path`, `still_true` and `why`. The folder of
-clones has a clone of each, with its history, under the same name.
+`new` commits, and a NAME.jsonl of `content`, `file_path`, `still_true` and perhaps `why`. The
+folder of clones has a clone of each, with its history, under the same name.
 """
 
 import json
@@ -65,7 +65,7 @@ def judged(findings: Path, clones: Path) -> Iterator[Case]:
                 _git("-C", root, "checkout", "--quiet", repository["new"])
                 by_id = {finding["id"]: finding for finding in memory.list_all()}
         for number, (each, id) in enumerate(zip(written, ids, strict=True), 1):
-            yield Case(f"{name}:{number}", each["still_true"], each["why"], by_id[id])
+            yield Case(f"{name}:{number}", each["still_true"], each.get("why", ""), by_id[id])
 
 
 def _show(case: Case) -> None:

@@ -89,6 +89,7 @@ def test_contradicted(after, text, old, new, expected):
         ("`send` has no jitter.", "pool=3)", "pool=4)  # jitter would help"),
         ("`send` fails if there is no proxy.", "pool=3", "pool=3, proxy=proxy"),
         ("Don't pass cookies to `send`.", "pool=3", "pool=3, cookies=None"),
+        ('`send` uses "strict" mode.', "strict", "Strict"),
         ("`METHODS` includes get, put and head.", '"head"', '"head", "trace"'),
         ("`send` calls `log_request` first.", "log_request(url)", "_log_request(url)"),
     ],
@@ -146,6 +147,32 @@ def test_a_file_that_may_hold_secrets_is_not_quoted(after, path, source):
     said = after("`pin_code` is 1234 in tests.", "1234", "987654", path, source)
     assert said.endswith("now has another value")
     assert "987654" not in said
+
+
+def test_a_key_that_is_gone_but_not_one_that_has_moved_or_is_unreadable(after):
+    source = "[tool.lint]\nline-length = 100\nfix = true\n"
+    text, path = "`line-length` is set for the linter.", "pyproject.toml"
+    said = after(text, "line-length = 100\n", "", path, source)
+    assert said == "it names `line-length`, which is gone from pyproject.toml"
+    assert after(text, "tool.lint", "tool.lint.format", path, source) == ""
+    assert after(text, "]", "", path, source) == ""
+
+
+def test_a_key_that_the_text_rules_out(after):
+    source = '{"scripts": {"test": "ava"}}'
+    text = "Run `scripts.test` before a push. There is no `lint` script."
+    said = after(text, '"ava"', '"ava", "lint": "xo"', "package.json", source)
+    assert said == 'it says "no `lint` script", and package.json now has `lint`'
+
+
+def test_an_unquoted_setting(after):
+    said = after("`log_level` is info.", "info", "debug", "config.yaml", "log_level: info\n")
+    assert said == "it says info, and `log_level` now has another value"
+
+
+def test_a_number_that_left_a_list(after):
+    said = after("`EMPTY` is 204 and 205.", ", 205", "", "a.rb", "EMPTY = [204, 205]\n")
+    assert said == "it says 205, which `EMPTY` no longer has"
 
 
 def test_a_secret_in_code_is_not_quoted(after):

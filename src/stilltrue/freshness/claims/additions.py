@@ -3,9 +3,11 @@
 import re
 from itertools import pairwise
 
+from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.edit import Edit
 from stilltrue.freshness.claims.lexing import Token, stems_in, words_in
 from stilltrue.freshness.claims.statement import Statement, topic_of
+from stilltrue.freshness.snapshot import Snapshot
 
 _DENIED_LIMIT = re.compile(
     r"\b(?:no|without)(?: \w+){0,2} (?:limit|bound|cap|maximum)\b"
@@ -41,6 +43,19 @@ def _has_limit(tokens: list[Token]) -> bool:
     """Return whether code names a limit. A call such as `max(0, n)` does not."""
     names = (token for token, after in pairwise(tokens) if after.text != "(")
     return any(_is_name(token) and stems_in(token.value) & _LIMIT_STEMS for token in names)
+
+
+def denied_key(snapshot: Snapshot, statement: Statement, comparison: Comparison) -> str:
+    """Find a key that the text says a configuration file lacks, and that it has gained."""
+    anchor = comparison.anchor
+    absent = [word for word in anchor.denied if not anchor.words.get(word)]
+    outline = snapshot.keys(comparison.path) if absent else None
+    keys = {key.short_name.lower() for key in outline.keys.values()} if outline else set()
+    for word in absent:
+        for denial in statement.denials:
+            if word.lower() in keys and word.lower() in denial.lower():
+                return f'it says "{denial}", and {comparison.path} now has `{word}`'
+    return ""
 
 
 def longer_list(statement: Statement, edit: Edit) -> str:

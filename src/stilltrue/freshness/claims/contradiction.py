@@ -49,8 +49,8 @@ def _first_found(snapshot: Snapshot, statement: Statement, compared: list[Compar
         for edit in readable:
             if sentence := rule(statement, edit):
                 return sentence
-    for missing in (removals.missing_path, removals.missing_definition):
+    for check in (removals.missing_path, removals.missing_definition, additions.denied_key):
         for comparison in compared:
-            if sentence := missing(snapshot, statement, comparison):
+            if sentence := check(snapshot, statement, comparison):
                 return sentence
     return ""

@@ -1,10 +1,13 @@
 """The change to one anchor's code, in the terms that a text can be held against."""
 
+from difflib import SequenceMatcher
 from functools import cached_property
+from typing import NamedTuple
 
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.lexing import Token, lex, words_in
 from stilltrue.freshness.history import definition_then
+from stilltrue.freshness.keys.judging import with_own_fingerprint
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import may_hold_secrets, source_of
 from stilltrue.freshness.uses import uses_of
@@ -12,6 +15,14 @@ from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition
 
 _CALLS_FOLLOWED = 2
+_MAX_TOKENS_ALIGNED = 3000  # aligning takes quadratic time at worst
+
+
+class Hunk(NamedTuple):
+    """The positions of some tokens that are gone, and of those that took their place."""
+
+    then: range
+    now: range
 
 
 class Edit:
@@ -37,7 +48,7 @@ class Edit:
         return self._committed_source() if self.anchor.is_excerpt else self.source_then
 
     def _committed_source(self) -> str:
-        earlier = definition_then(self._snapshot, self.anchor)
+        earlier = definition_then(self._snapshot, with_own_fingerprint(self._snapshot, self.anchor))
         return "\n".join(earlier.lines) if earlier else ""
 
     @cached_property
@@ -73,6 +84,19 @@ class Edit:
     @cached_property
     def reached_words(self) -> set[str]:
         return words_in(" ".join(token.text for token in self.reached))
+
+    @cached_property
+    def hunks(self) -> list[Hunk]:
+        """Where the tokens differ. Very long code has none."""
+        if max(len(self.then), len(self.now)) > _MAX_TOKENS_ALIGNED:
+            return []
+        then, now = ([token.value for token in tokens] for tokens in (self.then, self.now))
+        steps = SequenceMatcher(None, then, now, autojunk=False).get_opcodes()
+        return [
+            Hunk(range(start, end), range(new_start, new_end))
+            for step, start, end, new_start, new_end in steps
+            if step != "equal"
+        ]
 
     @cached_property
     def added(self) -> list[Token]:

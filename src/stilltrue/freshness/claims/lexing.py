@@ -17,6 +17,7 @@ _TOKEN = re.compile(
     | (?P<sign>\S)""",
     re.VERBOSE | re.DOTALL,
 )
+_INTERPOLATION = re.compile(r"[#$]\{([^{}]*)\}")
 _NUMBER = re.compile(r"(0x[\da-f]+|0o[0-7]+|0b[01]+|\d+(?:\.\d+)*(?:e\d+)?)(?:[a-z]+\d*)?")
 
 
@@ -42,6 +43,11 @@ def lex(source: str) -> list[Token]:
         counted_to = match.start()
         if match.lastgroup and match.lastgroup != "comment":
             tokens.append(Token(match.lastgroup, match[0], line))
+        if match.lastgroup == "string":
+            interpolated = " ".join(_INTERPOLATION.findall(match[0]))
+            tokens += (
+                Token("word", word, line) for word in re.findall(r"[^\W\d]\w*", interpolated)
+            )
     return tokens
 
 

@@ -8,6 +8,7 @@ from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.edit import Edit
 from stilltrue.freshness.claims.lexing import lex, words_in
 from stilltrue.freshness.claims.statement import Statement
+from stilltrue.freshness.schemes import KEYS
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.symbols.catalogue import family_of
 
@@ -33,6 +34,8 @@ def missing_path(snapshot: Snapshot, statement: Statement, comparison: Compariso
 def missing_definition(snapshot: Snapshot, statement: Statement, comparison: Comparison) -> str:
     """Find a definition that the text names, and that has left no trace under its name."""
     anchor = comparison.anchor
+    if anchor.scheme == KEYS:
+        return _missing_key(snapshot, statement, comparison)
     name = anchor.symbol.rpartition(".")[2]
     if comparison.now or not name or not words_in(name) <= words_in(statement.asserted):
         return ""
@@ -50,9 +53,22 @@ def missing_definition(snapshot: Snapshot, statement: Statement, comparison: Com
     return f"it names `{anchor.symbol}`, which is gone"
 
 
+def _missing_key(snapshot: Snapshot, statement: Statement, comparison: Comparison) -> str:
+    anchor = comparison.anchor
+    outline = snapshot.keys(comparison.path)
+    if comparison.now or not anchor.symbol or not outline or outline.has_errors:
+        return ""
+    parts = anchor.symbol.split(".")
+    for name in (".".join(parts[start:]) for start in range(len(parts))):
+        if re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", statement.asserted):
+            has_moved = any(f".{key}".endswith(f".{name}") for key in outline.definitions)
+            return "" if has_moved else f"it names `{name}`, which is gone from {comparison.path}"
+    return ""
+
+
 def vanished_name(statement: Statement, edit: Edit) -> str:
     """Find an identifier of the text that the code held, and no longer reaches."""
-    held = {token.text for token in edit.then if token.kind == "word"}
+    held = {token.value for token in edit.then}
     for name in statement.names:
         if name in held and name.lstrip("_") not in edit.reached_words:
             return f"it names `{name}`, which {edit.subject} no longer has"

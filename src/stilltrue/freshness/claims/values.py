@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from stilltrue.freshness.claims.edit import Edit
@@ -10,8 +9,6 @@ from stilltrue.freshness.claims.lexing import Token, number_value, stems_in, wor
 from stilltrue.freshness.claims.statement import Statement
 from stilltrue.languages import language_of
 
-_MAX_TOKENS = 3000
-"""Aligning takes quadratic time at worst, so a longer stretch of changed code is not aligned."""
 _LONGEST_SHOWN = 60
 _UNITS = {
     r"s\b|sec": (1000,),
@@ -59,7 +56,7 @@ def vanished_value(statement: Statement, edit: Edit) -> str:
         # A number may have been given a name, such as `StatusNotFound`, or been worked out.
         if value in statement.numbers and _may_be_respelled(edit, value):
             continue
-        if not any(value in token.value for token in edit.reached):
+        if not any(value.lower() in token.value.lower() for token in edit.reached):
             return f"it says {said[value]}, which {edit.subject} no longer has"
     return ""
 
@@ -67,8 +64,9 @@ def vanished_value(statement: Statement, edit: Edit) -> str:
 def _may_be_respelled(edit: Edit, value: str) -> bool:
     """Return whether the words before a number remain, with something else after them."""
     now = {token.text for token in edit.now}
-    labels = (_label(edit.then, at) for at, token in enumerate(edit.then) if token.value == value)
-    return any(label in now for label in labels)
+    deleted = {at for hunk in edit.hunks if not hunk.now for at in hunk.then}
+    places = (at for at, token in enumerate(edit.then) if token.value == value)
+    return any(_label(edit.then, at) in now for at in places if at not in deleted)
 
 
 def _as_said(statement: Statement, replacement: _Replacement) -> str:
@@ -110,19 +108,16 @@ def _with_unit(statement: Statement, value: str) -> str:
 
 
 def _replacements(edit: Edit) -> Iterator[_Replacement]:
-    then, now = edit.then, edit.now
-    if max(len(then), len(now)) > _MAX_TOKENS:
-        return
     # Configuration needs no quotes around a string.
     literals = {"number", "string"} if language_of(edit.path) else {"number", "string", "word"}
-    before, after = ([token.value for token in tokens] for tokens in (then, now))
-    matcher = SequenceMatcher(None, before, after, autojunk=False)
-    for change, start, end, new_start, new_end in matcher.get_opcodes():
-        if change != "replace" or end - start != 1 or new_end - new_start != 1:
+    for hunk in edit.hunks:
+        if len(hunk.then) != 1 or len(hunk.now) != 1:
             continue
-        old, new, label = then[start], now[new_start], _label(then, start)
+        old, new = edit.then[hunk.then.start], edit.now[hunk.now.start]
+        label = _label(edit.then, hunk.then.start)
         are_values = {old.kind, new.kind} <= literals or (_is_switch(old) and _is_switch(new))
-        if are_values and label == _label(now, new_start):
+        differ = old.value.lower() != new.value.lower()  # case is often no matter, as in a header
+        if are_values and differ and label == _label(edit.now, hunk.now.start):
             yield _Replacement(old, new, label)
 
 
