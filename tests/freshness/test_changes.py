@@ -273,3 +273,21 @@ def test_code_that_moved_and_was_then_edited_is_followed(
     assert bool(finding["diff"]) == old.endswith(".py")
     memory.confirm(id)
     assert memory.get(id)["status"] == "fresh"
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.py", "try:\n  work = {}\n  other = {}\nexcept E:\n  pass"),
+        ("a.ts", "export const work = {}, other = {}"),
+    ],
+)
+def test_constants_that_share_a_statement_are_told_apart(judged, path, source):
+    assert judged({path: source.format(1, "«1|2»")}).startswith("suspect: another constant")
+    assert judged({path: source.format("«1|2»", 1)}, "`work` is 1") == "stale: work changed"
+
+
+def test_a_function_under_an_if_is_followed_when_it_moves(judged):
+    guarded = "if WINDOWS:\n  def work(): 1\n"
+    files = {"a.py": f"A = 1\n«{guarded}|»", "b.py": f"B = 1\n«|{guarded}»", "c.py": guarded}
+    assert judged(files) == "fresh: work moved from a.py to b.py"

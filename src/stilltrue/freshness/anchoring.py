@@ -14,7 +14,7 @@ from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format, scheme_for
 from stilltrue.freshness.siblings import with_siblings
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import is_long, may_hold_secrets, source_of
-from stilltrue.freshness.surroundings import with_surroundings
+from stilltrue.freshness.surroundings import hashes_around, with_lookup_hash
 from stilltrue.freshness.targets import Target, choose
 from stilltrue.freshness.uses import uses_of
 from stilltrue.symbols.spelling import Spelling
@@ -90,7 +90,7 @@ def _capture_all(
             captured = _completed_key(snapshot, captured, said.text, is_first)
         anchors.append(captured)
     anchors = with_siblings(snapshot, said.text, anchors)
-    return anchor_set(with_surroundings(snapshot, each) for each in anchors)
+    return anchor_set(with_lookup_hash(snapshot, each) for each in anchors)
 
 
 def _completed_key(snapshot: Snapshot, anchor: Anchor, text: str, is_first: bool) -> Anchor:
@@ -134,6 +134,7 @@ def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled
         bases=definition.owner_bases,
         uses=uses,
         indirect_uses=indirect_uses,
+        surroundings=hashes_around(path, definition),
         digests=digests,
         spelled=spelled,
         scheme=scheme,

@@ -8,7 +8,7 @@ from stilltrue.freshness.anchor import Anchor, Status, Use, Verdict, place
 from stilltrue.freshness.containers import member_hashes, named_lines
 from stilltrue.freshness.folders import is_left_over
 from stilltrue.freshness.indirect_uses import indirect_uses_of
-from stilltrue.freshness.inert_changes import is_inert, under_other_visibility
+from stilltrue.freshness.inert_changes import is_beside_constant, is_inert, under_other_visibility
 from stilltrue.freshness.keys.judging import compare_key
 from stilltrue.freshness.renames import is_rename
 from stilltrue.freshness.schemes import KEYS
@@ -118,6 +118,8 @@ def _own_difference(
     if may_be_inert and is_inert(snapshot, anchor, path, definition):
         where = ", in the lines that the finding names" if anchor.is_container else ""
         return "suspect", f"{subject} changed only in annotations, casts or visibility{where}"
+    if may_be_inert and is_beside_constant(snapshot, anchor, path, definition):
+        return "suspect", f"another constant changed in the statement that sets {subject}"
     return status, reason
 
 

@@ -1,4 +1,4 @@
-"""Changes of annotations, casts or visibility alone, which leave what the code does as it was.
+"""Changes that leave what the code does as it was, such as those of annotations alone.
 
 No hash is kept for this. The anchored source is parsed again, and compared with today's.
 """
@@ -31,6 +31,15 @@ def is_inert(snapshot: Snapshot, anchor: Anchor, path: str, now: Definition) -> 
     if not anchor.is_container:
         return before == after
     return _named_lines(then, before, anchor.named) == _named_lines(now, after, anchor.named)
+
+
+def is_beside_constant(snapshot: Snapshot, anchor: Anchor, path: str, now: Definition) -> bool:
+    """Return whether a constant's statement changed only where it sets other constants."""
+    own_part = now.outline.semantics.own_part
+    if now.kind != "constant" or not language_of(path) or own_part(now) == now.tokens:
+        return False
+    then = _parsed_again(snapshot, anchor, path, now, own_part(now))
+    return then is not None and own_part(then) == own_part(now)
 
 
 def under_other_visibility(snapshot: Snapshot, anchor: Anchor) -> Definition | None:

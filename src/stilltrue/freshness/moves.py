@@ -13,6 +13,7 @@ from stilltrue.freshness.renames import identical_siblings
 from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import resembles
+from stilltrue.freshness.surroundings import CONDITIONS
 from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.symbols.catalogue import family_of
@@ -122,6 +123,8 @@ def _resembling(snapshot: Snapshot, anchor: Anchor) -> set[str]:
     if not anchor.is_common:
         for name in distinctive_names(anchor):
             paths |= catalogue.declaring(family, name)
+            if CONDITIONS in anchor.surroundings:  # indented under an `if`, it looks like a method
+                paths |= catalogue.with_method(family, name)
     return paths - {anchor.path}
 
 

@@ -18,13 +18,11 @@ LOOKUP = "lookup"
 _HASH_LENGTH = 8
 
 
-def with_surroundings(snapshot: Snapshot, anchor: Anchor) -> Anchor:
-    """Record the surroundings of a new anchor, if it is on source code."""
-    is_code = anchor.fingerprint and language_of(anchor.path)
-    definition = snapshot.definition(anchor.path, anchor.symbol) if is_code else None
-    if definition is None:
+def with_lookup_hash(snapshot: Snapshot, anchor: Anchor) -> Anchor:
+    """Complete the surroundings of a new anchor, if it is on source code."""
+    if not anchor.fingerprint or not language_of(anchor.path):
         return anchor
-    hashes = {**hashes_around(anchor.path, definition), LOOKUP: lookup_hash(snapshot, anchor)}
+    hashes = {**anchor.surroundings, LOOKUP: lookup_hash(snapshot, anchor)}
     return anchor._replace(surroundings=hashes)
 
 

@@ -25,6 +25,10 @@ class Semantics:
         """Return a definition's tokens without annotations and casts that do nothing when run."""
         return definition.tokens
 
+    def own_part(self, constant: Definition) -> list[str]:
+        """Return a constant's tokens without the other constants that its statement sets."""
+        return constant.tokens
+
     def visibility_variants(self, name: str) -> Iterable[str]:
         """Return the spellings of a name that differ from it only in who may use it."""
         return ()

@@ -23,6 +23,9 @@ class PythonSemantics(Semantics):
     def behaviour(self, definition: Definition) -> list[str]:
         return _UntypedTokens(definition.outline).of(definition.pieces)
 
+    def own_part(self, constant: Definition) -> list[str]:
+        return _TokensOfOneConstant(constant.short_name).of(constant.pieces)
+
     def visibility_variants(self, name: str) -> Iterable[str]:
         bare = name.lstrip("_")
         return () if name.endswith("__") else (bare, f"_{bare}", f"__{bare}")
@@ -71,6 +74,19 @@ def _context_manager_uses(definition: Definition, item: Node) -> Iterator[Chain]
         yield from ((*made, f"__{prefix}{hook}__") for hook in ("enter", "exit"))
         chains = (each.chain for each in definition.references if not each.has_unknown_receiver)
         yield from ((*made, chain[1]) for chain in chains if chain[0] == variable and chain[1:])
+
+
+class _TokensOfOneConstant(PythonTokens):
+    """Tokens without the assignments to other names that share its `if` or `try`."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def statement(self, node: Node) -> list[Item]:
+        is_assignment = any(each.type == "assignment" for each in node.named_children)
+        if is_assignment and self._name not in map(text_of, descendants([node])):
+            return []
+        return super().statement(node)
 
 
 class _UntypedTokens(PythonTokens):

@@ -24,6 +24,9 @@ class TypeScriptSemantics(Semantics):
         tokens = _UntypedTokens().of(definition.pieces)
         return tokens or definition.tokens  # a declaration without a body is nothing but types
 
+    def own_part(self, constant: Definition) -> list[str]:
+        return _TokensOfOneConstant(constant.short_name).of(constant.pieces)
+
     def visibility_variants(self, name: str) -> Iterable[str]:
         bare = name.lstrip("#_")
         return f"#{bare}", f"_{bare}", bare
@@ -58,6 +61,19 @@ def _destructured(declarator: Node, owner: Chain) -> Iterator[Chain]:
     source = (*owner, *rest) if head == "this" else (head, *rest)
     for part in operands(pattern):
         yield (*source, field(part, "key") or field(part, "left") or text_of(part))
+
+
+class _TokensOfOneConstant(TypeScriptTokens):
+    """Tokens without the `b = 2` of `const a = 1, b = 2`."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def _lexical_declaration(self, node: Node) -> list[Item]:
+        own = [each for each in operands(node) if field(each, "name") == self._name]
+        return [node.children[0], *own] if own else self.parts(node)
+
+    _variable_declaration = _lexical_declaration
 
 
 class _UntypedTokens(TypeScriptTokens):
