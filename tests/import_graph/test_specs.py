@@ -21,6 +21,10 @@ class NameResolver(BaseResolver):
             for file in self.module_files(importer, statement[0]):
                 yield file, "import", statement
 
+    def is_test(self, path, imports, by_convention):
+        is_configured = "tests.txt" in self.project.files
+        return path in self.project.read("tests.txt").split() if is_configured else by_convention
+
     def runner_arguments(self, tests, spell):
         return [f"--project={self.project.read('name.txt')}", *map(spell, tests)]
 
@@ -74,6 +78,13 @@ def test_a_declaration_that_moves_is_followed_without_reading_other_files(repo, 
     assert [edge.imported for edge in graph.edges("test.two")] == ["b.one"]
     assert graph.dependencies("test.two") == ["b.one"]
     assert sorted(read) == ["a.one", "b.one"]
+
+
+def test_configuration_says_what_is_a_test_and_the_cache_follows_it(repo):
+    repo.write(SOURCES | {"b.one": "use cart", "tests.txt": "b.one"})
+    assert ImportGraph.from_directory(repo.root).affected_tests("a.one") == ["b.one"]
+    repo.write({"tests.txt": "test.two"})
+    assert ImportGraph.from_directory(repo.root).affected_tests("a.one") == ["test.two"]
 
 
 def test_deleting_a_file_that_was_found_by_its_declarations_selects_every_test(repo):

@@ -28,12 +28,13 @@ class Batch(NamedTuple):
     def to_plain(self) -> tuple[Any, ...]:
         """Return it as built-in values, for marshal."""
         sources = self.sources
-        return sources.scans, sources.declarations, sources.targets, self.stamps, self.consulted
+        index = sources.scans, sources.declarations, sources.targets, sources.tests
+        return index, self.stamps, self.consulted
 
     @classmethod
     def from_plain(cls, plain: tuple[Any, ...]) -> "Batch":
-        scans, declarations, targets, stamps, consulted = plain
-        return cls(SourceIndex(scans, declarations, targets), stamps, consulted)
+        index, stamps, consulted = plain
+        return cls(SourceIndex(*index), stamps, consulted)
 
 
 def index_batch(tree: Tree, files: frozenset[str], paths: list[str]) -> Batch:

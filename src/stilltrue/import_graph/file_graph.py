@@ -40,9 +40,9 @@ class FileGraph:
         """The source files, and the other files that they import."""
         return self.scans.keys() | self._reverse(IMPORTED).keys() | self._reverse(OTHER).keys()
 
-    @cached_property
+    @property
     def tests(self) -> set[str]:
-        return {path for path, (_, is_test, _) in self.scans.items() if is_test}
+        return self._index.tests
 
     @cached_property
     def skipped(self) -> dict[str, str]:

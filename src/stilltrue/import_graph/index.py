@@ -11,7 +11,7 @@ from stilltrue.languages.support import support_of
 from stilltrue.symbols.modules import Resolvers
 
 Scan = tuple[bytes, bool, str]
-"""A file's imports, whether it is a test, and why it was skipped ("" if it was not).
+"""A file's imports, whether it is a test by convention, and why it was skipped, or "".
 
 The imports stay marshalled until they are needed, which makes the cache quick to load.
 """
@@ -31,11 +31,14 @@ class SourceIndex:
         scans: Mapping[str, Scan] | None = None,
         declarations: Mapping[str, Sequence[Declaration]] | None = None,
         targets: Mapping[str, Targets] | None = None,
+        tests: Iterable[str] = (),
     ) -> None:
         self.scans = dict(scans or {})
         self.declarations = dict(declarations or {})
         """Only for the languages whose resolvers ask what other files declare."""
         self.targets = dict(targets or {})
+        self.tests = set(tests)
+        """Worked out with the targets, since a runner's configuration has a say."""
 
     def add(self, path: str, source: str, resolvers: Resolvers, skipped: str = "") -> None:
         """Scan a file, and resolve its imports unless that takes other files' declarations.
@@ -44,27 +47,38 @@ class SourceIndex:
         """
         support = support_of(path)
         assert support is not None
-        imports, is_test = support.scan(path, source), support.is_test(path, source)
-        self.scans[path] = marshal.dumps(imports), is_test, skipped
+        imports, by_convention = support.scan(path, source), support.is_test(path, source)
+        self.scans[path] = marshal.dumps(imports), by_convention, skipped
         if support.declarations is None:
-            self.targets[path] = _targets(path, _links(path, imports, is_test, resolvers))
+            self._resolve_file(path, imports, by_convention, resolvers)
         else:
             self.declarations[path] = tuple(support.declarations(path, source))
 
     def resolve(self, paths: Iterable[str], resolvers: Resolvers) -> None:
-        """Work out the targets of files that are already scanned."""
+        """Work out the targets of files that are already scanned, and which of them are tests."""
         for path in paths:
-            self.targets[path] = _targets(path, self.links(path, resolvers))
+            imports, by_convention, _ = self.scans[path]
+            self._resolve_file(path, marshal.loads(imports), by_convention, resolvers)
+
+    def _resolve_file(
+        self, path: str, imports: list[Import], by_convention: bool, resolvers: Resolvers
+    ) -> None:
+        resolver = resolvers.of(path)
+        assert resolver is not None
+        is_test = resolver.is_test(path, imports, by_convention)
+        (self.tests.add if is_test else self.tests.discard)(path)
+        self.targets[path] = _targets(path, resolver.links(path, imports, is_test))
 
     def links(self, path: str, resolvers: Resolvers) -> Iterable[Link]:
         """Return a file's dependencies, each with the statement that causes it."""
-        imports, is_test, _ = self.scans[path]
-        return _links(path, marshal.loads(imports), is_test, resolvers)
+        resolver, imports = resolvers.of(path), marshal.loads(self.scans[path][0])
+        return resolver.links(path, imports, path in self.tests) if resolver else ()
 
     def update(self, other: "SourceIndex") -> None:
         self.scans.update(other.scans)
         self.declarations.update(other.declarations)
         self.targets.update(other.targets)
+        self.tests.update(other.tests)
 
     def only(self, paths: Iterable[str]) -> "SourceIndex":
         """Return a copy that holds just these files."""
@@ -74,12 +88,8 @@ class SourceIndex:
             index.targets[path] = self.targets[path]
             if path in self.declarations:
                 index.declarations[path] = self.declarations[path]
+        index.tests = self.tests.intersection(index.scans)
         return index
-
-
-def _links(path: str, imports: list[Import], is_test: bool, resolvers: Resolvers) -> Iterable[Link]:
-    resolver = resolvers.of(path)
-    return resolver.links(path, imports, is_test) if resolver else ()
 
 
 def _targets(path: str, links: Iterable[Link]) -> Targets:

@@ -65,6 +65,14 @@ class BaseResolver(ABC):
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterable[Link]:
         """Everything that `importer` depends on."""
 
+    def is_test(self, path: str, imports: Sequence[Import], by_convention: bool) -> bool:
+        """Return whether a runner takes this file for a test, given the project's configuration.
+
+        `by_convention` is what `ImportSupport.is_test` said of the file alone. This is asked
+        again whenever a file that the resolver read has changed, and `links` gets the answer.
+        """
+        return by_convention
+
     def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
         """Return what the test runner takes to run these files, which come nearest first.
 
@@ -100,6 +108,7 @@ class ImportSupport(NamedTuple):
     resolver: Callable[[Project], BaseResolver]
     """Make the resolver. The languages of one family must give the same one."""
     is_test: Callable[[str, str], bool]
+    """Say whether the file is a test by convention. `BaseResolver.is_test` has the last word."""
     declarations: DeclarationScanner | None = None
     """List what a file declares, for a resolver that asks `Project.declarations` of other files."""
 
