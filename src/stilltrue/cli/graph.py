@@ -1,28 +1,20 @@
 """Commands that read the import graph."""
 
-import os
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from stilltrue.checkout import Checkout, normalise
-from stilltrue.checkout.branch import changed_files
-from stilltrue.checkout.paths import listed
+from stilltrue.checkout import Checkout
 from stilltrue.checkout.text import one_line
-from stilltrue.cli.output import show, show_json, tell
+from stilltrue.cli.output import show, show_json
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.errors import InvalidInputError
-from stilltrue.languages import LANGUAGES
 
 if TYPE_CHECKING:
-    from stilltrue.import_graph.selection import SelectedTests
     from stilltrue.import_graph.view import GraphView
 
 commands = Typer()
-
-LanguageName = StrEnum("LanguageName", [language.name for language in LANGUAGES])  # type: ignore[misc]
 
 _FINDINGS_LIMIT = 4000
 
@@ -44,8 +36,8 @@ def impact(
     from stilltrue.import_graph.impact import Impact
 
     workspace = Workspace(root, database, codebase)
-    view = _open(workspace)
-    impacts = [Impact(view, _locate(workspace, view, path)) for path in paths]
+    view = open_view(workspace)
+    impacts = [Impact(view, locate(workspace, view, path)) for path in paths]
     if why is not None:
         importer = view.node(workspace.path(why))
         _show_chains(view, importer, [one.file for one in impacts], as_json)
@@ -63,47 +55,7 @@ def impact(
     show("\n\n".join(texts))
 
 
-@commands.command("tests")
-def print_tests(
-    paths: Annotated[
-        list[str] | None, Argument(help="Files or folders. Default: the uncommitted changes.")
-    ] = None,
-    since: Annotated[
-        str | None, Option(metavar="REF", help="Take all changes since this branch left REF.")
-    ] = None,
-    language: Annotated[
-        LanguageName | None, Option(help="Print the tests of one language only.")
-    ] = None,
-    as_json: AsJson = False,
-    root: Root = None,
-    database: Database = None,
-    codebase: Codebase = None,
-) -> None:
-    """Print the tests that a change can break, nearest first."""
-    from stilltrue.import_graph.selection import files_at, runner_arguments, select_tests
-
-    workspace = Workspace(root, database, codebase)
-    top = workspace.checkout().root
-    changed = changed_files(top, since) if since is not None or not paths else []
-    view = _open(workspace)
-    for path in paths or ():
-        changed += files_at(view, _locate(workspace, view, path))
-    selected = select_tests(view, changed, language.value if language else None)
-    _report_doubts(view, selected)
-    if as_json:
-        data = selected._asdict()
-        if not selected.unsupported:
-            del data["unsupported"]
-        show_json(data)
-    else:
-        for argument in runner_arguments(view, selected.tests, lambda path: _from_here(top / path)):
-            show(one_line(argument))
-    may_be_tested_otherwise = selected.unsupported or not view.graph.scans
-    if selected.unjudged and not selected.tests and may_be_tested_otherwise:
-        raise InvalidInputError("No test can be chosen for this change. Run the whole suite.")
-
-
-def _open(workspace: Workspace) -> "GraphView":
+def open_view(workspace: Workspace) -> "GraphView":
     from stilltrue.import_graph.tree_index import TreeIndex
 
     top = workspace.checkout().root
@@ -112,43 +64,13 @@ def _open(workspace: Workspace) -> "GraphView":
     return TreeIndex(Checkout(top)).view()
 
 
-def _locate(workspace: Workspace, view: "GraphView", typed: str) -> str:
+def locate(workspace: Workspace, view: "GraphView", typed: str) -> str:
     """Like `Workspace.path`, for a file that may have been deleted from the working directory."""
     checkout, path = workspace.checkout(), workspace.path(typed)
     nearby = Path.cwd() / typed
     if not checkout.exists(path) and nearby.parent.is_dir() and not view.find(path):
         return checkout.relative(nearby) if checkout.is_folder(str(nearby.parent)) else path
     return path
-
-
-def _from_here(file: Path) -> str:
-    try:
-        path = normalise(os.path.relpath(file))
-    except ValueError:  # on another drive
-        return file.as_posix()
-    return f"./{path}" if path.startswith("-") else path
-
-
-def _report_doubts(view: "GraphView", selected: "SelectedTests") -> None:
-    from stilltrue.import_graph.impact import unread_files
-    from stilltrue.languages.unsupported import imports_not_read
-
-    if not selected.changed:
-        tell("Nothing has changed. Give some paths, or --since REF.")
-    unjudged = listed(selected.unjudged)
-    if selected.unsupported:
-        tell(
-            f"The import graph cannot judge {unjudged}. Tests may be missing from the list: "
-            f"{imports_not_read(selected.unsupported)}, and cannot find their tests."
-        )
-    elif selected.unjudged and not selected.tests:
-        tell(f"The import graph cannot judge {unjudged}, and knows of no test to list.")
-    elif selected.unjudged:
-        tell(f"Every test is listed: the import graph cannot judge {unjudged}.")
-    if selected.untested:
-        tell(f"No test is known to reach {listed(selected.untested)}.")
-    if selected.changed and view.graph.skipped:
-        tell(unread_files(view.graph.skipped))
 
 
 def _show_chains(view: "GraphView", importer: str, files: list[str], as_json: bool) -> None:
