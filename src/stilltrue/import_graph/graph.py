@@ -144,6 +144,19 @@ class ImportGraph:
             untested=list(map(view.spell, selected.untested)),
         )
 
+    def tests_for(self, path: AnyPath, symbol: str, limit: int = 10) -> list[str]:
+        """The test cases likeliest to run a definition, as `tests/test_a.py::TestB::test_c`.
+
+        They are the ones to run first. Only `affected_tests` has all that a change can break.
+        """
+        from stilltrue.import_graph.ranking.ranker import tests_of_symbol
+
+        if not isinstance(limit, int) or limit < 1:
+            raise InvalidInputError(f"limit must be 1 or more, not {limit!r}.")
+        view = self._view
+        cases = tests_of_symbol(view.graph, view.node(path), symbol, limit)
+        return [case._replace(path=view.spell(case.path)).id for case in cases]
+
     def runner_arguments(self, tests: AnyPath | Iterable[AnyPath]) -> list[str]:
         """What the test runners take to run these test files, when started in the root."""
         view = self._view

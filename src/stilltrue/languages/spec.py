@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
@@ -34,6 +35,8 @@ class Language(NamedTuple):
     """
     import_support: "Callable[[], ImportSupport] | None" = None
     """Load what the import graph needs. Without it, `impact` and `tests` say they cannot judge."""
+    case_support: "Callable[[], CaseSupport] | None" = None
+    """Load what finds its test cases. Without it, whole test files are ranked."""
 
     embedded_in: tuple[str, ...] = ()
     """The extensions of files that hold its code among other text. Only their imports are read."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
@@ -22,6 +23,12 @@ def _declared_names(text: str) -> Iterable[str]:
     return declared_names(text)
 
 
+def _case_support() -> "CaseSupport":
+    from stilltrue.languages.go.cases import SUPPORT
+
+    return SUPPORT
+
+
 def _import_support() -> "ImportSupport":
     from stilltrue.languages.go import resolver, scanner, testing
     from stilltrue.languages.imports import ImportSupport
@@ -36,6 +43,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=_import_support,
+    case_support=_case_support,
     keywords=("const", "false", "func", "new", "nil", "true", "var"),
     member_separators=(".", "::", "#"),
     shares_folder=True,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
@@ -21,6 +22,12 @@ def _declared_names(text: str) -> Iterable[str]:
     from stilltrue.languages.python.names import declared_names
 
     return declared_names(text)
+
+
+def _case_support() -> "CaseSupport":
+    from stilltrue.languages.python.cases import SUPPORT
+
+    return SUPPORT
 
 
 def _import_support() -> "ImportSupport":
@@ -44,6 +51,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=_import_support,
+    case_support=_case_support,
     keywords=(*keyword.kwlist, "super"),
     receivers=("self", "cls"),
     member_separators=(".", "::", "#"),

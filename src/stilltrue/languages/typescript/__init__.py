@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
@@ -22,6 +23,12 @@ def _declared_names(text: str) -> Iterable[str]:
     from stilltrue.languages.typescript.names import declared_names
 
     return declared_names(text)
+
+
+def _case_support() -> "CaseSupport":
+    from stilltrue.languages.typescript.cases import SUPPORT
+
+    return SUPPORT
 
 
 def _import_support() -> "ImportSupport":
@@ -50,6 +57,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=_import_support,
+    case_support=_case_support,
     embedded_in=("vue", "svelte", "astro"),
     keywords=("const", "false", "function", "let", "new", "null", "super", "true", "var"),
     receivers=("this",),

@@ -1,0 +1,38 @@
+"""What the ranking of tests needs from a language: its test cases, and how to run a few of them."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from stilltrue.languages.imports import BaseResolver
+from stilltrue.languages.outline import Outline
+
+Span = tuple[int, int]
+"""A first and a last line, counted from 1."""
+
+
+class Case(NamedTuple):
+    """One test, as its runner knows it."""
+
+    path: str
+    names: tuple[str, ...]
+    """The classes, modules or suites around it, then its own name. Empty for a whole file."""
+    spans: tuple[Span, ...]
+    setup: tuple[Span, ...] = ()
+    """Other lines of the file that run with it, though it does not name them."""
+    may_be_skipped: bool = False
+
+    @property
+    def id(self) -> str:
+        """Its path and names, as in `tests/test_cart.py::TestTotal::test_empty`."""
+        return "::".join((self.path, *self.names))
+
+
+class CaseSupport(NamedTuple):
+    """How to find and run a language's test cases."""
+
+    find: Callable[[str, Outline], list[Case]]
+    """List the cases of a test file, given its path and its outline."""
+    arguments: Callable[[BaseResolver, Sequence[Case], Callable[[str], str]], list[str]]
+    """Like `BaseResolver.runner_arguments`, for just these cases."""
+    implicit_methods: str = ""
+    """A regular expression for the methods that are run without being named, as by an operator."""
