@@ -6,6 +6,7 @@ Set STILLTRUE_CORPORA to keep it elsewhere. Benchmarks share these folders: copy
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,6 +43,17 @@ def npm_tools(*requirements: str) -> Path:
         return folder
 
     return cached("+".join(requirements), fetch)
+
+
+def python_tools(*requirements: str) -> Path:
+    """A folder for the import path that holds the given `name==version` packages."""
+
+    def fetch(scratch: Path) -> Path:
+        options = ["--quiet", "--compile-bytecode", f"--python={sys.executable}", "--target=tools"]
+        _run(scratch, "uv", "pip", "install", *options, *requirements)
+        return scratch / "tools"
+
+    return cached("+".join([sys.implementation.cache_tag, *requirements]), fetch)
 
 
 def git_clone(url: str, commit: str) -> Path:

@@ -1,0 +1,1 @@
+"""The parts of definition_impact.py."""
