@@ -40,3 +40,16 @@ def test_names_resolve_in_a_revision_that_is_not_checked_out(repo):
     with Revision(repo.root, "HEAD") as tree:
         meaning = NameResolver(SymbolIndex(SymbolCache(tree))).resolve("a.py", ("rate",))
     assert (meaning.path, meaning.definition.name) == ("b.py", "rate")
+
+
+def test_declarations_are_scanned_again_only_after_an_edit(repo):
+    manifest = '[package]\nname = "shop"\n'
+    repo.write(
+        {"Cargo.toml": manifest, "src/lib.rs": "mod tax;\n", "src/tax.rs": "", "src/b.rs": ""}
+    )
+    cache = SymbolCache(Checkout(repo.root))
+    assert SymbolIndex(cache).module_files("src/lib.rs", "crate::tax") == ["src/tax.rs"]
+    assert cache.declarations("src/lib.rs") is cache.declarations("src/lib.rs")
+
+    repo.write({"src/lib.rs": '#[path = "b.rs"]\nmod tax;\n'})
+    assert SymbolIndex(cache).module_files("src/lib.rs", "crate::tax") == ["src/b.rs"]

@@ -2,14 +2,18 @@
 
 import gc
 from collections import OrderedDict
+from collections.abc import Sequence
 from threading import Lock
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.checkout import Stamp, Tree
 from stilltrue.languages.outline import Outline
 from stilltrue.languages.reading import outline_of
 from stilltrue.symbols.catalogue import Listing
 from stilltrue.symbols.digests import digest_of
+
+if TYPE_CHECKING:
+    from stilltrue.languages.imports import Declaration
 
 # An outline with its syntax tree takes about 50 bytes for each character of source.
 _MAX_PARSED_CHARACTERS = 2_500_000
@@ -29,13 +33,19 @@ class _Parsed(NamedTuple):
     outline: Outline
 
 
+class _Scanned(NamedTuple):
+    digest: str
+    declarations: "Sequence[Declaration]"
+
+
 class SymbolCache:
-    """The digests and outlines of a tree's files. Threads may share it."""
+    """The digests, outlines and declarations of a tree's files. Threads may share it."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._hashed: dict[str, _Hashed] = {}
         self._parsed: OrderedDict[str, _Parsed] = OrderedDict()  # least recently used first
+        self._scanned: dict[str, _Scanned] = {}
         self._parsed_characters = 0
         self._dropped_characters = 0
         self._listing: Listing | None = None
@@ -66,6 +76,23 @@ class SymbolCache:
         with self._lock:
             self._keep(path, parsed)
         return parsed.outline
+
+    def declarations(self, path: str) -> "Sequence[Declaration] | None":
+        """Return what a file declares, or None if its language has no declarations.
+
+        One import in Rust or Java is resolved by those of many files, so they are kept.
+        """
+        from stilltrue.languages.support import support_of
+
+        support = support_of(path)
+        if support is None or support.declarations is None:
+            return None
+        known = self._scanned.get(path)
+        if known is None or known.digest != self.digest(path):
+            text = self.tree.read_text(path)
+            known = _Scanned(digest_of(text), support.declarations(path, text or ""))
+            self._scanned[path] = known
+        return known.declarations
 
     def listing(self, files: list[str]) -> Listing:
         """Return `files` sorted into groups, which is done again only when the list changes."""

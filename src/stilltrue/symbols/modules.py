@@ -1,11 +1,14 @@
 """From an import as written to the files it means, reading only what that import needs."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from stilltrue.checkout import Tree
 from stilltrue.languages import language_of
 from stilltrue.languages.imports import BaseResolver, Project
 from stilltrue.languages.support import support_of
+
+if TYPE_CHECKING:
+    from stilltrue.symbols.cache import SymbolCache
 
 
 class Resolvers:
@@ -30,8 +33,9 @@ class Resolvers:
 class Modules:
     """Answers for the tree as it was when `files` were listed."""
 
-    def __init__(self, tree: Tree, files: Iterable[str]) -> None:
-        project = Project(frozenset(files), tree.read_text, tree.root.parts)
+    def __init__(self, cache: "SymbolCache", files: Iterable[str]) -> None:
+        tree = cache.tree
+        project = Project(frozenset(files), tree.read_text, tree.root.parts, cache.declarations)
         self._resolvers = Resolvers(project)
 
     def module_files(self, importer: str, specifier: str) -> list[str]:
