@@ -115,6 +115,14 @@ def test_configuration_selects_every_test_and_prose_none(root):
     }
 
 
+def test_code_that_no_test_reaches_is_named_and_selects_its_package(repo, root):
+    repo.write({"auth/plugin.py": ""})
+    done = stilltrue(root, "tests")
+    assert sorted(done.stdout.split()) == sorted([*SELECTED, "tests/test_other.py"])
+    assert "No test is known to reach auth/plugin.py" in done.stderr
+    assert "widened to the package's tests" in done.stderr
+
+
 def test_the_files_that_init_writes_select_no_test(root):
     for client in ("claude", "cursor", "vscode", "codex"):
         lines(root, "init", client)

@@ -101,4 +101,4 @@ def test_a_language_without_import_support_is_named(extension):
     graph = ImportGraph().build_from_files({path: "", "test_a.py": ""})
     with pytest.raises(PathError, match=f"does not read the imports of {extension} files"):
         graph.format_impact(path)
-    assert graph.select_tests("lib") == ([path], ["test_a.py"], [path], [], [extension])
+    assert graph.select_tests("lib") == ([path], ["test_a.py"], [path], [], [extension], [])

@@ -57,6 +57,8 @@ def print_tests(
         data = selected._asdict()
         if not selected.unsupported:
             del data["unsupported"]
+        if not selected.widened:
+            del data["widened"]
         show_json(data)
     else:
         for argument in runner_arguments(view, selected.tests, lambda path: _from_here(top / path)):
@@ -92,5 +94,7 @@ def _report_doubts(view: "GraphView", selected: "SelectedTests") -> None:
         tell(f"Every test is listed: the import graph cannot judge {unjudged}.")
     if selected.untested:
         tell(f"No test is known to reach {listed(selected.untested)}.")
+    if selected.widened:
+        tell("The list is widened to the package's tests, which may load the change unseen.")
     if selected.changed and view.graph.skipped:
         tell(unread_files(view.graph.skipped))

@@ -87,6 +87,10 @@ class FileGraph:
             pending += new
         return seen
 
+    def tests_reaching(self, files: Iterable[str]) -> set[str]:
+        """Return the tests that are among these files or depend on them, in no order."""
+        return {test for ring in self.rings(files, EVERY_EDGE) for test in ring & self.tests}
+
     def affected_tests(self, changed: Collection[str]) -> list[str]:
         """Return the tests that import a change, nearest first, then those linked in other ways."""
         stems = {_stem(path) for path in changed}

@@ -123,6 +123,8 @@ class ImportGraph:
     ) -> SelectedTests:
         """Choose tests as `stilltrue tests` does: where the graph cannot judge, it takes them all.
 
+        For code that no test is known to reach, it takes the tests of that code's package.
+
         Args:
             changed: Files or folders. The default is the uncommitted changes.
             since: Add every change since the branch left this git revision.
@@ -142,6 +144,7 @@ class ImportGraph:
             tests=list(map(view.spell, selected.tests)),
             unjudged=list(map(view.spell, selected.unjudged)),
             untested=list(map(view.spell, selected.untested)),
+            widened=list(map(view.spell, selected.widened)),
         )
 
     def tests_for(self, path: AnyPath, symbol: str, limit: int = 10) -> list[str]:

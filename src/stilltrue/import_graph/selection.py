@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from stilltrue.errors import InvalidInputError
 from stilltrue.import_graph.view import AnyPath, GraphView
+from stilltrue.import_graph.widening import tests_of_packages
 from stilltrue.languages import LANGUAGES, language_of, source_files
-from stilltrue.languages.imports import BaseResolver
+from stilltrue.languages.imports import BaseResolver, shared_depth
 from stilltrue.languages.support import support_of
 from stilltrue.languages.unsupported import unsupported_extension, unsupported_extensions
 
@@ -30,6 +31,8 @@ class SelectedTests(NamedTuple):
     """Changed source files, documents and editor settings that no test is known to reach."""
     unsupported: list[str]
     """The extensions, such as `.rb`, of languages whose tests may be needed but cannot be found."""
+    widened: list[str]
+    """Those of `tests` that are there only for the package of a file that may reach them unseen."""
 
 
 def select_tests(view: GraphView, changed: list[str], language: str | None = None) -> SelectedTests:
@@ -45,18 +48,27 @@ def select_tests(view: GraphView, changed: list[str], language: str | None = Non
     unjudged.update(filter(unsupported_extension, change.files))
     unjudged.update(filter(_is_read_by_a_runner, unreached))
     unjudged.update(filter(_is_found_by_declarations, unreached - view.graph.project.files))
-    unsupported = []
+    unsupported, widened = [], []
     if unjudged:
         tests += sorted(graph.tests.difference(tests))
         unsupported = unsupported_extensions(unjudged) or unsupported_extensions(
             graph.project.files
         )
+    elif unreached:
+        first = min(unreached)
+        added = tests_of_packages(graph, unreached).difference(tests)
+        widened = sorted(added, key=lambda test: (-shared_depth(test, first), test))
+
+    def runnable(files: list[str]) -> list[str]:
+        return [test for test in view.existing(files) if _is_of_family(test, language)]
+
     return SelectedTests(
         changed=sorted(set(changed)),
-        tests=[test for test in view.existing(tests) if _is_of_family(test, language)],
+        tests=runnable(tests + widened),
         unjudged=sorted(unjudged),
         untested=sorted(unreached.union(inert) - unjudged),
         unsupported=sorted(unsupported),
+        widened=runnable(widened),
     )
 
 

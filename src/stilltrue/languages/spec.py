@@ -75,6 +75,8 @@ class Language(NamedTuple):
 
     root_markers: tuple[str, ...] = ()
     """The names of files that mark a project's top folder where there is no git repository."""
+    package_markers: tuple[str, ...] = ()
+    """The names of files that mark the top folder of a package, which is built and tested whole."""
     manifests: tuple[str, ...] = ()
     """Regular expressions for the names of files that any test may depend on, imported or not."""
     package_files: tuple[str, ...] = ()

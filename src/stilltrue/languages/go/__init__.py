@@ -43,6 +43,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=_import_support,
+    package_markers=("go.mod",),
     case_support=_case_support,
     keywords=("const", "false", "func", "new", "nil", "true", "var"),
     member_separators=(".", "::", "#"),

@@ -29,6 +29,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=import_support,
+    package_markers=("pom.xml", "build.gradle", "build.gradle.kts"),
     keywords=("false", "new", "null", "super", "this", "true", "void"),
     receivers=("this",),
     visibility_words=("public", "protected", "private", "final"),

@@ -51,6 +51,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=_import_support,
+    package_markers=("pyproject.toml", "setup.py", "setup.cfg", "manage.py"),
     case_support=_case_support,
     keywords=(*keyword.kwlist, "super"),
     receivers=("self", "cls"),

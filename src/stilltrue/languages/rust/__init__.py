@@ -36,6 +36,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=_import_support,
+    package_markers=("Cargo.toml",),
     keywords=("Self", "crate", "false", "fn", "impl", "let", "mut", "self", "super", "true"),
     receivers=("self", "Self"),
     visibility_words=("pub", "pub ( crate )", "pub ( super )"),

@@ -57,6 +57,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=_import_support,
+    package_markers=("package.json",),
     case_support=_case_support,
     embedded_in=("vue", "svelte", "astro"),
     keywords=("const", "false", "function", "let", "new", "null", "super", "true", "var"),

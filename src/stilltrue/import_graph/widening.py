@@ -1,0 +1,47 @@
+"""The net under the graph: code that no test is known to reach is tested with its package.
+
+A file can be loaded in more ways than any scanner knows, so no edge does not mean no effect.
+"""
+
+from collections.abc import Iterable
+
+from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.languages import LANGUAGES, language_of
+from stilltrue.languages.imports import folder_of, inside, upwards
+
+
+def tests_of_packages(graph: FileGraph, files: Iterable[str]) -> set[str]:
+    """Return the tests in the packages of these files, and the tests that depend on them."""
+    places = {(folder_of(file), _family(file)) for file in files}
+    packages = {(_packages_around(graph, folder, family), family) for folder, family in places}
+    return {test for around, family in packages for test in _tests(graph, around, family)}
+
+
+def _tests(graph: FileGraph, packages: tuple[str, ...], family: str | None) -> set[str]:
+    """Return the innermost package's tests or, if it has none, those of a package around it."""
+    for package in packages:
+        members = [file for file in graph.scans if not package or file.startswith(f"{package}/")]
+        if package != packages[0]:  # the other packages of a workspace have no part in it
+            folders = set(map(folder_of, members))
+            own = {f for f in folders if _packages_around(graph, f, family)[0] == package}
+            members = [file for file in members if folder_of(file) in own]
+        for files in ([file for file in members if _family(file) == family], members):
+            if tests := graph.tests_reaching(files):
+                return tests
+    return set()
+
+
+def _packages_around(graph: FileGraph, folder: str, family: str | None) -> tuple[str, ...]:
+    """Return the folders that have a manifest, innermost first. The root always counts."""
+    languages = [each for each in LANGUAGES if family in (each.family, None)]
+    names = [name for language in languages for name in language.package_markers]
+    return tuple(
+        around
+        for around in upwards(folder)
+        if not around or any(inside(around, name) in graph.project.files for name in names)
+    )
+
+
+def _family(path: str) -> str | None:
+    language = language_of(path, embedded=True)
+    return language.family if language else None
