@@ -1,0 +1,83 @@
+"""The command that checks Markdown instructions against the code."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option, Typer
+
+from stilltrue.checkout import Checkout
+from stilltrue.cli.annotations import Format, annotate, refuse_two_formats
+from stilltrue.cli.output import counted, show, show_json, tell
+from stilltrue.cli.workspace import AsJson, Root, Workspace
+from stilltrue.errors import PathError
+from stilltrue.notes.alarm import WORST_FIRST, Alarm, format_alarm
+
+commands = Typer()
+
+
+@commands.command()
+def lint(
+    files: Annotated[
+        list[str] | None,
+        Argument(
+            help="Markdown files, or folders of them. Default: the agents' instruction files.",
+            metavar="[FILE]...",
+        ),
+    ] = None,
+    since: Annotated[
+        str | None,
+        Option(help="Only statements that this branch has outdated since REF.", metavar="REF"),
+    ] = None,
+    fail_on: Annotated[
+        Literal["stale", "suspect", "unverified"] | None,
+        Option(help="Exit 1 if one is this, or worse."),
+    ] = None,
+    output_format: Format = "text",
+    as_json: AsJson = False,
+    root: Root = None,
+) -> None:
+    """List the outdated statements in AGENTS.md, CLAUDE.md or any Markdown."""
+    from stilltrue.notes.linter import run_linter
+
+    refuse_two_formats(output_format, as_json)
+    workspace = Workspace(root, None, None)
+    project = workspace.project()
+    if project is None and not files:  # this folder may be a whole disk
+        raise PathError("This folder is in no repository. Run this in one, or give --root.")
+    top = Checkout(project or Path.cwd()).root
+    report = run_linter(top, [workspace.path(file) for file in files] if files else None, since=since)
+    alarms = report.alarms
+    if as_json:
+        show_json(alarms)
+    else:
+        for alarm in _with_unverified_merged(alarms):
+            if output_format == "github":
+                title = f"{alarm['status'].capitalize()} statement"
+                lines = alarm["line"], alarm["end_line"]
+                annotate(alarm["status"], title, alarm["reason"], top, alarm["file"], lines)
+            else:
+                show(format_alarm(alarm))
+    tell(_summary(report.files, report.statement_count, alarms))
+    if fail_on and any(a["status"] in WORST_FIRST[: WORST_FIRST.index(fail_on) + 1] for a in alarms):
+        raise Exit(1)
+
+
+def _with_unverified_merged(alarms: list[Alarm]) -> list[Alarm]:
+    """Keep only the first unverified statement, since they share a cause and a remedy."""
+    unverified = [alarm for alarm in alarms if alarm["status"] == "unverified"]
+    judged = [alarm for alarm in alarms if alarm["status"] != "unverified"]
+    if len(unverified) < 2:
+        return judged + unverified
+    first = unverified[0].copy()
+    first["reason"] += f" `--json` lists {len(unverified) - 1:,} more."
+    return [*judged, first]
+
+
+def _summary(files: list[str], statement_count: int, alarms: list[Alarm]) -> str:
+    if not files:
+        return "Found no instructions to check. Name any Markdown: `stilltrue lint README.md`."
+    tally = Counter(alarm["status"] for alarm in alarms)
+    counts = ", ".join(f"{tally[status]:,} {status}" for status in WORST_FIRST if tally[status])
+    checked = f"{counted(statement_count, 'statement')} in {counted(len(files), 'file')}"
+    return f"Checked {checked}: {counts or 'found none outdated'}."

@@ -1,0 +1,105 @@
+"""Which files hold instructions for agents."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable
+from os import PathLike
+
+from stilltrue.checkout.paths import folders_above
+from stilltrue.errors import PathError
+from stilltrue.notes.present import Present
+
+MARKDOWN_ENDINGS = (".md", ".mdc", ".mdx", ".markdown")
+
+_NAMES = (
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "AGENT.md",
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "GEMINI.md",
+    "SKILL.md",
+    ".claude/CLAUDE.md",
+    ".github/copilot-instructions.md",
+    ".junie/guidelines.md",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
+)
+_FOLDERS = (
+    ".claude/rules",
+    ".claude/agents",
+    ".claude/commands",
+    ".claude/skills",
+    ".agents/skills",
+    ".codex/skills",
+    ".cursor/rules",
+    ".cursor/skills",
+    ".github/instructions",
+    ".github/agents",
+    ".github/prompts",
+    ".github/skills",
+    ".serena/memories",
+    ".windsurf/rules",
+    ".kiro/steering",
+    ".clinerules",
+)
+_INSTRUCTIONS = re.compile(
+    rf"(?:^|/)(?:(?:{'|'.join(map(re.escape, _NAMES))})"
+    rf"|(?:{'|'.join(map(re.escape, _FOLDERS))})/.*\.mdc?)$"
+)
+_SAMPLES = re.compile(r"(?:^|/)(?:_*fixtures?_*|test-?data|vendor|third[_-]party)/")
+
+
+def is_instruction_file(path: str) -> bool:
+    """Return whether some agent reads this file as instructions about the project."""
+    return (
+        path.endswith((".md", ".mdc", "rules"))
+        and bool(_INSTRUCTIONS.search(path))
+        and not is_sample(path)
+    )
+
+
+def is_sample(path: str) -> bool:
+    """Return whether a path is test data or another project's code."""
+    return bool(_SAMPLES.search(path))
+
+
+def instruction_files(present: Present) -> list[str]:
+    """Return the project's instruction files, with the personal ones that git ignores."""
+    root = present.checkout.root
+    found = [path for path in present.files if is_instruction_file(path)]
+    found += (name for name in _NAMES if present.is_on_disk(name))
+    for folder in _FOLDERS:
+        if present.is_on_disk(folder) and present.checkout.is_folder(folder):
+            present.watch(folder)
+            inside = (file.relative_to(root).as_posix() for file in (root / folder).glob("*.md*"))
+            found += filter(is_instruction_file, inside)
+    # A submodule's instructions are its own repository's to check, against its own history.
+    own = (p for p in found if not any((root / f / ".git").exists() for f in folders_above(p)))
+    return _without_links(present, (path for path in own if os.path.isfile(root / path)))
+
+
+def named_files(present: Present, names: Iterable[str | PathLike[str]]) -> list[str]:
+    """Return the files that a user named, and the Markdown files in the folders named."""
+    checkout = present.checkout
+    found = []
+    for name in names:
+        path = checkout.relative(name)
+        if checkout.is_folder(path):
+            prefix = "" if path == "." else f"{path}/"
+            inside = (file for file in present.files if file.startswith(prefix))
+            found += (file for file in inside if file.endswith(MARKDOWN_ENDINGS))
+        elif checkout.exists(path):
+            found.append(path)
+        else:
+            raise PathError(f"{os.fspath(name)} is not a file in {checkout.root}.")
+    return _without_links(present, found)
+
+
+def _without_links(present: Present, paths: Iterable[str]) -> list[str]:
+    """Name each file once, by the path that holds its text and so has its history."""
+    checkout = present.checkout
+    real = {checkout.relative(os.path.realpath(checkout.root / path)) for path in paths}
+    return sorted(path for path in real if not posixpath.isabs(path) and checkout.exists(path))

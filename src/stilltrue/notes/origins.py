@@ -1,0 +1,155 @@
+"""Finding the commit at which a reference was written.
+
+Blame cannot tell: rewrapping a paragraph or moving it to another file resets it. So this walks
+back through the file's versions to where the reference first appeared.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from stilltrue.checkout import decode
+from stilltrue.notes.discovery import MARKDOWN_ENDINGS, is_instruction_file
+from stilltrue.notes.history import History
+
+_CONTEXT = 24
+"""How many characters beside a reference must match for its text to count as moved."""
+
+
+class Origin(NamedTuple):
+    """A commit at which a reference stood in some file."""
+
+    commit: str
+    file: str
+    is_first_commit: bool = False
+    """Whether history starts here, so that it may have been written earlier."""
+
+
+class _Versions:
+    """The commits before `tip` that changed some files, and each file's blob at each of them."""
+
+    def __init__(self, history: History, tip: str, files: Sequence[str]) -> None:
+        commits = history.log(files, "--parents", "--topo-order", "-m", tip)
+        self.files = set(files)
+        self.newest = commits[0].id if commits else ""
+        self.parents = {commit.id: commit.parents for commit in commits}
+        self.blobs: dict[str, dict[str, str | None]] = {}
+        for commit in reversed(commits):
+            inherited = self.blobs.get(commit.parents[0], {}) if commit.parents else {}
+            self.blobs[commit.id] = inherited | commit.changes
+
+    def blob(self, commit: str, file: str) -> str | None:
+        return self.blobs.get(commit, {}).get(file)
+
+
+class Origins:
+    """Dates the references of some files."""
+
+    def __init__(self, history: History, files: Sequence[str], base: str | None) -> None:
+        self._history = history
+        self._files = files
+        self._base = base
+        self._versions: dict[str, _Versions] = {}
+        self._texts: dict[str | None, str] = {None: ""}
+        self._neighbours: dict[str, list[tuple[str, str]]] = {}
+        self._saved_at: dict[str, str] = {}
+
+    def of(self, file: str, written: str) -> Iterator[Origin]:
+        """Yield where a reference first appeared in a file, then in each that its text came from.
+
+        With a `base`, a reference that the file had there counts as written there.
+        """
+        history, tip = self._history, self._history.head
+        assert tip
+        if self._base and self._was_at_base(file, written):
+            yield Origin(self._base, file)
+            return
+        versions = self._versions_before(tip, file, self._files)
+        if not _holds(self._text(versions.blob(versions.newest, file)), written):
+            is_tracked = file in history.entries(tip)
+            yield Origin(tip if is_tracked else self._base or self._head_when_saved(file), file)
+            return
+        while True:
+            commit = self._first_with(versions, file, written)
+            parents = history.parents(commit)
+            yield Origin(commit, file, is_first_commit=not parents)
+            text = self._text(versions.blob(commit, file))
+            source = parents and self._source(parents[0], commit, text, written)
+            if not source:
+                return
+            file = source
+            others = [path for path, _ in self._neighbours[commit]]
+            versions = self._versions_before(parents[0], file, others)
+
+    def _was_at_base(self, file: str, written: str) -> bool:
+        assert self._base
+        entry = self._history.entries(self._base).get(file)
+        return entry is not None and _holds(self._text(entry.id), written)
+
+    def _versions_before(self, tip: str, file: str, others: Sequence[str]) -> _Versions:
+        if tip not in self._versions or file not in self._versions[tip].files:
+            self._versions[tip] = _Versions(self._history, tip, sorted({file, *others}))
+        return self._versions[tip]
+
+    def _first_with(self, versions: _Versions, file: str, written: str) -> str:
+        commit = versions.newest
+        while True:
+            blob = versions.blob(commit, file)
+            for parent in versions.parents.get(commit, ()):
+                earlier = versions.blob(parent, file)
+                if earlier == blob or _holds(self._text(earlier), written):
+                    commit = parent
+                    break
+            else:
+                return commit
+
+    def _source(self, parent: str, commit: str, text: str, written: str) -> str | None:
+        """Return the file that had the same words around the reference just before a commit."""
+        match = _pattern(written).search(text)
+        if match is None:
+            return None
+        before = text[max(match.start() - _CONTEXT, 0) : match.end()]
+        after = text[match.start() : match.end() + _CONTEXT]
+        passages = [passage for passage in (before, after) if len(passage) > len(written)]
+        if commit not in self._neighbours:
+            now = self._history.entries(commit)
+            self._neighbours[commit] = [
+                (path, entry.id)
+                for path, entry in self._history.entries(parent).items()
+                if is_instruction_file(path)
+                or (path.endswith(MARKDOWN_ENDINGS) and now.get(path) != entry)
+            ]
+        for path, blob in self._neighbours[commit]:
+            earlier = self._text(blob)
+            if any(passage in earlier for passage in passages) and _holds(earlier, written):
+                return path
+        return None
+
+    def _head_when_saved(self, file: str) -> str:
+        """Return the newest commit that is older than a file that git does not track."""
+        if file not in self._saved_at:
+            saved = int(os.path.getmtime(self._history.root / file))
+            found = self._history.ask("rev-list", "-1", f"--min-age={saved}", "HEAD")
+            self._saved_at[file] = (found or "").strip() or self._history.head or ""
+        return self._saved_at[file]
+
+    def _text(self, blob: str | None) -> str:
+        """Return a blob's words with single spaces between, so that wrapping does not count."""
+        if blob not in self._texts:
+            assert blob
+            self._texts[blob] = " ".join(decode(self._history.read_blob(blob) or b"").split())
+        return self._texts[blob]
+
+
+def _holds(text: str, written: str) -> bool:
+    return written in text and bool(_pattern(written).search(text))
+
+
+@lru_cache(maxsize=64)
+def _pattern(written: str) -> re.Pattern[str]:
+    """Match a reference where it is not a part of a longer name or path."""
+    literal = re.escape(written)
+    after = "" if written.endswith("/") else r"(?![^\W_]|_\w)"
+    return re.compile(rf"{literal}(?<![^\W_]{literal})(?<!\w[/_]{literal}){after}")

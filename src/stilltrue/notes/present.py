@@ -1,0 +1,91 @@
+"""The work tree as `lint` sees it. It records what was looked at, for the cache."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from stilltrue.checkout import Checkout, Stamp
+from stilltrue.checkout.paths import folders_above
+
+_PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".rst", ".adoc", "rules")
+_CHANGELOGS = ("change", "history", "news", "release")
+_WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES or byte > 127 else 32 for byte in range(256))
+
+
+class PathIndex:
+    """The files and folders of one tree, found by their whole path or by its end."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self.files = set(files)
+        parents = {path.rpartition("/")[0] for path in self.files} - {""}
+        self.folders = parents.union(*map(folders_above, parents))
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.files or path in self.folders
+
+    def ending_in(self, suffix: str) -> list[str]:
+        """Return the files and folders whose last parts are `suffix`, sorted."""
+        named = self._by_name.get(suffix.rpartition("/")[2], ())
+        return sorted(path for path in named if f"/{path}".endswith(f"/{suffix}"))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in (*self.files, *self.folders):
+            by_name[path.rpartition("/")[2]].append(path)
+        return by_name
+
+
+class Present:
+    """The project's files now, uncommitted changes included."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        self.checkout = checkout
+        self.files = checkout.files()
+        self.index = PathIndex(self.files)
+        self.stamps: dict[str, Stamp | None] = {}
+        """The files whose contents an answer rests on."""
+        self.paths_tried: dict[str, bool] = {}
+        """The paths whose presence or absence an answer rests on."""
+
+    def is_on_disk(self, path: str) -> bool:
+        """Return whether anything is at a path, even if git ignores it."""
+        if path not in self.paths_tried:
+            self.paths_tried[path] = os.path.lexists(os.path.join(self.checkout.root, path))
+        return self.paths_tried[path]
+
+    def watch(self, path: str) -> None:
+        """Record that an answer rests on a file's contents, or on its absence."""
+        if path not in self.stamps and self.is_on_disk(path) and self.checkout.exists(path):
+            self.stamps[path] = self.checkout.stamp(path)
+
+    def read(self, path: str) -> str:
+        """Return a file's text, or "" if it has none."""
+        self.watch(path)
+        return self.checkout.read_text(path) or ""
+
+    def files_with(self, words: Collection[str]) -> dict[str, list[str]]:
+        """Return the files that hold each word. Prose does not count: it may be outdated too."""
+        wanted = {word.encode() for word in words}
+        found: dict[str, list[str]] = {word: [] for word in words}
+        code = (path for path in self.files if wanted and not is_prose(path))
+        for path, _, data in self.checkout.read_each(code):
+            for word in words_among(data, wanted):
+                found[word].append(path)
+        return found
+
+
+def words_among(data: bytes | None, wanted: set[bytes]) -> list[str]:
+    """Return those of the `wanted` words that a file's contents hold. A binary file has none."""
+    if not data or b"\0" in data:
+        return []
+    return [word.decode() for word in wanted.intersection(data.translate(_ONLY_WORDS).split())]
+
+
+def is_prose(path: str) -> bool:
+    """Return whether a file is documentation or a changelog."""
+    name = path.rpartition("/")[2].lower()
+    is_plain_text = name.endswith(".txt") or "." not in name
+    return name.endswith(_PROSE_ENDINGS) or (is_plain_text and name.startswith(_CHANGELOGS))

@@ -1,0 +1,157 @@
+"""Finding what a statement refers to: paths, names, tasks and versions."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from stilltrue.languages import LANGUAGES
+from stilltrue.notes.statements import Block, Span, Statement
+
+Kind = Literal["path", "name", "task", "version"]
+Setting = Literal["prose", "marked", "link", "tree", "example"]
+"""Where it stands: in plain words, in inline code or a command, or in a block of source code."""
+
+
+class Reference(NamedTuple):
+    """One thing that a statement names."""
+
+    kind: Kind
+    text: str
+    """How it is shown in a report."""
+    parts: tuple[str, ...]
+    """A path; a name after its owners; a runner and its task; or a package and its version."""
+    written: str
+    """The text by which it is recognised in earlier versions of the file."""
+    setting: Setting
+
+
+_SHELLS = {"", "sh", "bash", "zsh", "fish", "shell", "console", "powershell", "ps1", "pwsh", "cmd"}
+_PLAIN = {*_SHELLS, "text", "txt", "plain", "plaintext", "tree"}
+_LONGEST_WORD = 300
+
+_URL = re.compile(r"\b\w{2,12}://\S+")
+_BETWEEN_WORDS = re.compile(r"[\s\"'`,;=|“”‘’—–→]+")
+_LOCATION = re.compile(r"(?<=\w)(?:::|#|:(?![\\/])).*")
+_PLACEHOLDER = re.compile(r"[*?{<$…]|\.\.\.")
+_PATH = re.compile(r"[\w.@+()\[\]/-]+")
+_FILE_NAME = re.compile(r"[\w.@+\[\]-]*\.[A-Za-z]\w*|[A-Z]\w+file|justfile")
+
+_SEPARATORS = "|".join(
+    sorted({re.escape(mark) for each in LANGUAGES for mark in each.member_separators}, reverse=True)
+)
+_NAME = re.compile(rf"(?<!\w)[^\W\d]\w*+(?:(?:{_SEPARATORS})[^\W\d]\w*+)*+")
+_COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]")
+_PATH_LIKE = re.compile(r"(?<![\w./-])[\w.-]*+/[\w./-]*+")
+
+_TASK = re.compile(
+    r"(?<![\w./-])(make|just|task|rake|(?:mise|npm|composer) run|(?:pnpm|yarn|bun)(?: run)?)"
+    r" +([A-Za-z][\w:.-]*+)(?![*<{/=])"
+)
+_VERSION = re.compile(
+    r"(?<![\w./@-])(@?[A-Za-z][\w./-]*+)(?: \(?|@)(?:version |v|[>~^]=? ?)?(\d++(?:\.\d++)*+)"
+    r"(?![\w%/-])"
+)
+
+
+def references_of(statement: Statement) -> list[Reference]:
+    """Return a statement's references in order, each once."""
+    found: dict[tuple[Kind, tuple[str, ...]], Reference] = {}
+    for span in statement.spans:
+        for reference in _in_span(span, statement.block):
+            found.setdefault((reference.kind, reference.parts), reference)
+    words = "".join(span.text for span in statement.spans if span.kind in ("text", "code"))
+    versions = (
+        Reference("version", match[0], (match[1], match[2]), match[2], "prose")
+        for match in _VERSION.finditer(" ".join(words.replace(":", " ").split()))
+    )
+    return [*found.values(), *versions]
+
+
+def _in_span(span: Span, block: Block | None) -> Iterator[Reference]:
+    if span.kind == "link":
+        yield from _linked(span.text)
+    elif span.kind == "tree":
+        yield from _drawn(span.text)
+    else:
+        text = _URL.sub(" ", span.text)
+        setting: Setting = "prose" if span.kind == "text" else "marked"
+        if block and block.language not in _PLAIN:
+            setting = "example"
+        yield from _paths(text, setting)
+        yield from _names(text, "example" if block else setting, block)
+        if setting == "marked":
+            for match in _TASK.finditer(text):
+                task = match[2].rstrip(".:")
+                yield Reference("task", f"{match[1]} {task}", (match[1], task), task, setting)
+
+
+def _linked(target: str) -> Iterator[Reference]:
+    written = re.split("[#?]", target.removeprefix("mdc:"))[0]  # Cursor's rules link with mdc:
+    path = unquote(written)
+    if path.strip("./") and ":" not in path and not path.startswith("//"):
+        yield Reference("path", path, (path,), path.rpartition(" ")[2], "link")
+
+
+def _drawn(path: str) -> Iterator[Reference]:
+    if _PATH.fullmatch(path) and not _PLACEHOLDER.search(path) and path.strip("./"):
+        name = path.rstrip("/").rpartition("/")[2]
+        yield Reference("path", path.removeprefix("./"), (path,), name, "tree")
+
+
+def _paths(text: str, setting: Setting) -> Iterator[Reference]:
+    for word in _BETWEEN_WORDS.split(text):
+        if len(word) > _LONGEST_WORD or not ("/" in word or "." in word or word.endswith("file")):
+            continue
+        written = _trimmed(word)
+        path = written.replace("\\", "/")
+        if placeholder := _PLACEHOLDER.search(path):  # only the folders before it are certain
+            path = path[: path.rfind("/", 0, placeholder.start()) + 1]
+            written = written[: len(path)]
+        if not (_PATH.fullmatch(path) and path.strip("./")):
+            continue
+        is_file = bool(_FILE_NAME.fullmatch(path.rpartition("/")[2]))
+        has_folder = "/" in path
+        if setting == "marked":
+            is_path = is_file or has_folder
+        elif setting == "prose":  # "and/or" is no path
+            is_path = is_file or path.endswith("/") or path.count("/") > 1
+        else:
+            is_path = has_folder and not path.startswith(("./", "../", "/"))
+        if is_path:
+            yield Reference("path", written, (path,), written, setting)
+
+
+def _trimmed(word: str) -> str:
+    """Return a word without the punctuation around it, or a line number or name after it."""
+    word = _LOCATION.sub("", word.lstrip("(<").removeprefix("@"))
+    if not word.endswith("/..."):
+        word = word.rstrip(".:!?")
+    while word.endswith(")") and word.count(")") > word.count("("):
+        word = word[:-1].rstrip(".")
+    return word
+
+
+def _names(text: str, setting: Setting, block: Block | None) -> Iterator[Reference]:
+    for match in _NAME.finditer(_PATH_LIKE.sub(" ", text)):
+        parts = tuple(re.split(_SEPARATORS, match[0]))
+        if len(match[0]) > _LONGEST_WORD or (block and parts[0] in _declared_in(block)):
+            continue
+        # A plain word is a name only where it is all of a piece of inline code.
+        is_whole = setting == "marked" and text.partition("(")[0].lstrip(".@") == match[0]
+        is_member = len(parts) > 1 and parts[-2][0].isupper()
+        if is_whole or is_member or _COMPOUND.search(match[0]):
+            yield Reference("name", match[0], parts, match[0], setting)
+
+
+@lru_cache(maxsize=1)
+def _declared_in(block: Block) -> set[str]:
+    """Return the names that an example seems to define for itself."""
+    text = f"\n{block.text}"
+    return {
+        name.lstrip(".")
+        for language in LANGUAGES
+        if block.language in (language.name, *language.extensions)
+        for name in language.declared_names(text)
+    }

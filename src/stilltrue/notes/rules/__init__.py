@@ -1,0 +1,1 @@
+"""One rule for each kind of reference. `rule.py` says what a rule does."""

@@ -1,0 +1,157 @@
+"""Tasks and versions that a project's own files gave when they were written, and do not now."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+
+from stilltrue.languages import LANGUAGES
+from stilltrue.notes.discovery import is_sample
+from stilltrue.notes.history import Commit, History, when
+from stilltrue.notes.origins import Origin
+from stilltrue.notes.present import Present
+from stilltrue.notes.references import Reference
+from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
+
+_SCRIPTS = r"package\.json", r'"{}"\s*:\s*"'
+_RUNNERS = {
+    "make": (r"(?:GNU)?[Mm]akefile.*|.*\.mk", r"(?m)^(?:[\w.-]+ +)*{}(?: +[\w.-]+)* *:(?!=)"),
+    "just": (r"\.?[Jj]ustfile|.*\.just", r"(?m)^(?:@|alias +)?{}(?: [^\n]*)?:"),
+    "task": (r"[Tt]askfile.*\.ya?ml", r"(?m)^ +['\"]?{}['\"]?:"),
+    "rake": (r"Rakefile|.*\.rake", r"task\W+{}\b"),
+    "mise": (r"\.?mise.*\.toml", r"(?m)^(?:\[tasks\.)?\"?{}\"?(?:\]| *=)"),
+    "composer": (r"composer\.json", r'"{}"\s*:'),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), _SCRIPTS),
+}
+"""For each task runner, patterns for the names of its files and for a task's definition."""
+
+_MANIFEST = "|".join(
+    pattern
+    for language in LANGUAGES
+    for pattern in (*language.manifests, *language.package_files)
+)
+_LOCK_FILE = re.compile(r"lock|\.sum$|shrinkwrap|\.resolved$")
+
+
+class _ManifestRule(Rule):
+    """Judges a reference by the text of a few files that are known by their names."""
+
+    def __init__(self, present: Present, history: History) -> None:
+        super().__init__(present, history)
+        self._texts: dict[tuple[str | None, str], dict[str, str]] = {}
+
+    @abstractmethod
+    def _file_names(self, reference: Reference) -> str:
+        """Return a pattern for the names of the files that could bear a reference out."""
+
+    @abstractmethod
+    def _bears_out(self, reference: Reference, text: str) -> bool:
+        """Return whether a file's text agrees with a reference."""
+
+    def _files(self, reference: Reference, commit: str | None = None) -> dict[str, str]:
+        """Return the text of those files at a commit, or now."""
+        pattern = self._file_names(reference)
+        if (commit, pattern) not in self._texts:
+            paths: Iterable[str] = self.history.entries(commit) if commit else self.present.files
+            is_named = re.compile(pattern).fullmatch
+            self._texts[commit, pattern] = {
+                path: self.history.read(commit, path) if commit else self.present.read(path)
+                for path in paths
+                if is_named(name := path.rpartition("/")[2])
+                and not (_LOCK_FILE.search(name) or is_sample(path))
+            }
+        return self._texts[commit, pattern]
+
+    def _agreeing(self, reference: Reference, commit: str | None = None) -> list[str]:
+        files = self._files(reference, commit)
+        return [path for path, text in files.items() if self._bears_out(reference, text)]
+
+    def _changed_by(self, reference: Reference, paths: list[str], since: str) -> Commit | None:
+        """Return the commit after which the files no longer agreed; None if it is uncommitted."""
+        if self._agreeing(reference, self.history.head):
+            return None
+        commits = self.history.log(paths, "-m", f"{since}..HEAD")
+        for commit in commits:
+            before = (self.history.read(p, path) for p in commit.parents for path in commit.changes)
+            if any(self._bears_out(reference, text) for text in before):
+                return commit
+        return commits[0] if commits else None
+
+
+class TaskRule(_ManifestRule):
+    """A task is only ever suspect, since a runner can include or generate it from elsewhere."""
+
+    def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
+        return [mention for mention in mentions if not self._agreeing(mention.reference)]
+
+    def is_missing(self, mention: Mention) -> bool:
+        runner = mention.reference.parts[0]
+        return runner not in ("pnpm", "yarn", "bun")  # `yarn install` is no task
+
+    def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
+        reference = mention.reference
+        paths = self._agreeing(reference, origin.commit)
+        if not paths:
+            return None
+        if any(map(self.present.checkout.why_hidden, paths)):
+            return FRESH
+        commit = self._changed_by(reference, paths, origin.commit)
+        return Verdict("suspect", f"`{reference.text}` was removed from {paths[0]} {when(commit)}")
+
+    def _file_names(self, reference: Reference) -> str:
+        return _RUNNERS[reference.parts[0].split()[0]][0]
+
+    def _bears_out(self, reference: Reference, text: str) -> bool:
+        runner, task = reference.parts
+        definition = _RUNNERS[runner.split()[0]][1]
+        return task in text and bool(re.search(definition.format(re.escape(task)), text))
+
+
+class VersionRule(_ManifestRule):
+    """Reads "React 18" against the numbers that follow that name in the manifests."""
+
+    def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
+        return [
+            mention
+            for mention in mentions
+            if self._current(mention.reference) and not self._agreeing(mention.reference)
+        ]
+
+    def is_missing(self, mention: Mention) -> bool:
+        return True
+
+    def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
+        reference = mention.reference
+        paths = self._agreeing(reference, origin.commit)
+        if not paths:
+            return None
+        current = self._current(reference)
+        path = next((path for path in paths if path in current), None)
+        if path is None:
+            return FRESH
+        commit = self._changed_by(reference, paths, origin.commit)
+        return Verdict(
+            "stale", f"`{reference.text}` became {current[path]} in {path}, {when(commit)}"
+        )
+
+    def _current(self, reference: Reference) -> dict[str, str]:
+        """Return the first version that each manifest now gives for the package."""
+        files = self._files(reference).items()
+        found = ((path, _versions(reference.parts[0], text)) for path, text in files)
+        return {path: versions[0] for path, versions in found if versions}
+
+    def _file_names(self, reference: Reference) -> str:
+        return _MANIFEST
+
+    def _bears_out(self, reference: Reference, text: str) -> bool:
+        package, stated = reference.parts
+        return any(f"{found}.0.".startswith(f"{stated}.") for found in _versions(package, text))
+
+
+def _versions(package: str, text: str) -> list[str]:
+    """Return the versions that a manifest gives straight after a package's name."""
+    name, text = package.lower().removesuffix(".js"), text.lower()
+    if name not in text or name in ("version", "v"):
+        return []
+    start = r"(?:(?<![\w@.-])(?<!@types/)|(?<=requires-))"
+    between = r"(?:[.-]version|\[[\w,-]*\]|/v\d+)?[ \t\"':=^~>@,({]+(?:version[ =\"']+)?v?"
+    return re.findall(rf"{start}{re.escape(name)}{between}(\d+(?:\.\d+)*)", text)

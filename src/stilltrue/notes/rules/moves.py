@@ -1,0 +1,117 @@
+"""Where a file or folder went, and in which commit."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from stilltrue.checkout.paths import folders_above
+from stilltrue.notes.history import Commit, History, when
+from stilltrue.notes.present import Present
+
+_MOST_MOVES = 8
+
+
+class Fate(NamedTuple):
+    """What happened to a path that is gone. As text, it follows the path in a sentence."""
+
+    commit: Commit | None
+    """The commit that took it away, or None if that is not committed."""
+    path: str = ""
+    """Where it is now, or "" if it is nowhere."""
+
+    def __str__(self) -> str:
+        if self.path:
+            return f"moved to `{self.path}` {when(self.commit)}"
+        return f"was removed {when(self.commit)}"
+
+
+class Moves:
+    """Follows paths through the commits that deleted or renamed them."""
+
+    def __init__(self, present: Present, history: History) -> None:
+        self._present = present
+        self._history = history
+        self._expected: set[str] = set()
+        self._fates: dict[str, Fate | None] = {}
+
+    def expect(self, paths: Iterable[str]) -> None:
+        """Name the paths that may be asked about, so that one pass over history finds them all."""
+        self._expected.update(paths)
+
+    def was_deleted(self, path: str) -> bool:
+        """Return whether any commit deleted an expected path, or something inside it."""
+        return path in self._deletions
+
+    def fate(self, path: str, since: str | None = None) -> Fate | None:
+        """Return what happened to a path that is gone, or None if history does not show it."""
+        if path not in self._fates:
+            self._fates[path] = self._follow(path, since)
+        return self._fates[path]
+
+    def _follow(self, path: str, since: str | None) -> Fate | None:
+        first = step = self._step(path, since)
+        for _ in range(_MOST_MOVES):
+            if step is None or not step.path or step.path in self._present.index:
+                break
+            step = self._step(step.path, step.commit.id if step.commit else None)
+        if first is None or step is None or step.path not in self._present.index:
+            return first and Fate(first.commit)
+        return Fate(first.commit, step.path + "/" * (step.path in self._present.index.folders))
+
+    def _step(self, path: str, since: str | None) -> Fate | None:
+        history, head = self._history, self._history.head
+        assert head
+        if path in history.index(head):
+            return Fate(None, _destination(path, history.entries(head), self._uncommitted_renames))
+        commit = self._deletions.get(path) if path in self._expected else None
+        if commit is None:  # with -m, since a merge may be what deleted it
+            commits = f"{since}..{head}" if since else head
+            found = history.log([path], "-1", "-m", "--diff-filter=D", commits)
+            commit = found[0] if found else None
+        return commit and Fate(
+            commit, _destination(path, commit.changes, history.renames(commit.id))
+        )
+
+    @cached_property
+    def _deletions(self) -> dict[str, Commit]:
+        """The latest commit that deleted each expected path, or something inside it."""
+        deletions: dict[str, Commit] = {}
+        for commit in self._history.log(sorted(self._expected), "--diff-filter=D", "HEAD"):
+            for path in commit.changes:
+                for place in (path, *folders_above(path)):
+                    deletions.setdefault(place, commit)
+        return deletions
+
+    @cached_property
+    def _uncommitted_renames(self) -> dict[str, str]:
+        """Pair each deleted file with the one new file of the same name, or the same contents."""
+        history, present = self._history, self._present
+        assert history.head
+        committed = history.entries(history.head)
+        by_name: dict[str, list[str]] = {}
+        by_contents: dict[bytes | None, list[str]] = {}
+        for path in present.index.files - committed.keys():
+            by_name.setdefault(path.rpartition("/")[2], []).append(path)
+            by_contents.setdefault(present.checkout.read_bytes(path), []).append(path)
+        renames = {}
+        for path in committed.keys() - present.index.files if by_name else ():
+            contents = history.read_blob(committed[path].id)
+            alike = by_contents.get(contents, []) if contents else []
+            found = alike if len(alike) == 1 else by_name.get(path.rpartition("/")[2], [])
+            if len(found) == 1:
+                renames[path] = found[0]
+        return renames
+
+
+def _destination(path: str, files: Iterable[str], renames: dict[str, str]) -> str:
+    """Return a file's new path, or the folder that at least half of a folder's files went to."""
+    if path in renames:
+        return renames[path]
+    inside = [file for file in files if file.startswith(f"{path}/")]
+    folders: Counter[str] = Counter()
+    for file in inside:
+        rest = file.removeprefix(path)
+        if renames.get(file, "").endswith(rest):
+            folders[renames[file].removesuffix(rest)] += 1
+    return next((name for name, count in folders.most_common(1) if 2 * count >= len(inside)), "")

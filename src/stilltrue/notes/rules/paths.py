@@ -1,0 +1,140 @@
+"""Paths that existed when they were written, and have been moved or deleted."""
+
+import posixpath
+from collections.abc import Sequence
+from functools import cached_property
+
+from stilltrue.checkout.paths import folders_above
+from stilltrue.languages import LANGUAGES
+from stilltrue.notes.discovery import is_sample
+from stilltrue.notes.history import History
+from stilltrue.notes.origins import Origin
+from stilltrue.notes.present import Present
+from stilltrue.notes.references import Reference
+from stilltrue.notes.rules.moves import Moves
+from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
+
+_COMMON_EXTENSIONS = "cfg css html ini json lock md proto sh sql toml txt xml yaml yml"
+
+
+class PathRule(Rule):
+    """Reads a path against its file's folders and the root, and else as the end of a path."""
+
+    def __init__(self, present: Present, history: History) -> None:
+        super().__init__(present, history)
+        self._moves = Moves(present, history)
+
+    def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
+        doubted = [mention for mention in mentions if not self._holds(mention)]
+        self._moves.expect(
+            place for file, reference in doubted for place in _places(reference, file)
+        )
+        return doubted
+
+    def is_missing(self, mention: Mention) -> bool:
+        return super().is_missing(mention) and not self._found_by_suffix(mention.reference)
+
+    def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
+        reference = mention.reference
+        then = self.history.index(origin.commit)
+        exact = [place for place in _places(reference, origin.file) if place in then]
+        meant = exact[:1] or [
+            path
+            for suffix in _suffixes(reference)[:1]
+            for path in then.ending_in(suffix)
+            if not is_sample(path) and (path in then.folders or not _names_folder(reference))
+        ]
+        if not meant:
+            return None
+        if any(self._is_there(path) for path in meant):
+            return FRESH
+        fate = self._moves.fate(meant[0], origin.commit)
+        if fate is None:
+            return FRESH
+        namesakes = self._found_by_suffix(reference)
+        if namesakes and not exact and (fate.path in namesakes or not fate.path):
+            return FRESH
+        is_certain = reference.setting != "example" and (
+            bool(exact) or (len(meant) == 1 and not namesakes and not self._is_in_code(reference))
+        )
+        return Verdict("stale" if is_certain else "suspect", f"`{reference.text}` {fate}")
+
+    def judge_unknown(self, mention: Mention) -> Verdict | None:
+        file, reference = mention
+        has_parts = "/" in reference.parts[0].strip("./")
+        if not has_parts or reference.setting == "example" or self._found_by_suffix(reference):
+            return None
+        for place in _places(reference, file):
+            if self._moves.was_deleted(place) and not self._is_there(place):
+                fate = self._moves.fate(place)
+                return fate and Verdict("suspect", f"`{reference.text}` {fate}")
+        return None
+
+    def _holds(self, mention: Mention) -> bool:
+        file, reference = mention
+        path = reference.parts[0]
+        if "/" not in path and "." in path[1:] and reference.setting not in ("link", "tree"):
+            if path.rpartition(".")[2] not in self._extensions:  # `cart.total` is no file
+                return True
+        places = _places(reference, file)
+        for place in places:
+            if place in self.present.index and self.present.is_on_disk(place):
+                return True
+        # A lone name does not say where the file is, so it holds while any file has that name.
+        is_lone_name = "/" not in path.rstrip("/") and reference.setting != "link"
+        return not places or (is_lone_name and bool(self._found_by_suffix(reference)))
+
+    def _found_by_suffix(self, reference: Reference) -> list[str]:
+        index = self.present.index
+        found = [path for suffix in _suffixes(reference) for path in index.ending_in(suffix)]
+        return found if found and self.present.is_on_disk(found[0]) else []
+
+    def _is_there(self, path: str) -> bool:
+        """Return whether a path is there, or is absent for a reason other than being gone."""
+        present = self.present
+        is_on_disk = present.is_on_disk(path)
+        if path in present.index or present.checkout.why_hidden(path):
+            return True
+        folders = list(folders_above(path))
+        if any(folder in present.index.files for folder in folders):  # a link took a folder's place
+            return is_on_disk
+        # What git now ignores is generated or personal, and an instruction may still name it.
+        return bool(self.history.ask("check-ignore", "--no-index", "--", f"./{path}", f"./{path}/"))
+
+    def _is_in_code(self, reference: Reference) -> bool:
+        """Return whether the code still has a file's name in a string, as for one that it writes."""
+        name = reference.parts[0].rstrip("/").rpartition("/")[2]
+        patterns = [part for quote in "\"'" for part in ("-e", name + quote)]
+        return bool(self.history.ask("grep", "-I", "-l", "-F", *patterns, "--", ":!*.md"))
+
+    @cached_property
+    def _extensions(self) -> set[str]:
+        return {
+            *(path.rpartition(".")[2] for path in self.present.files),
+            *(extension for language in LANGUAGES for extension in language.extensions),
+            *_COMMON_EXTENSIONS.split(),
+        }
+
+
+def _places(reference: Reference, file: str) -> list[str]:
+    """Return the paths from the root that a reference in `file` could mean, likeliest first."""
+    path = reference.parts[0]
+    spellings = [path]
+    if reference.setting == "tree" and "/" in path.rstrip("/"):
+        spellings.append(path.partition("/")[2])  # a drawing's top is often the project's name
+    folders = [""] if path.startswith("/") else [*folders_above(file), ""]
+    joined = (
+        posixpath.normpath(posixpath.join(folder, spelling.lstrip("/")))
+        for spelling in spellings
+        for folder in folders
+    )
+    return [place for place in dict.fromkeys(joined) if place.partition("/")[0] not in (".", "..")]
+
+
+def _suffixes(reference: Reference) -> list[str]:
+    path = posixpath.normpath(reference.parts[0]).lstrip("/")
+    return [] if reference.setting in ("link", "example") or path.startswith("..") else [path]
+
+
+def _names_folder(reference: Reference) -> bool:
+    return reference.parts[0].endswith("/")

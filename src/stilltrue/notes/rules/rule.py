@@ -1,0 +1,52 @@
+"""What every rule does: pick the references that do not hold now, then ask what they meant."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from stilltrue.notes.alarm import Status
+from stilltrue.notes.history import History
+from stilltrue.notes.origins import Origin
+from stilltrue.notes.present import Present
+from stilltrue.notes.references import Reference
+
+
+class Mention(NamedTuple):
+    """A reference, and the file that makes it."""
+
+    file: str
+    reference: Reference
+
+
+class Verdict(NamedTuple):
+    """What became of one reference."""
+
+    status: Status | Literal["fresh"]
+    reason: str = ""
+
+
+FRESH = Verdict("fresh")
+
+
+class Rule(ABC):
+    """Judges one kind of reference."""
+
+    def __init__(self, present: Present, history: History) -> None:
+        self.present = present
+        self.history = history
+
+    @abstractmethod
+    def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
+        """Return the mentions that today's files do not bear out. It is called once, first."""
+
+    @abstractmethod
+    def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
+        """Say what became of what a mention meant at its origin, or None if it meant nothing."""
+
+    def judge_unknown(self, mention: Mention) -> Verdict | None:
+        """Judge a mention that meant nothing in the project when it was written."""
+        return None
+
+    def is_missing(self, mention: Mention) -> bool:
+        """Return whether a mention in doubt is worth reporting when there is no history to ask."""
+        return mention.reference.setting not in ("prose", "example")
