@@ -7,7 +7,19 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from stilltrue.cli import agents, ask, check, codebases, findings, graph, setup, tests, ui, upkeep
+from stilltrue.cli import (
+    agents,
+    ask,
+    check,
+    codebases,
+    findings,
+    graph,
+    lint,
+    setup,
+    tests,
+    ui,
+    upkeep,
+)
 from stilltrue.cli.output import show, tell
 from stilltrue.errors import StilltrueError, StilltrueWarning
 
@@ -19,7 +31,7 @@ app = Typer(
     pretty_exceptions_enable=False,  # they would print local variables, a database URL among them
 )
 
-for module in (findings, check, graph, tests, upkeep, codebases, agents, ask, setup, ui):
+for module in (findings, check, lint, graph, tests, upkeep, codebases, agents, ask, setup, ui):
     app.add_typer(module.commands)
 
 

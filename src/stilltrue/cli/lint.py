@@ -46,7 +46,9 @@ def lint(
     if project is None and not files:  # this folder may be a whole disk
         raise PathError("This folder is in no repository. Run this in one, or give --root.")
     top = Checkout(project or Path.cwd()).root
-    report = run_linter(top, [workspace.path(file) for file in files] if files else None, since=since)
+    report = run_linter(
+        top, [workspace.path(file) for file in files] if files else None, since=since
+    )
     alarms = report.alarms
     if as_json:
         show_json(alarms)
@@ -59,7 +61,9 @@ def lint(
             else:
                 show(format_alarm(alarm))
     tell(_summary(report.files, report.statement_count, alarms))
-    if fail_on and any(a["status"] in WORST_FIRST[: WORST_FIRST.index(fail_on) + 1] for a in alarms):
+    if fail_on and any(
+        a["status"] in WORST_FIRST[: WORST_FIRST.index(fail_on) + 1] for a in alarms
+    ):
         raise Exit(1)
 
 

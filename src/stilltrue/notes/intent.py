@@ -15,22 +15,24 @@ _PAST = re.compile(
     rf"|{_GONE} (?:in (?:v?\d|favou?r|#|PR\b)|from CODE\W*\))|(?:renamed|replaced|superseded) "
     r"(?:from|to|by|with) CODE|(?:replaces|supersedes|the (?:old|former|removed|deleted)) "
     r"(?:\w+ )?CODE|no longer|formerly|previously|used to (?:be|live|have|exist)|any ?more"
-    r"|(?:do not|don['’]t|never|must not) (?:use|call|import|create|add|reference|look for"
-    r"|re-?(?:introduce|create|add)|restore|bring back)|(?:does|do)(?: not|n['’]t) exist"
+    r"|(?:do not|don['\u2019]t|never|must not) (?:use|call|import|create|add|reference|look for"
+    r"|re-?(?:introduce|create|add)|restore|bring back)|(?:does|do)(?: not|n['\u2019]t) exist"
     r"|there (?:is|are) no)\b"
     rf"|[(\[](?:{_GONE}|deprecated|obsolete|was|old)\b|^\W*(?:{_GONE}|deprecated)\b|[❌🚫✗✘]",
     re.IGNORECASE,
 )
-_BAD = r"bad|wrong|incorrect|avoid|don['’]t|do not|never|old|before|deprecated|removed|instead of"
+_BAD = (
+    r"bad|wrong|incorrect|avoid|don['\u2019]t|do not|never|old|before|deprecated|removed|instead of"
+)
 _BAD_LABEL = re.compile(
     rf"^\W*(?:{_BAD})(?: (?:way|examples?|pattern|approach|code|API|style|(?:do |use )?this))?"
-    r"\W*(?:$|[:(–—-])|[❌🚫✗✘]",
+    r"\W*(?:$|[:(\u2013\u2014-])|[❌🚫✗✘]",
     re.IGNORECASE,
 )
 _GOOD_LABEL = re.compile(r"^\W*(?:good|right|correct|do|new|after|prefer|instead)\b|[✅✓✔]", re.I)
 _PAST_TITLE = re.compile(
     r"^\W*(?:change ?log|(?:version |revision )?history\W*$|release notes|recent changes"
-    r"|breaking changes|what['’]s new|removed|deleted|deprecat|(?:migrat|upgrad)\w+ (?:from|guide)"
+    r"|breaking changes|what.s new|removed|deleted|deprecat|(?:migrat|upgrad)\w+ (?:from|guide)"
     r"|anti-?patterns|v?\d+\.\d+\.\d+)|\((?:removed|deprecated|historical|obsolete)\)",
     re.IGNORECASE,
 )

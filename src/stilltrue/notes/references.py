@@ -32,7 +32,7 @@ _PLAIN = {*_SHELLS, "text", "txt", "plain", "plaintext", "tree"}
 _LONGEST_WORD = 300
 
 _URL = re.compile(r"\b\w{2,12}://\S+")
-_BETWEEN_WORDS = re.compile(r"[\s\"'`,;=|“”‘’—–→]+")
+_BETWEEN_WORDS = re.compile(r"[\s\"'`,;=|\u201c\u201d\u2018\u2019\u2014\u2013→]+")
 _LOCATION = re.compile(r"(?<=\w)(?:::|#|:(?![\\/])).*")
 _PLACEHOLDER = re.compile(r"[*?{<$…]|\.\.\.")
 _PATH = re.compile(r"[\w.@+()\[\]/-]+")

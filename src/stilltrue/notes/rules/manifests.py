@@ -27,7 +27,11 @@ _RUNNERS = {
 _MANIFEST = "|".join(
     pattern
     for language in LANGUAGES
-    for pattern in (*language.manifests, *language.package_files)
+    for pattern in (
+        *language.manifests,
+        *language.package_files,
+        *map(re.escape, language.root_markers),
+    )
 )
 _LOCK_FILE = re.compile(r"lock|\.sum$|shrinkwrap|\.resolved$")
 

@@ -122,7 +122,9 @@ class NameRule(Rule):
         for path in self._declaring(owner):
             if any(sites_in(path, self.present.read(path), f"{owner}.{member}")):
                 return True
-        field = re.compile(rf"^\s*(?:\w+[ .>-]+){{0,4}}[@$:]?{member}\b[?!]?\s*(?:[:=;,]|$|\s[\w*\[])")
+        field = re.compile(
+            rf"^\s*(?:\w+[ .>-]+){{0,4}}[@$:]?{member}\b[?!]?\s*(?:[:=;,]|$|\s[\w*\[])"
+        )
         own_lines = (line for site in self._class(owner) for line in _outside_methods(site))
         assigned = re.compile(rf"(?:\.|->|@){member}\s*(?::[^=\n]+)?=(?!=)")
         every_line = (line for site in self._class(owner) for line in site.definition.lines)

@@ -73,9 +73,11 @@ class PathRule(Rule):
     def _holds(self, mention: Mention) -> bool:
         file, reference = mention
         path = reference.parts[0]
-        if "/" not in path and "." in path[1:] and reference.setting not in ("link", "tree"):
-            if path.rpartition(".")[2] not in self._extensions:  # `cart.total` is no file
-                return True
+        is_dotted = (
+            "/" not in path and "." in path[1:] and reference.setting not in ("link", "tree")
+        )
+        if is_dotted and path.rpartition(".")[2] not in self._extensions:
+            return True  # `cart.total` is no file
         places = _places(reference, file)
         for place in places:
             if place in self.present.index and self.present.is_on_disk(place):
@@ -102,7 +104,7 @@ class PathRule(Rule):
         return bool(self.history.ask("check-ignore", "--no-index", "--", f"./{path}", f"./{path}/"))
 
     def _is_in_code(self, reference: Reference) -> bool:
-        """Return whether the code still has a file's name in a string, as for one that it writes."""
+        """Return whether the code has a file's name in a string, as for one that it writes."""
         name = reference.parts[0].rstrip("/").rpartition("/")[2]
         patterns = [part for quote in "\"'" for part in ("-e", name + quote)]
         return bool(self.history.ask("grep", "-I", "-l", "-F", *patterns, "--", ":!*.md"))
