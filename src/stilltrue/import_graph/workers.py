@@ -14,6 +14,7 @@ from pathlib import Path
 
 from stilltrue.checkout import Checkout, Tree
 from stilltrue.import_graph.batch import Batch, index_batch
+from stilltrue.languages.garbage import collecting_once
 
 _FILES_PER_PROCESS = 600  # fewer are done in about the time it takes to start one
 _MAX_PROCESSES = 8
@@ -42,24 +43,12 @@ def index_shared(tree: Tree, files: frozenset[str], paths: list[str], workers: i
         shares[run % len(shares)] += paths[start : start + _RUN_LENGTH]
     with ExitStack() as running:
         answers = [running.enter_context(_worker(tree, files, share)) for share in others]
-        with _collecting_once() if workers else nullcontext():
+        # At the end, this process has only workers to wait for.
+        with collecting_once() if workers else nullcontext():
             batch = index_batch(tree, files, own)
         for share, answer in zip(others, answers, strict=True):
             batch.update(answer() or index_batch(tree, files, share))
     return batch
-
-
-@contextmanager
-def _collecting_once() -> Iterator[None]:
-    """Put off garbage collection until the end, when this process has only workers to wait for."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-            gc.collect(0)
 
 
 @contextmanager

@@ -1,15 +1,21 @@
 """Reading a file with whichever language it is written in."""
 
+from contextlib import nullcontext
+
 from stilltrue.languages import language_of
+from stilltrue.languages.garbage import collecting_once
 from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.preprocessor import directives_around
+
+_LARGE_FILE_CHARACTERS = 100_000
 
 
 def outline_of(path: str, text: str) -> Outline:
     """Parse `text`. This is what loads tree-sitter."""
     if (language := language_of(path)) is None:
         return Outline(path, text)
-    return language.outline(path, text)
+    with collecting_once() if len(text) > _LARGE_FILE_CHARACTERS else nullcontext():
+        return language.outline(path, text)
 
 
 def declared_names(path: str, text: str) -> set[str]:
