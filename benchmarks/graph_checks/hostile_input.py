@@ -10,6 +10,7 @@ _PYTHON = [
     *("#", "# import\n", "'import'", "'''", "'''a' import ", "f'{", "f'{a:", 'f"{"a"}" import'),
     *("from ", "from . ", "from a \\\n", "import a;", "import a,", ": import", "import_module("),
     *(" if a:\n", "\n import a", " \n", '"-m", ', "f'{a[0]}'", "\\\nimport", "async "),
+    *('.py"', ".py ", '" / "', " -m ", "corn a ", "pytest_plugins=[", "pytest_plugins='", '"a:'),
 ]
 _TYPESCRIPT = [
     *("/", "/*", "//", "/[", "=/[/ import", "`", "`${", "`${a} import ", "\\' import", "a/"),

@@ -72,7 +72,9 @@ def test_a_declaration_that_moves_is_followed_without_reading_other_files(repo, 
     read, read_each = [], Checkout.read_each
     monkeypatch.setattr(Checkout, "read_bytes", lambda self, path: pytest.fail(f"read {path}"))
     monkeypatch.setattr(
-        Checkout, "read_each", lambda self, paths: read.extend(paths) or read_each(self, paths)
+        Checkout,
+        "read_each",
+        lambda self, paths, *rest: read.extend(paths) or read_each(self, paths, *rest),
     )
     graph = ImportGraph.from_directory(repo.root)
     assert [edge.imported for edge in graph.edges("test.two")] == ["b.one"]

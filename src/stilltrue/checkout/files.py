@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -52,7 +52,9 @@ class Checkout(Tree):
         status = _status(inside) if inside else None
         return _read(inside, status) if inside and status else None
 
-    def read_each(self, listed: Iterable[str]) -> Iterator[tuple[str, Stamp | None, bytes | None]]:
+    def read_each(
+        self, listed: Iterable[str], on_link: Callable[[str, str], object] | None = None
+    ) -> Iterator[tuple[str, Stamp | None, bytes | None]]:
         """Each of many of `files()` with its stamp and contents, in far fewer system calls."""
 
         @cache
@@ -65,7 +67,7 @@ class Checkout(Tree):
             if status and not _is_link(status) and is_plain(path.rpartition("/")[0]):
                 yield path, _stamp(status), _read(place, status)
             else:
-                yield path, self.stamp(path), self.read_bytes(path)
+                yield from super().read_each([path], on_link)
 
     def why_unread(self, path: str) -> str:
         inside = self._inside(path)
@@ -76,6 +78,10 @@ class Checkout(Tree):
     def unfollowed_links(self, listed: Iterable[str]) -> list[str]:
         links = (path for path in listed if _is_link(_status(self._prefix + path)))
         return [path for path in links if not os.path.isfile(self._prefix + path)]
+
+    def link_target(self, path: str) -> str | None:
+        inside = self._inside(path) if _is_link(_status(self._prefix + path)) else None
+        return self.relative(inside) if inside else None
 
     def why_hidden(self, path: str) -> str:
         inside = self._inside(path)

@@ -82,6 +82,9 @@ class Revision(Tree):
     def unfollowed_links(self, listed: Iterable[str]) -> list[str]:
         return [path for path in listed if path in self._files and not self._file(path)]
 
+    def link_target(self, path: str) -> str | None:
+        return self._follow(path) if path in self._files and self._files[path].is_link else None
+
     def cache(self, name: str) -> Cache:
         # All revisions share one, apart from the work tree's: a blob id means the same in each.
         return Cache(self.root, f"revision-{name}")

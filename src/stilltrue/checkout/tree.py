@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
@@ -64,6 +64,10 @@ class Tree(ABC):
         """Return those of `files()` that are links to a folder, to themselves or to nothing."""
 
     @abstractmethod
+    def link_target(self, path: str) -> str | None:
+        """Return where a link leads, or None if it is no link or leads outside the root."""
+
+    @abstractmethod
     def cache(self, name: str) -> Cache:
         """Return the place on disk for data derived from these files. Check it by their stamps."""
 
@@ -72,9 +76,16 @@ class Tree(ABC):
         data = self.read_bytes(path)
         return None if data is None or b"\0" in data else decode(data)
 
-    def read_each(self, listed: Iterable[str]) -> Iterator[tuple[str, Stamp | None, bytes | None]]:
-        """Yield each of many of `files()` with its stamp and contents."""
+    def read_each(
+        self, listed: Iterable[str], on_link: Callable[[str, str], object] | None = None
+    ) -> Iterator[tuple[str, Stamp | None, bytes | None]]:
+        """Yield each of many of `files()` with its stamp and contents.
+
+        Before a link is yielded, `on_link` is called with it and its target.
+        """
         for path in listed:
+            if on_link and (target := self.link_target(path)):
+                on_link(path, target)
             yield path, self.stamp(path), self.read_bytes(path)
 
     def relative(self, path: str | PathLike[str]) -> str:

@@ -28,7 +28,13 @@ class Batch(NamedTuple):
     def to_plain(self) -> tuple[Any, ...]:
         """Return it as built-in values, for marshal."""
         sources = self.sources
-        index = sources.scans, sources.declarations, sources.targets, sources.tests
+        index = (
+            sources.scans,
+            sources.declarations,
+            sources.targets,
+            sources.tests,
+            sources.symlinks,
+        )
         return index, self.stamps, self.consulted
 
     @classmethod
@@ -41,7 +47,7 @@ def index_batch(tree: Tree, files: frozenset[str], paths: list[str]) -> Batch:
     """Index `paths`, which are among `files`."""
     batch = Batch(SourceIndex(), {}, {})
     resolvers = Resolvers(recording_project(tree, files, batch.consulted))
-    for path, stamp, data in tree.read_each(paths):
+    for path, stamp, data in tree.read_each(paths, batch.sources.symlinks.__setitem__):
         batch.stamps[path] = stamp
         if data is None:
             source, skipped = "", tree.why_unread(path)

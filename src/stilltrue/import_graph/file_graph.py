@@ -13,8 +13,8 @@ from stilltrue.import_graph.index import (
     SAME_PACKAGE,
     SourceIndex,
 )
-from stilltrue.languages import source_files
-from stilltrue.languages.imports import LAZY, TYPE_ONLY, Project, shared_depth
+from stilltrue.languages import language_of, source_files
+from stilltrue.languages.imports import BY_PATH, LAZY, TYPE_ONLY, Project, shared_depth
 from stilltrue.symbols.modules import Resolvers
 
 IMPORTS = (IMPORTED,)
@@ -43,6 +43,17 @@ class FileGraph:
     @property
     def tests(self) -> set[str]:
         return self._index.tests
+
+    @cached_property
+    def test_documents(self) -> dict[str, str]:
+        """The documents that are run as tests, each with the family of its code's language."""
+        one_of_each_extension = {path.rpartition(".")[2]: path for path in self.scans}.values()
+        return {
+            document: language.family
+            for path in one_of_each_extension
+            if (language := language_of(path)) and (resolver := self.resolvers.of(path))
+            for document in resolver.test_documents()
+        }
 
     @cached_property
     def skipped(self) -> dict[str, str]:
@@ -90,6 +101,15 @@ class FileGraph:
     def tests_reaching(self, files: Iterable[str]) -> set[str]:
         """Return the tests that are among these files or depend on them, in no order."""
         return {test for ring in self.rings(files, EVERY_EDGE) for test in ring & self.tests}
+
+    def is_only_named_by_path(self, path: str) -> bool:
+        """Return whether nothing leads to a file but strings that look like its path."""
+        return path not in self.tests and all(
+            statement and statement[3] & BY_PATH
+            for dependent in self.dependents(path, EVERY_EDGE)
+            for file, _, statement in self._index.links(dependent, self.resolvers)
+            if file == path
+        )
 
     def affected_tests(self, changed: Collection[str]) -> list[str]:
         """Return the tests that import a change, nearest first, then those linked in other ways."""
@@ -142,7 +162,7 @@ class FileGraph:
     def restoring(self, deleted: Collection[str]) -> "FileGraph":
         """Return the graph with deleted files put back empty, to find what still imports them."""
         project = self.project._replace(files=self.project.files.union(deleted))
-        index = SourceIndex(self.scans, self._index.declarations)
+        index = SourceIndex(self.scans, self._index.declarations, symlinks=self._index.symlinks)
         restored, scanning = FileGraph(project, index), Resolvers(project)
         for path in source_files(deleted):
             index.add(path, "", scanning)

@@ -163,7 +163,7 @@ class ImportGraph:
     def runner_arguments(self, tests: AnyPath | Iterable[AnyPath]) -> list[str]:
         """What the test runners take to run these test files, when started in the root."""
         view = self._view
-        files = dict.fromkeys(map(view.node, _each(tests)))
+        files = dict.fromkeys(map(view.test_file, _each(tests)))
         return runner_arguments(view, files, lambda path: normalise(view.spell(path)))
 
     def impact(self, path: AnyPath, *, depth: int | None = 1) -> dict[str, Any]:

@@ -6,7 +6,7 @@ They are plain tuples because marshal, which is the quickest to load, takes no n
 import marshal
 from collections.abc import Iterable, Mapping, Sequence
 
-from stilltrue.languages.imports import Declaration, Import, Link
+from stilltrue.languages.imports import BaseResolver, Declaration, Import, Link
 from stilltrue.languages.support import support_of
 from stilltrue.symbols.modules import Resolvers
 
@@ -32,6 +32,7 @@ class SourceIndex:
         declarations: Mapping[str, Sequence[Declaration]] | None = None,
         targets: Mapping[str, Targets] | None = None,
         tests: Iterable[str] = (),
+        symlinks: Mapping[str, str] | None = None,
     ) -> None:
         self.scans = dict(scans or {})
         self.declarations = dict(declarations or {})
@@ -39,6 +40,8 @@ class SourceIndex:
         self.targets = dict(targets or {})
         self.tests = set(tests)
         """Worked out with the targets, since a runner's configuration has a say."""
+        self.symlinks = dict(symlinks or {})
+        """The target of each file that is a symbolic link."""
 
     def add(self, path: str, source: str, resolvers: Resolvers, skipped: str = "") -> None:
         """Scan a file, and resolve its imports unless that takes other files' declarations.
@@ -67,18 +70,25 @@ class SourceIndex:
         assert resolver is not None
         is_test = resolver.is_test(path, imports, by_convention)
         (self.tests.add if is_test else self.tests.discard)(path)
-        self.targets[path] = _targets(path, resolver.links(path, imports, is_test))
+        self.targets[path] = _targets(path, self._links(path, imports, resolver))
 
     def links(self, path: str, resolvers: Resolvers) -> Iterable[Link]:
         """Return a file's dependencies, each with the statement that causes it."""
         resolver, imports = resolvers.of(path), marshal.loads(self.scans[path][0])
-        return resolver.links(path, imports, path in self.tests) if resolver else ()
+        return self._links(path, imports, resolver) if resolver else ()
+
+    def _links(self, path: str, imports: list[Import], resolver: BaseResolver) -> Iterable[Link]:
+        links = resolver.links(path, imports, path in self.tests)
+        if (target := self.symlinks.get(path)) and target in resolver.project.files:
+            return [*links, (target, "implicit", None)]
+        return links
 
     def update(self, other: "SourceIndex") -> None:
         self.scans.update(other.scans)
         self.declarations.update(other.declarations)
         self.targets.update(other.targets)
         self.tests.update(other.tests)
+        self.symlinks.update(other.symlinks)
 
     def only(self, paths: Iterable[str]) -> "SourceIndex":
         """Return a copy that holds just these files."""
@@ -89,6 +99,7 @@ class SourceIndex:
             if path in self.declarations:
                 index.declarations[path] = self.declarations[path]
         index.tests = self.tests.intersection(index.scans)
+        index.symlinks = {link: to for link, to in self.symlinks.items() if link in index.scans}
         return index
 
 

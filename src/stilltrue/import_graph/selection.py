@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from stilltrue.errors import InvalidInputError
-from stilltrue.import_graph.view import AnyPath, GraphView
-from stilltrue.import_graph.widening import tests_of_packages
+from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.import_graph.view import AnyPath, Change, GraphView
+from stilltrue.import_graph.widening import links_to_folders, tests_of_packages
 from stilltrue.languages import LANGUAGES, language_of, source_files
 from stilltrue.languages.imports import BaseResolver, shared_depth
 from stilltrue.languages.support import support_of
@@ -40,33 +41,30 @@ def select_tests(view: GraphView, changed: list[str], language: str | None = Non
     _require_import_support(language)
     change = view.change(changed, known_deleted=True)
     graph = change.graph
-    inert = [path for path in change.unjudged if _is_inert(path)]
     tests = graph.affected_tests(change.files)
     unreached = set(change.files) - graph.needed_by(tests)
-    unjudged = set(change.unjudged).difference(inert)
-    unjudged.update(filter(_is_manifest, change.files))
-    unjudged.update(filter(unsupported_extension, change.files))
-    unjudged.update(filter(_is_read_by_a_runner, unreached))
-    unjudged.update(filter(_is_found_by_declarations, unreached - view.graph.project.files))
+    unjudged = _unjudged(view, change, unreached)
     unsupported, widened = [], []
     if unjudged:
         tests += sorted(graph.tests.difference(tests))
         unsupported = unsupported_extensions(unjudged) or unsupported_extensions(
             graph.project.files
         )
-    elif unreached:
-        first = min(unreached)
-        added = tests_of_packages(graph, unreached).difference(tests)
-        widened = sorted(added, key=lambda test: (-shared_depth(test, first), test))
+    elif unseen := [*sorted(unreached), *links_to_folders(view, change.files)]:
+        added = tests_of_packages(graph, unseen).difference(tests)
+        widened = sorted(added, key=lambda test: (-shared_depth(test, unseen[0]), test))
+    documents = _documents_to_run(view.graph, changed, language, has_doubt=bool(unjudged))
 
     def runnable(files: list[str]) -> list[str]:
         return [test for test in view.existing(files) if _is_of_family(test, language)]
 
     return SelectedTests(
         changed=sorted(set(changed)),
-        tests=runnable(tests + widened),
+        tests=runnable(tests + widened) + documents,
         unjudged=sorted(unjudged),
-        untested=sorted(unreached.union(inert) - unjudged),
+        untested=sorted(
+            unreached.union(change.unjudged).difference(unjudged, view.graph.test_documents)
+        ),
         unsupported=sorted(unsupported),
         widened=runnable(widened),
     )
@@ -88,13 +86,46 @@ def runner_arguments(
 ) -> list[str]:
     """Return what the test runners take for these files, one family of languages after another."""
     by_resolver: dict[BaseResolver, list[str]] = {}
+    documents = []
     for test in tests:
         if resolver := view.graph.resolvers.of(test):
             by_resolver.setdefault(resolver, []).append(test)
-    return [
+        elif test in view.graph.test_documents:
+            documents.append(spell(test))
+    arguments = [
         argument
         for resolver, own_tests in by_resolver.items()
         for argument in resolver.runner_arguments(own_tests, spell)
+    ]
+    return arguments + documents
+
+
+def _unjudged(view: GraphView, change: Change, unreached: set[str]) -> set[str]:
+    """Return the changed files on which any test may depend."""
+    graph, files = change.graph, change.files
+    unjudged = {path for path in change.unjudged if not _is_inert(path)}
+    unjudged.difference_update(view.graph.test_documents)
+    unjudged.update(filter(_is_manifest, files))
+    unjudged.update(filter(unsupported_extension, files))
+    unjudged.update(filter(_is_found_by_declarations, unreached - view.graph.project.files))
+    for path in filter(_is_read_by_a_runner, files):
+        # That one test embeds or names a file does not show that no other test opens it.
+        is_data = "testdata" in path.split("/") and path not in graph.tests
+        if is_data or path in unreached or graph.is_only_named_by_path(path):
+            unjudged.add(path)
+    return unjudged
+
+
+def _documents_to_run(
+    graph: FileGraph, changed: list[str], language: str | None, *, has_doubt: bool
+) -> list[str]:
+    """Return the documents that are tests. Their imports are unknown, so any code may count."""
+    touched = {own.family for own in map(language_of, changed) if own}
+    wanted = {each.family for each in LANGUAGES if language in (each.name, None)}
+    return [
+        document
+        for document, family in graph.test_documents.items()
+        if family in wanted and (has_doubt or family in touched or document in changed)
     ]
 
 

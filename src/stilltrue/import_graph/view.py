@@ -56,6 +56,11 @@ class GraphView(NamedTuple):
             raise self.not_in_graph(path)
         return found
 
+    def test_file(self, path: AnyPath) -> str:
+        """Like `node`, and a document that is run as a test is accepted too."""
+        found = self.find(path)
+        return found if found and found in self.graph.test_documents else self.node(path)
+
     def change(self, paths: Iterable[AnyPath], *, known_deleted: bool = False) -> Change:
         """A path that names no file counts as deleted if something still depends on it."""
         graph, found, absent = self.graph, [], {}

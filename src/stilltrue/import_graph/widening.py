@@ -6,6 +6,7 @@ A file can be loaded in more ways than any scanner knows, so no edge does not me
 from collections.abc import Iterable
 
 from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.import_graph.view import GraphView
 from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.imports import folder_of, inside, upwards
 
@@ -15,6 +16,16 @@ def tests_of_packages(graph: FileGraph, files: Iterable[str]) -> set[str]:
     places = {(folder_of(file), _family(file)) for file in files}
     packages = {(_packages_around(graph, folder, family), family) for folder, family in places}
     return {test for around, family in packages for test in _tests(graph, around, family)}
+
+
+def links_to_folders(view: GraphView, files: Iterable[str]) -> list[str]:
+    """Return the links to a folder around any of these files. No import is followed through one."""
+    if view.tree is None:
+        return []
+    folders = {folder for file in files for folder in upwards(folder_of(file))}
+    others = view.graph.project.files - view.graph.scans.keys()
+    named_like_folders = [path for path in others if "." not in path[path.rfind("/") + 2 :]]
+    return [path for path in named_like_folders if view.tree.link_target(path) in folders]
 
 
 def _tests(graph: FileGraph, packages: tuple[str, ...], family: str | None) -> set[str]:

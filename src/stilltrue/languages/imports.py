@@ -21,6 +21,8 @@ LAZY = 2
 """Run on demand: inside a function, or by `import()`."""
 MENTIONED = 4
 """Named in a string, so perhaps not a module at all."""
+BY_PATH = 8
+"""With `MENTIONED`: the string is the end of a script's path, which may be a namesake's."""
 
 EdgeKind = Literal["import", "package", "implicit", "string"]
 Link = tuple[str, EdgeKind, Import | None]
@@ -72,6 +74,10 @@ class BaseResolver(ABC):
         again whenever a file that the resolver read has changed, and `links` gets the answer.
         """
         return by_convention
+
+    def test_documents(self) -> list[str]:
+        """Return the files that are not source and that a runner runs, as it does with doctests."""
+        return []
 
     def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
         """Return what the test runner takes to run these files, which come nearest first.

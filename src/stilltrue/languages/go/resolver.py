@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cache, cached_property
 
 from stilltrue.languages.imports import (
+    BY_PATH,
     MENTIONED,
     BaseResolver,
     Import,
@@ -21,6 +22,7 @@ from stilltrue.languages.imports import (
 )
 
 _MODULE = re.compile(r"""^[ \t]*+module[\s("]++([^\s")]++)""", re.MULTILINE)
+_ESCAPE = re.compile(r"\\++(.)")
 _LOCAL_REPLACEMENT = re.compile(
     r"""^[ \t]*+(?:replace[ \t]++)?"?([^\s"/][^\s"]*+)"?(?:[ \t]++v\S++)?"""
     r"""[ \t]*+=>[ \t]*+"?(\.[^\s"]*+)""",
@@ -52,7 +54,9 @@ class GoResolver(BaseResolver):
         folder = folder_of(importer)
         for statement in imports:
             specifier, _, _, flags = statement
-            if flags & MENTIONED:
+            if flags & BY_PATH:
+                yield from ((f, "string", statement) for f in self._built(importer, specifier))
+            elif flags & MENTIONED:
                 yield from ((f, "string", statement) for f in self._embedded(folder, specifier))
             else:
                 yield from (
@@ -107,8 +111,18 @@ class GoResolver(BaseResolver):
         places = (inside(outer, tail) for tail in tails for outer in upwards(folder))
         return next((place for place in places if place in self._code and place != folder), None)
 
+    def _built(self, importer: str, argument: str) -> list[str]:
+        """Return what `go run` or `go build` compiles, if started here or in any folder above."""
+        if argument.endswith(".go"):
+            argument = f"./{folder_of(argument)}"
+        if not argument.startswith("."):
+            return self.module_files(importer, argument)
+        places = (joined(outer, argument) for outer in upwards(folder_of(importer)))
+        return next((self._code[place] for place in places if place in self._code), [])
+
     def _embedded(self, folder: str, pattern: str) -> list[str]:
-        prefix, pattern = inside(folder, "*")[:-1], pattern.removeprefix("all:")
+        pattern = _ESCAPE.sub(r"[\1]", pattern.removeprefix("all:").replace("[^", "[!"))
+        prefix = inside(folder, "*")[:-1]
         names = (
             file.removeprefix(prefix) for file in self.project.files if file.startswith(prefix)
         )

@@ -2,13 +2,15 @@
 
 import re
 
-from stilltrue.languages.imports import MENTIONED, Found, Import, with_lines
+from stilltrue.languages.imports import BY_PATH, MENTIONED, Found, Import, with_lines
 
 _COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/"
 _TOKEN = re.compile(rf"""(?:[\s;().]++|{_COMMENT})*+(?:(\w++)|["`]([^"`\n]*+)["`])""")
 _DECLARATIONS = ("func", "type", "var", "const")
 _EMBED = re.compile(r"\n[ \t]*+//go:embed[ \t]++(.*)")
 _PATTERN = re.compile(r"""["`]([^"`]++)["`]|(\S++)""")
+_GO_COMMAND = re.compile(r'"(?:run|build|install)",([^\n)]*+)')
+_PACKAGE_ARGUMENT = re.compile(r'"([\w.][\w./-]*+)"')
 
 
 def scan(path: str, source: str) -> list[Import]:
@@ -21,4 +23,8 @@ def scan(path: str, source: str) -> list[Import]:
     for embed in _EMBED.finditer(source, at):
         for quoted, bare in _PATTERN.findall(embed[1]):
             found.append((embed.end(), quoted or bare, (), MENTIONED))
-    return with_lines(source, found)
+    if any(module == "os/exec" for _, module, _, _ in found):
+        for command in _GO_COMMAND.finditer(source, at):
+            for package in _PACKAGE_ARGUMENT.findall(command[1]):
+                found.append((command.start(), package, (), MENTIONED | BY_PATH))
+    return with_lines(source, sorted(found))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from stilltrue.languages.imports import (
+    BY_PATH,
     MENTIONED,
     BaseResolver,
     EdgeKind,
@@ -15,12 +16,15 @@ from stilltrue.languages.imports import (
     inside,
     upwards,
 )
+from stilltrue.languages.python.collection import Collection
+from stilltrue.languages.python.mentions import DJANGO_APPS, QUOTED_NAME
 from stilltrue.languages.python.roots import Layout, ModuleMatch, Search
-from stilltrue.languages.python.scanner import QUOTED_NAME, scan
+from stilltrue.languages.python.scanner import scan
 from stilltrue.languages.python.startup import Startup
 from stilltrue.languages.python.testing import TEST_FOLDERS
 
 _DEFINITION = re.compile(r"\n(?:(?:async def|def|class) +(\w+)|(\w+) *(?::[^=\n]*)?=)")
+_STARTS_PROCESSES = ("subprocess", "asyncio.subprocess", "pexpect", "sh")
 
 _Targets = list[tuple[str, tuple[str, ...]]]
 """Files, each with the names that a statement takes from it."""
@@ -31,7 +35,10 @@ class PythonResolver(BaseResolver):
         super().__init__(project)
         self._layout = Layout(project)
         self._startup = Startup(self._layout)
-        self._search_from = cache(self._layout.search_from)
+        self._collection = Collection(project, self._layout.settings)
+        self._search_from = self._layout.search_from
+        self._scripts = cache(self._layout.scripts)
+        self._namesakes = cache(Search.namesakes)
         self._find = cache(self._find_module)
         self._targets = cache(self._find_targets)
         self._bound_names = cache(self._read_bound_names)
@@ -43,6 +50,12 @@ class PythonResolver(BaseResolver):
         match = self._find(folder if specifier[:1] == "." else self._search_from(folder), specifier)
         return [match.file] if match and not match.missing else []
 
+    def is_test(self, path: str, imports: Sequence[Import], by_convention: bool) -> bool:
+        return by_convention or self._collection.collects(path)
+
+    def test_documents(self) -> list[str]:
+        return self._collection.documents()
+
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> list[Link]:
         folder, _, name = importer.rpartition("/")
         search, packages = self._search_from(folder), self._layout.folders
@@ -51,13 +64,15 @@ class PythonResolver(BaseResolver):
         for statement in imports:
             module, names, _, flags = statement
             origin = folder if module[:1] == "." else search
-            match = self._find(origin, module)
             if flags & MENTIONED:
-                links += [(file, "string", statement) for file in self._mentioned(origin, module)]
-            elif match and not match.missing and not (names and match.stem in packages):
+                links += self._mention_links(folder, origin, statement)
+                continue
+            match = self._find(origin, module)
+            if match and not match.missing and not (names and match.stem in packages):
                 links.append((match.file, "import", statement))
             elif not match and origin is search and not self._layout.may_hold(module):
-                continue
+                if module in self._layout.standard_names:
+                    links += [(f, "implicit", statement) for f in self._namesakes(search, module)]
             elif targets := self._targets(origin, module, names):
                 links += [(f, "import", (module, taken, *statement[2:])) for f, taken in targets]
                 if match and names == ("*",):
@@ -68,8 +83,9 @@ class PythonResolver(BaseResolver):
         implicit = list(self._run_before(folder, name, in_tests))
         if in_tests or not TEST_FOLDERS.isdisjoint(folder.split("/")):
             implicit += self._started_by_tests(folder, imports, is_test)
-        if "settings" in importer:
-            implicit += self._startup.found_by_django(importer)
+        if is_test and (examples := self._collection.examples(importer)):
+            in_examples = self.links(importer, scan(importer, examples), is_test=False)
+            implicit += [file for file, _, _ in in_examples]
         return links + [(file, "implicit", None) for file in implicit]
 
     def _find_module(self, origin: Search | str, module: str) -> ModuleMatch | None:
@@ -126,6 +142,14 @@ class PythonResolver(BaseResolver):
         stems = (inside(package.stem, name) for name in QUOTED_NAME.findall(listed))
         return [self._layout.modules[stem] for stem in stems if stem in self._layout.modules]
 
+    def _mention_links(self, folder: str, origin: Search | str, statement: Import) -> list[Link]:
+        text, _, _, flags = statement
+        if text == DJANGO_APPS:
+            found = self._startup.found_by_django(self._startup.home_of(folder))
+            return [(file, "implicit", None) for file in found]
+        files = self._scripts(text) if flags & BY_PATH else self._mentioned(origin, text)
+        return [(file, "string", statement) for file in files]
+
     def _mentioned(self, origin: Search | str, text: str) -> list[str]:
         """What `"pkg.mod.name"` may load. `"pkg."` is the start of a name that is computed."""
         computed = text.endswith(".")
@@ -165,12 +189,10 @@ class PythonResolver(BaseResolver):
 
     def _started_by_tests(self, folder: str, imports: Sequence[Import], is_test: bool) -> list[str]:
         """What a test runner loads first, and the commands that a test or its helper may run."""
-        search = self._search_from(folder)
-        configured = self._startup.configured(self._startup.home_of(folder))
-        modules = ["manage", *configured.for_tests] if is_test else []
-        if any(module == "subprocess" for module, *_ in imports):
-            modules += configured.commands
-        return [match.file for module in modules if (match := self._find(search, module))]
+        files = self._startup.loaded_first(folder) if is_test else []
+        if any(module in _STARTS_PROCESSES for module, *_ in imports):
+            return files + self._startup.commands(folder)
+        return files
 
     def _find_nearest(self, folder: str, name: str, *, outermost: bool = False) -> str | None:
         candidates = (inside(around, name) for around in upwards(folder))

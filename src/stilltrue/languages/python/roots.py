@@ -3,17 +3,21 @@
 A module is known by its *stem*: `src/pkg/a` for `src/pkg/a.py`, `src/pkg` for its `__init__.py`.
 """
 
+import posixpath
 import sys
 from collections import defaultdict
+from fnmatch import fnmatchcase
 from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from stilltrue.languages.imports import Project, folder_of, inside, shared_depth, upwards
+from stilltrue.languages.python.runner_settings import RunnerSettings
 from stilltrue.languages.python.testing import TEST_FOLDERS
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
 _SOURCE_FOLDERS = ("src", "lib", "python")
+_COMMON_NAMES = ("__init__.py", "conftest.py")
 _PROJECT_GROUPS = ("packages", "libs")
 # What these hold is not installed, so it is visible only from inside them.
 _PRIVATE_FOLDERS = frozenset(
@@ -36,10 +40,13 @@ class Layout:
         self.project = project
         self.modules = _modules_by_stem(project.files)
         self.names = {stem.rpartition("/")[2] for stem in self.modules}
+        self.standard_names = self.names & sys.stdlib_module_names
         self.packages = {stem for stem, file in self.modules.items() if _is_init(file)}
         self.folders = {""}
         for folder in {folder_of(file) for file in self.modules.values()}:
             self.folders.update(upwards(folder))
+        self.settings = RunnerSettings(project)
+        self.search_from = cache(self._search_from)
         self.has_manifest = cache(self._has_manifest)
         self.is_shared = cache(self._is_shared)
         self._search = cache(partial(Search, self))
@@ -64,7 +71,7 @@ class Layout:
                 break
         return best
 
-    def search_from(self, folder: str) -> "Search":
+    def _search_from(self, folder: str) -> "Search":
         """How the files of `folder` see the project. Folders with the same roots share one."""
         roots = []
         for around in upwards(folder):
@@ -72,7 +79,35 @@ class Layout:
                 sources = [inside(around, name) for name in _SOURCE_FOLDERS]
                 roots.append(around)
                 roots += [f for f in sources if f in self.folders and f not in self.packages]
+        roots += filter(self.folders.__contains__, self.settings.of(folder).get("pythonpath", ()))
         return self._search(tuple(dict.fromkeys(roots)))
+
+    def scripts(self, ending: str) -> list[str]:
+        """Return the files that match most of the end of a path, which may hold `*`."""
+        parts = [part for part in ending.split("/") if part.strip(".")]
+        name = parts[-1]
+        candidates = self._by_name.get(name, []) if "*" not in name else self.modules.values()
+        # Without a folder, these names would mean files all over the project.
+        is_vague = name in _COMMON_NAMES or "*" in name
+        for start in range(len(parts) - is_vague if candidates else 0):
+            pattern = "/".join(["*", *parts[start:]])
+            if found := [file for file in candidates if fnmatchcase(f"/{file}", pattern)]:
+                return found
+        return []
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for file in self.modules.values():
+            by_name[file.rpartition("/")[2]].append(file)
+        return by_name
+
+    @cached_property
+    def top(self) -> str:
+        """The project's top folder. A mapping's keys may all start with the way to it."""
+        if self.project.location or not self.project.files:
+            return ""
+        return folder_of(posixpath.commonprefix(list(self.project.files)))
 
     @cached_property
     def children(self) -> dict[str, list[str]]:
@@ -105,7 +140,7 @@ class Layout:
     def installs(self, folder: str, name: str, seen_from: str) -> bool:
         """Whether `name` in `folder` looks like something that another project could import."""
         apart = folder.split("/")[shared_depth(folder, seen_from) :]
-        if _is_private([*apart, name]):
+        if is_private([*apart, name]):
             return False
         if self.has_manifest(folder):
             return folder not in self.packages
@@ -120,7 +155,7 @@ class Layout:
     def is_source_folder(self, folder: str) -> bool:
         """Whether it is a project's `src/`, or a folder beside that such as `components/`."""
         above, _, name = folder.rpartition("/")
-        return self.has_manifest(above) and (name == "src" or not _is_private(folder.split("/")))
+        return self.has_manifest(above) and (name == "src" or not is_private(folder.split("/")))
 
     def _is_shared(self, file: str) -> bool:
         """Whether this is the `__init__` of a package that several projects add modules to."""
@@ -142,7 +177,7 @@ class Search:
         layout, roots = self._layout, self._roots
         if parts[0] in sys.stdlib_module_names:
             # Deeper down, a `typing.py` is a module of a namespace package and hides nothing.
-            tops = [root for root in roots if not root or layout.has_manifest(root)]
+            tops = [root for root in roots if root in ("", layout.top) or layout.has_manifest(root)]
             return _best(
                 [layout.descend(r, parts) for r in tops if inside(r, parts[0]) in layout.modules]
             )
@@ -152,6 +187,11 @@ class Search:
         if own and own.missing and (layout.is_shared(own.file) or _is_in_tests(own.file)):
             return _best([own, self._in_another_project(parts)])
         return own or self._through_own_location(parts) or self._in_another_project(parts)
+
+    def namesakes(self, module: str) -> list[str]:
+        """Return the files that hide a standard module whenever their folder is on `sys.path`."""
+        modules = self._layout.modules
+        return [modules[stem] for root in self._roots if (stem := inside(root, module)) in modules]
 
     def _through_own_location(self, parts: list[str]) -> ModuleMatch | None:
         """For a root that is itself the package, or a part of it."""
@@ -179,8 +219,8 @@ def _best(matches: list[ModuleMatch | None]) -> ModuleMatch | None:
     return min(filter(None, matches), key=lambda match: match.missing, default=None)
 
 
-def _is_private(folders: list[str]) -> bool:
-    """In `packages/templates`, the name is only a project's."""
+def is_private(folders: list[str]) -> bool:
+    """Whether the path is of tests or the like. In `packages/templates`, it is only a name."""
     pairs = pairwise(["", *folders])
     return any(name in _PRIVATE_FOLDERS and above not in _PROJECT_GROUPS for above, name in pairs)
 

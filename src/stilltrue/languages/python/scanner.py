@@ -7,11 +7,11 @@ So a syntax error, or syntax newer than this interpreter, hides nothing.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from operator import itemgetter
 
-from stilltrue.languages.imports import MENTIONED, Found, Import, with_lines
+from stilltrue.languages.imports import Found, Import, with_lines
 from stilltrue.languages.python.blocks import Blocks
 from stilltrue.languages.python.literals import code_end, literal_end
+from stilltrue.languages.python.mentions import mentions
 
 _BLANK_LINES = r"(?:\n|#.*+\n)*+"
 _GAP = r"(?:[ \t\f]++|\\\n)*+"
@@ -28,31 +28,14 @@ _NEXT_PLAIN_IMPORT = re.compile(
     rf"({_BLANK_LINES})(?:from ([\w.]++) )?"
     r"import ([\w ,.*]++|\([\w\s,]++(?=\)))\)?(?:#.*+)?\n"
 )
-# Each starts with plain text, since that makes a search several times quicker.
-_DYNAMIC_IMPORT = re.compile(
-    r"import(?:_module|__|orskip)\(\s*+f?['\"](?:\{__(?:name|package)__\})?([\w.]++)"
-)
-_PACKAGE_WALK = re.compile(r"pkgutil(\.)(?:iter_modules|walk_packages)\(\s*+__path__")  # as if "."
-QUOTED_NAME = re.compile(r"""['"](\w++)['"]""")
-_DOTTED_STRINGS = [
-    re.compile(
-        rf"{quote}(?:-m{quote},\s*+{quote}|(?=[a-zA-Z_][\w]*+\.\w))([\w.]++)(?::[\w.]++)?{quote}"
-    )
-    for quote in "\"'"
-]
 
 
 def scan(path: str, source: str) -> list[Import]:
     imports, end = _opening_statements(source)
-    mentions = [*_DOTTED_STRINGS]
-    if source.find("import", end) >= 0:  # in most files it is not, which saves two searches
+    may_import = source.find("import", end) >= 0  # most files do not, which saves two searches
+    if may_import:
         imports += with_lines(source, _statements(source, end))
-        mentions.append(_DYNAMIC_IMPORT)
-    if "pkgutil" in map(itemgetter(0), imports):
-        mentions.append(_PACKAGE_WALK)
-    if path.endswith("conftest.py") and "pytest_plugins" in source:
-        mentions.append(QUOTED_NAME)
-    return imports + with_lines(source, _mentions(source, mentions))
+    return imports + with_lines(source, mentions(path, source, imports, may_import))
 
 
 def _opening_statements(source: str) -> tuple[list[Import], int]:
@@ -68,15 +51,6 @@ def _opening_statements(source: str) -> tuple[list[Import], int]:
         line += written_names.count("\n") + 1
         at = found.end()
     return imports, at
-
-
-def _mentions(source: str, patterns: list[re.Pattern[str]]) -> list[Found]:
-    """The strings that look like a module's name, each where it first appears."""
-    places: dict[str, int] = {}
-    for pattern in patterns:
-        for found in pattern.finditer(source):
-            places.setdefault(found[1], found.start(1))
-    return sorted((start, module, (), MENTIONED) for module, start in places.items())
 
 
 def _statements(source: str, start: int) -> Iterator[Found]:

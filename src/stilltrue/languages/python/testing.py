@@ -4,7 +4,8 @@ import re
 
 _TEST_NAME = re.compile(r"test_.*\.py|.*_tests?\.py|tests\.py")
 TEST_FOLDERS = {"test", "tests", "testing"}
-_TEST_FUNCTION = re.compile(r"^[ \t]*+(?:async )?def test[_A-Z]", re.MULTILINE)
+_TEST_FUNCTION = re.compile(r"^[ \t]*+(?:async )?def (?:test[_A-Z]|load_tests\()", re.MULTILINE)
+_TEST_METHOD = re.compile(r"^[ \t]++(?:async )?def test\w*+\(\s*+self\s*+[,)]", re.MULTILINE)
 
 
 def is_test(path: str, source: str) -> bool:
@@ -12,7 +13,10 @@ def is_test(path: str, source: str) -> bool:
     *folders, name = path.split("/")
     if _TEST_NAME.fullmatch(name):
         return True
-    is_unittest = name.startswith("test") and "TestCase" in source
-    if name == "conftest.py" or (TEST_FOLDERS.isdisjoint(folders) and not is_unittest):
+    if name == "conftest.py" or not name.endswith(".py"):
         return False
-    return name.endswith(".py") and _TEST_FUNCTION.search(source) is not None
+    has_unittest_name = name.startswith("test")
+    if not TEST_FOLDERS.isdisjoint(folders) or (has_unittest_name and "TestCase" in source):
+        return bool(_TEST_FUNCTION.search(source) or _TEST_METHOD.search(source))
+    # A base class may have any name, but a `testing.py` is more often a library's helpers.
+    return has_unittest_name and name != "testing.py" and bool(_TEST_METHOD.search(source))
