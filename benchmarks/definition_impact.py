@@ -20,6 +20,7 @@ from tempfile import TemporaryDirectory
 
 from definition_checks.accuracy import Comparison, Share
 from definition_checks.python_project import PythonProject
+from definition_checks.typescript_project import TypeScriptProject
 
 PROJECTS = {
     "click": PythonProject("click", "8.1.8", "src/click"),
@@ -27,6 +28,7 @@ PROJECTS = {
     "marshmallow": PythonProject(
         "marshmallow", "3.26.1", "src/marshmallow", ("simplejson==3.19.3", "tzdata==2025.1")
     ),
+    "zod": TypeScriptProject("zod", "3.25.76", "@zod/source"),
 }
 # Run only when named, to check a change on code that it was not tuned on.
 EXTRA_PROJECTS = {"tomlkit": PythonProject("tomlkit", "0.13.2", "tomlkit", ("pyyaml==6.0.2",))}

@@ -1,7 +1,6 @@
 """What the names on a line stand for, according to jedi."""
 
 import ast
-import json
 import sys
 import sysconfig
 from functools import cache
@@ -10,20 +9,20 @@ from pathlib import Path
 import corpora
 
 from definition_checks.python_source import source_of
+from definition_checks.remembered import remembered
 from definition_checks.trace import DIFFERENT, OVERRIDE, SAME, UNRESOLVED, Use
 
-JEDI = "jedi==0.19.2"
+JEDI = "jedi==0.20.0"
 
 
 def judge(root: Path, import_path: list[str], uses: list[Use]) -> list[str]:
     """A verdict on each use. Those of earlier runs are remembered."""
-    file = corpora.cached(f"{root.name}-{JEDI}", _empty_folder) / "verdicts.json"
-    verdicts = json.loads(file.read_bytes()) if file.exists() else {}
     keys = [f"{use.function} {use.path}:{use.line}" for use in uses]
-    if new := {key: use for key, use in zip(keys, uses, strict=True) if key not in verdicts}:
-        oracle = _Oracle(root, import_path)
-        verdicts |= {key: oracle.verdict(use) for key, use in new.items()}
-        file.write_text(json.dumps(verdicts))
+    verdicts = remembered(
+        f"{root.name}-{JEDI}",
+        dict(zip(keys, uses, strict=True)),
+        lambda new: list(map(_Oracle(root, import_path).verdict, new)),
+    )
     return [verdicts[key] for key in keys]
 
 
@@ -86,8 +85,3 @@ class _Oracle:
                     if (parent := self._definition(value)) and parent not in lineage:
                         lineage |= self._lineage(*parent)
         return lineage
-
-
-def _empty_folder(scratch: Path) -> Path:
-    (folder := scratch / "empty").mkdir()
-    return folder
