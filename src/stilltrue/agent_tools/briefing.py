@@ -1,5 +1,6 @@
 """What an agent should know about a file that it has just opened."""
 
+import sys
 from typing import TYPE_CHECKING
 
 from stilltrue.agent_tools.graphs import GraphSource, current
@@ -13,18 +14,25 @@ if TYPE_CHECKING:
     from stilltrue.codebase_memory import Finding
 
 BRIEFING_LIMIT = 1500
+WHOLE_FILE = range(1, sys.maxsize)
 
 _FILE_LIST_LIMIT = 200
 _HEADING_LIMIT = 150
 
 
 def brief(
-    path: str, findings: "list[Finding]", graph: "GraphSource | None", lines: range | None = None
+    path: str,
+    findings: "list[Finding]",
+    graph: "GraphSource | None",
+    lines: range | None = None,
+    *,
+    shown_earlier: int = 0,
 ) -> str:
     """A file's findings, direct dependents and nearest tests, within `BRIEFING_LIMIT`.
 
     Args:
         lines: The lines just read. Findings on them come first.
+        shown_earlier: How many more findings the file has, which the agent has seen.
     """
     offered = uncontradicted(findings)
     heading = f"Briefing on {one_line(path)[-_HEADING_LIMIT:]}"
@@ -32,16 +40,32 @@ def brief(
         heading += f" ({stale} stale: re-check before relying on {'it' if stale == 1 else 'them'})"
     if left_out := len(findings) - len(offered):
         heading += f" ({left_out} left out as contradicted by the code)"
+    if shown_earlier:
+        heading += f" ({shown_earlier} shown earlier)"
     neighbours = _neighbours(path, graph)
     if not offered:
-        return "\n".join(
-            [heading, "No other findings." if left_out else "No findings.", *neighbours]
-        )
+        nothing = "No other findings." if left_out or shown_earlier else "No findings."
+        return "\n".join([heading, nothing, *neighbours])
     room = BRIEFING_LIMIT - sum(len(line) + 1 for line in (heading, *neighbours))
     ordered = most_trusted_first(offered)
     if lines is not None:
         ordered.sort(key=lambda finding: not _is_on(lines, path, finding))
     return "\n".join([heading, format_findings(ordered, limit=room, diffs=False), *neighbours])
+
+
+def brief_lines(path: str, findings: "list[Finding]", lines: range) -> str:
+    """The findings on some lines of a file that has had its briefing, or "" if there are none."""
+    on_lines = [finding for finding in findings if _is_on(lines, path, finding)]
+    heading = f"More findings on the lines just read in {one_line(path)[-_HEADING_LIMIT:]}"
+    return headed(heading, most_trusted_first(on_lines))
+
+
+def headed(heading: str, findings: "list[Finding]") -> str:
+    """Findings under a heading, within `BRIEFING_LIMIT`, or "" if there are none."""
+    if not findings:
+        return ""
+    room = BRIEFING_LIMIT - len(heading) - 1
+    return f"{heading}\n{format_findings(findings, limit=room, diffs=False)}"
 
 
 def most_trusted_first(findings: "list[Finding]") -> "list[Finding]":

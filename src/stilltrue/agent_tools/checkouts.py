@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.agent_tools.graphs import GraphSource, graph_on_demand
+from stilltrue.checkout.roots import Worktrees
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory
@@ -24,6 +25,7 @@ class Checkouts:
     """Opens other worktrees as they are asked for, and keeps the latest few."""
 
     def __init__(self, memory: "CodebaseMemory", graph: "GraphSource | None") -> None:
+        self.worktrees = Worktrees(memory.root)
         self._first = OpenCheckout(memory, graph)
         self._recent = lru_cache(WORKTREES_KEPT)(self._open)
 

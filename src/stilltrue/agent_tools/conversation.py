@@ -1,115 +1,251 @@
-"""What to tell an agent unasked at each moment of a conversation, without repeating it."""
+"""What to tell an agent unasked at each moment of a conversation, without repeating it.
 
-from typing import TYPE_CHECKING
+It knows no host. A host's hooks only translate their events into calls of `Conversation`.
+"""
 
-from stilltrue.agent_tools.briefing import BRIEFING_LIMIT, brief
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from stilltrue.agent_tools import guidance
+from stilltrue.agent_tools.briefing import WHOLE_FILE, brief, brief_lines, headed
+from stilltrue.agent_tools.checkouts import Checkouts
 from stilltrue.agent_tools.graphs import GraphSource
-from stilltrue.agent_tools.guidance import RECHECK, when_to_use
 from stilltrue.agent_tools.ledger import Ledger
+from stilltrue.agent_tools.work import Work
 from stilltrue.checkout import Checkout
 from stilltrue.codebase_memory.finding import uncontradicted
-from stilltrue.codebase_memory.rendering import format_findings
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory, Finding
 
-_STRONG_MATCH = 0.45  # a cosine; an unasked finding must clear a higher bar than a recalled one
-_MATCHES_SHOWN = 3
-_PROMPT_LENGTH = 2000  # enough to tell the topic; embedding a pasted log would hold the agent up
-_NOTES_LIMIT = 1000
+_MOST_FILES_CHECKED, _MOST_FILES_BRIEFED = 50, 3
+_SECONDS_BEFORE_STOP = 8  # hosts end a hook after 15
+
+
+class _File(NamedTuple):
+    root: Path
+    """Of the worktree that holds it."""
+    path: str
+
+    def key(self, kind: str) -> str:
+        """The same file in another worktree has other verdicts, so it is news again."""
+        return f"{kind} {self.root / self.path}"
 
 
 class Conversation:
-    """Each method returns the text to add to the agent's context, or "" for nothing."""
+    """Each method returns the text to add to the agent's context, or "" for nothing.
+
+    Make one for each event: what it remembers is on disk. A file is absolute, or relative to `cwd`.
+
+    Args:
+        identity: The host's id for the session.
+        subagent: The id of the subagent that acts. It has been told nothing of what its parent
+            was, but its changes count as the parent's.
+        cwd: The agent's folder, in any worktree. Default: the memory's root.
+        tools_follow: Says whether the host tells our tools which worktree the agent is in. It is
+            given the project's root, and is asked only when the agent is in another worktree.
+        checkouts: For a process that answers many events, to keep other worktrees open.
+    """
 
     def __init__(
         self,
-        ledger: Ledger,
+        identity: str,
         memory: "CodebaseMemory",
         graph: "GraphSource | None",
         *,
         can_store: bool = True,
+        subagent: str | None = None,
+        cwd: str | Path | None = None,
+        tools_follow: Callable[[Path], bool] = lambda _: False,
+        checkouts: Checkouts | None = None,
     ) -> None:
-        self._memory = memory
-        self._graph = graph
+        self._project = memory.root
+        self._checkouts = checkouts or Checkouts(memory, graph)
+        self._cwd = Path(cwd or memory.root)
+        self._root = self._checkouts.worktrees.root_for(self._cwd) or memory.root
         self._can_store = can_store
-        self._checkout = Checkout(memory.root)
-        self._ledger = ledger
+        self._tools_follow = tools_follow
+        self._is_subagent = bool(subagent)
+        self._told = Ledger(memory.root, f"{identity}/{subagent}" if subagent else identity)
+        self._work = Work(memory.root, identity)
 
     def start_over(self) -> None:
         """The agent has lost its context, and with it all that it was told."""
-        self._ledger.clear()
+        self._told.clear()
 
-    def opening(self) -> str:
-        if not self._ledger.claim("opening"):
+    def opening(self, instructions: Sequence[str] = ("AGENTS.md",)) -> str:
+        """A conversation or a subagent starts.
+
+        Args:
+            instructions: Patterns for the files that the host has given the agent, such as
+                `.claude/rules/**/*.md`. They apply in `cwd` and each folder above it.
+        """
+        from stilltrue.agent_tools.opening import describe_memory
+
+        if not self._told.claim("opening"):
             return ""
-        self._ledger.drop_old_conversations()
-        parts = [when_to_use(can_store=self._can_store)]
-        if findings := self._memory.list_all(evidence=False):
-            parts.append(
-                f"Findings stored: {len(findings)}, of which {len(_stale(findings))} stale."
-            )
-        if notes := [f for f in findings if not f["file_path"] and f["status"] != "stale"]:
-            # One that names code will come up anyway, when that code is read.
-            notes.sort(key=lambda note: bool(note["anchors"]))
-            parts.append(format_findings(notes, limit=_NOTES_LIMIT, diffs=False))
-        return "\n".join(parts)
+        if not self._is_subagent:
+            self._told.drop_old_conversations()
+            self._work.begin_turn(self._root)
+        parts = describe_memory(self._memory(self._root))
+        text = "\n".join([guidance.when_to_use(can_store=self._can_store), *parts])
+        return self._placed(self._root, text)
 
     def on_prompt(self, prompt: str) -> str:
-        if not (query := prompt.strip()[:_PROMPT_LENGTH]):
-            return ""
-        recalled = self._memory.recall(query, top_k=_MATCHES_SHOWN, score_threshold=_STRONG_MATCH)
-        news = [
-            finding
-            for finding in uncontradicted(recalled)
-            if finding["similarity"] >= _STRONG_MATCH  # a match by keyword alone is not strong
-            and self._ledger.claim(f"match {finding['id']} {finding['status']}")
-        ]
-        return _headed("These findings may bear on the request.", news)
+        """The user has sent a prompt, which may mention files with `@`."""
+        from stilltrue.agent_tools import prompts
 
-    def after_read(self, file: str, lines: range) -> str:
-        path = self._checkout.relative(file)
-        if self._ledger.get(self._key("briefing", path)) is not None:
-            return ""
-        findings = self._findings_in(path)
-        if not uncontradicted(findings) or not self._ledger.claim(self._key("briefing", path)):
-            return ""
-        self._note_stale(path, findings)
-        return brief(path, findings, self._graph, lines)
+        self._work.begin_turn(self._root)
+        briefings = self._brief_each(prompts.mentions(prompt))
+        news = self._unshown(prompts.matches(self._memory(self._root), prompt))
+        text = self._show(headed("These findings may bear on the request.", news), news)
+        return _joined([briefings, self._placed(self._root, text)])
+
+    def after_read(self, file: str, lines: range = WHOLE_FILE) -> str:
+        """The agent has read these lines of a file, counted from 1."""
+        place = self._locate(file)
+        self._work.note_read(place.root / place.path)
+        return self._brief(place, lines)
+
+    def after_shell(self, command: str | Sequence[str]) -> str:
+        """The agent has run a command line, or a program with its arguments, even one that failed.
+
+        Files that it printed are briefed. What it changed is told before the agent stops.
+        """
+        from stilltrue.agent_tools import shell
+
+        parsed = shell.parse(command)
+        if parsed.may_write:
+            self._work.note_write(self._root)
+        files = [(file, read.lines) for read in parsed.reads for file in read.files(self._cwd)]
+        for file, _ in files[:_MOST_FILES_CHECKED]:
+            self._work.note_read(Path(file))
+        if not files:
+            self._work.note_command()
+        return self._brief_each(files)
 
     def before_edit(self, file: str) -> None:
-        path = self._checkout.relative(file)
-        self._note_stale(path, self._findings_in(path))
+        """The agent is about to edit a file. Without this, an unread file's past counts as news."""
+        place = self._locate(file)
+        self._work.note_write(place.root)
+        self._note_stale(place, self._findings_in(place))
 
     def after_edit(self, file: str) -> str:
-        path = self._checkout.relative(file)
-        stale_before = (self._ledger.get(self._key("stale", path)) or "").split()
-        findings = self._findings_in(path)
-        self._note_stale(path, findings)
+        """The agent has edited, made or deleted a file with one of the host's tools."""
+        place = self._locate(file)
+        self._work.note_write(place.root)
+        stale_before = (self._told.get(place.key("stale")) or "").split()
+        findings = self._findings_in(place)
+        self._note_stale(place, findings)
         news = [finding for finding in _stale(findings) if finding["id"] not in stale_before]
-        advice = f" {RECHECK}" if self._can_store else ""
-        return _headed(f"Your edit made these findings stale.{advice}", news)
+        for finding in news:
+            self._work.note_stale(place.root, finding["id"])
+        advice = f" {guidance.RECHECK}" if self._can_store else ""
+        text = self._show(headed(f"Your edit made these findings stale.{advice}", news), news)
+        return self._placed(place.root, text)
 
-    def _key(self, kind: str, path: str) -> str:
-        """The same file in another worktree has other verdicts, so it is news again."""
-        return f"{kind} {self._checkout.root / path}"
+    def before_stop(self, *, was_held_up: bool = False) -> str:
+        """The agent is about to end its turn. Any text should make it go on.
 
-    def _findings_in(self, path: str) -> "list[Finding]":
-        if not self._checkout.exists(path):
+        Of two stops in a row, the second never gets any.
+
+        Args:
+            was_held_up: Whether the host says that a hook has already made this turn go on.
+        """
+        try:
+            if self._work.was_held_up() or was_held_up:
+                return ""
+            text = _joined([*self._left_outdated(), self._question()])
+            return text if text and self._work.claim_stop() else ""
+        finally:
+            self._work.end_turn()
+
+    def _left_outdated(self) -> Iterator[str]:
+        deadline = time.monotonic() + _SECONDS_BEFORE_STOP
+        for root in self._work.written_checkouts():
+            from stilltrue.agent_tools.closing import unsettled_findings
+
+            if self._can_store:
+                yield self._placed(
+                    root, unsettled_findings(self._memory(root), self._work, deadline)
+                )
+
+    def _question(self) -> str:
+        if not self._can_store or not self._work.has_investigated():
+            return ""
+        if self._memory(self._project).survey().has_stored_since(self._work.started_at):
+            return ""
+        return guidance.WORTH_KEEPING if self._work.claim_question() else ""
+
+    def _brief_each(self, files: Iterable[tuple[str, range]]) -> str:
+        briefings: list[str] = []
+        for file, lines in list(files)[:_MOST_FILES_CHECKED]:
+            if len(briefings) < _MOST_FILES_BRIEFED and os.path.isfile(self._cwd / file):
+                briefings += filter(None, [self._brief(self._locate(file), lines)])
+        return _joined(briefings)
+
+    def _brief(self, place: _File, lines: range) -> str:
+        if self._told.get(place.key("all shown")) is not None:
+            return ""
+        findings = self._findings_in(place)
+        if not (offered := uncontradicted(findings)):
+            return ""
+        news = self._unshown(offered)
+        if self._told.claim(place.key("briefing")):
+            self._note_stale(place, findings)
+            unseen = [each for each in findings if each["contradiction"] or each in news]
+            graph = self._checkouts.at(place.root).graph
+            text = brief(place.path, unseen, graph, lines, shown_earlier=len(offered) - len(news))
+        else:
+            text = brief_lines(place.path, news, lines)
+        self._show(text, news)
+        if not self._unshown(news):
+            self._told.claim(place.key("all shown"))
+        return self._placed(place.root, text)
+
+    def _unshown(self, findings: "list[Finding]") -> "list[Finding]":
+        shown = set(self._told.items("shown"))
+        return [each for each in findings if f"{each['id']} {each['status']}" not in shown]
+
+    def _show(self, text: str, findings: "list[Finding]") -> str:
+        """Remember which of these findings there was room for in `text`, and return it."""
+        for finding in findings:
+            if f"\n[{finding['id']}]" in text:
+                self._told.add("shown", f"{finding['id']} {finding['status']}")
+        return text
+
+    def _placed(self, root: Path, text: str) -> str:
+        """Add how to reach the worktree that a text is about, if the tools would judge another."""
+        if not text:
+            return ""
+        follows = self._root == self._project or self._tools_follow(self._project)
+        tools_root = self._root if follows else self._project
+        return text if root == tools_root else f"{text}\n{guidance.other_worktree(root)}"
+
+    def _locate(self, file: str) -> _File:
+        absolute = self._cwd / file
+        root = self._checkouts.worktrees.root_for(absolute) or self._root
+        return _File(root, Checkout(root).relative(absolute))
+
+    def _memory(self, root: Path) -> "CodebaseMemory":
+        return self._checkouts.at(root).memory
+
+    def _findings_in(self, place: _File) -> "list[Finding]":
+        if not Checkout(place.root).exists(place.path):
             return []
-        return self._memory.anchored_in(path, evidence=False)
+        return self._memory(place.root).anchored_in(place.path, evidence=False)
 
-    def _note_stale(self, path: str, findings: "list[Finding]") -> None:
+    def _note_stale(self, place: _File, findings: "list[Finding]") -> None:
         if findings:
-            self._ledger.put(self._key("stale", path), " ".join(f["id"] for f in _stale(findings)))
+            self._told.put(place.key("stale"), " ".join(each["id"] for each in _stale(findings)))
 
 
 def _stale(findings: "list[Finding]") -> "list[Finding]":
     return [finding for finding in findings if finding["status"] == "stale"]
 
 
-def _headed(heading: str, findings: "list[Finding]") -> str:
-    if not findings:
-        return ""
-    room = BRIEFING_LIMIT - len(heading) - 1
-    return f"{heading}\n{format_findings(findings, limit=room, diffs=False)}"
+def _joined(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, parts))

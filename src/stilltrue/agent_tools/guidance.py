@@ -20,6 +20,19 @@ RECHECK = (
     "or else correct it with store_finding(replaces=id)."
 )
 
+SETTLE = (
+    "Later sessions will distrust each until it is settled: by review_finding if it still holds "
+    "or no longer matters, or by store_finding(replaces=id) if it needs correcting."
+)
+
+WORTH_KEEPING = (
+    "This conversation has explored the code and stored no finding. Is anything that it learned "
+    "worth keeping, such as a cause, a constraint, a pitfall or the reason for a design? "
+    "store_finding saves it for later sessions. If not, there is nothing to do."
+)
+
+LAST_MESSAGE = "The caller gets only the last message, so that one has to hold the whole answer."
+
 ASK = (
     "You answer questions about the repository in hand, and cannot change it. "
     "Read the code with search_code and read_file before you make a claim about it, "

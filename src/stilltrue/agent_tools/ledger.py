@@ -21,14 +21,40 @@ class Ledger:
         return os.path.isdir(self._folder)
 
     def get(self, key: str) -> str | None:
+        data = self.get_bytes(key)
+        return None if data is None else data.decode("utf-8", "surrogatepass")
+
+    def get_bytes(self, key: str) -> bytes | None:
         try:
-            return (self._folder / _file_name(key)).read_text("utf-8")
+            return (self._folder / _file_name(key)).read_bytes()
         except OSError:
             return None
 
-    def put(self, key: str, value: str) -> None:
+    def put(self, key: str, value: str | bytes) -> None:
+        """Set a key's value in one step, so that no other hook reads half of it."""
+        data = value.encode("utf-8", "surrogatepass") if isinstance(value, str) else value
         with suppress(OSError):
-            self._place_for(key).write_text(value, "utf-8")
+            place = self._place_for(key)
+            draft = place.with_suffix(f".{os.urandom(4).hex()}")
+            draft.write_bytes(data)
+            draft.replace(place)
+
+    def add(self, key: str, item: str) -> None:
+        """Add to the list under a key."""
+        with suppress(OSError), self._place_for(key).open("ab") as file:
+            file.write(f"{item}\0".encode("utf-8", "surrogatepass"))
+
+    def items(self, key: str) -> list[str]:
+        """Return all that was added under a key, in order."""
+        return (self.get(key) or "").split("\0")[:-1]
+
+    def remove(self, key: str) -> bool:
+        """Take a key out. True for the one caller that did so."""
+        try:
+            (self._folder / _file_name(key)).unlink()
+        except OSError:
+            return False
+        return True
 
     def claim(self, key: str) -> bool:
         """True for the first caller with this key, even among several at once."""

@@ -32,6 +32,6 @@ def tools_follow(root: Path) -> bool:
 
     try:
         settings = ConfigFile(root, claude_settings.FILE)
-        return not claude_settings.lacks_only_the_hook_on_our_tools(settings)
+        return not claude_settings.lacks_the_hook_on_our_tools(settings)
     except StilltrueError:  # when in doubt, the agent is told how to name its worktree
         return False

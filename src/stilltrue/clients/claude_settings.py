@@ -6,29 +6,15 @@ stilltrue would get a failed hook for every file read.
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.launcher import LINK, NAME
-from stilltrue.integrations.claude_hooks import EDIT_TOOLS, OUR_TOOLS_MATCHER
+from stilltrue.integrations.claude_hooks import BEFORE_OUR_TOOLS, HOOKS, Hook
 
 FILE = ".claude/settings.local.json"
 VARIABLES = ("STILLTRUE_DATABASE", "STILLTRUE_CODEBASE")
 
-
-class _Hook(NamedTuple):
-    event: str
-    matcher: str = ""
-
-
-_BEFORE_OUR_TOOLS = _Hook("PreToolUse", OUR_TOOLS_MATCHER)
-_HOOKS = (
-    _Hook("SessionStart"),
-    _Hook("UserPromptSubmit"),
-    _Hook("PreToolUse", "|".join(EDIT_TOOLS)),
-    _BEFORE_OUR_TOOLS,
-    _Hook("PostToolUse", "|".join(("Read", *EDIT_TOOLS))),
-)
 _TIMEOUT_SECONDS = 15
 _OUR_COMMAND = re.compile(rf"""(?:^|[/\\"'\s]){NAME}(?:\.exe)?["']? hook\b""")
 _USERS_OWN = re.compile(r"[;&|\n]|^\w+=")  # a chain of commands, or one given a variable
@@ -38,7 +24,7 @@ _APPROVALS = {("enabledMcpjsonServers",): NAME, ("permissions", "allow"): f"mcp_
 def add(settings: ConfigFile, *, use_link: bool, variables: Mapping[str, str]) -> None:
     program = f'"${{CLAUDE_PROJECT_DIR:-.}}"/{LINK}' if use_link else NAME
     command = f"{program} hook"
-    for event, matcher in _HOOKS:
+    for event, matcher in HOOKS:
         groups = settings.array("hooks", event)
         if not _is_hooked(groups, matcher):
             hook = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
@@ -53,7 +39,7 @@ def add(settings: ConfigFile, *, use_link: bool, variables: Mapping[str, str]) -
 
 
 def remove(settings: ConfigFile) -> None:
-    for event, _ in _HOOKS:
+    for event, _ in HOOKS:
         groups = settings.get("hooks", event)
         for group in list(groups) if _our_hooks(groups) else ():
             for hook in _our_hooks([group]):
@@ -68,19 +54,17 @@ def remove(settings: ConfigFile) -> None:
 
 
 def missing_hooks(settings: ConfigFile) -> list[str]:
-    return [
-        f"{hook.event} on {hook.matcher}" if hook == _BEFORE_OUR_TOOLS else hook.event
-        for hook in _missing(settings)
-    ]
+    return [" on ".join(filter(None, hook)) for hook in _missing(settings)]
 
 
-def lacks_only_the_hook_on_our_tools(settings: ConfigFile) -> bool:
+def lacks_the_hook_on_our_tools(settings: ConfigFile) -> bool:
     """Whether these are the hooks of an earlier `init`, with which tools follow no worktree."""
-    return _missing(settings) == [_BEFORE_OUR_TOOLS]
+    missing = _missing(settings)
+    return BEFORE_OUR_TOOLS in missing and len(missing) < len(HOOKS)
 
 
-def _missing(settings: ConfigFile) -> list[_Hook]:
-    return [h for h in _HOOKS if not _is_hooked(settings.get("hooks", h.event), h.matcher)]
+def _missing(settings: ConfigFile) -> list[Hook]:
+    return [h for h in HOOKS if not _is_hooked(settings.get("hooks", h.event), h.matcher)]
 
 
 def _is_hooked(groups: Any, matcher: str) -> bool:

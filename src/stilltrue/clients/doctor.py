@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from stilltrue.agent_tools.hook_runs import last_hook_run
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.git import run_git, work_tree
 from stilltrue.checkout.jsonc import parse_json
@@ -16,7 +17,6 @@ from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.known import CLIENTS, Client
 from stilltrue.clients.setup import configured_command
 from stilltrue.errors import StilltrueError
-from stilltrue.integrations.claude_hooks import last_hook_run
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
 
 if TYPE_CHECKING:

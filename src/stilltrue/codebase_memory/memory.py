@@ -32,6 +32,7 @@ from stilltrue.search import DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory.searching import Progress, Searcher
+    from stilltrue.codebase_memory.survey import Survey
 
 StrPath = str | os.PathLike[str]
 Embedder = StrPath | Callable[[list[str]], Any]
@@ -242,6 +243,12 @@ class CodebaseMemory:
 
         reader = self._reader()
         return reader.with_evidence(outdated_since(reader, ref))
+
+    def survey(self) -> "Survey":
+        """Return the view through which hooks ask about all findings without judging them all."""
+        from stilltrue.codebase_memory.survey import Survey
+
+        return Survey(self._reader())
 
     def similar(self, id: str) -> list[Finding]:
         """Findings that say much the same, or its opposite."""

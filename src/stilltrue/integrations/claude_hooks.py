@@ -6,7 +6,6 @@
 import json
 import os
 import sys
-import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,32 +13,50 @@ from typing import Any, NamedTuple
 from stilltrue.agent_tools.checkouts import CHECKOUT_ARGUMENT, Checkouts
 from stilltrue.agent_tools.conversation import Conversation
 from stilltrue.agent_tools.graphs import GraphSource, graph_on_demand
-from stilltrue.agent_tools.guidance import other_worktree
-from stilltrue.agent_tools.ledger import Ledger
-from stilltrue.checkout.cache import Cache
-from stilltrue.checkout.roots import Worktrees, project_root
+from stilltrue.agent_tools.guidance import LAST_MESSAGE
+from stilltrue.agent_tools.hook_runs import last_hook_run, record_hook_run, starting_project
 from stilltrue.codebase_memory import CodebaseMemory
 from stilltrue.errors import collect_warnings
-from stilltrue.languages import ROOT_MARKERS
+
+__all__ = ["BEFORE_OUR_TOOLS", "EDIT_TOOLS", "HOOKS", "Hook", "Hooks", "last_hook_run", "run_hook"]
 
 EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
-OUR_TOOLS_MATCHER = "mcp__stilltrue__.*"
-
+_SHELL_TOOLS = ("Bash", "PowerShell")
 # By name, since a program may put tools of its own on the same server.
 _OUR_TOOLS = tuple(
     f"mcp__stilltrue__{name}"
     for name in ("recall_findings", "store_finding", "impact_analysis", "review_finding")
 )
-_LAST_RUN = "last-hook-1"
+_INSTRUCTIONS = (
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    ".claude/CLAUDE.md",
+    ".claude/rules/**/*.md",
+)
 _LINES_READ_BY_DEFAULT = 2000
 
 Event = Mapping[str, Any]
 
 
-class HookRun(NamedTuple):
-    time: float
+class Hook(NamedTuple):
     event: str
-    error: str
+    matcher: str = ""
+
+
+BEFORE_OUR_TOOLS = Hook("PreToolUse", "mcp__stilltrue__.*")
+HOOKS = (
+    Hook("SessionStart"),
+    Hook("SubagentStart"),
+    Hook("UserPromptSubmit"),
+    Hook("PreToolUse", "|".join(EDIT_TOOLS)),
+    BEFORE_OUR_TOOLS,
+    Hook("PostToolUse", "|".join(("Read", *EDIT_TOOLS))),
+    Hook("PostToolUse", "|".join(_SHELL_TOOLS)),
+    Hook("PostToolUseFailure", "|".join(_SHELL_TOOLS)),  # as when an edit is followed by a test
+    Hook("Stop"),
+)
+"""The events that `Hooks` answers, for `init` and the Agent SDK to register."""
 
 
 class Hooks:
@@ -48,6 +65,7 @@ class Hooks:
     Args:
         tools_follow: Says whether the host runs us before our own tools. It is given the
             project's root, and is asked only when the agent is in another worktree.
+        is_headless: Whether a program runs the agent, and so gets only its last message.
     """
 
     def __init__(
@@ -57,12 +75,14 @@ class Hooks:
         *,
         can_store: bool = True,
         tools_follow: Callable[[Path], bool] = lambda _: True,
+        is_headless: bool = False,
     ) -> None:
-        self._root = memory.root
-        self._worktrees = Worktrees(memory.root)
+        self._memory = memory
+        self._graph = graph
         self._checkouts = Checkouts(memory, graph)
         self._can_store = can_store
         self._tools_follow = tools_follow
+        self._is_headless = is_headless
 
     def respond(self, event: Event, treat_as: str | None = None) -> dict[str, Any]:
         """The hook's output. A failure is recorded for `doctor`, and never reaches the agent."""
@@ -71,58 +91,52 @@ class Hooks:
             if _is_call_to_our_tool(event):
                 return _add_checkout(event)
             with collect_warnings():
-                context = self._context(treat_as or name, event)
+                context = _tell(self._conversation(event), treat_as or name, event)
         except Exception as error:
-            _record(self._root, name, error)
+            record_hook_run(self._memory.root, name, error)
             return {}
-        _record(self._root, name)
+        record_hook_run(self._memory.root, name)
+        if context and name == "Stop" and self._is_headless:
+            context += f"\n\n{LAST_MESSAGE}"
         output = {"hookEventName": name, "additionalContext": context}
         return {"hookSpecificOutput": output} if context else {}
 
-    def _context(self, name: str, event: Event) -> str:
-        agents_root = self._worktrees.root_for(event.get("cwd") or self._root) or self._root
-        root = self._worktrees.root_for(agents_root / _file_of(event)) or agents_root
-        memory, graph = self._checkouts.at(root)
-        # A subagent shares its parent's session id, but none of what the parent was told.
-        ledger = _ledger(self._root, event.get("session_id"), event.get("agent_id"))
-        text = _tell(Conversation(ledger, memory, graph, can_store=self._can_store), name, event)
-        if text and root != self._tools_root(agents_root):
-            return f"{text}\n{other_worktree(root)}"
-        return text
-
-    def _tools_root(self, agents_root: Path) -> Path:
-        """Return the checkout in which the agent's next tool call will be judged."""
-        if agents_root == self._root or self._tools_follow(self._root):
-            return agents_root
-        return self._root
+    def _conversation(self, event: Event) -> Conversation:
+        return Conversation(
+            str(event.get("session_id")),
+            self._memory,
+            self._graph,
+            can_store=self._can_store,
+            subagent=event.get("agent_id"),
+            cwd=event.get("cwd"),
+            tools_follow=self._tools_follow,
+            checkouts=self._checkouts,
+        )
 
 
 def _tell(conversation: Conversation, name: str, event: Event) -> str:
-    tool, arguments = event.get("tool_name"), event.get("tool_input") or {}
     if name == "PreCompact" or event.get("source") in ("compact", "clear"):
         conversation.start_over()
-    if name == "SessionStart":
-        return conversation.opening()
+    if name in ("SessionStart", "SubagentStart"):
+        return conversation.opening(_INSTRUCTIONS)
     if name == "UserPromptSubmit":
         return conversation.on_prompt(event["prompt"])
+    if name == "Stop":
+        return conversation.before_stop(was_held_up=bool(event.get("stop_hook_active")))
+
+    tool, arguments = event.get("tool_name"), event.get("tool_input") or {}
+    file = str(arguments.get("file_path") or arguments.get("notebook_path", ""))
+    if name in ("PostToolUse", "PostToolUseFailure") and tool in _SHELL_TOOLS:
+        return conversation.after_shell(arguments["command"])
     if name == "PostToolUse" and tool == "Read":
         first = int(arguments.get("offset") or 1)
         count = int(arguments.get("limit") or _LINES_READ_BY_DEFAULT)
-        return conversation.after_read(_file_of(event), range(first, first + count))
+        return conversation.after_read(file, range(first, first + count))
     if name == "PostToolUse" and tool in EDIT_TOOLS:
-        return conversation.after_edit(_file_of(event))
+        return conversation.after_edit(file)
     if name == "PreToolUse" and tool in EDIT_TOOLS:
-        conversation.before_edit(_file_of(event))
+        conversation.before_edit(file)
     return ""
-
-
-def _file_of(event: Event) -> str:
-    arguments = event.get("tool_input") or {}
-    return str(arguments.get("file_path") or arguments.get("notebook_path", ""))
-
-
-def _ledger(root: Path, session: str | None, subagent: str | None = None) -> Ledger:
-    return Ledger(root, f"{session}/{subagent}")
 
 
 def _is_call_to_our_tool(event: Event) -> bool:
@@ -159,37 +173,20 @@ def run_hook(
             if (event.get("mcp_server") or {}).get("source") != "sdk":
                 _print(_add_checkout(event))
             return
-        root = root or _starting_project(event, place := Path(event.get("cwd") or ".").resolve())
+        if not root:
+            place = Path(event.get("cwd") or ".").resolve()
+            session = str(event.get("session_id"))
+            root = starting_project(session, place, os.environ.get("CLAUDE_PROJECT_DIR"))
         place = Path(root or place)
+        is_headless = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
         with CodebaseMemory(codebase, root=root, database=database, download=False) as memory:
-            _print(Hooks(memory, graph_on_demand(root), tools_follow=tools_follow).respond(event))
+            graph = graph_on_demand(root)
+            hooks = Hooks(memory, graph, tools_follow=tools_follow, is_headless=is_headless)
+            _print(hooks.respond(event))
     except Exception as error:
-        _record(place.resolve(), name, error)
-
-
-def _starting_project(event: Event, cwd: Path) -> Path | None:
-    """Return the project that the agent was started in, which a `cd` does not change."""
-    if started_in := os.environ.get("CLAUDE_PROJECT_DIR"):
-        return project_root(Path(started_in).resolve(), ROOT_MARKERS) or project_root(
-            cwd, ROOT_MARKERS
-        )
-    # Other hosts that run Claude's hooks do not say, but the conversation has left its ledger.
-    for folder in (cwd, *cwd.parents):
-        if (folder / ".git").exists() and _ledger(folder, event.get("session_id")).exists():
-            return folder
-    return project_root(cwd, ROOT_MARKERS)
+        record_hook_run(place.resolve(), name, error)
 
 
 def _print(output: dict[str, Any]) -> None:
     if output:
         print(json.dumps(output))
-
-
-def last_hook_run(root: Path) -> HookRun | None:
-    recorded = Cache(root, _LAST_RUN).load()
-    return HookRun(*recorded) if recorded else None
-
-
-def _record(root: Path, event: str, error: Exception | None = None) -> None:
-    problem = f"{type(error).__name__}: {error}" if error else ""
-    Cache(root, _LAST_RUN).save((time.time(), str(event), problem))

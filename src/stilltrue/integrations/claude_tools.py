@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from stilltrue.agent_tools.tools import ToolOptions, make_tools
 from stilltrue.errors import InvalidInputError, needs_extra
-from stilltrue.integrations.claude_hooks import EDIT_TOOLS, OUR_TOOLS_MATCHER, Hooks
+from stilltrue.integrations.claude_hooks import HOOKS, Hooks
 from stilltrue.integrations.messages_loop import Dispatch, ToolFailure, run_messages_agent_loop
 from stilltrue.toolkit import Tool, Toolkit
 
@@ -83,11 +83,17 @@ def make_claude_agent_sdk_tools(
 
 
 def claude_agent_options(
-    memory: "CodebaseMemory", graph: "ImportGraph | None" = None, **options: Any
+    memory: "CodebaseMemory",
+    graph: "ImportGraph | None" = None,
+    *,
+    enable_stop_hook: bool = True,
+    **options: Any,
 ) -> "ClaudeAgentOptions":
     """Options for `query()` with the tools allowed, and hooks that bring findings up unasked.
 
     Args:
+        enable_stop_hook: Before the agent stops, tell it what its changes left outdated. That
+            may cost further turns.
         options: Those of `ClaudeAgentOptions` and of `make_tools`. Your own servers, allowed
             tools and hooks are kept. `cwd` defaults to the memory's root.
     """
@@ -106,8 +112,9 @@ def claude_agent_options(
     allowed = [f"mcp__{SERVER_NAME}__{tool.name}" for tool in toolkit]
     hooks = dict(options.get("hooks") or {})
     can_store = toolkit.get("store_finding") is not None
-    for event, matchers in _sdk_hooks(Hooks(memory, graph, can_store=can_store)).items():
-        hooks[event] = [*hooks.get(event, ()), *matchers]
+    for event, matcher in _sdk_hooks(Hooks(memory, graph, can_store=can_store, is_headless=True)):
+        if event != "Stop" or enable_stop_hook:
+            hooks[event] = [*hooks.get(event, ()), matcher]
 
     options.setdefault("cwd", memory.root)
     options.update(
@@ -136,7 +143,7 @@ def _sdk_tool(tool: Tool) -> "SdkMcpTool[Any]":
     return handle
 
 
-def _sdk_hooks(hooks: Hooks) -> "dict[str, list[HookMatcher]]":
+def _sdk_hooks(hooks: Hooks) -> "list[tuple[str, HookMatcher]]":
     from claude_agent_sdk import HookMatcher
 
     async def respond(event: Any, *_: Any) -> Any:
@@ -146,12 +153,12 @@ def _sdk_hooks(hooks: Hooks) -> "dict[str, list[HookMatcher]]":
         """The SDK never calls back on SessionStart, so the first prompt stands in for it."""
         return await asyncio.to_thread(hooks.respond, event, "SessionStart")
 
-    return {
-        "UserPromptSubmit": [HookMatcher(hooks=[open_conversation, respond])],
-        "PreToolUse": [
-            HookMatcher("|".join(EDIT_TOOLS), [respond]),
-            HookMatcher(OUR_TOOLS_MATCHER, [respond]),
-        ],
-        "PostToolUse": [HookMatcher("|".join(("Read", *EDIT_TOOLS)), [respond])],
-        "PreCompact": [HookMatcher(hooks=[respond])],
-    }
+    return [
+        ("UserPromptSubmit", HookMatcher(hooks=[open_conversation])),
+        ("PreCompact", HookMatcher(hooks=[respond])),
+        *(
+            (event, HookMatcher(matcher or None, [respond]))
+            for event, matcher in HOOKS
+            if event != "SessionStart"
+        ),
+    ]

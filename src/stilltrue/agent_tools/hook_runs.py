@@ -1,0 +1,44 @@
+"""What the hooks of every host share: finding the project, and leaving a trace for `doctor`."""
+
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from stilltrue.agent_tools.ledger import Ledger
+from stilltrue.checkout.cache import Cache
+from stilltrue.checkout.roots import project_root
+from stilltrue.languages import ROOT_MARKERS
+
+_LAST_RUN = "last-hook-1"
+
+
+class HookRun(NamedTuple):
+    time: float
+    event: str
+    error: str
+
+
+def starting_project(session: str, cwd: Path, started_in: str | None = None) -> Path | None:
+    """Return the project that the agent was started in, which a `cd` does not change.
+
+    Args:
+        started_in: The folder that it was started in, if the host says.
+    """
+    if started_in:
+        started = project_root(Path(started_in).resolve(), ROOT_MARKERS)
+        return started or project_root(cwd, ROOT_MARKERS)
+    for folder in (cwd, *cwd.parents):  # the conversation has left its ledger there
+        if (folder / ".git").exists() and Ledger(folder, session).exists():
+            return folder
+    return project_root(cwd, ROOT_MARKERS)
+
+
+def record_hook_run(root: Path, event: str, error: Exception | None = None) -> None:
+    """Keep the outcome of the latest run, since a hook that fails says nothing to the agent."""
+    problem = f"{type(error).__name__}: {error}" if error else ""
+    Cache(root, _LAST_RUN).save((time.time(), str(event), problem))
+
+
+def last_hook_run(root: Path) -> HookRun | None:
+    recorded = Cache(root, _LAST_RUN).load()
+    return HookRun(*recorded) if recorded else None

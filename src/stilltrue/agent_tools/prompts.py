@@ -1,0 +1,36 @@
+"""What a user's prompt points to: the files that it mentions, and the findings that match it."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from stilltrue.agent_tools.briefing import WHOLE_FILE
+from stilltrue.codebase_memory.finding import uncontradicted
+
+if TYPE_CHECKING:
+    from stilltrue.codebase_memory import CodebaseMemory, Finding
+
+_STRONG_MATCH = 0.45  # a cosine; an unasked finding must clear a higher bar than a recalled one
+_MATCHES_SHOWN = 3
+_PROMPT_LENGTH = 2000  # enough to tell the topic; embedding a pasted log would hold the agent up
+
+_MENTION = re.compile(r"""(?<![^\s(\[])@(?:"([^"\n]+)"|((?:\\ |\S)+))""")
+_LINES = re.compile(r"(?:#L?|:)(\d{1,9})(?:-L?(\d{1,9}))?$")
+
+
+def mentions(prompt: str) -> Iterator[tuple[str, range]]:
+    """Yield each file that is written as `@a.py`, `@"a b.py"` or `@a.py#L5-9`, with its lines."""
+    for quoted, bare in _MENTION.findall(prompt):
+        file = quoted or bare.replace("\\ ", " ").rstrip(".,;:!?)]'\"`")
+        if span := _LINES.search(file):
+            yield file[: span.start()], range(int(span[1]), int(span[2] or span[1]) + 1)
+        else:
+            yield file, WHOLE_FILE
+
+
+def matches(memory: "CodebaseMemory", prompt: str) -> "list[Finding]":
+    """Return the findings that match a prompt well enough to be shown unasked."""
+    if not (query := prompt.strip()[:_PROMPT_LENGTH]):
+        return []
+    recalled = memory.recall(query, top_k=_MATCHES_SHOWN, score_threshold=_STRONG_MATCH)
+    return [each for each in uncontradicted(recalled) if each["similarity"] >= _STRONG_MATCH]

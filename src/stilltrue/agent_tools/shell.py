@@ -1,0 +1,132 @@
+"""What a shell command reads, and whether it may write, as far as its words show.
+
+Nothing is run. A command that is not understood reads nothing, and may have written anything.
+"""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from glob import glob
+from pathlib import Path
+from typing import NamedTuple
+
+from stilltrue.agent_tools.briefing import WHOLE_FILE
+
+_LONGEST_COMMAND = 20_000
+_LINES_BY_DEFAULT = 10  # of head and tail
+_SHELLS = {"sh", "bash", "zsh", "dash", "pwsh", "powershell", "cmd"}
+_PRINTERS = {"cat", "bat", "nl", "less", "more", "head", "tail", "sed", "type", "get-content", "gc"}
+_HARMLESS = _PRINTERS | {
+    *("cd", "pwd", "ls", "dir", "tree", "echo", "which", "stat", "file", "wc", "cut", "diff"),
+    *("grep", "rg", "find", "get-childitem", "select-string", "select-object"),
+}
+_HARMLESS_GIT = {"status", "log", "diff", "show", "blame", "grep", "ls-files", "rev-parse"}
+_WRITING_OPTION = re.compile(r"-(?:delete|exec|ok|fprint).*|--output.*")
+_IN_PLACE = re.compile(r"-[a-zA-Z]*i.*|--in-place.*")
+_SCRIPT_OPTION = re.compile(r"-[a-z]*c|-command|/c", re.IGNORECASE)
+_SED_RANGE = re.compile(r"(\d{1,9})(?:,(\d{1,9}|\$))?p")
+_COUNT = re.compile(r"(?:^|\s)(?:-n ?|--lines[= ]|-)(\+?)(\d{1,9})\b")
+_DISCARDED_OUTPUT = re.compile(r"[\d&]?>\s*(?:/dev/null|\$null|&\d)")
+_PUNCTUATION = ";&|()<>\n"
+
+
+class Read(NamedTuple):
+    folder: str
+    """Where the command's own `cd` had gone, or ""."""
+    file: str
+    """As it was written, so it may be a pattern, or no file at all."""
+    lines: range
+
+    def files(self, cwd: Path) -> list[str]:
+        """Return the files that it names. `cwd` may be from before the command or after it."""
+        for folder in (cwd / self.folder, cwd):
+            if os.path.isfile(folder / self.file):
+                return [str(folder / self.file)]
+            if "*" in self.file and (found := sorted(glob(self.file, root_dir=folder))):
+                return [str(folder / name) for name in found if os.path.isfile(folder / name)]
+        return []
+
+
+class ShellCommand(NamedTuple):
+    reads: list[Read]
+    may_write: bool
+
+
+def parse(command: str | Sequence[str]) -> ShellCommand:
+    """Read a command line, or the arguments of a program."""
+    if not isinstance(command, str):
+        command = shlex.join(command)
+    # What follows `<<` is a document, whose lines are not commands.
+    script, has_document, _ = command[:_LONGEST_COMMAND].partition("<<")
+    may_write = bool(has_document) or len(command) > _LONGEST_COMMAND or "`" in script
+    reads: list[Read] = []
+    folder, piped = "", 0
+    try:
+        steps = list(_steps(_DISCARDED_OUTPUT.sub(" ", script)))
+    except ValueError:  # an open quotation
+        return ShellCommand([], True)
+    for separator, (first, *arguments) in steps:
+        program = os.path.basename(first).lower().removesuffix(".exe")
+        if ">" in separator:  # what was printed went to this file, and not to the agent
+            del reads[piped:]
+            may_write = True
+            continue
+        if separator != "|":
+            piped = len(reads)
+        if program in _SHELLS and len(arguments) > 1 and _SCRIPT_OPTION.fullmatch(arguments[-2]):
+            inner = parse(arguments[-1])
+            reads += inner.reads
+            may_write |= inner.may_write
+        elif not _is_harmless(program, arguments):
+            may_write = True
+        elif program == "cd" and arguments:
+            folder = os.path.join(folder, arguments[-1])
+        elif program in _PRINTERS:
+            lines = _lines(program, arguments)
+            if lines != WHOLE_FILE:  # as in `nl -ba a.py | sed -n 10,40p`
+                reads[piped:] = [read._replace(lines=lines) for read in reads[piped:]]
+            reads += (Read(folder, word, lines) for word in arguments if not word.startswith("-"))
+    return ShellCommand(reads, may_write)
+
+
+def _steps(script: str) -> Iterator[tuple[str, list[str]]]:
+    """Yield the words of each simple command, after the operator that comes before it."""
+    words = shlex.shlex(script.replace("\\\n", " "), posix=True, punctuation_chars=_PUNCTUATION)
+    words.whitespace, words.whitespace_split, words.commenters = " \t\r", True, ""
+    if os.name == "nt":  # where a backslash is part of a path
+        words.escape = ""
+    separator, step = "", list[str]()
+    for word in (*words, ";"):
+        if word == "<":
+            continue
+        if word.strip(_PUNCTUATION) or not word:
+            step.append(word)
+            continue
+        if step:
+            yield separator, step
+        separator, step = word, []
+
+
+def _is_harmless(program: str, arguments: list[str]) -> bool:
+    if any(map(_WRITING_OPTION.fullmatch, arguments)):
+        return False
+    if program == "git":
+        return next((word for word in arguments if not word.startswith("-")), "") in _HARMLESS_GIT
+    if program == "sed":
+        return not any(map(_IN_PLACE.fullmatch, arguments))
+    return program in _HARMLESS
+
+
+def _lines(program: str, arguments: list[str]) -> range:
+    """Return the lines that a program prints. The last few of a file count as all of it."""
+    text = " ".join(arguments)
+    if program == "sed" and (spans := _SED_RANGE.findall(text)):
+        first, last = spans[0][0], spans[-1][1] or spans[-1][0]
+        return range(int(first), WHOLE_FILE.stop if last == "$" else int(last) + 1)
+    count = _COUNT.search(text)
+    if program == "head":
+        return range(1, 1 + (int(count[2]) if count else _LINES_BY_DEFAULT))
+    if program == "tail" and count and count[1]:
+        return range(int(count[2]), WHOLE_FILE.stop)
+    return WHOLE_FILE

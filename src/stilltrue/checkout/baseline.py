@@ -1,0 +1,133 @@
+"""The work tree as it was at one moment, kept so that later changes can be told from earlier ones.
+
+Nothing is written to the repository. A commit stands for the files that matched it, and the
+others are copied.
+"""
+
+import math
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from stilltrue.checkout.branch import changed_files
+from stilltrue.checkout.cache import Cache
+from stilltrue.checkout.files import Checkout
+from stilltrue.checkout.git import git_paths, run_git
+from stilltrue.checkout.tree import Stamp, Tree
+from stilltrue.errors import InvalidInputError
+
+_MAX_COPIED_BYTES = 20_000_000
+
+
+class Baseline(NamedTuple):
+    time: float
+    commit: str
+    """It is "" before the first commit."""
+    copies: dict[str, bytes | None]
+    """The files that differed from the commit. A deleted one has None."""
+    uncopied: list[str]
+    """Those that were binary, unreadable or too many. Whether they changed later is not known."""
+
+
+def take_baseline(root: Path, time: float, *, is_late: bool = False) -> Baseline | None:
+    """Record the work tree, or return None if git does not track it.
+
+    Args:
+        is_late: Whether work has gone on since `time`. A file that was written since then is
+            taken to have been as it was committed.
+    """
+    try:
+        uncommitted = changed_files(root)
+    except InvalidInputError:
+        return None
+    before = [f"--before=@{math.ceil(time)}"] if is_late else []
+    commit = run_git(root, "rev-list", "-1", "--first-parent", *before, "HEAD", "--") or ""
+    if is_late:
+        uncommitted = [path for path in uncommitted if _written_at(root / path) < time]
+    baseline, room = Baseline(time, commit.strip(), {}, []), _MAX_COPIED_BYTES
+    checkout = Checkout(root)
+    for path in uncommitted:
+        data = checkout.read_bytes(path) if room > 0 else None
+        room -= len(data or b"")
+        if b"\0" in (data or b"") or (data is None and checkout.exists(path)):
+            baseline.uncopied.append(path)
+        else:
+            baseline.copies[path] = data
+    return baseline
+
+
+def _written_at(file: Path) -> float:
+    """Return when a file was last written or renamed, or its folder if the file is gone."""
+    status = os.lstat(next(place for place in (file, *file.parents) if os.path.lexists(place)))
+    return max(status.st_mtime, status.st_ctime)
+
+
+class BeforeChanges(Tree):
+    """The work tree without the changes that were made in it since a baseline.
+
+    What a pull or a switch of branches brought in was made elsewhere, so it stays.
+    """
+
+    def __init__(self, root: Path, baseline: Baseline) -> None:
+        super().__init__(root)
+        self._now = Checkout(root)
+        paths = {*changed_files(root), *_committed_since(root, baseline), *baseline.copies}
+        earlier = _contents(root, baseline, paths.difference(baseline.uncopied))
+        self._earlier = {
+            path: data for path, data in earlier.items() if data != self._now.read_bytes(path)
+        }
+
+    @property
+    def changed(self) -> list[str]:
+        """The files that were added, edited or deleted."""
+        return sorted(self._earlier)
+
+    def files(self) -> list[str]:
+        paths = {*self._now.files(), *self._earlier}
+        return sorted(path for path in paths if self._earlier.get(path, b"") is not None)
+
+    def exists(self, path: str) -> bool:
+        if path in self._earlier:
+            return self._earlier[path] is not None
+        return self._now.exists(path) or self.is_folder(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self._now.is_folder(path) or any(p.startswith(f"{path}/") for p in self._earlier)
+
+    def read_bytes(self, path: str) -> bytes | None:
+        return self._earlier[path] if path in self._earlier else self._now.read_bytes(path)
+
+    def stamp(self, path: str) -> Stamp | None:
+        return None if path in self._earlier else self._now.stamp(path)
+
+    def why_unread(self, path: str) -> str:
+        return self._now.why_unread(path)
+
+    def why_hidden(self, path: str) -> str:
+        return self._now.why_hidden(path)
+
+    def unfollowed_links(self, listed: Iterable[str]) -> list[str]:
+        return self._now.unfollowed_links(listed)
+
+    def cache(self, name: str) -> Cache:
+        return Cache(self.root, f"before-changes-{name}")
+
+
+def _committed_since(root: Path, baseline: Baseline) -> list[str]:
+    """List the files of the commits that were made after the baseline was taken."""
+    commits = f"{baseline.commit}..HEAD" if baseline.commit else "HEAD"
+    options = "--format=", "--no-show-signature", "--name-only", "--no-renames", "--relative"
+    since = f"--since=@{math.floor(baseline.time)}"
+    return git_paths(root, "log", *options, since, commits, "--") or []
+
+
+def _contents(root: Path, baseline: Baseline, paths: set[str]) -> dict[str, bytes | None]:
+    """Return what each of these files held at the baseline, or None if it was not there."""
+    from stilltrue.checkout.revision import Revision
+
+    contents = {path: baseline.copies.get(path) for path in paths}
+    if baseline.commit and (committed := paths - baseline.copies.keys()):
+        with Revision(root, baseline.commit) as revision:
+            contents |= {path: revision.read_bytes(path) for path in committed}
+    return contents
