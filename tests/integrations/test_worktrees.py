@@ -27,7 +27,7 @@ def stored(project, memory):
 def worktree(request, project, stored, tmp_path):
     """A worktree in which the stored finding is stale, and `app.py` imports nothing."""
     added = add_worktree(project, tmp_path / request.param)
-    added.edit(FILE, '"token"', '"other"')
+    added.edit(FILE, '"token"', '"token" + "other"')
     added.write({"app.py": ""})
     return added
 

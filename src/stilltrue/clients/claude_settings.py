@@ -26,6 +26,7 @@ def add(settings: ConfigFile, *, use_link: bool, variables: Mapping[str, str]) -
     command = f"{program} hook"
     for event, matcher in HOOKS:
         groups = settings.array("hooks", event)
+        _widen(groups, matcher)
         if not _is_hooked(groups, matcher):
             hook = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
             groups.append({"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]})
@@ -72,6 +73,15 @@ def _is_hooked(groups: Any, matcher: str) -> bool:
     matchers = (str(group.get("matcher") or "*") for group in _tables(groups) if _running_us(group))
     tools = {tool for each in matchers for tool in each.split("|")}
     return "*" in tools or bool(tools and tools >= set(filter(None, matcher.split("|"))))
+
+
+def _widen(groups: Any, matcher: str) -> None:
+    """Give more tools to the group of an earlier `init`, since a second would run us twice."""
+    for group in _tables(groups):
+        is_ours = _our_hooks([group]) == group.get("hooks")
+        is_narrower = set(str(group.get("matcher")).split("|")) < set(matcher.split("|"))
+        if is_ours and is_narrower and not _is_hooked(groups, matcher):
+            group["matcher"] = matcher
 
 
 def _running_us(group: dict[str, Any]) -> list[dict[str, Any]]:

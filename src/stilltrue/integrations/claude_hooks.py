@@ -51,8 +51,7 @@ HOOKS = (
     Hook("UserPromptSubmit"),
     Hook("PreToolUse", "|".join(EDIT_TOOLS)),
     BEFORE_OUR_TOOLS,
-    Hook("PostToolUse", "|".join(("Read", *EDIT_TOOLS))),
-    Hook("PostToolUse", "|".join(_SHELL_TOOLS)),
+    Hook("PostToolUse", "|".join(("Read", *EDIT_TOOLS, *_SHELL_TOOLS))),
     Hook("PostToolUseFailure", "|".join(_SHELL_TOOLS)),  # as when an edit is followed by a test
     Hook("Stop"),
 )
