@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from stilltrue.agent_tools import make_tools
     from stilltrue.codebase_memory import CodebaseMemory, Finding
     from stilltrue.errors import PathError, StilltrueError, StilltrueWarning, UnknownFindingError
-    from stilltrue.import_graph import Edge, ImportGraph
+    from stilltrue.import_graph import Edge, ImportGraph, User
     from stilltrue.toolkit import (
         Tool,
         Toolkit,
@@ -33,6 +33,7 @@ __all__ = [
     "ToolResult",
     "Toolkit",
     "UnknownFindingError",
+    "User",
     "define_tool",
     "make_tools",
     "to_anthropic",
@@ -46,7 +47,7 @@ _EXPORTS = {
     "agent_tools": "make_tools",
     "codebase_memory": "CodebaseMemory Finding",
     "errors": "PathError StilltrueError StilltrueWarning UnknownFindingError",
-    "import_graph": "Edge ImportGraph",
+    "import_graph": "Edge ImportGraph User",
     "toolkit": "Tool Toolkit ToolResult define_tool "
     "to_anthropic to_gemini to_openai to_openai_responses",
 }

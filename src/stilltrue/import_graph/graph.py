@@ -4,7 +4,7 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from stilltrue.checkout import MAX_FILE_BYTES, Checkout, Tree, decode, normalise
 from stilltrue.checkout.paths import listed
@@ -16,11 +16,15 @@ from stilltrue.import_graph.impact import Impact
 from stilltrue.import_graph.index import IMPORTED, SourceIndex
 from stilltrue.import_graph.selection import SelectedTests, files_at, runner_arguments, select_tests
 from stilltrue.import_graph.tree_index import TreeIndex
+from stilltrue.import_graph.users import UseFinder, User
 from stilltrue.import_graph.view import AnyPath, Change, GraphView, key_of
 from stilltrue.languages import language_of, source_files
 from stilltrue.languages.imports import Project
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
 from stilltrue.symbols.modules import Resolvers
+
+if TYPE_CHECKING:
+    from stilltrue.symbols.uses import Use
 
 
 class ImportGraph:
@@ -37,6 +41,7 @@ class ImportGraph:
         self._index: TreeIndex | None = None
         self._lock = threading.Lock()
         self._view = _view_of({})
+        self._use_finder = UseFinder()
 
     @classmethod
     def from_directory(cls, root: AnyPath) -> Self:
@@ -94,6 +99,20 @@ class ImportGraph:
         """Every dependency of `path`, of any kind, statement by statement."""
         view = self._view
         return [view.spell_edge(edge) for edge in view.graph.edges_from(view.node(path))]
+
+    def users(self, path: AnyPath, symbol: str) -> list[User]:
+        """The lines that use one definition of `path`, such as `Cart.total`. Certain ones first.
+
+        A name that the file does not define raises `InvalidInputError`.
+        """
+        return [User(*use[:4]) for use in self.uses(path, symbol) if use.kind != "import"]
+
+    def uses(self, path: AnyPath, symbol: str, *, removed: bool = False) -> list["Use"]:
+        """Like `users`, with the `kind` of each use, and with the lines that import the name.
+
+        With `removed`, `symbol` is the whole name of a definition that `path` no longer has.
+        """
+        return self._use_finder.find(self._view, path, symbol, removed=removed)
 
     def blast_radius(
         self, changed: AnyPath | Iterable[AnyPath], *, depth: int | None = 1

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from stilltrue.languages.semantics import Semantics
+    from stilltrue.languages.usage import Usage
 
 END = "\n"
 """The token after each logical line."""
@@ -198,6 +199,13 @@ class Outline:
         from stilltrue.languages.semantics import Semantics
 
         return Semantics()
+
+    @cached_property
+    def usage(self) -> "Usage":
+        """Where the file uses a name, and what its values are."""
+        from stilltrue.languages.usage import Usage
+
+        return Usage(self)
 
     def _read_as_text(self, text: str) -> None:
         self.definitions.clear()

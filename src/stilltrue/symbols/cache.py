@@ -2,7 +2,7 @@
 
 import gc
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -38,25 +38,26 @@ class _Scanned(NamedTuple):
     declarations: "Sequence[Declaration]"
 
 
-class SymbolCache:
-    """The digests, outlines and declarations of a tree's files. Threads may share it."""
+class OutlineCache:
+    """The digests and outlines of some files. Threads may share it."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(
+        self, read: Callable[[str], str | None], stamp: Callable[[str], Stamp | None]
+    ) -> None:
+        self.read = read
+        self.stamp = stamp
         self._hashed: dict[str, _Hashed] = {}
         self._parsed: OrderedDict[str, _Parsed] = OrderedDict()  # least recently used first
-        self._scanned: dict[str, _Scanned] = {}
         self._parsed_characters = 0
         self._dropped_characters = 0
-        self._listing: Listing | None = None
         self._lock = Lock()
 
     def digest(self, path: str) -> str:
         """Return the digest of a file as it is now. It is read only if its stamp has changed."""
-        stamp = self.tree.stamp(path)
+        stamp = self.stamp(path)
         known = self._hashed.get(path)
         if stamp is None or known is None or known.stamp != stamp:
-            known = self._hashed[path] = _Hashed(stamp, digest_of(self.tree.read_text(path)))
+            known = self._hashed[path] = _Hashed(stamp, digest_of(self.read(path)))
         return known.digest
 
     def outline(self, path: str, digest: str) -> Outline | None:
@@ -69,37 +70,13 @@ class SymbolCache:
             del known
             self._forget(path)
         self._free_dropped()
-        text = self.tree.read_text(path)
+        text = self.read(path)
         if text is None:
             return None
         parsed = _Parsed(digest_of(text), len(text), outline_of(path, text))
         with self._lock:
             self._keep(path, parsed)
         return parsed.outline
-
-    def declarations(self, path: str) -> "Sequence[Declaration] | None":
-        """Return what a file declares, or None if its language has no declarations.
-
-        One import in Rust or Java is resolved by those of many files, so they are kept.
-        """
-        from stilltrue.languages.support import support_of
-
-        support = support_of(path)
-        if support is None or support.declarations is None:
-            return None
-        known = self._scanned.get(path)
-        if known is None or known.digest != self.digest(path):
-            text = self.tree.read_text(path)
-            known = _Scanned(digest_of(text), support.declarations(path, text or ""))
-            self._scanned[path] = known
-        return known.declarations
-
-    def listing(self, files: list[str]) -> Listing:
-        """Return `files` sorted into groups, which is done again only when the list changes."""
-        listing = self._listing
-        if listing is None or listing.files != files:
-            listing = self._listing = Listing(files)
-        return listing
 
     def _keep(self, path: str, parsed: _Parsed) -> None:
         self._forget(path)
@@ -122,3 +99,37 @@ class SymbolCache:
         if self._dropped_characters > max(_MAX_DROPPED_CHARACTERS, self._parsed_characters / 2):
             self._dropped_characters = 0
             gc.collect()
+
+
+class SymbolCache(OutlineCache):
+    """The digests, outlines and declarations of a tree's files, and the list of them."""
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree.read_text, tree.stamp)
+        self.tree = tree
+        self._scanned: dict[str, _Scanned] = {}
+        self._listing: Listing | None = None
+
+    def declarations(self, path: str) -> "Sequence[Declaration] | None":
+        """Return what a file declares, or None if its language has no declarations.
+
+        One import in Rust or Java is resolved by those of many files, so they are kept.
+        """
+        from stilltrue.languages.support import support_of
+
+        support = support_of(path)
+        if support is None or support.declarations is None:
+            return None
+        known = self._scanned.get(path)
+        if known is None or known.digest != self.digest(path):
+            text = self.read(path)
+            known = _Scanned(digest_of(text), support.declarations(path, text or ""))
+            self._scanned[path] = known
+        return known.declarations
+
+    def listing(self, files: list[str]) -> Listing:
+        """Return `files` sorted into groups, which is done again only when the list changes."""
+        listing = self._listing
+        if listing is None or listing.files != files:
+            listing = self._listing = Listing(files)
+        return listing

@@ -15,7 +15,7 @@ class Resolvers:
     """One resolver for each family of languages in a project, made when it is first needed."""
 
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self.project = project
         self._resolvers: dict[str, BaseResolver] = {}
 
     def of(self, path: str) -> BaseResolver | None:
@@ -26,7 +26,7 @@ class Resolvers:
             support = support_of(path)
             if support is None:
                 return None
-            self._resolvers[language.family] = support.resolver(self._project)
+            self._resolvers[language.family] = support.resolver(self.project)
         return self._resolvers[language.family]
 
 

@@ -3,6 +3,8 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
@@ -23,6 +25,9 @@ from stilltrue.languages.syntax import (
     text_of,
 )
 from stilltrue.languages.token_names import chains_in_tokens
+
+if TYPE_CHECKING:
+    from stilltrue.languages.usage import Usage
 
 _GRAMMAR = Language(tree_sitter_go.language())
 _TYPE_NAME = re.compile(r"[&*]?(\w+(?:\.\w+)?)")
@@ -46,6 +51,12 @@ class GoOutline(Outline):
                 self.define(_function_name(node), "function", node, *rest)
             elif node.type.endswith("_declaration"):
                 self._read_declaration(node)
+
+    @cached_property
+    def usage(self) -> "Usage":
+        from stilltrue.languages.go.usage import GoUsage
+
+        return GoUsage(self, _GRAMMAR)
 
     def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
         return SYNTAX.references_in(pieces)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Range
@@ -15,6 +17,9 @@ from stilltrue.languages.python.semantics import PythonSemantics
 from stilltrue.languages.python.tokens import PythonTokens
 from stilltrue.languages.syntax import Piece, Unparsed, field, operands, text_of, unbracketed
 from stilltrue.languages.token_names import chains_in_tokens
+
+if TYPE_CHECKING:
+    from stilltrue.languages.usage import Usage
 
 _GRAMMAR = Language(tree_sitter_python.language())
 _HEADER = re.compile(r"^\s*(?:async\s+)?(def|class)\s+(\w+)|\A\s*(\w+)\s*[:=]", re.MULTILINE)
@@ -39,6 +44,12 @@ class PythonOutline(Outline):
         else:
             self.whole.pieces = [*operands(module)]
             self._read_block(operands(module), owner="")
+
+    @cached_property
+    def usage(self) -> "Usage":
+        from stilltrue.languages.python.usage import PythonUsage
+
+        return PythonUsage(self, _GRAMMAR)
 
     def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
         return SYNTAX.references_in(pieces)

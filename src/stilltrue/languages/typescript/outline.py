@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Range
@@ -42,6 +44,9 @@ from stilltrue.languages.typescript.scope import scope_of
 from stilltrue.languages.typescript.semantics import TypeScriptSemantics
 from stilltrue.languages.typescript.tokens import TypeScriptTokens
 
+if TYPE_CHECKING:
+    from stilltrue.languages.usage import Usage
+
 _TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
 _TSX = Language(tree_sitter_typescript.language_tsx())  # reads JavaScript too
 
@@ -70,7 +75,7 @@ class TypeScriptOutline(Outline):
     semantics = TypeScriptSemantics()
 
     def read(self, path: str, text: str) -> None:
-        grammar = _TYPESCRIPT if path.endswith((".ts", ".mts", ".cts")) else _TSX
+        grammar = self._grammar = _TYPESCRIPT if path.endswith((".ts", ".mts", ".cts")) else _TSX
         source = text.encode()
         program = salvage.parse(grammar, source)
         if not program.has_error:
@@ -100,6 +105,12 @@ class TypeScriptOutline(Outline):
             earlier = [each for each in definition.pieces if line_span(each)[0] < line]
             definition.pieces, definition.spans = [], []
             self.define(header[1], definition.kind, *earlier, piece)
+
+    @cached_property
+    def usage(self) -> "Usage":
+        from stilltrue.languages.typescript.usage import TypeScriptUsage
+
+        return TypeScriptUsage(self, self._grammar)
 
     def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
         return SYNTAX.references_in(pieces)

@@ -1,0 +1,180 @@
+"""Where a file uses a name, and how the thing that it names there was come by.
+
+A `Usage` reads one file alone. It answers with trails, which `symbols/` follows into other files.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import ClassVar, Literal, NamedTuple
+
+from stilltrue.languages.outline import Binding, Chain, Definition, Kind, Outline, Piece, Unparsed
+
+CALL = "()"
+"""The step to what calling a function returns, or to the object that calling a class makes."""
+INSTANCE = ":"
+"""The step from a type to a value that is declared to have it, or one of its subtypes."""
+SUPER = "^"
+"""The step from a class to its bases."""
+MANY = "[+]"
+"""The step from a value to a list or a map of such values."""
+ELEMENT = "[-]"
+"""The step back from a list or a map to one of its values."""
+
+
+class Declared(NamedTuple):
+    """Something that this file declares. The key of a definition is its dotted name."""
+
+    key: str
+
+
+class Trail(NamedTuple):
+    """How a value is come by. `make().total` starts at `make`, with steps `CALL` and `total`."""
+
+    start: str | Binding | Declared | None
+    """A name at the top level of the file, an import, a declaration, or None if it is unknown."""
+    steps: Chain = ()
+
+    def then(self, *steps: str) -> "Trail":
+        return Trail(self.start, (*self.steps, *steps))
+
+
+UNKNOWN = Trail(None)
+FOREIGN = Trail("", (INSTANCE,))
+"""A value that no definition in the project describes, such as a literal."""
+
+Role = Literal["reference", "subclass", "import", "member"]
+
+
+class Mention(NamedTuple):
+    """One place where code spells a name."""
+
+    line: int
+    """0 for a definition that is mentioned only for its `alias`."""
+    offset: int
+    trails: Sequence[Trail]
+    """Each thing that it may mean. They end with the name, unless that is a variable's."""
+    role: Role = "reference"
+    """`subclass` names a base. `member` declares a member, and its trails lead to the owner."""
+    is_called: bool = False
+    alias: str = ""
+    """Another name that it gives to the same thing."""
+
+
+def extended(trails: Iterable[Trail], *steps: str) -> list[Trail]:
+    return [trail.then(*steps) for trail in trails]
+
+
+def trail_of(chain: Chain) -> Trail:
+    return Trail(chain[0], chain[1:])
+
+
+class Usage:
+    """Answers from a file's outline alone. A language's subclass reads its scopes and types."""
+
+    is_exact: ClassVar[bool] = False
+    """Whether it knows the language's scopes, so that a name that leads nowhere is no use."""
+    default_export: ClassVar[str] = ""
+    """The name of an export that importers take without spelling it."""
+    common_members: ClassVar[frozenset[str]] = frozenset()
+    """The names of the members of built-in types, which say little about a receiver."""
+    container_methods: ClassVar[Mapping[str, int]] = {}
+    """The methods of lists and maps that return one of their values (0) or several (1)."""
+    implements_implicitly: ClassVar[bool] = False
+    """Whether having an interface's methods is the only way to implement it."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+
+    def mentions(self, name: str) -> Iterator[Mention]:
+        """Yield every place where `name` is code, and neither a comment nor a string."""
+        outline = self.outline
+        for holder, references in outline.references.items():
+            definition = outline.definitions.get(holder, outline.whole)
+            spelling = [each for each in references if name in each.chain]
+            scope = outline.scope(definition) if spelling else None
+            for reference in spelling:
+                assert scope
+                chain = reference.chain[: reference.chain.index(name) + 1]
+                meanings = () if reference.has_unknown_receiver else outline.meanings(chain, scope)
+                trails = [trail_of(each) for each in meanings]
+                if trails or chain[1:] or reference.has_unknown_receiver:
+                    is_base = _is_in(definition.heritage, reference.offset)
+                    yield Mention(
+                        reference.line,
+                        reference.offset,
+                        trails or [UNKNOWN.then(name)],
+                        "subclass" if is_base else "reference",
+                        reference.is_called and chain == reference.chain,
+                    )
+        yield from self._members_and_imports(name)
+
+    def _members_and_imports(self, name: str) -> Iterator[Mention]:
+        for definition in self.outline.definitions.values():
+            if definition.owner and definition.short_name == name:
+                line = self._line_spelling(name, definition.extent[0])
+                owner = trail_of(tuple(definition.owner.split(".")))
+                yield Mention(line, _start_of(definition), [owner], "member")
+        for local, bindings in self.outline.imports.items():
+            if trails := [Trail(each) for each in bindings if each.names[-1:] == (name,)]:
+                yield Mention(self._line_spelling(name, 1), -1, trails, "import", alias=local)
+
+    def _line_spelling(self, name: str, first: int) -> int:
+        lines = enumerate(self.outline.lines[first - 1 :], first)
+        return next((number for number, line in lines if name in line), first)
+
+    def holder(self, mention: Mention) -> str:
+        """Return the name of the innermost definition around a mention; "" at top level."""
+        around = [
+            each
+            for each in self.outline.definitions.values()
+            if any(first <= mention.line <= last for first, last in each.spans)
+            and _is_in(each.pieces, mention.offset)
+        ]
+        # A constant may hold the whole `if` around it, and so the definitions beside it.
+        innermost = max(
+            around, key=lambda each: (each.name.count("."), each.kind != "constant"), default=None
+        )
+        return innermost.name if innermost else ""
+
+    def imported(self, name: str) -> Sequence[Binding]:
+        """Return the imports and exports that bind a name at the top level."""
+        return self.outline.imports.get(name, ())
+
+    def kind(self, key: str) -> Kind | None:
+        """Return what a key declares, or None if nothing. A member's is `Owner.name`."""
+        definition = self.outline.definitions.get(key)
+        return definition.kind if definition else None
+
+    def value(self, key: str) -> Sequence[Trail]:
+        """Return what a constant, a field or a property holds."""
+        definition = self.outline.definitions.get(key)
+        chains = definition.stands_for if definition else ()
+        return [trail_of(chain).then(INSTANCE) for chain in chains] or [UNKNOWN]
+
+    def result(self, key: str) -> Sequence[Trail]:
+        """Return what calling a function gives."""
+        return [UNKNOWN]
+
+    def bases(self, key: str) -> Sequence[Trail]:
+        """Return the types that a type extends, implements or embeds."""
+        definition = self.outline.definitions.get(key)
+        return [trail_of(chain) for chain in definition.bases] if definition else []
+
+    def required_members(self, key: str) -> Sequence[str] | None:
+        """Return the methods that let any type stand in for this one; None if only subtypes do."""
+        return None
+
+    def is_only_assigned(self, key: str) -> bool:
+        """Return whether a field is only set by methods, so that a base may declare it."""
+        return False
+
+
+def _is_in(pieces: Iterable[Piece], offset: int) -> bool:
+    return any(
+        isinstance(piece, Unparsed) or piece.start_byte <= offset < piece.end_byte
+        for piece in pieces
+    )
+
+
+def _start_of(definition: Definition) -> int:
+    piece = definition.pieces[0]
+    return 0 if isinstance(piece, Unparsed) else piece.start_byte

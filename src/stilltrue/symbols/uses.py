@@ -1,0 +1,220 @@
+"""The places that use one definition, among the files that may."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol
+
+from stilltrue.languages.usage import Mention, Trail, trail_of
+from stilltrue.symbols.sources import Sources
+from stilltrue.symbols.values import UNKNOWN, Evaluator, Value, Values, declared
+
+UseKind = Literal["reference", "subclass", "override", "overridden", "import"]
+
+
+class Use(NamedTuple):
+    """A line that uses a definition, and in what way."""
+
+    path: str
+    line: int
+    symbol: str
+    """The definition that holds the use; "" at top level."""
+    certain: bool
+    kind: UseKind
+    """`overridden` is the method of a base that the definition overrides."""
+
+
+class Reach(Protocol):
+    """What the import graph knows of where a file's definitions can get to."""
+
+    def importers(self, path: str) -> Collection[str]:
+        """Return the files that import this one."""
+
+    def dependents(self, paths: Collection[str]) -> Collection[str]:
+        """Return these files, and all that depend on them at any distance."""
+
+    def loaded_with(self, paths: Collection[str]) -> Collection[str]:
+        """Return these files, and all that they depend on at any distance."""
+
+
+class UseSearch:
+    """Finds the uses of one definition. It parses only files that spell one of its names."""
+
+    def __init__(
+        self, sources: Sources, reach: Reach, path: str, symbol: str, *, removed: bool = False
+    ) -> None:
+        self._sources, self._reach = sources, reach
+        self._target = declared(path, symbol)
+        self._owner_name, _, self._name = symbol.rpartition(".")
+        self._usage = sources.usage(path)
+        self._evaluator = Evaluator(sources, type(self._usage), self._target if removed else None)
+
+    def uses(self) -> list[Use]:
+        """Return one use for each line, certain ones first."""
+        found = list(self._uses_by_name())
+        if self._owner and self._is_constructor:
+            found += self._constructions(self._owner)
+        found.sort(key=lambda use: (not use.certain, use.path, use.line, use.kind == "import"))
+        lines: dict[tuple[str, int], Use] = {}
+        for use in found:
+            lines.setdefault((use.path, use.line), use)
+        return list(lines.values())
+
+    @cached_property
+    def _owner(self) -> Value | None:
+        """The type that it is a member of, which another file may declare."""
+        if not self._owner_name:
+            return None
+        here = declared(self._target.path, self._owner_name)
+        if self._evaluator.kind(here):
+            return here
+        named = self._evaluator.follow(here.path, trail_of(tuple(here.key.split("."))))
+        return next((each for each in named if each.form == "declared"), here)
+
+    @cached_property
+    def _lineage(self) -> Values:
+        return self._evaluator.ancestors(self._owner) if self._owner else ()
+
+    @property
+    def _is_constructor(self) -> bool:
+        own_name = self._owner_name.rpartition(".")[2]
+        return self._name == (self._usage.outline.constructor or own_name)
+
+    @cached_property
+    def _dependents(self) -> Collection[str]:
+        homes = {self._target.path, *([self._owner.path] if self._owner else [])}
+        return self._reach.dependents(homes)
+
+    def _uses_by_name(self) -> Iterator[Use]:
+        files = self._dependents
+        if self._owner and not self._is_constructor:
+            files = self._reach.loaded_with(files)  # an object can be handed to any of them
+        for path, mention in self._mentions(self._target, files):
+            if verdict := self._judge(path, mention):
+                yield self._use(path, mention, *verdict)
+
+    def _mentions(self, target: Value, files: Collection[str]) -> Iterator[tuple[str, Mention]]:
+        """Yield the mentions of a definition's name, and of the other names that it is given."""
+        default = self._usage.default_export
+        name = target.key.rpartition(".")[2]
+        pending = [(name, self._seeing(target.path, name) if name == default else files)]
+        searched: set[tuple[str, str]] = set()
+        for name, paths in pending:
+            new = sorted(path for path in paths if (path, name) not in searched)
+            searched.update((path, name) for path in new)
+            for path in new if name == default else self._sources.spelling(name, new):
+                for mention in self._sources.usage(path).mentions(name):
+                    if mention.line:
+                        yield path, mention
+                    is_new = mention.alias and (mention.alias != name or name == default)
+                    if is_new and self._leads_to(target, path, mention):
+                        pending.append((mention.alias, self._seeing(path, mention.alias)))
+
+    def _seeing(self, path: str, name: str) -> Collection[str]:
+        """Return the files that can take a top-level name from `path`."""
+        if name == self._usage.default_export:  # these are parsed, whatever they spell
+            return self._reach.importers(path)
+        return self._reach.dependents([path])
+
+    def _leads_to(self, target: Value, path: str, mention: Mention) -> bool:
+        values = self._evaluator.follow_all(path, mention.trails)
+        return any(self._is_alias(each, target) for each in values)
+
+    def _is_alias(self, value: Value, target: Value) -> bool:
+        return value == target or target in self._evaluator.opened(value)
+
+    def _use(self, path: str, mention: Mention, kind: UseKind, certain: bool) -> Use:
+        return Use(path, mention.line, self._sources.usage(path).holder(mention), certain, kind)
+
+    def _judge(self, path: str, mention: Mention) -> tuple[UseKind, bool] | None:
+        """Return the kind of a use and whether it is certain, or None for a namesake."""
+        if mention.role == "member":
+            return self._judge_member(path, mention)
+        if self._leads_to(self._target, path, mention):
+            return mention.role, True
+        if mention.role != "import" and any(self._may_reach(path, t) for t in mention.trails):
+            return mention.role, False
+        return None
+
+    def _judge_member(self, path: str, mention: Mention) -> tuple[UseKind, bool] | None:
+        if not self._owner:
+            return None
+        for owner in self._evaluator.follow_all(path, mention.trails):
+            if owner.form != "declared" or owner == self._owner:
+                continue
+            if owner in self._lineage:
+                return "overridden", True
+            if self._owner in self._evaluator.ancestors(owner):
+                return "override", True
+            if self._usage.implements_implicitly:
+                if self._fits(self._owner, owner):
+                    return "overridden", False
+                if self._fits(owner, self._owner):
+                    return "override", False
+        return None
+
+    def _may_reach(self, path: str, trail: Trail) -> bool:
+        """Return whether a name that does not resolve to the definition may still run it."""
+        evaluator = self._evaluator
+        is_dependent = path in self._dependents
+        if trail.steps[-1:] != (self._name,):
+            is_lost = trail.start == self._name and UNKNOWN in evaluator.follow(path, trail)
+            return is_lost and is_dependent
+        receivers = evaluator.follow(path, trail._replace(steps=trail.steps[:-1]))
+        for receiver in (held for each in receivers for held in evaluator.opened(each)):
+            if receiver.nesting:
+                continue
+            if receiver.form == "unknown":
+                if self._may_be_handed_to(path):
+                    return True
+            elif self._owner and self._may_stand_for(receiver):
+                return True
+            elif receiver.form == "module" and UNKNOWN in evaluator.step(receiver, self._name):
+                return is_dependent and not self._owner
+        return False
+
+    def _may_be_handed_to(self, path: str) -> bool:
+        """Return whether an unknown receiver in a file is worth listing."""
+        if self._name not in self._usage.common_members:
+            return bool(self._owner) or path in self._dependents
+        return bool(self._owner) and path in self._dependents
+
+    def _may_stand_for(self, receiver: Value) -> bool:
+        """Return whether an object of the definition's class can be this receiver."""
+        assert self._owner
+        if receiver.form == "foreign":
+            return bool(receiver.key) and receiver._replace(form="outside") in self._lineage
+        if not receiver.is_inside or receiver.form == "made":
+            return False
+        of_type = declared(receiver.path, receiver.key)
+        if receiver.form == "instance" and (
+            of_type in self._lineage or self._fits(self._owner, of_type)
+        ):
+            return True
+        # A mixin calls what it does not define, and a decorator can make anything of a function.
+        return UNKNOWN in self._evaluator.step(receiver, self._name)
+
+    def _fits(self, candidate: Value, interface: Value) -> bool:
+        """Return whether a type has every method that an interface or a protocol asks for."""
+        required = self._sources.usage(interface.path).required_members(interface.key)
+        if required is None:
+            return False
+        is_open = not all(each.is_inside for each in self._evaluator.ancestors(candidate))
+        return is_open or all(
+            UNKNOWN not in self._evaluator.step(candidate, name) for name in required
+        )
+
+    def _constructions(self, owner: Value) -> Iterator[Use]:
+        """Yield the calls of a constructor's class, and of the subclasses that inherit it."""
+        classes = [owner]
+        for each in classes:
+            for path, mention in self._mentions(each, self._reach.dependents([each.path])):
+                if mention.role == "member" or not self._leads_to(each, path, mention):
+                    continue
+                use = self._use(path, mention, "reference", certain=True)
+                if mention.role == "subclass":
+                    subclass = declared(path, use.symbol)
+                    inherits = self._target in self._evaluator.step(subclass, self._name)
+                    if inherits and subclass not in classes:
+                        classes.append(subclass)
+                elif mention.is_called:
+                    yield use

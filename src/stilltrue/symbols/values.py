@@ -1,0 +1,251 @@
+"""Following a trail from file to file, to the definitions and objects that it may lead to."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from stilltrue.languages.outline import Binding, Kind, names_a_class
+from stilltrue.languages.usage import CALL, ELEMENT, INSTANCE, MANY, SUPER, Declared, Trail, Usage
+from stilltrue.symbols.sources import Sources
+
+_MAX_DEPTH = 30
+_MAX_ANCESTORS = 60
+
+Form = Literal["declared", "made", "instance", "super", "module", "outside", "foreign", "unknown"]
+"""`made` is an object of exactly one class, and `instance` may be of a subclass too. `outside` is a
+name from outside the project, and `foreign` an object of such a class."""
+
+
+class Value(NamedTuple):
+    """One thing that an expression may be."""
+
+    form: Form
+    path: str = ""
+    """The file that declares it or its class. For a module, the file that imports it."""
+    key: str = ""
+    """Its key in that file, a module as it is written, or the last name of what is outside."""
+    nesting: int = 0
+    """How many lists or maps are around it."""
+
+    @property
+    def is_inside(self) -> bool:
+        """Whether it is a declaration in the project, or an object of one."""
+        return self.form in ("declared", "made", "instance", "super")
+
+
+UNKNOWN = Value("unknown")
+Values = tuple[Value, ...]
+
+
+def declared(path: str, key: str) -> Value:
+    return Value("declared", path, key)
+
+
+class Evaluator:
+    """Works out values from names, imports, annotations and constructors, and runs nothing."""
+
+    def __init__(
+        self, sources: Sources, language: type[Usage], removed: Value | None = None
+    ) -> None:
+        """`removed` is a definition that is gone, and that names should still lead to."""
+        self._language = language
+        self._sources = sources
+        self._removed = removed
+        self._known: dict[tuple[object, ...], Values] = {}
+        self._depth = 0
+
+    def follow(self, path: str, trail: Trail) -> Values:
+        """Return what a trail in a file leads to. A constant is not opened at the end."""
+        values = self._start(path, trail)
+        for step in trail.steps:
+            values = _distinct(found for value in values for found in self.step(value, step))
+        return values or (UNKNOWN,)
+
+    def follow_all(self, path: str, trails: Iterable[Trail]) -> Values:
+        return _distinct(value for trail in trails for value in self.follow(path, trail))
+
+    def kind(self, value: Value) -> Kind | None:
+        return self._sources.usage(value.path).kind(value.key)
+
+    def opened(self, value: Value) -> Values:
+        """Return what a constant, a field or a property holds. Anything else is itself."""
+        if value.form != "declared" or value.nesting or self.kind(value) != "constant":
+            return (value,)
+
+        def held() -> Iterator[Value]:
+            for trail in self._sources.usage(value.path).value(value.key):
+                for found in self.follow(value.path, trail):
+                    yield from (value,) if found == value else self.opened(found)
+
+        return self._once(("opened", value), held) or (UNKNOWN,)
+
+    def step(self, value: Value, step: str) -> Values:
+        def stepped() -> Iterator[Value]:
+            is_constant = value.form == "declared" and self.kind(value) != "class"
+            if is_constant and (own := self._own_member(value, step)):
+                yield own
+                return
+            for held in self.opened(value):
+                yield from self._step(held, step)
+
+        return (value,) if value == UNKNOWN else self._once(("step", value, step), stepped)
+
+    def ancestors(self, owner: Value) -> Values:
+        """Return a type and all that it derives from, each before its own bases."""
+
+        def lineage() -> Iterable[Value]:
+            trails = self._sources.usage(owner.path).bases(owner.key)
+            line = [owner]
+            for named in self.follow_all(owner.path, trails):
+                for base in self.opened(named):
+                    line += self.ancestors(declared(*base[1:3])) if base.is_inside else [base]
+            # A base that several share comes after the last of them.
+            return _distinct(reversed(line))[::-1][:_MAX_ANCESTORS]
+
+        return self._once(("ancestors", owner), lineage) or (owner,)
+
+    def top_level(self, path: str, name: str) -> Values:
+        """Return what a name means at the top level of a file; nothing if it is not found."""
+        return self._once(("name", path, name), lambda: self._top_level(path, name))
+
+    def _once(self, key: tuple[object, ...], work: Callable[[], Iterable[Value]]) -> Values:
+        """Remember an answer. A question that leads back to itself gets none."""
+        if key not in self._known:
+            if self._depth > _MAX_DEPTH:
+                return (UNKNOWN,)
+            self._known[key] = ()
+            self._depth += 1
+            self._known[key] = _distinct(work())
+            self._depth -= 1
+        return self._known[key]
+
+    def _start(self, path: str, trail: Trail) -> Values:
+        start = trail.start
+        if isinstance(start, Declared):
+            return (declared(path, start.key),)
+        if isinstance(start, Binding):
+            return self._imported(path, start)
+        if start is None:
+            return (UNKNOWN,)
+        if start and (found := self.top_level(path, start)):
+            return found
+        return (Value("outside", key=start) if self._language.is_exact else UNKNOWN,)
+
+    def _top_level(self, path: str, name: str) -> Iterable[Value]:
+        sources = self._sources
+        usage = sources.usage(path)
+        found = [declared(path, name)] if usage.kind(name) else []
+        for binding in usage.imported(name):
+            found += self._imported(path, binding)
+        if found:
+            return found
+        if in_package := self._among(sources.package_of(path), name):
+            return in_package
+        for module in reversed(usage.outline.wildcards):  # a later one overrides an earlier one
+            if exported := self._exported(sources.module_files(path, module), name):
+                return exported
+        return [self._removed] if self._removed == declared(path, name) else []
+
+    def _exported(self, files: list[str], name: str) -> Values:
+        return self.top_level(files[0], name) if len(files) == 1 else self._among(files, name)
+
+    def _among(self, files: list[str], key: str) -> Values:
+        """Return the declarations of a key in the files of one package."""
+        likely = self._sources.spelling(key.rpartition(".")[2], files)
+        found = tuple(declared(path, key) for path in likely if self._sources.usage(path).kind(key))
+        removed = self._removed
+        if not found and removed and removed.key == key and removed.path in files:
+            return (removed,)
+        return found
+
+    def _imported(self, importer: str, binding: Binding) -> Values:
+        if not binding.module:
+            return self.follow(importer, Trail(binding.names[0], binding.names[1:]))
+        values: Values = (Value("module", importer, binding.module),)
+        for name in binding.names:
+            values = _distinct(found for value in values for found in self.step(value, name))
+        return values
+
+    def _step(self, value: Value, step: str) -> Iterable[Value]:
+        if step == MANY:
+            return [value._replace(nesting=value.nesting + 1)]
+        if value.nesting:
+            return [self._in_container(value, step)]
+        if step == ELEMENT or value.form == "unknown":
+            return [UNKNOWN]
+        if value.form == "module":
+            return self._in_module(value, step)
+        if value.form in ("outside", "foreign"):
+            return [_outside(value, step)]
+        if step == CALL:
+            return self._called(value)
+        if step == INSTANCE:
+            if value.form == "declared" and self.kind(value) == "function":
+                return [value]  # the type of a function
+            is_type = value.form != "declared" or self.kind(value) == "class"
+            return [value._replace(form="instance") if is_type else UNKNOWN]
+        if step == SUPER:
+            return [value._replace(form="super")]
+        return self._member(value, step)
+
+    def _in_container(self, value: Value, step: str) -> Value:
+        if step in (ELEMENT, CALL):
+            return value._replace(nesting=value.nesting - 1)
+        # A method is kept as a container of what it returns, which the call then takes out.
+        added = 0 if step == INSTANCE else self._language.container_methods.get(step)
+        return UNKNOWN if added is None else value._replace(nesting=value.nesting + added)
+
+    def _in_module(self, module: Value, step: str) -> Iterable[Value]:
+        sources, importer, written = self._sources, module.path, module.key
+        files, default = sources.module_files(importer, written), self._language.default_export
+        if step in (CALL, INSTANCE, SUPER):  # its default export is tried beside it
+            return () if files else (UNKNOWN,)
+        if files and (found := self._exported(files, step)):
+            return found
+        inner = sources.usage(importer).outline.submodule(written, step)
+        # A folder without a file of its own may still hold modules.
+        if inner and (sources.module_files(importer, inner) or sources.is_folder_name(step)):
+            return [Value("module", importer, inner)]
+        if files and step == default:
+            return [module]
+        exported = self._exported(files, default) if files and default else ()
+        if found := _distinct(each for it in exported for each in self.step(it, step)):
+            return found
+        is_inside = files or written.startswith(".") or not self._language.is_exact
+        return [UNKNOWN if is_inside else Value("outside", key=step)]
+
+    def _called(self, value: Value) -> Iterable[Value]:
+        kind = self.kind(value) if value.form == "declared" else None
+        if kind == "class":
+            return [value._replace(form="made")]
+        if kind == "function":
+            return self.follow_all(value.path, self._sources.usage(value.path).result(value.key))
+        return [UNKNOWN]
+
+    def _member(self, value: Value, name: str) -> Iterable[Value]:
+        ancestors = self.ancestors(declared(value.path, value.key))
+        found = []
+        for owner in ancestors[1:] if value.form == "super" else ancestors:
+            if owner.form == "declared" and (member := self._own_member(owner, name)):
+                found.append(member)
+                if not self._sources.usage(member.path).is_only_assigned(member.key):
+                    break
+        return found or [UNKNOWN]
+
+    def _own_member(self, owner: Value, name: str) -> Value | None:
+        if owner.nesting or name in (CALL, INSTANCE, SUPER, MANY, ELEMENT):
+            return None
+        member = declared(owner.path, f"{owner.key}.{name}")
+        if member == self._removed or self.kind(member):
+            return member
+        return next(iter(self._among(self._sources.package_of(owner.path), member.key)), None)
+
+
+def _outside(value: Value, step: str) -> Value:
+    """Take a step from something outside, which may hold or return the project's own objects."""
+    if step == INSTANCE or (step == CALL and value.form == "outside" and names_a_class(value.key)):
+        return value._replace(form="foreign")
+    return UNKNOWN if step == CALL or value.form == "foreign" else Value("outside", key=step)
+
+
+def _distinct(values: Iterable[Value]) -> Values:
+    return tuple(dict.fromkeys(values))
