@@ -20,6 +20,7 @@ PUBLIC = [
     "ToolResult",
     "Toolkit",
     "UnknownFindingError",
+    "User",
     "define_tool",
     "make_tools",
     "to_anthropic",

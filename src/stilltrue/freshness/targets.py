@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
 from stilltrue.checkout import match_path
-from stilltrue.checkout.paths import listed
 from stilltrue.errors import InvalidInputError, PathError
 from stilltrue.freshness.also_named import also_named
 from stilltrue.freshness.keys.naming import symbols_named
@@ -17,7 +15,11 @@ from stilltrue.freshness.schemes import KEYS, PATH
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages import language_of
 from stilltrue.symbols.catalogue import family_of
-from stilltrue.symbols.matching import definitions_named, without_qualifiers
+from stilltrue.symbols.matching import (
+    definitions_given,
+    definitions_named,
+    near_names,
+)
 from stilltrue.symbols.resolution import NameResolver
 from stilltrue.symbols.spelling import Spelling
 
@@ -172,17 +174,10 @@ def _explicit(snapshot: Snapshot, file_path: str, symbol: str) -> list[Target]:
         raise InvalidInputError(f"No single file defines {symbol}. Give file_path too.")
     keys = snapshot.keys(file_path)
     outline = keys or snapshot.outline(file_path)
-    defined = outline.definitions if outline else {}
-    for name in (symbol, dotted, spelling.without_marks(dotted)) if outline else ():
-        assert outline
-        name = without_qualifiers(outline, file_path, name)
-        names = [name] if name in defined else [n for n in defined if n.endswith(f".{name}")]
-        if names:
-            return [Target(file_path, each, KEYS if keys else "") for each in names]
-    close = get_close_matches(dotted, defined, n=5, cutoff=0.5)
-    close = close or [n for n in defined if get_close_matches(dotted, n.split(".")[-1:])]
-    advice = f"Did you mean {listed(close)}?" if close else f"It defines {listed(list(defined))}."
-    advice = advice if defined else "Leave out symbols to anchor to the whole file."
+    if outline and (names := definitions_given(outline, file_path, symbol, spelling)):
+        return [Target(file_path, each, KEYS if keys else "") for each in names]
+    advice = near_names(dotted, list(outline.definitions) if outline else [])
+    advice = advice or "Leave out symbols to anchor to the whole file."
     raise InvalidInputError(f"{file_path} does not define {symbol}. {advice}")
 
 

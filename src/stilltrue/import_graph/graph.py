@@ -16,7 +16,7 @@ from stilltrue.import_graph.impact import Impact
 from stilltrue.import_graph.index import IMPORTED, SourceIndex
 from stilltrue.import_graph.selection import SelectedTests, files_at, runner_arguments, select_tests
 from stilltrue.import_graph.tree_index import TreeIndex
-from stilltrue.import_graph.users import UseFinder, User
+from stilltrue.import_graph.users import UseFinder, User, users_among
 from stilltrue.import_graph.view import AnyPath, Change, GraphView, key_of
 from stilltrue.languages import language_of, source_files
 from stilltrue.languages.imports import Project
@@ -105,7 +105,7 @@ class ImportGraph:
 
         A name that the file does not define raises `InvalidInputError`.
         """
-        return [User(*use[:4]) for use in self.uses(path, symbol) if use.kind != "import"]
+        return users_among(self.uses(path, symbol))
 
     def uses(self, path: AnyPath, symbol: str, *, removed: bool = False) -> list["Use"]:
         """Like `users`, with the `kind` of each use, and with the lines that import the name.

@@ -1,6 +1,6 @@
 """Who uses one definition. The graph says which files can, and `symbols/` reads them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.errors import InvalidInputError
@@ -12,6 +12,7 @@ from stilltrue.languages import language_of
 if TYPE_CHECKING:
     from stilltrue.languages.usage import Usage
     from stilltrue.symbols.cache import OutlineCache
+    from stilltrue.symbols.spelling import Spelling
     from stilltrue.symbols.uses import Use
 
 
@@ -24,6 +25,15 @@ class User(NamedTuple):
     """The definition that holds the use; "" at top level."""
     certain: bool
     """False where the name matches but cannot be resolved, as in `x.close()` on an unknown `x`."""
+
+
+def users_among(uses: "Iterable[Use]") -> list[User]:
+    """Return the first use on each line, without the imports."""
+    lines: dict[tuple[str, int], User] = {}
+    for path, line, symbol, certain, kind in uses:
+        if kind != "import":
+            lines.setdefault((path, line), User(path, line, symbol, certain))
+    return list(lines.values())
 
 
 class UseFinder:
@@ -39,11 +49,20 @@ class UseFinder:
         graph, file = view.one_file(path)
         reach = _Reach(graph, file)
         sources = Sources(self._outlines(view), graph.resolvers, reach.package_of)
-        name = _dotted(view, file, symbol)
-        if not removed:
-            name = _definition_named(sources.usage(file), view.spell(file), name)
-        uses = UseSearch(sources, reach, file, name, removed=removed).uses()
-        return [use._replace(path=view.spell(use.path)) for use in uses]
+        spelling = _spelling(view, file, symbol)
+        if removed:
+            names = [spelling.dotted(symbol)]
+        else:
+            names = _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
+        found = [
+            use._replace(path=view.spell(use.path))
+            for name in names
+            for use in UseSearch(sources, reach, file, name, removed=removed).uses()
+        ]
+        lines: dict[tuple[str, int, str], Use] = {}
+        for use in sorted(found, key=lambda use: (not use.certain, use)):
+            lines.setdefault((use.path, use.line, use.kind), use)
+        return list(lines.values())
 
     def _outlines(self, view: GraphView) -> "OutlineCache":
         from stilltrue.symbols.cache import OutlineCache
@@ -84,37 +103,32 @@ def _family(path: str) -> str:
     return language.family if language else ""
 
 
-def _dotted(view: GraphView, path: str, symbol: str) -> str:
+def _spelling(view: GraphView, path: str, symbol: str) -> "Spelling":
+    """Return how a file's language spells names. Raises if there can be no such definition."""
     from stilltrue.symbols.spelling import Spelling
 
-    language = language_of(path)
-    if not language or not language.import_support:
+    if not (language := language_of(path)):
         raise InvalidInputError(
             f"The definitions in {view.spell(path)} are not read, so their users cannot be found. "
             "Ask what depends on the whole file."
         )
-    if not isinstance(symbol, str) or not (name := Spelling([language]).dotted(symbol.strip())):
+    spelling = Spelling([language])
+    if not isinstance(symbol, str) or not spelling.dotted(symbol).rpartition(".")[2].strip():
         raise InvalidInputError(f"Give a definition's name, such as Cart.total, not {symbol!r}.")
-    return name
+    return spelling
 
 
-def _definition_named(usage: "Usage", path: str, name: str) -> str:
-    """Return a definition's whole name, given that or a unique end of it."""
-    from difflib import get_close_matches
+def _definitions_named(usage: "Usage", path: str, symbol: str, spelling: "Spelling") -> list[str]:
+    from stilltrue.symbols.matching import definitions_given, near_names
 
-    if usage.kind(name):
-        return name
-    names = list(usage.outline.definitions)
-    ending = [each for each in names if each.endswith(f".{name}")]
-    if len(ending) == 1:
-        return ending[0]
-    if ending:
-        raise InvalidInputError(f"{name} is ambiguous in {path}. Give one of: {', '.join(ending)}")
-    last = name.rpartition(".")[2]
-    shorts = get_close_matches(last, {each.rpartition(".")[2] for each in names})
-    near = [each for short in shorts for each in names if each.rpartition(".")[2] == short]
-    if near:
-        remedy = f"Did you mean: {', '.join(near[:5])}"
+    symbol = symbol.strip()
+    if names := definitions_given(usage.outline, path, symbol, spelling):
+        return names
+    name = spelling.dotted(symbol)
+    if usage.kind(name):  # a field, or a member of an interface
+        return [name]
+    if bindings := usage.outline.imports.get(name.partition(".")[0]):
+        advice = f"It takes that name from {bindings[0].module or 'another'}. Give that file."
     else:
-        remedy = f"It defines: {', '.join(names[:10])}" if names else "It defines nothing."
-    raise InvalidInputError(f"{path} does not define {name}. {remedy}")
+        advice = near_names(name, list(usage.outline.definitions)) or "It has no definitions."
+    raise InvalidInputError(f"{path} does not define {symbol}. {advice}")

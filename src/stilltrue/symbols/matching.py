@@ -1,10 +1,13 @@
 """Which of a file's definitions someone means by a name. People leave owners out, or add some."""
 
 import re
+from difflib import get_close_matches
 from posixpath import splitext
 
+from stilltrue.checkout.paths import listed
 from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.outline import Outline
+from stilltrue.symbols.spelling import Spelling
 
 # Prose says `self.total` or `this.total` of any language.
 _RECEIVERS = {word.lstrip("$") for language in LANGUAGES for word in language.receivers}
@@ -16,6 +19,25 @@ _DATA_FILE = re.compile(
 def is_file_name(name: str) -> bool:
     """Return whether a dotted name reads as a file's, as `logs.db` does and `self.db` does not."""
     return bool(_DATA_FILE.fullmatch(name)) and name.partition(".")[0] not in _RECEIVERS
+
+
+def definitions_given(outline: Outline, path: str, symbol: str, spelling: Spelling) -> list[str]:
+    """Return the definition whose name a caller gave, or all whose names end with it."""
+    defined, dotted = outline.definitions, spelling.dotted(symbol)
+    for written in (symbol, dotted, spelling.without_marks(dotted)):
+        name = without_qualifiers(outline, path, written)
+        if names := [name] if name in defined else [n for n in defined if n.endswith(f".{name}")]:
+            return names
+    return []
+
+
+def near_names(name: str, defined: list[str]) -> str:
+    """Return a sentence with the definitions that a wrong name may mean; "" if there are none."""
+    close = get_close_matches(name, defined, n=5, cutoff=0.5)
+    close = close or [n for n in defined if get_close_matches(name, n.split(".")[-1:])]
+    if close:
+        return f"Did you mean {listed(close)}?"
+    return f"It defines {listed(defined)}." if defined else ""
 
 
 def definitions_named(outline: Outline, path: str, name: str) -> list[str]:

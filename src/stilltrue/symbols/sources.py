@@ -60,9 +60,13 @@ def _has_word(text: str, word: str) -> bool:
     start = text.find(word)
     while start >= 0:
         end = start + len(word)
-        before, after = text[start - 1 : start], text[end : end + 1]
-        if not f"_{after}".isidentifier() or not after:
-            if not (before.isalnum() or before == "_") or not word[0].isidentifier():
-                return True
+        # A name such as `#retry` starts with a mark, which ends any word before it.
+        before = text[start - 1 : start] if _is_letter(word[0]) else ""
+        if not _is_letter(before) and not _is_letter(text[end : end + 1]):
+            return True
         start = text.find(word, end)
     return False
+
+
+def _is_letter(character: str) -> bool:
+    return character.isalnum() or character == "_"

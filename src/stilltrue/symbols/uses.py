@@ -49,15 +49,11 @@ class UseSearch:
         self._evaluator = Evaluator(sources, type(self._usage), self._target if removed else None)
 
     def uses(self) -> list[Use]:
-        """Return one use for each line, certain ones first."""
+        """Return every use, in no order."""
         found = list(self._uses_by_name())
         if self._owner and self._is_constructor:
             found += self._constructions(self._owner)
-        found.sort(key=lambda use: (not use.certain, use.path, use.line, use.kind == "import"))
-        lines: dict[tuple[str, int], Use] = {}
-        for use in found:
-            lines.setdefault((use.path, use.line), use)
-        return list(lines.values())
+        return found
 
     @cached_property
     def _owner(self) -> Value | None:
