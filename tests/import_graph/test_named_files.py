@@ -55,6 +55,13 @@ def test_what_names_no_script(code):
     assert graph.affected_tests(["tools/a.py", "tools/__init__.py"]) == []
 
 
+def test_a_bare_name_in_a_library_does_not_mean_its_examples():
+    sources = {"lib/cli.py": "import os\nrun('app.py')", "test_a.py": "import cli"}
+    graph = graph_of(sources, "lib/app.py examples/app.py")
+    assert graph.affected_tests("lib/app.py") == ["test_a.py"]
+    assert graph.affected_tests("examples/app.py") == []
+
+
 @pytest.mark.parametrize("path", ["setup.py", "tests/data/sample.py"])
 def test_what_any_test_may_read_is_not_narrowed_by_one_that_names_it(path):
     graph = graph_of({"test_a.py": f"open(ROOT / '/{path}')"}, f"{path} test_b.py")

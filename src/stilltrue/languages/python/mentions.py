@@ -14,13 +14,13 @@ DJANGO_APPS = "INSTALLED_APPS"
 """Stands for the files that Django finds by name in the apps that this setting lists."""
 
 QUOTED_NAME = re.compile(r"""['"](\w++)['"]""")
-_DOTTED_STRINGS = [
+_IN_DOUBLE_QUOTES, _IN_SINGLE_QUOTES = (
     re.compile(
-        rf"{quote}(?:-m{quote},\s*+{quote}|(?=[a-zA-Z_]\w*+(?:\.\w|:[a-zA-Z_])))"
-        rf"([\w.]++)(?::[\w.]++(?:\(\))?)?{quote}"
+        rf"{quote}(?:-m{quote},\s*+{quote}|(?=[a-zA-Z_]\w*+[.:]\w))"
+        rf"([\w.]++)(?::[a-zA-Z_][\w.]*+(?:\(\))?)?{quote}"
     )
     for quote in "\"'"
-]
+)
 _DYNAMIC_IMPORT = re.compile(
     r"import(?:_module|__|orskip)\(\s*+f?['\"](?:\{__(?:name|package)__\})?([\w.]++)"
 )
@@ -51,9 +51,11 @@ def mentions(path: str, source: str, imports: list[Import], may_import: bool) ->
     `may_import` is whether the word `import` appears after the file's opening statements.
     """
     modules = set(map(itemgetter(0), imports))
-    patterns = [*_DOTTED_STRINGS]
+    patterns = [_IN_DOUBLE_QUOTES] if '"' in source else []
     found: list[tuple[str, int]] = []
     scripts = []
+    if "'" in source:  # looking for one character is much quicker still
+        patterns.append(_IN_SINGLE_QUOTES)
     if may_import:
         patterns.append(_DYNAMIC_IMPORT)
     if "pkgutil" in modules:
@@ -71,6 +73,8 @@ def mentions(path: str, source: str, imports: list[Import], may_import: bool) ->
     for pattern in patterns:
         for match in pattern.finditer(source):
             found.append((match[1], match.start(1)))
+    if not found and not scripts:
+        return []
     return sorted(_first_of_each(found, MENTIONED) + _first_of_each(scripts, MENTIONED | BY_PATH))
 
 

@@ -18,7 +18,7 @@ from stilltrue.languages.imports import (
 )
 from stilltrue.languages.python.collection import Collection
 from stilltrue.languages.python.mentions import DJANGO_APPS, QUOTED_NAME
-from stilltrue.languages.python.roots import Layout, ModuleMatch, Search
+from stilltrue.languages.python.roots import Layout, ModuleMatch, Search, is_private
 from stilltrue.languages.python.scanner import scan
 from stilltrue.languages.python.startup import Startup
 from stilltrue.languages.python.testing import TEST_FOLDERS
@@ -65,7 +65,7 @@ class PythonResolver(BaseResolver):
             module, names, _, flags = statement
             origin = folder if module[:1] == "." else search
             if flags & MENTIONED:
-                links += self._mention_links(folder, origin, statement)
+                links += self._mention_links(folder, origin, statement, in_tests)
                 continue
             match = self._find(origin, module)
             if match and not match.missing and not (names and match.stem in packages):
@@ -142,12 +142,19 @@ class PythonResolver(BaseResolver):
         stems = (inside(package.stem, name) for name in QUOTED_NAME.findall(listed))
         return [self._layout.modules[stem] for stem in stems if stem in self._layout.modules]
 
-    def _mention_links(self, folder: str, origin: Search | str, statement: Import) -> list[Link]:
+    def _mention_links(
+        self, folder: str, origin: Search | str, statement: Import, in_tests: bool
+    ) -> list[Link]:
         text, _, _, flags = statement
         if text == DJANGO_APPS:
             found = self._startup.found_by_django(self._startup.home_of(folder))
             return [(file, "implicit", None) for file in found]
-        files = self._scripts(text) if flags & BY_PATH else self._mentioned(origin, text)
+        if not flags & BY_PATH:
+            files = self._mentioned(origin, text)
+        elif "/" in text.strip("./") or in_tests or is_private(folder.split("/")):
+            files = self._scripts(text)
+        else:  # by a bare "app.py", a library means its users' file and not one of its examples
+            files = [file for file in self._scripts(text) if not is_private(file.split("/"))]
         return [(file, "string", statement) for file in files]
 
     def _mentioned(self, origin: Search | str, text: str) -> list[str]:

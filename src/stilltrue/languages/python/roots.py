@@ -47,6 +47,7 @@ class Layout:
             self.folders.update(upwards(folder))
         self.settings = RunnerSettings(project)
         self.search_from = cache(self._search_from)
+        self.may_hold = cache(self._may_hold)
         self.has_manifest = cache(self._has_manifest)
         self.is_shared = cache(self._is_shared)
         self._search = cache(partial(Search, self))
@@ -55,7 +56,7 @@ class Layout:
         names = _MANIFESTS[:1] if folder in self.packages else _MANIFESTS  # or just a module's name
         return any(inside(folder, name) in self.project.files for name in names)
 
-    def may_hold(self, module: str) -> bool:
+    def _may_hold(self, module: str) -> bool:
         """False for the standard library, and for names that no folder but a package could hold."""
         top = module.partition(".")[0]
         return top not in sys.stdlib_module_names and top in self._top_names

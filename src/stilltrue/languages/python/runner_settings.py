@@ -128,12 +128,11 @@ def read_ini(text: str, *sections: str) -> Iterator[tuple[str, str]]:
 def _files_by_folder(files: frozenset[str]) -> dict[str, list[str]]:
     """Return the files that may hold settings, under the folder that each speaks for."""
     found = defaultdict(list)
-    endings = (*_FILE_NAMES, ".yml", ".yaml", "settings.json")
-    for file in [file for file in files if file.endswith(endings)]:
+    for file in files:
         folder, _, name = file.rpartition("/")
         if name in _FILE_NAMES:
             found[folder].append(file)
-        elif tool := _TOOL_FILE.search(file):
+        elif "." in folder and (tool := _TOOL_FILE.search(file)):
             found[file[: tool.start()].rstrip("/")].append(file)
     return dict(found)
 

@@ -45,10 +45,11 @@ def _opening_statements(source: str) -> tuple[list[Import], int]:
     line = 1 + source.count("\n", 0, at)
     while found := _NEXT_PLAIN_IMPORT.match(source, at):
         gap, written_module, written_names = found.groups()
-        line += gap.count("\n")
+        if gap:
+            line += gap.count("\n")
         for module, names in _parse(written_module, written_names):
             imports.append((module, names, line, 0))
-        line += written_names.count("\n") + 1
+        line += written_names.count("\n") + 1 if "\n" in written_names else 1
         at = found.end()
     return imports, at
 
@@ -95,7 +96,7 @@ def _continues(source: str, floor: int, newline: int) -> bool:
     return "#" not in source[max(floor, source.rfind("\n", floor, newline)) : newline]
 
 
-@lru_cache(maxsize=4096)  # a repository repeats the same few statements
+@lru_cache(maxsize=16384)  # a repository repeats the same few statements
 def _parse(module: str | None, names: str) -> list[tuple[str, tuple[str, ...]]]:
     """Each module of a statement, with its names."""
     if "#" in names or "\\" in names:

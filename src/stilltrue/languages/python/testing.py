@@ -10,6 +10,8 @@ _TEST_METHOD = re.compile(r"^[ \t]++(?:async )?def test\w*+\(\s*+self\s*+[,)]", 
 
 def is_test(path: str, source: str) -> bool:
     """By pytest's names; by content in a test folder, or under unittest's looser names."""
+    if "test" not in path:
+        return False
     *folders, name = path.split("/")
     if _TEST_NAME.fullmatch(name):
         return True
