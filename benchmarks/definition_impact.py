@@ -7,6 +7,7 @@
 callers  Real callers that spell a function's name and are listed (target: 98%), as certain (60%).
 tests    Functions with a test that runs them among the first five. Target: 85%.
 certain  Certain users that jedi or TypeScript's find-references confirms. Target: 97%.
+speed    In homeassistant, against jedi: a new process (target: 0.5x), a repeated call (0.1x).
 
 Traces and the oracles' answers are kept with the corpora. docs/benchmarks.md defines each figure.
 The exit status is 1 if a target is missed.
@@ -15,9 +16,11 @@ The exit status is 1 if a target is missed.
 import argparse
 import os
 import sys
+from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from definition_checks import speed
 from definition_checks.accuracy import Comparison, Share
 from definition_checks.python_project import PythonProject
 from definition_checks.typescript_project import TypeScriptProject
@@ -28,7 +31,9 @@ PROJECTS = {
     "marshmallow": PythonProject(
         "marshmallow", "3.26.1", "src/marshmallow", ("simplejson==3.19.3", "tzdata==2025.1")
     ),
-    "zod": TypeScriptProject("zod", "3.25.76", "@zod/source"),
+    "zod": TypeScriptProject(
+        "zod", "3.25.76", "@zod/source", ("recheck@4.5.0", "@web-std/file@3.0.3")
+    ),
 }
 # Run only when named, to check a change on code that it was not tuned on.
 EXTRA_PROJECTS = {"tomlkit": PythonProject("tomlkit", "0.13.2", "tomlkit", ("pyyaml==6.0.2",))}
@@ -41,7 +46,7 @@ COMPARISONS = {
 
 def main() -> int:
     projects = PROJECTS | EXTRA_PROJECTS
-    parts = [*COMPARISONS]
+    parts = [*COMPARISONS, "speed"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -68,6 +73,8 @@ def main() -> int:
             if refusals := comparison.refusals():
                 print(f"    functions refused with an error: {len(refusals)}")
                 _print_some(refusals, options.failures)
+        if "speed" in options.parts:
+            is_short |= not speed.compare(options.sample or speed.FUNCTIONS, Path(scratch))
     return int(is_short)
 
 

@@ -85,7 +85,7 @@ class Comparison:
         tests, random = self._trace.tests, Random(0)
         for function in (it for it in self._functions if it.tests):
             first = self._ask(self._graph.tests_for, function.path, function.symbol, FIRST)
-            is_hit = not function.tests.isdisjoint(first)
+            is_hit = any(_covers(given, test) for given in first for test in function.tests)
             running = f"{len(function.tests)} run it, such as {min(function.tests)}"
             ours.add(is_hit, f"{function}: {running}; got {', '.join(first) or 'none'}")
             if not re.fullmatch(r"__\w+__|constructor", function.name):
@@ -151,6 +151,13 @@ class Comparison:
                 for word in set(re.findall(r"\w+", line)):
                     found[word].append((path, number))
         return found
+
+
+def _covers(given: str, test: str) -> bool:
+    """Whether a ranked test is this traced one. `…` stands for a computed part of a title."""
+    if "…" not in given:
+        return given == test
+    return bool(re.fullmatch(".*".join(map(re.escape, given.split("…"))), test, re.DOTALL))
 
 
 def _hash(use: Use) -> bytes:

@@ -14,7 +14,6 @@ from definition_checks.remembered import remembered
 from definition_checks.trace import SAME, Function, Span, Trace, Use
 
 HERE = Path(__file__).parent
-TOOLS = ("typescript@5.9.3", "vitest@3.2.4")
 NOT_FOUND = "not among its references"
 
 
@@ -23,6 +22,7 @@ class TypeScriptProject:
     name: str
     version: str
     condition: str  # the one in its package.json's `exports` that leads to the source
+    requirements: tuple[str, ...] = ()  # what its tests need besides vitest
 
     oracle = "TypeScript"
     suffixes = (".ts",)
@@ -63,7 +63,7 @@ class TypeScriptProject:
         copy = shutil.copytree(self.root(), scratch / "project").resolve()
         paths = sorted(file.relative_to(copy).as_posix() for file in copy.rglob("*.ts"))
         probes = _node("typescript_probes.cjs", copy, paths)
-        (copy / "node_modules").symlink_to(_node_modules())
+        (copy / "node_modules").symlink_to(_node_modules("vitest@3.2.4", *self.requirements))
         shutil.copy(HERE / "vitest_tracer.mjs", copy)
         configuration = {
             "cacheDir": "cache",
@@ -123,12 +123,12 @@ def _node(script: str, folder: Path, question: list):
         ["node", HERE / script],
         input=json.dumps(question).encode(),
         cwd=folder,
-        env=os.environ | {"NODE_PATH": str(_node_modules())},
+        env=os.environ | {"NODE_PATH": str(_node_modules("typescript@5.9.3"))},
         stdout=subprocess.PIPE,
         check=True,
     )
     return json.loads(run.stdout)
 
 
-def _node_modules() -> Path:
-    return corpora.npm_tools(*TOOLS) / "node_modules"
+def _node_modules(*requirements: str) -> Path:
+    return corpora.npm_tools(*requirements) / "node_modules"
