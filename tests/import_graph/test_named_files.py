@@ -18,7 +18,7 @@ needs_links = pytest.mark.skipif(os.name == "nt", reason="links need privileges"
         "run(['gunicorn', 'main:create_app()'])",
         'os.system("uvicorn --port 80 main:app --reload")',
         'os.system(f"{sys.executable} -m main --help")',
-        "runpy.run_module('main')",
+        "import runpy\nrunpy.run_module('main')",
     ],
 )
 def test_a_module_named_in_a_command(code):

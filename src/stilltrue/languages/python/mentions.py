@@ -24,19 +24,21 @@ _IN_DOUBLE_QUOTES, _IN_SINGLE_QUOTES = (
 _DYNAMIC_IMPORT = re.compile(
     r"import(?:_module|__|orskip)\(\s*+f?['\"](?:\{__(?:name|package)__\})?([\w.]++)"
 )
-_PACKAGE_WALK = re.compile(r"pkgutil(\.)(?:iter_modules|walk_packages)\(\s*+__path__")  # as if "."
-_DJANGO_APPS = re.compile(f"({DJANGO_APPS})")
+_BY_IMPORT = {
+    "pkgutil": re.compile(r"pkgutil(\.)(?:iter_modules|walk_packages)\(\s*+__path__"),  # as if "."
+    "runpy": re.compile(r"run_module\(\s*+['\"]([\w.]++)"),
+}
+_DJANGO_APPS = re.compile(rf"""({DJANGO_APPS})(?:['"]?\]? *+(?:[+=]|: *+[\w\[(])|\.\w++\()""")
 _SETTINGS_PATHS = re.compile(r"settings|runtests|conftest|conf(?:ig)?(?:/|\.py)")
 
 _RUNS_PROGRAMS = frozenset(
     {"subprocess", "os", "runpy", "pexpect", "sh", "importlib.util", "importlib.machinery"}
 )
-_PROGRAM_MODULES = [
-    re.compile(r" -m ++([\w.]++)"),
-    re.compile(r"corn (?:[^\s'\"]++ ){0,8}?([\w.]++):[a-zA-Z_]"),  # uvicorn, gunicorn, hypercorn
-    re.compile(r"run_module\(\s*+['\"]([\w.]++)"),
-    re.compile(r"""DJANGO_SETTINGS_MODULE['"]\]?\s*+[,=:]\s*+['"]([\w.]++)"""),
-]
+_IN_COMMANDS = {
+    "-m ": re.compile(r" -m ++([\w.]++)"),
+    "corn ": re.compile(r"corn (?:[^\s'\"]++ ){0,8}?([\w.]++):[a-zA-Z_]"),  # uvicorn, gunicorn
+}
+_DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE['"]\]?\s*+[,=:]\s*+['"]([\w.]++)""")
 _PLUGINS = re.compile(r"""pytest_plugins[^=\n]{0,40}+=\s*+(?:[\[(][^\[\]()]*+|['"].*)""")
 _NAME = re.compile(r"[\w.]++")
 _SCRIPT_END = re.compile(r"""\.py(?:['"]| [^\n'"]{0,200}+['"])""")
@@ -58,15 +60,17 @@ def mentions(path: str, source: str, imports: list[Import], may_import: bool) ->
         patterns.append(_IN_SINGLE_QUOTES)
     if may_import:
         patterns.append(_DYNAMIC_IMPORT)
-    if "pkgutil" in modules:
-        patterns.append(_PACKAGE_WALK)
+    patterns += [pattern for module, pattern in _BY_IMPORT.items() if module in modules]
+    if "os" in modules and "DJANGO_SETTINGS_MODULE" in source:
+        patterns.append(_DJANGO_SETTINGS)
     if _SETTINGS_PATHS.search(path) and "/test_" not in f"/{path}":
         patterns.append(_DJANGO_APPS)
     is_for_tests = "test" in path or "pytest" in modules
     if is_for_tests or not _RUNS_PROGRAMS.isdisjoint(modules):
-        patterns += _PROGRAM_MODULES
+        patterns += [pattern for word, pattern in _IN_COMMANDS.items() if word in source]
         scripts = list(_scripts(source))
-    if (is_for_tests or "plugin" in path) and "pytest_plugins" in source:
+    may_list_plugins = is_for_tests or "plugin" in path
+    if may_list_plugins and "pytest_plugins" in source:
         patterns.append(QUOTED_NAME)
         for listed in _PLUGINS.finditer(source):  # one string may hold several, with commas
             found += [(name, listed.start()) for name in _NAME.findall(listed[0])]

@@ -91,8 +91,12 @@ class Layout:
         # Without a folder, these names would mean files all over the project.
         is_vague = name in _COMMON_NAMES or "*" in name
         for start in range(len(parts) - is_vague if candidates else 0):
-            pattern = "/".join(["*", *parts[start:]])
-            if found := [file for file in candidates if fnmatchcase(f"/{file}", pattern)]:
+            tail = "/".join(["", *parts[start:]])
+            if "*" in tail:
+                found = [file for file in candidates if fnmatchcase(f"/{file}", f"*{tail}")]
+            else:
+                found = [file for file in candidates if f"/{file}".endswith(tail)]
+            if found:
                 return found
         return []
 

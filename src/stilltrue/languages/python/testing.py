@@ -5,7 +5,8 @@ import re
 _TEST_NAME = re.compile(r"test_.*\.py|.*_tests?\.py|tests\.py")
 TEST_FOLDERS = {"test", "tests", "testing"}
 _TEST_FUNCTION = re.compile(r"^[ \t]*+(?:async )?def (?:test[_A-Z]|load_tests\()", re.MULTILINE)
-_TEST_METHOD = re.compile(r"^[ \t]++(?:async )?def test\w*+\(\s*+self\s*+[,)]", re.MULTILINE)
+_TEST_METHOD = re.compile(r"def test\w*+\(\s*+self\s*+[,)]")
+_LIBRARY_HELPERS = ("testing.py", "testcase.py", "testcases.py")
 
 
 def is_test(path: str, source: str) -> bool:
@@ -18,7 +19,9 @@ def is_test(path: str, source: str) -> bool:
     if name == "conftest.py" or not name.endswith(".py"):
         return False
     has_unittest_name = name.startswith("test")
-    if not TEST_FOLDERS.isdisjoint(folders) or (has_unittest_name and "TestCase" in source):
-        return bool(_TEST_FUNCTION.search(source) or _TEST_METHOD.search(source))
-    # A base class may have any name, but a `testing.py` is more often a library's helpers.
-    return has_unittest_name and name != "testing.py" and bool(_TEST_METHOD.search(source))
+    if has_unittest_name and name not in _LIBRARY_HELPERS and _TEST_METHOD.search(source):
+        return True  # whatever its base class is called
+    if TEST_FOLDERS.isdisjoint(folders) and not (has_unittest_name and "TestCase" in source):
+        return False
+    is_possible = "def test" in source or "def load_tests" in source  # quicker than the pattern
+    return is_possible and _TEST_FUNCTION.search(source) is not None
