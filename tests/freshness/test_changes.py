@@ -162,7 +162,7 @@ def test_a_new_sibling_outdates_only_a_list_or_a_denial(judged, files, text, is_
 POOL = "class Pool:\n  def __exit__(self): {}\n  def take(self): {}\n"
 WITH = "from lib import Pool\ndef work():\n  with Pool() as pool: pool.take()"
 MODULE = "module example.com/m\n"
-USES = {
+BUSY_POOL = {
     "with": {"a.py": WITH, "lib.py": POOL.format(0, "«1|2»")},
     "exit": {"a.py": WITH, "lib.py": POOL.format("«1|2»", 0)},
     "type": {"a.py": "class C:\n  N = «1|2»\n  def work(self): type(self).N"},
@@ -224,14 +224,14 @@ USES = {
 }
 
 
-@pytest.mark.parametrize("name", USES)
+@pytest.mark.parametrize("name", BUSY_POOL)
 def test_a_change_to_what_is_used_indirectly_is_suspect(judged, name):
-    assert judged(USES[name]).startswith("suspect")
+    assert judged(BUSY_POOL[name]).startswith("suspect")
 
 
-@pytest.mark.parametrize("name", USES)
+@pytest.mark.parametrize("name", BUSY_POOL)
 def test_indirect_uses_leave_unchanged_code_fresh_in_anchors_of_either_release(repo, look, name):
-    files = {path: text for path, text in USES[name].items() if not text.startswith("«|")}
+    files = {path: text for path, text in BUSY_POOL[name].items() if not text.startswith("«|")}
     repo.write(
         {path: text.replace("«1|2»", "1").replace("«x|y»", "x") for path, text in files.items()}
     )
@@ -291,3 +291,25 @@ def test_a_function_under_an_if_is_followed_when_it_moves(judged):
     guarded = "if WINDOWS:\n  def work(): 1\n"
     files = {"a.py": f"A = 1\n«{guarded}|»", "b.py": f"B = 1\n«|{guarded}»", "c.py": guarded}
     assert judged(files) == "fresh: work moved from a.py to b.py"
+
+
+POOL = "class Pool:\n    def __init__(self, {}):\n        self.link = connect({})\n"
+BUSY_POOL = "class Pool:\n" + "".join(f"    def f{n}(self):\n        log({n})\n" for n in range(10))
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "expected"),
+    [
+        (POOL.format("size=4«|, name=None»", "size"), "size", "suspect"),
+        (POOL.format("size=4", "«|tls=True, »limit=size"), "size", "suspect"),
+        (POOL.format("size=«4|8, name=None»", "size"), "size", "stale"),
+        (POOL.format("size=4", "size«|, spare=size»"), "size", "stale"),
+        (POOL.format("size=4", "size«| * 2»"), "size", "stale"),
+        (POOL.format("size=4", "size«|, tls=True»"), "connect", "stale"),
+        (BUSY_POOL + "«|    def more(self):\n        log(10)\n»", "log", "suspect"),
+        (BUSY_POOL + "    def more(self):\n        log(«10|11»)\n", "log", "stale"),
+        (POOL.format("size=4", "size") + "«|        size += 1\n»", "size", "stale"),
+    ],
+)
+def test_a_class_that_only_grew_beside_a_name_is_suspect(judged, source, name, expected):
+    assert judged({"a.py": source}, f"`Pool` relies on `{name}`").startswith(expected)

@@ -7,6 +7,7 @@ from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import Anchor, Status, Use, Verdict, place
 from stilltrue.freshness.containers import member_hashes, named_lines
 from stilltrue.freshness.folders import is_left_over
+from stilltrue.freshness.growth import has_only_grown
 from stilltrue.freshness.indirect_uses import indirect_uses_of
 from stilltrue.freshness.inert_changes import is_beside_constant, is_inert, under_other_visibility
 from stilltrue.freshness.keys.judging import compare_key
@@ -120,6 +121,8 @@ def _own_difference(
         return "suspect", f"{subject} changed only in annotations, casts or visibility{where}"
     if may_be_inert and is_beside_constant(snapshot, anchor, path, definition):
         return "suspect", f"another constant changed in the statement that sets {subject}"
+    if may_be_inert and has_only_grown(snapshot, anchor, path, definition):
+        return "suspect", f"{subject} only gained code beside what the finding names"
     return status, reason
 
 

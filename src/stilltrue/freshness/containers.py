@@ -5,24 +5,34 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from stilltrue.languages.outline import END, ENTRY, Definition, fingerprint
 
+Line = tuple[str, ...]
+
 _WORD = re.compile(r"[\w$]+")
 
 
 def named_lines(definition: Definition, identifiers: Iterable[str]) -> dict[str, str]:
-    """For each identifier, a hash of the lines that hold it; "" if none does.
+    """For each identifier, a hash of the lines that hold it; "" if none does."""
+    return {
+        name: fingerprint([token for line in lines for token in (*line, END)]) if lines else ""
+        for name, lines in lines_holding(definition, identifiers).items()
+    }
+
+
+def lines_holding(definition: Definition, identifiers: Iterable[str]) -> dict[str, list[Line]]:
+    """For each identifier, the tokens of the lines that hold it.
 
     The lines are logical ones, so that wrapping them changes nothing.
     """
     wanted = {name: frozenset(_WORD.findall(name)) for name in identifiers}
-    held: dict[str, list[str]] = {name: [] for name in wanted}
+    held: dict[str, list[Line]] = {name: [] for name in wanted}
     for head, *entries in _statements(definition.tokens) if wanted else ():
         words = [set(_WORD.findall(" ".join(part))) for part in (head, *entries)]
         for name, parts in wanted.items():
             # A mapping's entries are lines of their own, unless it is the mapping that is named.
             for line, its_words in zip((head, *entries), words, strict=True):
                 if parts <= its_words or parts <= words[0]:
-                    held[name] += (*line, END)
-    return {name: fingerprint(tokens) if tokens else "" for name, tokens in held.items()}
+                    held[name].append(tuple(line))
+    return held
 
 
 def _statements(tokens: Sequence[str]) -> Iterator[list[list[str]]]:

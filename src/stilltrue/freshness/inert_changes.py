@@ -23,7 +23,7 @@ def is_inert(snapshot: Snapshot, anchor: Anchor, path: str, now: Definition) -> 
     if not language_of(path) or not now.pieces:
         return False
     after = behaviour_of(path, now)
-    then = _parsed_again(snapshot, anchor, path, now, after)
+    then = parsed_again(snapshot, anchor, path, now, after)
     if then is None:
         return False
     before = behaviour_of(path, then)
@@ -38,7 +38,7 @@ def is_beside_constant(snapshot: Snapshot, anchor: Anchor, path: str, now: Defin
     own_part = now.outline.semantics.own_part
     if now.kind != "constant" or not language_of(path) or own_part(now) == now.tokens:
         return False
-    then = _parsed_again(snapshot, anchor, path, now, own_part(now))
+    then = parsed_again(snapshot, anchor, path, now, own_part(now))
     return then is not None and own_part(then) == own_part(now)
 
 
@@ -59,7 +59,7 @@ def under_other_visibility(snapshot: Snapshot, anchor: Anchor) -> Definition | N
     return None
 
 
-def _parsed_again(
+def parsed_again(
     snapshot: Snapshot, anchor: Anchor, path: str, now: Definition, behaviour: Sequence[str]
 ) -> Definition | None:
     """Parse the anchored code. None if it is not to be had, or plainly did something else."""

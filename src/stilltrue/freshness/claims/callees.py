@@ -6,6 +6,7 @@ from typing import NamedTuple
 from stilltrue.freshness.anchor import Anchor, Use
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.schemes import TEXT, scheme_for
+from stilltrue.freshness.siblings import new_siblings
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.uses import uses_of
 from stilltrue.languages import language_of
@@ -50,6 +51,7 @@ def named_in_reason(snapshot: Snapshot, comparison: Comparison) -> list[Definiti
     if outline is None or comparison.verdict.status == "fresh":
         return []
     names = set(re.findall(r"[\w-]+(?:\.[\w-]+)*", comparison.verdict.reason))
+    names.update(new_siblings(snapshot, comparison.anchor, comparison.path))
     used = {use.symbol for use in comparison.anchor.uses.values()}
     return [
         each
