@@ -36,3 +36,5 @@ class CaseSupport(NamedTuple):
     """Like `BaseResolver.runner_arguments`, for just these cases."""
     implicit_methods: str = ""
     """A regular expression for the methods that are run without being named, as by an operator."""
+    comments: str = r"(?<!\S)//.*+|^[ \t]*+/\*(?s:.*?)(?:\*/|\Z)"
+    """A regular expression for comments and documentation, whose names call nothing."""

@@ -23,6 +23,8 @@ class Block:
     def __init__(
         self, path: str, name: str, kind: Kind | Literal["case"], text: str, setup: str = ""
     ) -> None:
+        self.full = text
+        text = re.sub(case_support(path).comments, "", text, flags=re.M)
         self.path = path
         self.name = name
         self.kind = kind
@@ -45,8 +47,22 @@ class Block:
         return frozenset(_CALLED.findall(f"{self.text}\n{self.setup}"))
 
     @cached_property
+    def depths(self) -> dict[str, int]:
+        depths = {}
+        stack = []
+        for line in self.text.split("\n"):
+            code = line.lstrip()
+            if not code: continue
+            ind = len(line)-len(code)
+            while stack and stack[-1][0] >= ind: stack.pop()
+            d = stack[-1][1] if stack else 0
+            for n in _NAME.findall(code): depths[n] = min(d, depths.get(n, d))
+            stack.append((ind, d + bool(re.match(r"(?:} )?(?:if|elif|else|except|catch|case)\b", code))))
+        return depths
+
+    @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset().union(*map(_words_of_name, self.names))
+        return frozenset().union(*map(_words_of_name, self.names)) | words_of(self.full)
 
 
 class FileBlocks:

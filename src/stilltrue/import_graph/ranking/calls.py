@@ -21,7 +21,7 @@ W = dict(
     dynamic=5.0,
     ctor=0.2,
     far=12.0,
-    testamb=1.0,
+    depth=0.0, prefix=99, suffix=99,
 )
 
 
@@ -69,7 +69,7 @@ class CallGraph:
             if block.kind in ("case", "file"):
                 continue
             if block not in self._callers:
-                self._callers[block] = list(self._find_callers(block))
+                self._callers[block] = [(c, s + W['depth']*(c.depths.get(block.short_name,0) if not c.case else 0)) for c, s in self._find_callers(block)]
             for caller, step in self._callers[block]:
                 if caller not in routes and cost + step < W["far"]:
                     heapq.heappush(pending, (cost + step, next(order), caller, block))
@@ -124,6 +124,11 @@ class CallGraph:
             )
         if is_constructor:
             return
+        pre, _, suf = name.partition("_")
+        if pre and suf and (pre + "_") in self._naming:
+            for c in self._naming[pre + "_"]: yield c, W["prefix"]
+            for c in self._named.get(suf, ()):
+                if c.kind == "class": yield c, W["suffix"]
         kin = self._descendants(owner_name)
         doubt = W["stranger"] + W["amb"] * math.log(len(self._named[name]))
         for caller in self._naming.get(name, ()):

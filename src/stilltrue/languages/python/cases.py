@@ -101,4 +101,5 @@ def arguments(_: BaseResolver, cases: Sequence[Case], spell: Callable[[str], str
     return [case._replace(path=spell(case.path)).id for case in cases]
 
 
-SUPPORT = CaseSupport(find, arguments, implicit_methods=r"__\w+__")
+_COMMENTS = r'''(?<!\S)#\ .*+|(?<=:\n)[ \t]++r?"""(?s:.*?)(?:"""|\Z)'''
+SUPPORT = CaseSupport(find, arguments, implicit_methods=r"__\w+__", comments=_COMMENTS)
