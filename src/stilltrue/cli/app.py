@@ -54,7 +54,8 @@ def _options(
 
 def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes default to a legacy code page
+        # Windows pipes default to a legacy code page, and to a `\r` that xargs takes for a name's.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     warnings.simplefilter("default", StilltrueWarning)
     warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
     try:

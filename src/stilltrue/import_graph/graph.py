@@ -4,6 +4,7 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from stilltrue.checkout import MAX_FILE_BYTES, Checkout, Tree, decode, normalise
@@ -25,6 +26,7 @@ from stilltrue.symbols.modules import Resolvers
 
 if TYPE_CHECKING:
     from stilltrue.symbols.uses import Use
+    from stilltrue.import_graph.ranking.ranker import Ranker
 
 
 class ImportGraph:
@@ -171,13 +173,17 @@ class ImportGraph:
 
         They are the ones to run first. Only `affected_tests` has all that a change can break.
         """
-        from stilltrue.import_graph.ranking.ranker import tests_of_symbol
-
         if not isinstance(limit, int) or limit < 1:
             raise InvalidInputError(f"limit must be 1 or more, not {limit!r}.")
         view = self._view
-        cases = tests_of_symbol(view.graph, view.node(path), symbol, limit)
+        cases = self._ranker.for_symbol(view.graph, view.node(path), symbol, limit)
         return [case._replace(path=view.spell(case.path)).id for case in cases]
+
+    @cached_property
+    def _ranker(self) -> "Ranker":
+        from stilltrue.import_graph.ranking.ranker import Ranker
+
+        return Ranker()
 
     def runner_arguments(self, tests: AnyPath | Iterable[AnyPath]) -> list[str]:
         """What the test runners take to run these test files, when started in the root."""

@@ -27,14 +27,24 @@ class Case(NamedTuple):
         return "::".join((self.path, *self.names))
 
 
+def whole_file(path: str, outline: Outline) -> Case:
+    """The case that stands for a test file in which no single test can be told apart."""
+    return Case(path, (), (outline.whole.extent,))
+
+
+Arguments = Callable[[BaseResolver, Sequence[Case], Callable[[str], str]], list[str]]
+
+
 class CaseSupport(NamedTuple):
     """How to find and run a language's test cases."""
 
     find: Callable[[str, Outline], list[Case]]
     """List the cases of a test file, given its path and its outline."""
-    arguments: Callable[[BaseResolver, Sequence[Case], Callable[[str], str]], list[str]]
+    arguments: Arguments
     """Like `BaseResolver.runner_arguments`, for just these cases."""
     implicit_methods: str = ""
     """A regular expression for the methods that are run without being named, as by an operator."""
     comments: str = r"(?<!\S)//.*+|^[ \t]*+/\*(?s:.*?)(?:\*/|\Z)"
     """A regular expression for comments and documentation, whose names call nothing."""
+    single_command: Arguments | None = None
+    """Where `arguments` gives a line for each of several runs, give one run's arguments singly."""

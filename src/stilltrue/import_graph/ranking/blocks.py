@@ -1,119 +1,104 @@
 """A file as blocks of code, each with the names and the words in it."""
 
 import re
-from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Literal
 
+from stilltrue.import_graph.ranking.words import NAME, words_of
 from stilltrue.languages import language_of
-from stilltrue.languages.cases import Case, CaseSupport
+from stilltrue.languages.cases import Case, CaseSupport, Span, whole_file
 from stilltrue.languages.outline import Definition, Kind, Outline
-from stilltrue.languages.reading import outline_of
 
-_NAME = re.compile(r"(?<![\w$])[^\W\d][\w$]*+")
-_MEMBER = re.compile(r"(?:\.|::)#?([^\W\d][\w$]*+)")
-_CALLED = re.compile(r"(?<![\w$])([^\W\d][\w$]*+)[({]")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|y?ing|ed|ers?|ors?|ions?|(?<![su])s|e|es|y)$")
+_MEMBER = re.compile(rf"(?:\.|::)#?({NAME.pattern})")
+_CALLED = re.compile(rf"({NAME.pattern})[({{]")
 
 
 class Block:
     """A function, a constant, a test case, or what is left of a class or a file without them."""
 
     def __init__(
-        self, path: str, name: str, kind: Kind | Literal["case"], text: str, setup: str = ""
+        self, path: str, name: str, kind: Kind | Literal["case"], text: str, code: str
     ) -> None:
-        self.full = text
-        text = re.sub(case_support(path).comments, "", text, flags=re.M)
         self.path = path
         self.name = name
         self.kind = kind
         self.owner, _, short_name = name.rpartition(".")
         self.short_name = short_name.lstrip("#")
         self.text = text
-        self.setup = setup
-        """The code that runs before a case."""
-        self.names = frozenset(_NAME.findall(f"{text}\n{setup}"))
-        self.case: Case | None = None
+        self.code = code
+        """Its text without comments and, for a case, with the setup that runs before it."""
+        self.names = frozenset(NAME.findall(code))
         self.bases: list[str] = []
 
     @cached_property
     def members(self) -> frozenset[str]:
         """The names that it writes after a receiver, as `total` in `cart.total`."""
-        return frozenset(_MEMBER.findall(f"{self.text}\n{self.setup}"))
+        return frozenset(_MEMBER.findall(self.code))
 
     @cached_property
     def called(self) -> frozenset[str]:
-        return frozenset(_CALLED.findall(f"{self.text}\n{self.setup}"))
-
-    @cached_property
-    def depths(self) -> dict[str, int]:
-        depths = {}
-        stack = []
-        for line in self.text.split("\n"):
-            code = line.lstrip()
-            if not code: continue
-            ind = len(line)-len(code)
-            while stack and stack[-1][0] >= ind: stack.pop()
-            d = stack[-1][1] if stack else 0
-            for n in _NAME.findall(code): depths[n] = min(d, depths.get(n, d))
-            stack.append((ind, d + bool(re.match(r"(?:} )?(?:if|elif|else|except|catch|case)\b", code))))
-        return depths
+        return frozenset(_CALLED.findall(self.code))
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset().union(*map(_words_of_name, self.names)) | words_of(self.full)
+        return words_of(f"{self.name}\n{self.text}\n{self.code}")
+
+    def lines_leading_to(self, name: str) -> list[str]:
+        """Return the lines that hold a name, and those that they are indented under."""
+        leading: list[str] = []
+        enclosing: list[tuple[int, str]] = []
+        for line in filter(str.strip, self.code.split("\n")):
+            indent = len(line) - len(line.lstrip())
+            while enclosing and enclosing[-1][0] >= indent:
+                enclosing.pop()
+            enclosing.append((indent, line))
+            if name in line and name in NAME.findall(line):
+                leading += (each for _, each in enclosing)
+        return leading
 
 
 class FileBlocks:
     """The blocks of one file. It keeps no syntax tree, so many can stay in memory."""
 
-    def __init__(self, path: str, text: str, is_test: bool) -> None:
-        outline = outline_of(path, text)
+    def __init__(self, path: str, outline: Outline, is_test: bool) -> None:
         support = case_support(path)
         self.constructor = outline.constructor
-        self.implicit_methods = support.implicit_methods if support else ""
-        self.imported: Mapping[str, str] = {
+        self.implicit_methods = re.compile(support.implicit_methods if support else "")
+        self.imported = {
             (binding.names or (name,))[-1]: name
             for name, bindings in outline.imports.items()
             for binding in bindings
         }
         """What this file calls each name that it imports."""
-        cases = support.find(path, outline) if support and is_test else []
-        self.cases = [_case_block(outline, case) for case in cases]
-        in_cases = _lines_in(span for case in cases for span in case.spans)
+        comments = re.compile(support.comments if support else "", re.MULTILINE)
+
+        cases: list[Case] = []
+        if is_test:
+            cases = support.find(path, outline) if support else [whole_file(path, outline)]
+        self.cases: dict[Block, Case] = {}
+        for case in cases:
+            text = _text_of(outline, _lines_in(case.spans))
+            code = comments.sub("", f"{text}\n{_text_of(outline, _lines_in(case.setup))}")
+            self.cases[Block(path, ".".join(case.names), "case", text, code)] = case
+
+        in_cases = _lines_in(span for case in cases if case.names for span in case.spans)
         self.definitions: dict[str, Block] = {}
         for definition in (*outline.definitions.values(), outline.whole):
-            lines = _own_lines(definition)
-            if definition.kind in ("file", "class") or not lines <= in_cases:
-                code = _text_of(outline, lines - in_cases)
-                block = Block(path, definition.name, definition.kind, code)
+            lines = _own_lines(definition) - in_cases
+            if lines or definition.kind == "file":
+                text = _text_of(outline, lines)
+                block = Block(path, definition.name, definition.kind, text, comments.sub("", text))
                 block.bases = [base[-1] for base in definition.bases]
                 self.definitions[definition.name] = block
 
+    def all(self) -> list[Block]:
+        return [*self.cases, *self.definitions.values()]
+
 
 def case_support(path: str) -> CaseSupport | None:
-    language = language_of(path)
+    language = language_of(path, embedded=True)
     return language.case_support() if language and language.case_support else None
-
-
-def words_of(text: str) -> frozenset[str]:
-    """The words in a text's names, without their endings: `pars` and `url` for `parseURLs`."""
-    return frozenset().union(*map(_words_of_name, _NAME.findall(text)))
-
-
-@lru_cache(maxsize=50_000)
-def _words_of_name(name: str) -> frozenset[str]:
-    words = [_ENDING.sub("", word.lower()) for word in _WORD.findall(name)]
-    return frozenset([*words, "".join(words)])
-
-
-def _case_block(outline: Outline, case: Case) -> Block:
-    text = _text_of(outline, _lines_in(case.spans))
-    setup = _text_of(outline, _lines_in(case.setup))
-    block = Block(case.path, ".".join(case.names), "case", text, setup)
-    block.case = case
-    return block
 
 
 def _own_lines(definition: Definition) -> set[int]:
@@ -123,11 +108,10 @@ def _own_lines(definition: Definition) -> set[int]:
     return lines | {definition.spans[0][0]} if definition.name and definition.spans else lines
 
 
-def _lines_in(spans: Iterable[tuple[int, int]]) -> set[int]:
+def _lines_in(spans: Iterable[Span]) -> set[int]:
     return {line for first, last in spans for line in range(first, last + 1)}
 
 
 def _text_of(outline: Outline, lines: set[int]) -> str:
-    return "\n".join(
-        outline.lines[line - 1] for line in sorted(lines) if line <= len(outline.lines)
-    )
+    every = outline.lines
+    return "\n".join(every[line - 1] for line in sorted(lines) if line <= len(every))

@@ -2,49 +2,55 @@
 
 import heapq
 import math
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
+from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.ranking.blocks import Block, FileBlocks
 
-W = dict(
-    step=1.0,
-    uncalled=1.0,
-    unimported=1.5,
-    amb=1.0,
-    bare=2.5,
-    stranger=0.5,
-    implicit=2.0,
-    dynamic=5.0,
-    ctor=0.2,
-    far=12.0,
-    depth=0.0, prefix=99, suffix=99,
-)
+CALL = 1.0
+_INHERITANCE = 0.5
+_DISPATCH_BY_NAME = 2.0
+# From code that uses a class, to one of its methods that the code does not name:
+_CONSTRUCTOR = 0.2
+_IMPLICIT_METHOD = 2.0
+_OTHER_METHOD = 5.0
+# Added to a call:
+_NOT_CALLED = 1.0
+_NOT_IMPORTED = 1.5
+_NAMESAKE_IMPORTED = 4.0
+_UNKNOWN_RECEIVER = 0.5
+_NO_RECEIVER = 2.5
+
+_Steps = Iterator[tuple[Block, float]]
 
 
 class Route(NamedTuple):
-    """The cheapest way from a block to a definition."""
+    """The cheapest way from a block to a definition, and the first step on it."""
 
     cost: float
-    next: Block | None
+    callee: Block | None
+
+
+NO_ROUTE = Route(12.0, None)
+"""A route that costs this much says no more than having none."""
 
 
 class CallGraph:
     """Which blocks of some files may run which."""
 
-    def __init__(self, files: Mapping[str, FileBlocks], tests: set[str]) -> None:
+    def __init__(self, graph: FileGraph, files: Mapping[str, FileBlocks]) -> None:
+        self._graph = graph
         self._files = files
-        self._tests = tests
         self._naming: dict[str, list[Block]] = defaultdict(list)
         self._named: dict[str, list[Block]] = defaultdict(list)
         self._subclasses: dict[str, list[str]] = defaultdict(list)
-        self._callers: dict[Block, list[tuple[Block, float]]] = {}
         self._aliases: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._callers: dict[Block, list[tuple[Block, float]]] = {}
         for path, file in files.items():
-            for block in (*file.definitions.values(), *file.cases):
+            for block in file.all():
                 for name in block.names:
                     self._naming[name].append(block)
             for block in file.definitions.values():
@@ -55,95 +61,99 @@ class CallGraph:
                 if name != alias:
                     self._aliases[name].append((path, alias))
 
-    def routes_to(self, targets: Iterable[Block]) -> dict[Block, Route]:
+    def routes_to(self, target: Block) -> dict[Block, Route]:
         """Return the cheapest route from each block that has one, cheapest first."""
         routes: dict[Block, Route] = {}
         order = count()
-        pending: list[tuple[float, int, Block, Block | None]]
-        pending = [(0.0, next(order), target, None) for target in targets]
+        pending: list[tuple[float, int, Block, Block | None]] = [(0.0, next(order), target, None)]
+        lowest: dict[Block, float] = {}
         while pending:
             cost, _, block, callee = heapq.heappop(pending)
             if block in routes:
                 continue
             routes[block] = Route(cost, callee)
-            if block.kind in ("case", "file"):
-                continue
-            if block not in self._callers:
-                self._callers[block] = [(c, s + W['depth']*(c.depths.get(block.short_name,0) if not c.case else 0)) for c, s in self._find_callers(block)]
-            for caller, step in self._callers[block]:
-                if caller not in routes and cost + step < W["far"]:
+            for caller, step in self._callers_of(block):
+                if cost + step < lowest.get(caller, NO_ROUTE.cost):
+                    lowest[caller] = cost + step
                     heapq.heappush(pending, (cost + step, next(order), caller, block))
         return routes
 
     def owner_of(self, block: Block) -> Block | None:
         """Return the type that a member belongs to, which another file may declare."""
-        if not block.owner:
+        if not block.owner or block.kind == "case":
             return None
-        namesakes = self._named.get(block.owner.rpartition(".")[2], ())
+        namesakes = self._named[block.owner.rpartition(".")[2]]
         elsewhere = next((each for each in namesakes if each.kind == "class"), None)
         return self._files[block.path].definitions.get(block.owner, elsewhere)
 
-    def _find_callers(self, block: Block) -> Iterator[tuple[Block, float]]:
-        if block.owner:
-            return self._callers_of_member(block)
-        return self._callers_of_top_level(block)
+    def _callers_of(self, block: Block) -> list[tuple[Block, float]]:
+        if block.kind in ("case", "file"):
+            return []
+        if block not in self._callers:
+            find = self._callers_of_member if block.owner else self._callers_of_top_level
+            self._callers[block] = [*find(block), *self._dispatchers_to(block)]
+        return self._callers[block]
 
-    def _callers_of_top_level(self, block: Block) -> Iterator[tuple[Block, float]]:
-        name = block.short_name
-        rivals = [each for each in self._named[name] if each.path not in self._tests]
-        doubt = W["amb"] * math.log(max(1, len(rivals)))
-        for caller in self._naming.get(name, ()):
+    def _callers_of_top_level(self, block: Block) -> _Steps:
+        name, tests = block.short_name, self._graph.tests
+        namesakes = {it.path for it in self._named[name] if it.path not in tests} - {block.path}
+        ambiguity = math.log(len(namesakes) + 1)
+        for caller in self._naming[name]:
             file = self._files[caller.path]
-            cost = W["step"]
-            if name in caller.bases:
-                cost = W["step"] / 2
-            elif block.kind != "constant" and name not in caller.called and not caller.case:
-                cost += W["uncalled"]
+            cost = _INHERITANCE if name in caller.bases else CALL
+            is_used = name in caller.called or name in caller.bases or block.kind == "constant"
+            if not is_used and caller.kind != "case":  # a case names its fixtures without a call
+                cost += _NOT_CALLED
             if caller.path == block.path:
                 yield caller, cost
-            elif name in file.definitions:
+            elif name in file.definitions and name not in caller.members:
                 continue
-            elif name in file.imported or (caller.case and block.path in self._tests):
+            elif namesakes and self._imports_instead(caller.path, namesakes, block.path):
+                yield caller, cost + _NAMESAKE_IMPORTED
+            elif name in file.imported:
                 yield caller, cost
             elif name in caller.members or name in caller.called:
-                yield caller, cost + doubt
+                yield caller, cost + ambiguity
             else:
-                yield caller, cost + doubt + W["unimported"]
-        for path, alias in self._aliases.get(name, ()):
-            yield from ((it, W["step"]) for it in self._naming.get(alias, ()) if it.path == path)
+                yield caller, cost + ambiguity + _NOT_IMPORTED
+        for path, alias in self._aliases[name]:
+            yield from ((caller, CALL) for caller in self._naming[alias] if caller.path == path)
 
-    def _callers_of_member(self, block: Block) -> Iterator[tuple[Block, float]]:
+    def _imports_instead(self, importer: str, namesakes: set[str], path: str) -> bool:
+        imported = self._graph.dependencies(importer)
+        return path not in imported and not namesakes.isdisjoint(imported)
+
+    def _callers_of_member(self, block: Block) -> _Steps:
         name, file = block.short_name, self._files[block.path]
-        owner_name = block.owner.rpartition(".")[2]
-        is_constructor = name in (file.constructor, owner_name)
-        is_implicit = re.fullmatch(file.implicit_methods, name)
-        if owner := self.owner_of(block):
-            yield (
-                owner,
-                W["ctor"] if is_constructor else W["implicit"] if is_implicit else W["dynamic"],
-            )
-        if is_constructor:
+        owner, owner_name = self.owner_of(block), block.owner.rpartition(".")[2]
+        if owner and name in (file.constructor, owner_name):
+            yield owner, _CONSTRUCTOR
             return
-        pre, _, suf = name.partition("_")
-        if pre and suf and (pre + "_") in self._naming:
-            for c in self._naming[pre + "_"]: yield c, W["prefix"]
-            for c in self._named.get(suf, ()):
-                if c.kind == "class": yield c, W["suffix"]
-        kin = self._descendants(owner_name)
-        doubt = W["stranger"] + W["amb"] * math.log(len(self._named[name]))
-        for caller in self._naming.get(name, ()):
-            is_kin = caller.owner.rpartition(".")[2] in kin or not kin.isdisjoint(caller.names)
-            cost = W["step"] if is_kin else W["step"] + doubt
+        if owner:
+            is_implicit = file.implicit_methods.fullmatch(name)
+            yield owner, _IMPLICIT_METHOD if is_implicit else _OTHER_METHOD
+        classes = self._with_subclasses(owner_name)
+        ambiguity = math.log(len(self._named[name]) or 1)
+        for caller in self._naming[name]:
+            is_inside = caller.owner.rpartition(".")[2] in classes
+            knows_class = is_inside or not classes.isdisjoint(caller.names)
+            cost = CALL if knows_class else CALL + _UNKNOWN_RECEIVER + ambiguity
             if name in caller.members:
                 yield caller, cost
-            elif caller.short_name != name:
-                yield caller, cost + (0 if is_kin and name in caller.called else W["bare"])
+            elif caller.short_name != name:  # or else it is only where a namesake is defined
+                yield caller, cost if knows_class and name in caller.called else cost + _NO_RECEIVER
 
-    def _descendants(self, name: str) -> set[str]:
-        """The names of a class and of all that inherit from it."""
+    def _dispatchers_to(self, block: Block) -> _Steps:
+        """For `visit_Call`, the code that spells `visit_` to complete it, and the class `Call`."""
+        prefix, _, rest = block.short_name.partition("_")
+        if prefix and rest and (dispatchers := self._naming[f"{prefix}_"]):
+            yield from ((dispatcher, _DISPATCH_BY_NAME) for dispatcher in dispatchers)
+            yield from ((each, CALL) for each in self._named[rest] if each.kind == "class")
+
+    def _with_subclasses(self, name: str) -> set[str]:
         found, pending = {name}, [name]
         while pending:
-            new = set(self._subclasses.get(pending.pop(), ())) - found
+            new = set(self._subclasses[pending.pop()]) - found
             found |= new
             pending += new
         return found

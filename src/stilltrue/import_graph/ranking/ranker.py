@@ -1,53 +1,130 @@
-"""Orders test cases by how likely they are to run some definitions."""
+"""Finds the test cases that are likeliest to run a definition, or the changed ones."""
 
-import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import TypeVar
 
 from stilltrue.errors import InvalidInputError
 from stilltrue.import_graph.file_graph import FileGraph
-from stilltrue.import_graph.ranking.blocks import Block, FileBlocks, words_of
+from stilltrue.import_graph.ranking.blocks import Block, FileBlocks
 from stilltrue.import_graph.ranking.calls import CallGraph
+from stilltrue.import_graph.ranking.changes import changed_blocks
+from stilltrue.import_graph.ranking.choice import in_turns, varied
 from stilltrue.import_graph.ranking.nearby import nearby_files
+from stilltrue.import_graph.ranking.scores import Scorer
+from stilltrue.import_graph.selection import SelectedTests
+from stilltrue.import_graph.view import GraphView
 from stilltrue.languages import language_of
 from stilltrue.languages.cases import Case
 from stilltrue.languages.reading import outline_of
 from stilltrue.symbols.matching import definitions_named
 from stilltrue.symbols.spelling import Spelling
 
-_blocks = lru_cache(maxsize=500)(FileBlocks)
+_MAX_TARGETS = 40
+_MAX_KEPT_CHARACTERS = 4_000_000
+
+_T = TypeVar("_T")
 
 
-def tests_of_symbol(graph: FileGraph, path: str, symbol: str, limit: int) -> list[Case]:
-    """Return the cases likeliest to run one definition, or any of the file's if `symbol` is ""."""
-    outline = outline_of(path, graph.project.read(path) or "")
+class Ranker:
+    """Ranks test cases, and keeps the blocks of the files that it read. Threads may share it."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, bool], tuple[str, FileBlocks]] = {}
+
+    def for_symbol(self, graph: FileGraph, path: str, symbol: str, limit: int) -> list[Case]:
+        """Return the first cases for one definition, or for the whole file if `symbol` is ""."""
+        text = graph.project.read(path) or ""
+        file = self._blocks(graph, path, text)
+        if not symbol.strip():
+            targets = _spread(_everything_in(file))
+        else:
+            names = _names_meant(path, text, symbol)
+            targets = [it for it in file.all() if it.name in names]
+        return self._rank(graph, {path: text}, targets, graph.tests_reaching([path]), limit)
+
+    def for_change(
+        self,
+        view: GraphView,
+        selected: SelectedTests,
+        read_old: Callable[[str], str | None],
+        limit: int,
+    ) -> list[Case]:
+        """Return the first cases among the selected tests. `read_old` gives a file as it was."""
+        graph, changed, _ = view.change(selected.changed, known_deleted=True)
+        sources = [path for path in changed if path in graph.scans]
+        texts = {path: graph.project.read(path) or "" for path in _spread(sources)}
+        edited: list[Block] = []
+        whole_files: list[list[Block]] = []
+        for path, text in texts.items():
+            file, old_text = self._blocks(graph, path, text), read_old(path) or ""
+            if text != old_text and (blocks := changed_blocks(path, file, text, old_text)):
+                edited += blocks
+            else:  # the change is to its imports or its top-level code, or it was only named
+                whole_files.append(_everything_in(file))
+        if edited:  # a file's many definitions must not crowd these out, so its largest stands in
+            targets = edited + [max(each, key=lambda it: len(it.code)) for each in whole_files]
+        else:
+            targets = [block for each in whole_files for block in each]
+        cases = self._rank(graph, texts, _spread(targets), set(selected.tests), limit)
+        others = (case for case in self._every_case(graph, selected.tests) if case not in cases)
+        return cases + list(islice(others, limit - len(cases)))
+
+    def _rank(
+        self,
+        graph: FileGraph,
+        changed: Mapping[str, str],
+        targets: Sequence[Block],
+        tests: set[str],
+        limit: int,
+    ) -> list[Case]:
+        if not targets or not tests:
+            return []
+        if sum(len(text) for text, _ in self._kept.copy().values()) > _MAX_KEPT_CHARACTERS:
+            self._kept = {key: kept for key, kept in self._kept.copy().items() if key[0] in changed}
+        texts = {**nearby_files(graph, targets, tests), **changed}
+        files = {path: self._blocks(graph, path, text) for path, text in texts.items()}
+        cases = {b: c for path in files if path in tests for b, c in files[path].cases.items()}
+        code = [block for file in files.values() for block in file.definitions.values()]
+        calls = CallGraph(graph, files)
+        scorer = Scorer(calls, cases, code)
+        rankings = []
+        for target in targets:
+            routes = calls.routes_to(target)
+            ranking = varied(scorer.scores(target, routes), routes)
+            rankings.append(iter([target]) if target in cases else ranking)
+        return [cases[block] for block in in_turns(rankings, limit)]
+
+    def _every_case(self, graph: FileGraph, tests: Sequence[str]) -> Iterator[Case]:
+        for test in tests:
+            yield from self._blocks(graph, test, graph.project.read(test) or "").cases.values()
+
+    def _blocks(self, graph: FileGraph, path: str, text: str) -> FileBlocks:
+        is_test = path in graph.tests
+        kept = self._kept.get((path, is_test))
+        if kept is None or kept[0] != text:
+            kept = self._kept[path, is_test] = (
+                text,
+                FileBlocks(path, outline_of(path, text), is_test),
+            )
+        return kept[1]
+
+
+def _names_meant(path: str, text: str, symbol: str) -> list[str]:
     language = language_of(path)
     name = Spelling([language] if language else []).dotted(symbol.strip())
-    symbols = definitions_named(outline, path, name) if name else [*outline.definitions, ""]
-    if not symbols:
+    names = definitions_named(outline_of(path, text), path, name)
+    if not names:
         raise InvalidInputError(f"{path} does not define {symbol}.")
-    return first_tests(graph, {path: symbols}, limit)
+    return names
 
 
-def first_tests(graph: FileGraph, changed: Mapping[str, Sequence[str]], limit: int) -> list[Case]:
-    """Return the cases likeliest to run the given definitions of each file."""
-    texts = nearby_files(graph, changed)
-    files = {path: _blocks(path, text, path in graph.tests) for path, text in texts.items()}
-    calls = CallGraph(files, graph.tests)
-    cases = [block for file in files.values() for block in file.cases]
-    targets = [
-        files[p].definitions[s]
-        for p, symbols in changed.items()
-        for s in symbols
-        if s in files[p].definitions
-    ]
-    routes = calls.routes_to(targets)
-    wanted = words_of(" ".join(each.name for each in targets))
-    counts = Counter(word for case in cases for word in case.words & wanted)
+def _everything_in(file: FileBlocks) -> list[Block]:
+    functions = [block for block in file.all() if block.kind in ("function", "case")]
+    return functions or file.all()
 
-    def cost(case: Block) -> float:
-        shared = sum(math.log(len(cases) / counts[word]) for word in sorted(case.words & wanted))
-        return (routes[case].cost if case in routes else 12) - shared / 2
 
-    return [block.case for block in sorted(cases, key=cost)[:limit] if block.case]
+def _spread(items: Sequence[_T]) -> list[_T]:
+    """Return at most `_MAX_TARGETS` of them, taken evenly from first to last."""
+    count = min(len(items), _MAX_TARGETS)
+    return [items[number * len(items) // count] for number in range(count)]

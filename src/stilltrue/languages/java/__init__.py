@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from stilltrue.languages.jvm import import_support
+from stilltrue.languages.jvm import case_support, import_support
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=import_support,
+    case_support=case_support,
     package_markers=("pom.xml", "build.gradle", "build.gradle.kts"),
     keywords=("false", "new", "null", "super", "this", "true", "void"),
     receivers=("this",),

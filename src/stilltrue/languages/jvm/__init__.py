@@ -3,7 +3,14 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
+
+
+def case_support() -> "CaseSupport":
+    from stilltrue.languages.jvm.cases import SUPPORT
+
+    return SUPPORT
 
 
 def import_support() -> "ImportSupport":

@@ -81,7 +81,7 @@ class JvmResolver(BaseResolver):
             yield from self._main_files.get(self._builds.module_of(importer), ())
 
     def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
-        return build_tool_arguments(self.project, self._builds, tests)
+        return build_tool_arguments(self.project, self._builds, tests, methods={})
 
     def _used(
         self, importer: str, entry: Import, own: list[str], starred: list[str]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from stilltrue.languages.imports import Project, inside, upwards
 from stilltrue.languages.jvm.builds import (
@@ -18,7 +18,7 @@ from stilltrue.languages.jvm.scanner import package_of
 
 _MAX_COMMAND_LENGTH = 100_000  # xargs splits a longer one, so past this no class is named
 _TASKS_WITHOUT_FILTER = (":allTests", ":connectedAndroidTest")
-_TEST_ANNOTATION = re.compile(
+TEST_ANNOTATION = re.compile(
     r"@(?:\w++\.)*+(?:Test|(?:Parameterized|Repeated|Arch)Test|Test(?:Factory|Template)"
     r"|Theory|Property|RunWith|Suite|Nested)\b"
 )
@@ -40,7 +40,7 @@ def is_test(path: str, source: str) -> bool:
         return False
     text = code_of(path, source).text
     classes = _concrete_classes(text)
-    if _TEST_ANNOTATION.search(text) and (classes or _extends_itself(text)):
+    if TEST_ANNOTATION.search(text) and (classes or _extends_itself(text)):
         return True
     return is_test_code(path) and any(
         _INHERITS.search(found["header"]) and _TEST_NAME.search(found["name"] + found["header"])
@@ -58,13 +58,18 @@ def _extends_itself(code: str) -> bool:
     return bool(outer and re.search(rf"\bextends\s++{re.escape(outer['name'])}\s*+\{{", code))
 
 
-def build_tool_arguments(project: Project, builds: Builds, tests: Sequence[str]) -> list[str]:
-    """The arguments for one run of Gradle, or of `mvn test`. Without either, the classes' names."""
+def build_tool_arguments(
+    project: Project, builds: Builds, tests: Sequence[str], methods: Mapping[str, list[str]]
+) -> list[str]:
+    """The arguments for one run of Gradle, or of `mvn test`. Without either, the classes' names.
+
+    Of a file that is in `methods`, only those are run. Each is written as `shop.CartTest#total`.
+    """
     by_task: dict[str, list[str]] = defaultdict(list)
     for_maven: list[str] = []
     arguments: list[str] = []
     for test in tests:
-        classes = _class_names(test, project.read(test) or "")
+        classes = methods.get(test) or _class_names(test, project.read(test) or "")
         module = builds.module_of(test)
         nearest = (
             builds.file_in(f, (POM, *GRADLE_FILES, *GRADLE_SETTINGS)) for f in upwards(module)
@@ -82,7 +87,7 @@ def build_tool_arguments(project: Project, builds: Builds, tests: Sequence[str])
     for task, classes in by_task.items():
         arguments.append(task)
         if fits and not task.endswith(_TASKS_WITHOUT_FILTER):
-            arguments += (f"--tests={name}" for name in classes)
+            arguments += (f"--tests={name.replace('#', '.')}" for name in classes)
     if for_maven and fits:
         arguments.append(f"-Dtest={','.join(for_maven)}")
     if for_maven:  # or else a module with none of these tests fails the build

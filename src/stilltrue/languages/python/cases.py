@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from stilltrue.languages.cases import Case, CaseSupport, Span
+from stilltrue.languages.cases import Case, CaseSupport, Span, whole_file
 from stilltrue.languages.imports import BaseResolver
 from stilltrue.languages.outline import Definition, Outline
 
@@ -17,7 +17,10 @@ _NOT_A_TEST = re.compile(r"^\s*+__test__\s*+=\s*+False\b", re.MULTILINE)
 def find(path: str, outline: Outline) -> list[Case]:
     top_level = outline.members_of("")
     marks = outline.find("pytestmark")
-    return list(_cases_among(path, top_level, (), (), bool(marks and _SKIP.search(_text(marks)))))
+    may_be_skipped = bool(marks and _SKIP.search(_text(marks)))
+    return list(_cases_among(path, top_level, (), (), may_be_skipped)) or [
+        whole_file(path, outline)
+    ]
 
 
 def _cases_among(

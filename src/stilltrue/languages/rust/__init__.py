@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
@@ -22,6 +23,12 @@ def _declared_names(text: str) -> Iterable[str]:
     return declared_names(text)
 
 
+def _case_support() -> "CaseSupport":
+    from stilltrue.languages.rust.cases import SUPPORT
+
+    return SUPPORT
+
+
 def _import_support() -> "ImportSupport":
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.rust import resolver, scanner, testing
@@ -36,6 +43,7 @@ LANGUAGE = Language(
     outline=_outline,
     declared_names=_declared_names,
     import_support=_import_support,
+    case_support=_case_support,
     package_markers=("Cargo.toml",),
     keywords=("Self", "crate", "false", "fn", "impl", "let", "mut", "self", "super", "true"),
     receivers=("self", "Self"),

@@ -77,7 +77,7 @@ class Cargo:
             self.faults[path] = "not valid TOML"
             return {"package": {}}  # the usual layout is still the best guess
 
-    def _package_name(self, package: str) -> str:
+    def package_name(self, package: str) -> str:
         return _text(_table(self.manifest(package), "package"), "name")
 
     def _find_targets(self, package: str) -> list[Target]:
@@ -85,7 +85,7 @@ class Cargo:
         if "package" not in manifest:
             return []
         settings, library = _table(manifest, "package"), _table(manifest, "lib")
-        name = _text(library, "name") or self._package_name(package).replace("-", "_")
+        name = _text(library, "name") or self.package_name(package).replace("-", "_")
         root = joined(package, _text(library, "path") or "src/lib.rs")
         has_doc_tests = library.get("doctest") is not False
         targets = [Target(package, "lib", name, root, has_doc_tests=has_doc_tests)]
@@ -100,7 +100,7 @@ class Cargo:
         manifest = self.manifest(package)
         by_layout = dict(self._crate_files.get(inside(package, _TARGET_FOLDERS[kind]), {}))
         if kind == "bin":
-            by_layout.setdefault(self._package_name(package), inside(package, "src/main.rs"))
+            by_layout.setdefault(self.package_name(package), inside(package, "src/main.rs"))
         targets = []
         for entry in _list(manifest, kind, dict):
             name, path = _text(entry, "name"), _text(entry, "path")

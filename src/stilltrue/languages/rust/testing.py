@@ -10,7 +10,7 @@ from stilltrue.languages.rust.crates import Crates
 from stilltrue.languages.rust.scanner import code_of
 
 # `#[test]`, and what libraries add: `#[tokio::test]`, `#[rstest]`, `#[test_case(1)]` and the like.
-_TEST_ATTRIBUTE = re.compile(
+TEST_ATTRIBUTE = re.compile(
     r"""\#\s*+\[\s*+(?:cfg_attr\s*+\([^\[\]]{0,200}?,\s*+)?(?:\w++::)*+
     (?:test(?:_case|_matrix)?|\w*?(?:_|rs|prop)test|quickcheck)\s*+[\](),]""",
     re.VERBOSE,
@@ -31,7 +31,7 @@ def is_test(path: str, source: str) -> bool:
 
 def _has_test_functions(path: str, source: str) -> bool:
     text = code_of(source).text
-    if _TEST_ATTRIBUTE.search(text) or _TEST_ONLY.search(text):
+    if TEST_ATTRIBUTE.search(text) or _TEST_ONLY.search(text):
         return True
     if "/tests/" in f"/{path}" and _CALLS_MACRO.search(text):
         return True

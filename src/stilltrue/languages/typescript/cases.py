@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from stilltrue.languages.cases import Case, CaseSupport, Span
+from stilltrue.languages.cases import Case, CaseSupport, Span, whole_file
 from stilltrue.languages.imports import BaseResolver, Project, folder_of, inside, upwards
 from stilltrue.languages.outline import Outline
 from stilltrue.languages.syntax import line_span, operands, text_of, unescape
@@ -47,7 +47,7 @@ class _Suite(NamedTuple):
 
 def find(path: str, outline: Outline) -> list[Case]:
     statements = [piece for piece in outline.whole.pieces if isinstance(piece, Node)]
-    return list(_cases_in(path, statements, _Suite()))
+    return list(_cases_in(path, statements, _Suite())) or [whole_file(path, outline)]
 
 
 def _cases_in(path: str, statements: Sequence[Node], suite: _Suite) -> Iterator[Case]:
