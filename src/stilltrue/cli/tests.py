@@ -64,7 +64,7 @@ def print_tests(
         # A list that was piped from a Windows program ends each name with a carriage return.
         changed += files_at(view, locate(workspace, view, path.removesuffix("\r")))
     selected = select_tests(view, changed, language.value if language else None)
-    _report_doubts(view, selected)
+    _report_doubts(view, selected, is_whole=first is None)
     cases = _first_cases(view, top, selected, since, first) if first else None
     if as_json:
         data = selected._asdict()
@@ -130,7 +130,7 @@ def _from_here(file: Path) -> str:
     return f"./{path}" if path.startswith("-") else path
 
 
-def _report_doubts(view: "GraphView", selected: "SelectedTests") -> None:
+def _report_doubts(view: "GraphView", selected: "SelectedTests", *, is_whole: bool) -> None:
     from stilltrue.import_graph.impact import unread_files
     from stilltrue.languages.unsupported import imports_not_read
 
@@ -144,6 +144,8 @@ def _report_doubts(view: "GraphView", selected: "SelectedTests") -> None:
         )
     elif selected.unjudged and not selected.tests:
         tell(f"The import graph cannot judge {unjudged}, and knows of no test to list.")
+    elif selected.unjudged and not is_whole:
+        tell(f"Any test may be affected: the import graph cannot judge {unjudged}.")
     elif selected.unjudged:
         tell(f"Every test is listed: the import graph cannot judge {unjudged}.")
     if selected.untested:

@@ -25,8 +25,8 @@ from stilltrue.languages.unsupported import imports_not_read, unsupported_extens
 from stilltrue.symbols.modules import Resolvers
 
 if TYPE_CHECKING:
-    from stilltrue.symbols.uses import Use
     from stilltrue.import_graph.ranking.ranker import Ranker
+    from stilltrue.symbols.uses import Use
 
 
 class ImportGraph:
@@ -176,7 +176,9 @@ class ImportGraph:
         if not isinstance(limit, int) or limit < 1:
             raise InvalidInputError(f"limit must be 1 or more, not {limit!r}.")
         view = self._view
-        cases = self._ranker.for_symbol(view.graph, view.node(path), symbol, limit)
+        file = view.node(path)
+        names = self._use_finder.names_meant(view, file, symbol) if symbol != "" else []
+        cases = self._ranker.for_definitions(view.graph, file, names, limit)
         return [case._replace(path=view.spell(case.path)).id for case in cases]
 
     @cached_property

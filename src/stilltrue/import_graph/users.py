@@ -64,6 +64,14 @@ class UseFinder:
             lines.setdefault((use.path, use.line, use.kind), use)
         return list(lines.values())
 
+    def names_meant(self, view: GraphView, file: str, symbol: str) -> list[str]:
+        """Return the whole names of the definitions that `find` takes `symbol` for."""
+        from stilltrue.symbols.sources import Sources
+
+        spelling, graph = _spelling(view, file, symbol), view.graph
+        sources = Sources(self._outlines(view), graph.resolvers, _Reach(graph, file).package_of)
+        return _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
+
     def _outlines(self, view: GraphView) -> "OutlineCache":
         from stilltrue.symbols.cache import OutlineCache
 

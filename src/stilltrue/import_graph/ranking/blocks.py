@@ -65,12 +65,7 @@ class FileBlocks:
         support = case_support(path)
         self.constructor = outline.constructor
         self.implicit_methods = re.compile(support.implicit_methods if support else "")
-        self.imported = {
-            (binding.names or (name,))[-1]: name
-            for name, bindings in outline.imports.items()
-            for binding in bindings
-        }
-        """What this file calls each name that it imports."""
+        self.imports = outline.imports
         comments = re.compile(support.comments if support else "", re.MULTILINE)
 
         cases: list[Case] = []

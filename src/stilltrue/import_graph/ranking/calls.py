@@ -3,12 +3,14 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.ranking.blocks import Block, FileBlocks
+from stilltrue.languages.reading import declared_names
 
 CALL = 1.0
 _INHERITANCE = 0.5
@@ -49,6 +51,8 @@ class CallGraph:
         self._subclasses: dict[str, list[str]] = defaultdict(list)
         self._aliases: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._callers: dict[Block, list[tuple[Block, float]]] = {}
+        self._module_files = cache(self._find_module_files)
+        self._declared_names = cache(self._find_declared_names)
         for path, file in files.items():
             for block in file.all():
                 for name in block.names:
@@ -57,8 +61,8 @@ class CallGraph:
                 self._named[block.short_name].append(block)
                 for base in block.bases:
                     self._subclasses[base].append(block.short_name)
-            for name, alias in file.imported.items():
-                if name != alias:
+            for alias, bindings in file.imports.items():
+                for name in {each.names[-1] for each in bindings if each.names} - {alias}:
                     self._aliases[name].append((path, alias))
 
     def routes_to(self, target: Block) -> dict[Block, Route]:
@@ -108,9 +112,9 @@ class CallGraph:
                 yield caller, cost
             elif name in file.definitions and name not in caller.members:
                 continue
-            elif namesakes and self._imports_instead(caller.path, namesakes, block.path):
+            elif self._imports_namesake(caller, block, namesakes):
                 yield caller, cost + _NAMESAKE_IMPORTED
-            elif name in file.imported:
+            elif name in file.imports:
                 yield caller, cost
             elif name in caller.members or name in caller.called:
                 yield caller, cost + ambiguity
@@ -119,9 +123,26 @@ class CallGraph:
         for path, alias in self._aliases[name]:
             yield from ((caller, CALL) for caller in self._naming[alias] if caller.path == path)
 
-    def _imports_instead(self, importer: str, namesakes: set[str], path: str) -> bool:
-        imported = self._graph.dependencies(importer)
-        return path not in imported and not namesakes.isdisjoint(imported)
+    def _imports_namesake(self, caller: Block, block: Block, namesakes: set[str]) -> bool:
+        """Whether the caller's file takes the block's name from another file that defines it."""
+        name, importer = block.short_name, caller.path
+        if name in caller.members or name not in self._files[importer].imports:
+            imported = self._graph.dependencies(importer) if namesakes else []
+            return block.path not in imported and not namesakes.isdisjoint(imported)
+        return any(
+            file != block.path and name in self._declared_names(file)
+            for binding in self._files[importer].imports[name]
+            for file in self._module_files(importer, binding.module)
+        )
+
+    def _find_module_files(self, importer: str, module: str) -> list[str]:
+        resolver = self._graph.resolvers.of(importer)
+        return resolver.module_files(importer, module) if resolver and module else []
+
+    def _find_declared_names(self, path: str) -> Container[str]:
+        if path in self._files:
+            return self._files[path].definitions
+        return declared_names(path, self._graph.project.read(path) or "")
 
     def _callers_of_member(self, block: Block) -> _Steps:
         name, file = block.short_name, self._files[block.path]

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from stilltrue.errors import InvalidInputError
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.ranking.blocks import Block, FileBlocks
 from stilltrue.import_graph.ranking.calls import CallGraph
@@ -14,11 +13,8 @@ from stilltrue.import_graph.ranking.nearby import nearby_files
 from stilltrue.import_graph.ranking.scores import Scorer
 from stilltrue.import_graph.selection import SelectedTests
 from stilltrue.import_graph.view import GraphView
-from stilltrue.languages import language_of
 from stilltrue.languages.cases import Case
 from stilltrue.languages.reading import outline_of
-from stilltrue.symbols.matching import definitions_named
-from stilltrue.symbols.spelling import Spelling
 
 _MAX_TARGETS = 40
 _MAX_KEPT_CHARACTERS = 4_000_000
@@ -32,15 +28,16 @@ class Ranker:
     def __init__(self) -> None:
         self._kept: dict[tuple[str, bool], tuple[str, FileBlocks]] = {}
 
-    def for_symbol(self, graph: FileGraph, path: str, symbol: str, limit: int) -> list[Case]:
-        """Return the first cases for one definition, or for the whole file if `symbol` is ""."""
+    def for_definitions(
+        self, graph: FileGraph, path: str, names: Sequence[str], limit: int
+    ) -> list[Case]:
+        """Return the first cases for some of a file's definitions or, with no names, for all."""
         text = graph.project.read(path) or ""
         file = self._blocks(graph, path, text)
-        if not symbol.strip():
-            targets = _spread(_everything_in(file))
-        else:
-            names = _names_meant(path, text, symbol)
-            targets = [it for it in file.all() if it.name in names]
+        blocks = {block.name: block for block in file.all()}
+        # A field has no block of its own, but is still found by its name.
+        named = [blocks.get(name) or Block(path, name, "constant", "", "") for name in names]
+        targets = _spread(named or _everything_in(file))
         return self._rank(graph, {path: text}, targets, graph.tests_reaching([path]), limit)
 
     def for_change(
@@ -100,7 +97,7 @@ class Ranker:
             yield from self._blocks(graph, test, graph.project.read(test) or "").cases.values()
 
     def _blocks(self, graph: FileGraph, path: str, text: str) -> FileBlocks:
-        is_test = path in graph.tests
+        is_test = path in graph.tests or path in graph.test_documents
         kept = self._kept.get((path, is_test))
         if kept is None or kept[0] != text:
             kept = self._kept[path, is_test] = (
@@ -108,15 +105,6 @@ class Ranker:
                 FileBlocks(path, outline_of(path, text), is_test),
             )
         return kept[1]
-
-
-def _names_meant(path: str, text: str, symbol: str) -> list[str]:
-    language = language_of(path)
-    name = Spelling([language] if language else []).dotted(symbol.strip())
-    names = definitions_named(outline_of(path, text), path, name)
-    if not names:
-        raise InvalidInputError(f"{path} does not define {symbol}.")
-    return names
 
 
 def _everything_in(file: FileBlocks) -> list[Block]:
