@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -23,6 +24,13 @@ STILLTRUE = (sys.executable, "-m", "stilltrue")
 MAX_GROWTH = 12
 MAX_SERVER_MEGABYTES = 300
 EDITS, EDITED_BYTES, DEPTH = 200, 229_000, 3000
+CLASSES = {
+    "py": "class Model#:\n    def run(self):\n        return #\n",
+    "rs": "struct Model#;\nimpl Model# {\n    fn run(&self) -> i32 { # }\n}\n",
+    "cpp": "class Model# {\n  int run();\n};\nint Model#::run() { return #; }\n",
+    "rb": "class Model#\n  def run\n    #\n  end\nend\n",
+}
+"""One class in each language, with `#` for its number."""
 
 
 def open_memory(root: Path) -> CodebaseMemory:
@@ -43,13 +51,13 @@ def functions(count: int, prefix: str) -> str:
     )
 
 
-def anchor_classes(scratch: Path, count: int) -> float:
+def anchor_classes(extension: str, scratch: Path, count: int) -> float:
     root = new_repository(scratch)
-    classes = (f"class Model{n}:\n    def run(self):\n        return {n}\n" for n in range(count))
-    (root / "models.py").write_text("".join(classes), "utf-8")
+    file = root / f"models.{extension}"
+    file.write_text("".join(CLASSES[extension].replace("#", str(n)) for n in range(count)), "utf-8")
     with open_memory(root) as memory:
         start = time.process_time()
-        memory.store("These are generated.", file_path="models.py")
+        memory.store("These are generated.", file_path=file.name)
         return time.process_time() - start
 
 
@@ -90,6 +98,14 @@ def growth(scratch: Path, name: str, measure: Callable[[Path, int], float], coun
         f"{count * 10:,}, which is {large / small:.1f}x (goal: {MAX_GROWTH}x)"
     )
     return large / small <= MAX_GROWTH
+
+
+def classes(scratch: Path) -> bool:
+    results = [
+        growth(scratch, f"Anchoring .{extension} classes", partial(anchor_classes, extension), 500)
+        for extension in CLASSES
+    ]
+    return all(results)
 
 
 def nesting(scratch: Path) -> bool:
@@ -150,7 +166,7 @@ def server_memory(scratch: Path) -> bool:
 CHECKS: dict[str, Callable[[Path], bool]] = {
     # First, since a child's peak memory counts that of this process when it was started.
     "server": server_memory,
-    "classes": lambda scratch: growth(scratch, "Anchoring classes", anchor_classes, 500),
+    "classes": classes,
     "renames": lambda scratch: growth(scratch, "Hook, renamed functions", hook_after_renames, 50),
     "nesting": nesting,
 }
