@@ -184,3 +184,55 @@ def test_an_agent_can_name_its_worktree_itself(stored, api, memory, project, tmp
     worktree.edit("auth/session.py", '"token"', '"other"')
     [recalled] = converse(api, options_for("options", memory), recall(checkout=str(worktree.root)))
     assert "stale" in recalled
+
+
+@pytest.mark.parametrize("host", ["init", "options"])
+def test_a_whole_conversation_with_a_worktree_a_shell_edit_and_the_stop(
+    host, stored, api, memory, project
+):
+    from claude_agent_sdk import query
+
+    rules = "- Start at `tools/run.py`.\n- Every page uses `auth/__init__.py`.\n"
+    project.write({"CLAUDE.md": rules, "tools/run.py": "print()\n", "tools/other.py": ""})
+    project.write({".stilltrue/findings.jsonl": '{"content": "Releases are cut on Fridays."}\n'})
+    project.commit()
+    project.delete("tools/run.py")
+    project.commit()
+    edit = "sed -i.bak 's/return \"/return 2 * \"/' auth/session.py && rm auth/*.bak auth/__*"
+    api.script += [
+        turn(call("EnterWorktree", name="w")),
+        turn(call("Bash", command="sed -n 1,3p auth/session.py")),
+        turn(call("Bash", command=f"{edit} && ls no-such-test")),
+        turn(text("Done.")),
+        turn(call("mcp__stilltrue__review_finding", id=stored, outcome="confirm")),
+        turn(text("Settled.")),
+    ]
+    options = options_for(host, memory, permission_mode="acceptEdits", allowed_tools=["Bash"])
+
+    async def run():
+        return [message async for message in query(prompt="Fix the typo.", options=options)]
+
+    assert asyncio.run(run())[-1].result == "Settled."
+    first, _, after_read, after_edit, at_stop, last = (
+        json.dumps(sent["messages"]) for sent in api.requests
+    )
+    assert "CLAUDE.md:1 stale" in first
+    assert "on Fridays" in first
+    assert "Briefing on auth/session.py" in after_read
+    assert "left these findings stale" not in after_edit
+    assert f"[{stored}] stale" in at_stop
+    assert "CLAUDE.md:2 stale" in at_stop
+    assert "only the last message" in at_stop
+    assert last.count("CLAUDE.md:1 stale") == last.count("left these findings stale") == 1
+    assert memory.in_checkout(project.root / ".claude/worktrees/w").get(stored)["status"] == "fresh"
+    assert "2 *" not in project.read("auth/session.py")
+
+
+@pytest.mark.parametrize("host", ["init", "options"])
+def test_a_subagent_gets_the_opening_notes(host, stored, api, memory):
+    task = {"description": "Look", "prompt": "Look around.", "subagent_type": "general-purpose"}
+    api.script += [turn(call("Agent", **task, run_in_background=False)), turn(text("Nothing."))]
+    converse(api, options_for(host, memory))
+    subagents = json.dumps(api.requests[1]["messages"])
+    assert "Fix the typo." not in subagents
+    assert "Findings stored: 1" in subagents

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 
 import httpx2
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.host_support import NOTE, PROGRAM, examples
@@ -139,3 +139,31 @@ def test_the_handshake_loads_no_model_or_graph_and_closing_stdin_ends_it():
 def test_the_documented_example(capsys):
     exec(examples("mcp.md")[0], {})
     assert "tests/test_session.py" in capsys.readouterr().out
+
+
+def test_a_prompt_has_the_model_settle_the_stale_findings(project, memory):
+    closing = memory.store("`Session.close` leaves the socket open.", file_path="session.py")
+    memory.store(NOTE, file_path="session.py")
+    project.edit("auth/session.py", "return None", "self.socket.close()")
+
+    async def request(client, **arguments):
+        [message] = (await client.get_prompt("settle_stale_findings", arguments)).messages
+        return message.content.text
+
+    async def settle():
+        async with over_stdio() as client:
+            [prompt] = (await client.list_prompts()).prompts
+            assert prompt.name == "settle_stale_findings"
+            text = await request(client)
+            assert f"[{closing}] stale" in text
+            assert "self.socket.close()" in text
+            assert NOTE not in text
+            assert "No finding is stale" in await request(client, path="tests")
+            with pytest.raises(MCPError, match="The only prompt"):
+                await client.get_prompt("other")
+            await answer(client, "review_finding", id=closing, outcome="confirm")
+            assert "No finding is stale" in await request(client)
+        async with over_stdio("--read-only") as client:
+            assert client.server_capabilities.prompts is None
+
+    asyncio.run(settle())

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory, Finding
 
 _MOST_FILES_CHECKED, _MOST_FILES_BRIEFED = 50, 3
-_SECONDS_BEFORE_STOP = 8  # hosts end a hook after 15
+_SECONDS_ALLOWED = 9  # a hook is ended after 15
 
 
 class _File(NamedTuple):
@@ -83,16 +83,21 @@ class Conversation:
             instructions: Patterns for the files that the host has given the agent, such as
                 `.claude/rules/**/*.md`. They apply in `cwd` and each folder above it.
         """
+        from stilltrue.agent_tools.instructions import outdated_in_given
         from stilltrue.agent_tools.opening import describe_memory
 
         if not self._told.claim("opening"):
             return ""
+        deadline = time.monotonic() + _SECONDS_ALLOWED
         if not self._is_subagent:
             self._told.drop_old_conversations()
             self._work.begin_turn(self._root)
-        parts = describe_memory(self._memory(self._root))
-        text = "\n".join([guidance.when_to_use(can_store=self._can_store), *parts])
-        return self._placed(self._root, text)
+        parts = [
+            guidance.when_to_use(can_store=self._can_store),
+            *describe_memory(self._memory(self._root)),
+            outdated_in_given(self._root, self._cwd.resolve(), instructions, self._work, deadline),
+        ]
+        return self._placed(self._root, "\n".join(filter(None, parts)))
 
     def on_prompt(self, prompt: str) -> str:
         """The user has sent a prompt, which may mention files with `@`."""
@@ -122,7 +127,7 @@ class Conversation:
             self._work.note_write(self._root)
         files = [(file, read.lines) for read in parsed.reads for file in read.files(self._cwd)]
         for file, _ in files[:_MOST_FILES_CHECKED]:
-            self._work.note_read(Path(file))
+            self._work.note_read(file)
         if not files:
             self._work.note_command()
         return self._brief_each(files)
@@ -164,14 +169,13 @@ class Conversation:
             self._work.end_turn()
 
     def _left_outdated(self) -> Iterator[str]:
-        deadline = time.monotonic() + _SECONDS_BEFORE_STOP
+        deadline = time.monotonic() + _SECONDS_ALLOWED
         for root in self._work.written_checkouts():
-            from stilltrue.agent_tools.closing import unsettled_findings
+            from stilltrue.agent_tools.closing import left_outdated
 
-            if self._can_store:
-                yield self._placed(
-                    root, unsettled_findings(self._memory(root), self._work, deadline)
-                )
+            memory = self._memory(root)
+            text = left_outdated(memory, self._work, deadline, can_store=self._can_store)
+            yield self._placed(root, text)
 
     def _question(self) -> str:
         if not self._can_store or not self._work.has_investigated():
@@ -180,7 +184,7 @@ class Conversation:
             return ""
         return guidance.WORTH_KEEPING if self._work.claim_question() else ""
 
-    def _brief_each(self, files: Iterable[tuple[str, range]]) -> str:
+    def _brief_each(self, files: Iterable[tuple[str | Path, range]]) -> str:
         briefings: list[str] = []
         for file, lines in list(files)[:_MOST_FILES_CHECKED]:
             if len(briefings) < _MOST_FILES_BRIEFED and os.path.isfile(self._cwd / file):
@@ -225,7 +229,7 @@ class Conversation:
         tools_root = self._root if follows else self._project
         return text if root == tools_root else f"{text}\n{guidance.other_worktree(root)}"
 
-    def _locate(self, file: str) -> _File:
+    def _locate(self, file: str | Path) -> _File:
         absolute = self._cwd / file
         root = self._checkouts.worktrees.root_for(absolute) or self._root
         return _File(root, Checkout(root).relative(absolute))

@@ -27,7 +27,8 @@ _IN_PLACE = re.compile(r"-[a-zA-Z]*i.*|--in-place.*")
 _SCRIPT_OPTION = re.compile(r"-[a-z]*c|-command|/c", re.IGNORECASE)
 _SED_RANGE = re.compile(r"(\d{1,9})(?:,(\d{1,9}|\$))?p")
 _COUNT = re.compile(r"(?:^|\s)(?:-n ?|--lines[= ]|-)(\+?)(\d{1,9})\b")
-_DISCARDED_OUTPUT = re.compile(r"[\d&]?>\s*(?:/dev/null|\$null|&\d)")
+_DISCARDED_OUTPUT_OR_COMMENT = re.compile(r"(?m)[\d&]?>\s*(?:/dev/null|\$null|&\d)|^[ \t]*#.*")
+_VARIABLE = re.compile(r"\w+=")
 _PUNCTUATION = ";&|()<>\n"
 
 
@@ -38,13 +39,14 @@ class Read(NamedTuple):
     """As it was written, so it may be a pattern, or no file at all."""
     lines: range
 
-    def files(self, cwd: Path) -> list[str]:
+    def files(self, cwd: Path) -> list[Path]:
         """Return the files that it names. `cwd` may be from before the command or after it."""
         for folder in (cwd / self.folder, cwd):
             if os.path.isfile(folder / self.file):
-                return [str(folder / self.file)]
-            if "*" in self.file and (found := sorted(glob(self.file, root_dir=folder))):
-                return [str(folder / name) for name in found if os.path.isfile(folder / name)]
+                return [folder / self.file]
+            is_pattern = "*" in self.file and "\0" not in str(folder / self.file)
+            if is_pattern and (found := sorted(glob(self.file, root_dir=folder))):
+                return [folder / name for name in found if os.path.isfile(folder / name)]
         return []
 
 
@@ -59,11 +61,12 @@ def parse(command: str | Sequence[str]) -> ShellCommand:
         command = shlex.join(command)
     # What follows `<<` is a document, whose lines are not commands.
     script, has_document, _ = command[:_LONGEST_COMMAND].partition("<<")
-    may_write = bool(has_document) or len(command) > _LONGEST_COMMAND or "`" in script
+    hides_commands = has_document or "`" in script or "$(" in script
+    may_write = bool(hides_commands) or len(command) > _LONGEST_COMMAND
     reads: list[Read] = []
     folder, piped = "", 0
     try:
-        steps = list(_steps(_DISCARDED_OUTPUT.sub(" ", script)))
+        steps = list(_steps(_DISCARDED_OUTPUT_OR_COMMENT.sub(" ", script)))
     except ValueError:  # an open quotation
         return ShellCommand([], True)
     for separator, (first, *arguments) in steps:
@@ -84,8 +87,8 @@ def parse(command: str | Sequence[str]) -> ShellCommand:
             folder = os.path.join(folder, arguments[-1])
         elif program in _PRINTERS:
             lines = _lines(program, arguments)
-            if lines != WHOLE_FILE:  # as in `nl -ba a.py | sed -n 10,40p`
-                reads[piped:] = [read._replace(lines=lines) for read in reads[piped:]]
+            kept = slice(max(lines.start - 1, 0), lines.stop - 1)  # as in `nl a.py | sed -n 5,9p`
+            reads[piped:] = [read._replace(lines=read.lines[kept]) for read in reads[piped:]]
             reads += (Read(folder, word, lines) for word in arguments if not word.startswith("-"))
     return ShellCommand(reads, may_write)
 
@@ -98,7 +101,7 @@ def _steps(script: str) -> Iterator[tuple[str, list[str]]]:
         words.escape = ""
     separator, step = "", list[str]()
     for word in (*words, ";"):
-        if word == "<":
+        if word == "<" or (not step and _VARIABLE.match(word)):
             continue
         if word.strip(_PUNCTUATION) or not word:
             step.append(word)

@@ -6,6 +6,7 @@ from a prompt to the stop, so what the user edits between turns is not taken for
 
 import marshal
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -63,6 +64,14 @@ class Work:
 
     def noted_stale(self, root: Path) -> set[str]:
         return set(self._ledger.items(f"stale {root}"))
+
+    def note_outdated(self, statements: Iterable[str]) -> None:
+        """Note instructions that were outdated at the start, or that a stop has named."""
+        for statement in set(statements) - self.known_outdated():
+            self._ledger.add("outdated", statement)
+
+    def known_outdated(self) -> set[str]:
+        return set(self._ledger.items("outdated"))
 
     def written_checkouts(self) -> list[Path]:
         """List the checkouts that this turn may have changed, less any that has been removed."""

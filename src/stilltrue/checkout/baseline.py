@@ -71,6 +71,7 @@ class BeforeChanges(Tree):
 
     def __init__(self, root: Path, baseline: Baseline) -> None:
         super().__init__(root)
+        self.baseline = baseline
         self._now = Checkout(root)
         paths = {*changed_files(root), *_committed_since(root, baseline), *baseline.copies}
         earlier = _contents(root, baseline, paths.difference(baseline.uncopied))

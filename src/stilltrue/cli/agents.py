@@ -60,7 +60,7 @@ def serve(
     workspace = Workspace(root, database, codebase)
     memory, graph = workspace.memory(), graph_on_demand(workspace.project())
     toolkit = make_tools(memory, graph, enable_store=not read_only, enable_review=not read_only)
-    server = make_server(toolkit)
+    server = make_server(toolkit, memory)
     if http:
         from stilltrue.integrations.loopback import LoopbackServer
 

@@ -61,14 +61,15 @@ class Survey:
         records = self._reader.applying(newest_first(self._view.get(ids).values()))
         return [each for each in self._reader.findings(records) if each["status"] == "stale"]
 
-    def made_stale(self, before: "BeforeChanges", moment: float, deadline: float) -> MadeStale:
+    def made_stale(self, before: "BeforeChanges", deadline: float) -> MadeStale:
         """Find the findings that some changes have made stale.
 
+        One that was anchored while the changes were being made was fresh then, and so counts.
+
         Args:
-            moment: When the changes began. A finding that was anchored later was fresh then.
             deadline: The `time.monotonic()` after which no further file is checked.
         """
-        now, began = self._reader, _timestamp(moment)
+        now, began = self._reader, _timestamp(before.baseline.time)
         then = Reader(self._view, Snapshot(Code(before, now.snapshot.code.redact)))
         found: list[Finding] = []
         seen: set[str] = set()

@@ -108,7 +108,7 @@ def claude_agent_options(
     if not isinstance(servers, Mapping):
         raise InvalidInputError("Pass mcp_servers as a dict, so that stilltrue can add its own.")
     # A server from create_sdk_mcp_server would leave the tools hidden behind a tool search.
-    server = {"type": "sdk", "name": SERVER_NAME, "instance": make_server(toolkit)}
+    server = {"type": "sdk", "name": SERVER_NAME, "instance": make_server(toolkit, memory)}
     allowed = [f"mcp__{SERVER_NAME}__{tool.name}" for tool in toolkit]
     hooks = dict(options.get("hooks") or {})
     can_store = toolkit.get("store_finding") is not None

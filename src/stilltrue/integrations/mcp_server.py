@@ -2,21 +2,38 @@
 
 import asyncio
 from importlib.metadata import version
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from stilltrue.agent_tools.guidance import when_to_use
+from stilltrue.agent_tools.settling import settling_request
 from stilltrue.agent_tools.tools import DESTRUCTIVE_TOOLS, WRITING_TOOLS
+from stilltrue.errors import InvalidInputError, StilltrueError, collect_warnings
 from stilltrue.toolkit import Tool, Toolkit
+
+if TYPE_CHECKING:
+    from stilltrue.codebase_memory import CodebaseMemory
 
 SERVER_NAME = "stilltrue"
 
+_SETTLE = types.Prompt(
+    name="settle_stale_findings",
+    description="Re-check the stale findings, and confirm, correct or forget each.",
+    arguments=[
+        types.PromptArgument(name="path", description="Only this file or folder.", required=False)
+    ],
+)
 
-def make_server(toolkit: Toolkit) -> Server[Any]:
-    """A server for the tools of `make_tools`."""
+
+def make_server(toolkit: Toolkit, memory: "CodebaseMemory | None" = None) -> Server[Any]:
+    """A server for the tools of `make_tools`.
+
+    Given their memory, it also offers a prompt to settle stale findings, if the tools can do that.
+    """
+    can_settle = all(toolkit.get(name) for name in WRITING_TOOLS)
     declared = [_declare(tool) for tool in toolkit]
 
     async def list_tools(*_: Any) -> types.ListToolsResult:
@@ -33,7 +50,31 @@ def make_server(toolkit: Toolkit) -> Server[Any]:
         instructions=when_to_use(can_store=toolkit.get("store_finding") is not None),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        **(_prompt_handlers(memory) if memory and can_settle else {}),
     )
+
+
+def _prompt_handlers(memory: "CodebaseMemory") -> dict[str, Any]:
+    async def list_prompts(*_: Any) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=[_SETTLE])
+
+    async def get_prompt(_: Any, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if asked.name != _SETTLE.name:
+            raise MCPError(types.INVALID_PARAMS, f"The only prompt is {_SETTLE.name}.")
+        text = await asyncio.to_thread(write_request, (asked.arguments or {}).get("path", ""))
+        message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+        return types.GetPromptResult(messages=[message])
+
+    def write_request(path: str) -> str:
+        try:
+            with collect_warnings():  # the tools give them, once the agent calls one
+                return settling_request(memory, path.strip())
+        except StilltrueError as error:
+            is_callers = isinstance(error, InvalidInputError)
+            code = types.INVALID_PARAMS if is_callers else types.INTERNAL_ERROR
+            raise MCPError(code, str(error)) from error
+
+    return {"on_list_prompts": list_prompts, "on_get_prompt": get_prompt}
 
 
 def serve_stdio(server: Server[Any]) -> None:

@@ -1,0 +1,119 @@
+"""Outdated statements in instruction files, such as AGENTS.md, in the words that an agent reads."""
+
+import os
+import re
+import threading
+import time
+from collections.abc import Callable, Sequence
+from glob import glob
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stilltrue.checkout import Checkout
+from stilltrue.checkout.text import one_line
+from stilltrue.errors import StilltrueError
+from stilltrue.notes import Alarm, cached_lint, format_alarm, lint
+
+if TYPE_CHECKING:
+    from stilltrue.agent_tools.work import Work
+    from stilltrue.checkout.baseline import BeforeChanges
+
+_MOST_SHOWN, _LINE_LIMIT = 6, 250
+_IMPORT = re.compile(r"(?<!\S)@(\S+\.md)\b")
+
+
+def outdated_in_given(
+    root: Path, cwd: Path, patterns: Sequence[str], work: "Work", deadline: float
+) -> str:
+    """Name the outdated statements in the instruction files that a host gives an agent in `cwd`."""
+    checkout = Checkout(root)
+    if not (given := _given_files(checkout, cwd, patterns)):
+        return ""
+    try:
+        alarms = _outdated(lambda: cached_lint(root), deadline)
+    except StilltrueError as error:
+        return one_line(f"The project's instructions were not checked against the code. {error}")
+    work.note_outdated(map(_key, alarms))
+    shown = [alarm for alarm in alarms if alarm["file"] in given]
+    return _listed("These statements in the project's instructions are outdated:", shown)
+
+
+def outdated_by(before: "BeforeChanges", work: "Work", deadline: float) -> str:
+    """Name the statements that a turn's changes outdated, in any instruction file."""
+    try:
+        alarms = _outdated(lambda: lint(before.root, since=before.baseline.commit), deadline)
+    except StilltrueError:  # the opening has said so, and it is no reason to hold the agent up
+        return ""
+    known = work.known_outdated()
+    news = [each for each in alarms if _key(each) not in known and _is_touched(each, before)]
+    work.note_outdated(map(_key, news))
+    heading = (
+        "This conversation's changes outdated these statements in the project's instructions, "
+        "which later sessions will be given as they are:"
+    )
+    return _listed(heading, news)
+
+
+def _given_files(checkout: Checkout, cwd: Path, patterns: Sequence[str]) -> set[str]:
+    """Find the files that match in `cwd` or above, with those that they link to or import."""
+    folders = {checkout.root, *(f for f in (cwd, *cwd.parents) if f.is_relative_to(checkout.root))}
+    waiting = [
+        folder / name
+        for folder in folders
+        for pattern in patterns
+        for name in glob(pattern, root_dir=folder, recursive=True)
+    ]
+    given: set[str] = set()
+    while waiting:
+        file = waiting.pop()
+        names = {checkout.relative(file), checkout.relative(os.path.realpath(file))} - given
+        if names and (text := checkout.read_text(checkout.relative(file))) is not None:
+            given |= names
+            waiting += (file.parent / name for name in _IMPORT.findall(text))
+    return given
+
+
+def _outdated(run: Callable[[], list[Alarm]], deadline: float) -> list[Alarm]:
+    """Run the linter, but wait only until the deadline: a hook that is too slow says nothing."""
+    outcome: list[list[Alarm] | Exception] = []
+
+    def keep_outcome() -> None:
+        try:
+            outcome.append(run())
+        except Exception as error:
+            outcome.append(error)
+
+    thread = threading.Thread(target=keep_outcome, daemon=True)
+    thread.start()
+    thread.join(max(deadline - time.monotonic(), 0))
+    if not outcome:
+        raise StilltrueError("There was no time. `stilltrue lint` has no such limit.")
+    if isinstance(outcome[0], Exception):
+        raise outcome[0]
+    return [alarm for alarm in outcome[0] if alarm["status"] != "unverified"]
+
+
+def _is_touched(alarm: Alarm, before: "BeforeChanges") -> bool:
+    """Return whether a changed file had the reference's name in its path or its text.
+
+    The linter compares with a commit, and so also reports what others had left uncommitted.
+    """
+    # Of the last two words, the longer: `refresh` for `auth.Session.refresh`, `util` for `util.py`.
+    word = max(re.findall(r"\w+", alarm["reference"])[-2:], key=len, default="")
+    return any(word in path or word in (before.read_text(path) or "") for path in before.changed)
+
+
+def _key(alarm: Alarm) -> str:
+    """Identify an alarm by what lasts when lines move, or the change is committed."""
+    return f"{alarm['file']} {alarm['reference']}"
+
+
+def _listed(heading: str, alarms: list[Alarm]) -> str:
+    if not alarms:
+        return ""
+    worst = sorted(alarms, key=lambda alarm: alarm["status"] != "stale")[:_MOST_SHOWN]
+    lines = [f"- {format_alarm(alarm)}" for alarm in worst]
+    lines = [line if len(line) <= _LINE_LIMIT else f"{line[:_LINE_LIMIT]}..." for line in lines]
+    if rest := len(alarms) - len(worst):
+        lines.append(f"({rest} more; `stilltrue lint` lists them)")
+    return "\n".join([heading, *lines])
