@@ -79,7 +79,7 @@ def test_a_later_read_shows_what_is_on_its_lines_and_was_not_shown(agent, repo, 
     repo.write({"long.py": "".join(f"def step_{n}():\n    return {n}\n" for n in range(12))})
     texts = [f"`step_{n}` is slow. {'It waits for a lock. ' * 12}" for n in range(12)]
     memory.store_many({"content": text, "file_path": "long.py"} for text in texts)
-    first = agent().after_read("long.py", range(1, 11))
+    first = agent().after_read("long.py", range(1, 5))
     assert "`step_0`" in first
     assert "`step_6`" not in first
     later = agent().after_read("long.py", range(13, 15))

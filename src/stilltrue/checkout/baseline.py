@@ -111,6 +111,9 @@ class BeforeChanges(Tree):
     def unfollowed_links(self, listed: Iterable[str]) -> list[str]:
         return self._now.unfollowed_links(listed)
 
+    def link_target(self, path: str) -> str | None:
+        return self._now.link_target(path)
+
     def cache(self, name: str) -> Cache:
         return Cache(self.root, f"before-changes-{name}")
 
