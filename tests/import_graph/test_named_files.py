@@ -16,8 +16,8 @@ needs_links = pytest.mark.skipif(os.name == "nt", reason="links need privileges"
     [
         'uvicorn.run("main:app")',
         "run(['gunicorn', 'main:create_app()'])",
-        'os.system("uvicorn --port 80 main:app --reload")',
-        'os.system(f"{sys.executable} -m main --help")',
+        'import os\nos.system("uvicorn --port 80 main:app --reload")',
+        'import os\nos.system(f"{sys.executable} -m main --help")',
         "import runpy\nrunpy.run_module('main')",
     ],
 )

@@ -37,8 +37,8 @@ _RUNS_PROGRAMS = frozenset(
 _IN_COMMANDS = {
     "-m ": re.compile(r" -m ++([\w.]++)"),
     "corn ": re.compile(r"corn (?:[^\s'\"]++ ){0,8}?([\w.]++):[a-zA-Z_]"),  # uvicorn, gunicorn
+    "DJANGO_SETTINGS": re.compile(r"""DJANGO_SETTINGS_MODULE['"]\]?\s*+[,=:]\s*+['"]([\w.]++)"""),
 }
-_DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE['"]\]?\s*+[,=:]\s*+['"]([\w.]++)""")
 _PLUGINS = re.compile(r"""pytest_plugins[^=\n]{0,40}+=\s*+(?:[\[(][^\[\]()]*+|['"].*)""")
 _NAME = re.compile(r"[\w.]++")
 _SCRIPT_END = re.compile(r"""\.py(?:['"]| [^\n'"]{0,200}+['"])""")
@@ -61,13 +61,13 @@ def mentions(path: str, source: str, imports: list[Import], may_import: bool) ->
     if may_import:
         patterns.append(_DYNAMIC_IMPORT)
     patterns += [pattern for module, pattern in _BY_IMPORT.items() if module in modules]
-    if "os" in modules and "DJANGO_SETTINGS_MODULE" in source:
-        patterns.append(_DJANGO_SETTINGS)
     if _SETTINGS_PATHS.search(path) and "/test_" not in f"/{path}":
         patterns.append(_DJANGO_APPS)
     is_for_tests = "test" in path or "pytest" in modules
-    if is_for_tests or not _RUNS_PROGRAMS.isdisjoint(modules):
+    runs_programs = not _RUNS_PROGRAMS.isdisjoint(modules)
+    if runs_programs:
         patterns += [pattern for word, pattern in _IN_COMMANDS.items() if word in source]
+    if is_for_tests or runs_programs:
         scripts = list(_scripts(source))
     may_list_plugins = is_for_tests or "plugin" in path
     if may_list_plugins and "pytest_plugins" in source:
