@@ -16,7 +16,10 @@ _TYPESCRIPT = [
     *("/", "/*", "//", "/[", "=/[/ import", "`", "`${", "`${a} import ", "\\' import", "a/"),
     *("import {", "\nimport {", "\nimport a ", "\nimport /*", "export *", "\nexport {", "from "),
     *("require(", "require('a');", "import('", "import(/*", "mock", "/// <reference ", "'\\'"),
+    *("mock<", "a.js'", "'a', ", "import.meta.glob(['a',", "proxyquire.", "@Component Url:'a'"),
 ]
+_JSX = ["(<a>", "(<a ", "(<a>{", "(<a", "/** @import ", "@import ", "/** @a {import(", "(<a></"]
+_MARKUP = ["<script", "<script>", "<script></script>", "<a ", "<!--", "<style>url(", "import('"]
 _RUST = [
     *("/*", "r#", 'r#"', "'a", "a::", "use ", "use a::{", "use a::{b,", "mod a{", "#[", "#[a_"),
     *("#[cfg_attr(a,", "#[cfg(test ", "/// ```\n", "fn ", "include!(", "a!", "path="),
@@ -30,7 +33,8 @@ UNITS = {
     "tests/a.py": ("import first\n", _ANYWHERE + _PYTHON),
     "tests/a.ts": ("import 'first'\n", _ANYWHERE + _TYPESCRIPT),
     "jest.config.js": ("import 'first'\n", ["'", "a.js", "'a", "'a.js'", "setup"]),
-    "a.vue": ("<script>import 'first'</script>", ["<script", "<script>", "<script></script>"]),
+    "a.jsx": ("import 'first'\n// import('a') </\n", _JSX),
+    "a.vue": ("<script>import 'first'</script>", _MARKUP),
     "a.go": ('import "first"\n', [*_ANYWHERE, "/*", "//", "`", "\n//go:embed ", "//go:embed `"]),
     "tests/a.rs": ("mod first;\n", _ANYWHERE + _RUST),
     "tests/A.java": ("package first;\n", _ANYWHERE + _JVM),

@@ -80,6 +80,7 @@ def test_random_programs(seed):
         ("./b/", "b.ts b/index.ts", "b/index.ts"),
         (".", "index.jsx", "index.jsx"),
         ("./b.mjs", "b.mts", "b.mts"),
+        ("./b.jsx", "b.ts", "b.ts"),
         ("./b.service", "b.service.ts", "b.service.ts"),
         ("./b.css?inline", "b.css", "b.css"),
         ("./b", "b.json", "b.json"),
@@ -179,3 +180,108 @@ def test_what_runs_without_an_import_affects_tests(test, changed):
     }
     graph = graph_of(sources, f"lang/en.ts {changed}")
     assert (graph.affected_tests([changed]), graph.importers(changed)) == (["a.test.ts"], [])
+
+
+def manifest(**fields):
+    return json.dumps(fields)
+
+
+def test_every_condition_of_an_export_counts():
+    exports = {"browser": "./web.ts", "node": {"import": "./db.ts"}, "default": "./db.ts"}
+    manifests = {"lib/package.json": manifest(name="lib", exports=exports)}
+    found = imported_by("a.ts", "import 'lib'", "lib/web.ts lib/db.ts lib/index.ts", manifests)
+    assert found == "lib/db.ts lib/web.ts"
+
+
+@pytest.mark.parametrize(
+    ("specifier", "app", "library"),
+    [
+        ("#b", {"imports": {"#b": "@org/lib/b"}}, {}),
+        ("ui/b", {"dependencies": {"ui": "workspace:@org/lib@*"}}, {}),
+        ("ui/b", {"dependencies": {"ui": "workspace:../lib"}, "peerDependencies": {"ui": "*"}}, {}),
+        ("@org/lib/x", {}, {"typesVersions": {"*": {"x": ["dist/b.d.ts"]}}}),
+        ("@org/lib", {}, {"types": "b.d.ts", "typesVersions": {">=4": {"*": ["src/*"]}}}),
+    ],
+)
+def test_other_names_for_a_workspace_package(specifier, app, library):
+    manifests = {
+        "app/package.json": manifest(name="app", **app),
+        "lib/package.json": manifest(name="@org/lib", **library),
+    }
+    found = imported_by("app/a.ts", f"import '{specifier}'", "lib/src/b.ts", manifests)
+    assert found == "lib/src/b.ts"
+
+
+@pytest.mark.parametrize(
+    "root",
+    [
+        {"package.json": manifest(workspaces=["test/*"])},
+        {"package.json": manifest(name="top"), "pnpm-workspace.yaml": "packages:\n  - 'test/**'"},
+    ],
+)
+def test_a_workspace_in_a_test_folder(root):
+    manifests = root | {"test/kit/package.json": manifest(name="kit")}
+    assert (
+        imported_by("a.ts", "import 'kit'", "test/kit/index.ts", manifests) == "test/kit/index.ts"
+    )
+
+
+def test_an_outer_base_url_does_not_shadow_a_workspace_package():
+    configs = {
+        "tsconfig.json": manifest(compilerOptions={"baseUrl": "."}),
+        "app/tsconfig.json": "{}",
+        "libs/ui/package.json": manifest(name="ui"),
+    }
+    found = imported_by("app/a.ts", "import 'ui'", "ui.ts libs/ui/index.ts", configs)
+    assert found == "libs/ui/index.ts"
+
+
+def test_a_referenced_configuration_is_for_the_files_that_it_includes():
+    def project(name):
+        return manifest(compilerOptions={"paths": {"x": [f"../{name}/x"]}}, include=[f"../{name}"])
+
+    configs = {
+        "tsconfig.json": manifest(references=[{"path": "cfg"}]),
+        "cfg/tsconfig.json": manifest(references=[{"path": "a.json"}, {"path": "b.json"}]),
+        "cfg/a.json": project("a"),
+        "cfg/b.json": project("b"),
+    }
+    assert imported_by("b/main.ts", "import 'x'", "a/x.ts b/x.ts", configs) == "b/x.ts"
+
+
+@pytest.mark.parametrize(
+    ("options", "files", "expected"),
+    [
+        ({"rootDirs": ["src", "made/ts"]}, "made/ts/b.ts", "made/ts/b.ts"),
+        ({"moduleSuffixes": [".tv", ""]}, "src/b.tv.ts src/b.ts", "src/b.tv.ts"),
+    ],
+)
+def test_options_that_move_a_relative_import(options, files, expected):
+    configs = {"tsconfig.json": manifest(compilerOptions=options)}
+    assert imported_by("src/a.ts", "import './b'", files, configs) == expected
+
+
+@pytest.mark.parametrize(
+    ("imported", "other"),
+    [
+        ("b.tsx", "b.ios.tsx"),
+        ("b.android.tsx", "b.ios.tsx"),
+        ("b/index.native.js", "b/index.web.js"),
+        ("b/index.ts", "b.json"),
+        ("b.ts", "b.js"),
+    ],
+)
+def test_a_file_that_a_runner_may_take_instead_affects_tests(imported, other):
+    graph = graph_of({"a.test.ts": "import './b'"}, f"{imported} {other}")
+    assert graph.dependencies("a.test.ts") == [imported]
+    assert graph.affected_tests(other) == ["a.test.ts"]
+
+
+@pytest.mark.parametrize(
+    "comment", ["/** @param {Array<import('./b').B>} b */", "/**\n * @import {B} from './b'\n */"]
+)
+def test_jsdoc_imports_count_in_javascript_alone(comment):
+    source = f"/** @example import('./no') */\n{comment}"
+    graph = graph_of({"a.js": source, "c.ts": source}, "b.ts no.ts")
+    assert [(edge.imported, edge.type_only) for edge in graph.edges("a.js")] == [("b.ts", True)]
+    assert graph.edges("c.ts") == []

@@ -6,6 +6,9 @@ from typing import Any
 from stilltrue.checkout.jsonc import parse_json
 from stilltrue.languages.imports import Project
 
+# What the compiler matches in `exports` and `imports`, unless it is told of more.
+_USUAL_CONDITIONS = ("types", "node", "import", "require", "default")
+
 
 def read_json(project: Project, path: str) -> dict[str, Any]:
     """An object in JSON with comments and trailing commas; empty if the file holds none."""
@@ -17,7 +20,7 @@ def table(value: Any) -> dict[str, Any]:
 
 
 def strings(value: Any) -> Iterator[str]:
-    """Every string in a value, in order: the targets of all of an export's conditions, say."""
+    """Every string in a value, in order."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):
@@ -25,10 +28,19 @@ def strings(value: Any) -> Iterator[str]:
             yield from strings(item)
 
 
+def targets(value: Any) -> Iterator[str]:
+    """Every target of a path or an export, starting with those of the usual conditions."""
+    if isinstance(value, dict):
+        for condition in sorted(value, key=lambda key: key not in _USUAL_CONDITIONS):
+            yield from targets(value[condition])
+    else:
+        yield from strings(value)
+
+
 def substitute(patterns: dict[str, Any], specifier: str) -> Iterable[str]:
     """The targets of the key that is `specifier`, or else of the longest `*` key that fits it."""
     if specifier in patterns:
-        return strings(patterns[specifier])
+        return targets(patterns[specifier])
     fits = []
     for key in patterns:
         head, star, tail = key.partition("*")
@@ -38,4 +50,4 @@ def substitute(patterns: dict[str, Any], specifier: str) -> Iterable[str]:
     if not fits:
         return ()
     *_, key, matched = max(fits)
-    return [target.replace("*", matched) for target in strings(patterns[key])]
+    return [target.replace("*", matched) for target in targets(patterns[key])]

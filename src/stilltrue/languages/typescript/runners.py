@@ -1,0 +1,190 @@
+"""What test runners are configured to take for tests, and to load before running them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from stilltrue.languages.imports import folder_of, upwards
+from stilltrue.languages.typescript.configurations import Configuration, Configurations
+from stilltrue.languages.typescript.globs import (
+    Listing,
+    fixed_folder,
+    glob_pattern,
+    is_glob,
+    regex_pattern,
+)
+from stilltrue.languages.typescript.locator import Locator
+from stilltrue.languages.typescript.script_values import Regex
+from stilltrue.languages.typescript.settings import texts_at
+from stilltrue.languages.typescript.testing import TEST_NAME, is_script, is_source
+
+# The values of these may be folders, globs and packages.
+_LOADS = re.compile(
+    r"setup\w*|global(?:Setup|Teardown)|require|import|preload|file|helpers?|supportFile|polyfills"
+    r"|(?:test)?[eE]nvironment|snapshot\w+|transform|reporters?|runner|resolver|(?:node-?)\w+"
+)
+# Those of these are never loaded for every test. Under any other key, a file's name counts.
+_LOADS_NOTHING = re.compile(
+    r".*(?:[cC]overage(?!Provider|Reporters)|[iI]gnore|[eE]xclude|[wW]atch(?!Plugins)).*"
+    r"|alias|moduleNameMapper|include\w*|spec|build|optimizeDeps|imports|exports|tasks"
+)
+_EXCLUDING_GLOBS = ("test.exclude", "ignore", "testIgnore", "excludeSpecPattern")
+_PREPARES = re.compile(r"(?:.*[._-])?(?:setup|teardown|hooks?|bootstrap|helpers?|init|env)\b", re.I)
+_SUPPORT = (
+    "**/_!(_tests__|_test__){,/**}",
+    "**/{fixture,helper,support,util}?(s){/**,.*}",
+)
+_NEGATED = re.compile(r"!(?!\()")
+_PATH = re.compile(r"[\w@<.$/][^\s=,'\"]*")
+
+
+class _Pattern(NamedTuple):
+    """A glob or a regular expression for the paths in a folder. Without one, all of them fit."""
+
+    folder: str
+    text: str
+
+    def fits(self, path: str) -> bool:
+        folder, text = self
+        if folder and not f"{path}/".startswith(f"{folder}/"):
+            return False
+        if isinstance(text, Regex):  # runners search absolute paths
+            return regex_pattern(text).search(f"/{path}") is not None
+        return not text or bool(glob_pattern(text).match(path, len(folder) + bool(folder)))
+
+
+class _Rule(NamedTuple):
+    """Which files one configuration calls tests."""
+
+    included: list[_Pattern]
+    excluded: list[_Pattern]
+
+    @property
+    def folders(self) -> set[str]:
+        return {folder_of(place) if is_script(place) else place for place, _ in self.included}
+
+    def fits(self, path: str) -> bool:
+        is_included = any(pattern.fits(path) for pattern in self.included)
+        return is_included and not any(pattern.fits(path) for pattern in self.excluded)
+
+
+class Runners:
+    """A configuration only adds tests, since another runner may take those that it leaves out."""
+
+    def __init__(self, configurations: Configurations, locator: Locator, listing: Listing) -> None:
+        self._locator = locator
+        self._listing = listing
+        self._rules: dict[str, list[_Rule]] = defaultdict(list)
+        self._by_folder: dict[str, list[int]] = defaultdict(list)
+        self._all = [each for each in configurations.all() if each.tool.runs_with_tests]
+        for number, configuration in enumerate(self._all):
+            rule = _rule(configuration)
+            for folder in {*configuration.folders, *configuration.roots, *rule.folders}:
+                self._by_folder[folder].append(number)
+            for folder in rule.folders:
+                self._rules[folder].append(rule)
+        self._rules_in = cache(self._find_rules)
+        self._loads = cache(lambda number: [*self._find_loads(self._all[number])])
+        self.loaded_for = cache(self._find_loaded_for)
+        self.mocks_everything = any(
+            keys[-1:] == ("automock",) and value is True
+            for each in self._all
+            for keys, value in each.settings
+        )
+
+    def is_test(self, path: str) -> bool:
+        rules = self._rules_in(folder_of(path))
+        return (
+            any(rule.fits(path) for rule in rules)
+            and is_script(path)
+            and not path.endswith((".d.ts", ".d.mts", ".d.cts"))
+        )
+
+    def _find_rules(self, folder: str) -> list[_Rule]:
+        return [rule for outer in upwards(folder) for rule in self._rules.get(outer, ())]
+
+    def _find_loaded_for(self, folder: str) -> list[str]:
+        """Return the source files that are loaded for each test in a folder."""
+        numbers = (n for outer in upwards(folder) for n in self._by_folder.get(outer, ()))
+        files = (file for number in numbers for file in self._loads(number))
+        return list(dict.fromkeys(filter(is_source, files)))
+
+    def _find_loads(self, configuration: Configuration) -> Iterator[str]:
+        tool, settings = configuration.tool, configuration.settings
+        yield from configuration.files
+        for glob in (*tool.usual_loads, *texts_at(settings, tool.loaded_globs)):
+            yield from self._besides_tests(configuration, glob)
+        if tool.name in ("mocha", "playwright"):  # where one of the tests may prepare for the rest
+            rule = _rule(configuration, support=True)
+            for file in (file for folder in rule.folders for file in self._listing.under(folder)):
+                prepares = _PREPARES.match(file.rpartition("/")[2]) and not _is_named_as_test(file)
+                if prepares and rule.fits(file):
+                    yield file
+        for keys, text in settings:
+            if not keys or type(text) is not str or any(map(_is_inert_key, keys)):
+                continue
+            if keys[-1] in tool.test_globs:
+                continue
+            if any(map(_LOADS.fullmatch, keys[-2:])):
+                yield from self._module(configuration, text)
+            for word in _PATH.findall(text):  # a command, such as the one that starts a server
+                if "/" in word or "." in word:
+                    yield from filter(None, map(self._locator.as_file, configuration.places(word)))
+
+    def _module(self, configuration: Configuration, text: str) -> Iterator[str]:
+        if is_glob(text):
+            yield from self._besides_tests(configuration, text)
+        elif text.strip("./"):
+            home = self._locator.packages.owner(configuration.folders[0])
+            for place in configuration.places(text):
+                yield self._locator.at(place) or self._locator.source_of(home, place) or ""
+            yield from self._locator.find(configuration.folders[0], text).named
+
+    def _besides_tests(self, configuration: Configuration, glob: str) -> Iterator[str]:
+        for folder, rest in _patterns(configuration, glob):
+            yield from (f for f in self._listing.matching(folder, rest) if not _is_named_as_test(f))
+
+
+def _rule(configuration: Configuration, *, support: bool = False) -> _Rule:
+    """Return what a configuration calls a test. With `support`, its usual helpers count too."""
+    tool, settings = configuration.tool, configuration.settings
+    given = texts_at(settings, tool.test_globs) + _regexes(configuration, "testRegex")
+    excluded = texts_at(settings, _EXCLUDING_GLOBS)
+    excluded += _regexes(configuration, "testPathIgnorePatterns")
+    excluded += [text[1:] for text in given if _NEGATED.match(text)]
+    included = [text for text in given if not _NEGATED.match(text)] or tool.usual_tests
+    rule = _Rule(
+        [pattern for text in included for pattern in _patterns(configuration, text)],
+        [pattern for text in excluded for pattern in _patterns(configuration, text)],
+    )
+    if not support and (tool.name == "ava" or not given):
+        rule.excluded.extend(_Pattern(f, glob) for f in configuration.folders for glob in _SUPPORT)
+    return rule
+
+
+def _regexes(configuration: Configuration, key: str) -> list[str]:
+    return [
+        Regex(text.replace("<rootDir>", "")) for text in texts_at(configuration.settings, [key])
+    ]
+
+
+def _patterns(configuration: Configuration, text: str) -> list[_Pattern]:
+    """Return a glob or a regular expression for each folder that it may start in."""
+    if not isinstance(text, Regex) and configuration.tool.matches_anywhere and text[:1] != ".":
+        text = f"**/{text}"
+    if isinstance(text, Regex) or text.startswith("**"):
+        return [_Pattern(root, text) for root in configuration.roots or configuration.folders]
+    start = fixed_folder(text)
+    places = configuration._replace(files=[]).places(start) if text else []
+    return [_Pattern(place, text[len(start) :].lstrip("/")) for place in places]
+
+
+@cache
+def _is_inert_key(key: str) -> bool:
+    return _LOADS_NOTHING.fullmatch(key) is not None
+
+
+def _is_named_as_test(file: str) -> bool:
+    return TEST_NAME.fullmatch(file.rpartition("/")[2]) is not None
