@@ -22,18 +22,14 @@ with TemporaryDirectory() as scratch:
         _, dispatch = make_claude_tools(memory, ImportGraph.from_directory(root))
 
         def call(why: str, tool: str, **arguments: str) -> None:
-            print(f"\n# {why}\n>>> {tool}({arguments})\n{dispatch(tool, arguments)}")
+            print(f">>> {tool}  # {why}\n{dispatch(tool, arguments)}")
 
-        call(
-            "An agent notes what it has learned.",
-            "store_finding",
-            content="`normalise` turns backslashes into slashes, so Windows paths are accepted.",
-            file_path=PATHS,
-        )
-        question = "do paths from Windows work?"
-        call("A later one asks in its own words.", "recall_findings", query=question)
-        call("Before an edit, it asks what could break.", "impact_analysis", file_path="paths.py")
+        note = "`shared_start` stops at the shortest path, since it zips with strict=False."
+        call("an agent notes what it learned", "store_finding", content=note, file_path=PATHS)
+        question = "can the paths have different lengths?"
+        call(question, "recall_findings", query=question)
+        call("what would an edit break?", "impact_analysis", file_path=PATHS, symbol="shared_start")
 
         file = root / PATHS
-        file.write_text(file.read_text("utf-8").replace(r'.replace("\\", "/")', ""), "utf-8")
-        call("The code has changed, and the finding says so.", "recall_findings", query=question)
+        file.write_text(file.read_text("utf-8").replace("strict=False", "strict=True"), "utf-8")
+        call("the same question, after an edit", "recall_findings", query=question)

@@ -74,7 +74,8 @@ def test_the_readme_shows_real_output(repo):
 def test_the_quickstart_shows_a_finding_turn_stale(tmp_path):
     printed = python(PROJECT / "examples" / "quickstart.py", folder=tmp_path)
     assert re.findall(r"^\[\w+\] (\w+)", printed, re.MULTILINE) == ["fresh", "fresh", "stale"]
-    assert "src/stilltrue/checkout/tree.py" in printed
+    assert "Tests to run first" in printed
+    assert len(printed.splitlines()) <= 30
 
 
 def test_every_command_is_listed():

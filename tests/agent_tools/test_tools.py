@@ -52,7 +52,7 @@ def test_the_specs_are_small_and_stable(memory, graph):
     assert [(list(schema["properties"]), schema["required"]) for schema in schemas] == [
         (["query"], ["query"]),
         (["content", "file_path", "finding_type", "replaces"], ["content"]),
-        (["file_path"], ["file_path"]),
+        (["file_path", "symbol"], ["file_path"]),
         (["id", "outcome"], ["id", "outcome"]),
     ]
 

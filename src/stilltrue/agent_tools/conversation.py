@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from stilltrue.agent_tools import guidance
+from stilltrue.agent_tools import broken_users, guidance
 from stilltrue.agent_tools.briefing import WHOLE_FILE, brief, brief_lines, headed
 from stilltrue.agent_tools.checkouts import Checkouts
 from stilltrue.agent_tools.graphs import GraphSource
@@ -137,6 +137,7 @@ class Conversation:
         place = self._locate(file)
         self._work.note_write(place.root)
         self._note_stale(place, self._findings_in(place))
+        broken_users.note_source(self._told, *place)
 
     def after_edit(self, file: str) -> str:
         """The agent has edited, made or deleted a file with one of the host's tools."""
@@ -150,7 +151,8 @@ class Conversation:
             self._work.note_stale(place.root, finding["id"])
         advice = f" {guidance.RECHECK}" if self._can_store else ""
         text = self._show(headed(f"Your edit made these findings stale.{advice}", news), news)
-        return self._placed(place.root, text)
+        users = broken_users.after_edit(self._told, *place, self._checkouts.at(place.root).graph)
+        return self._placed(place.root, _joined([text, users]))
 
     def before_stop(self, *, was_held_up: bool = False) -> str:
         """The agent is about to end its turn. Any text should make it go on.

@@ -10,7 +10,7 @@ from stilltrue.agent_tools.graphs import GraphSource, current
 from stilltrue.agent_tools.routing import follow_worktrees
 from stilltrue.checkout.paths import listed, normalise
 from stilltrue.checkout.text import one_line
-from stilltrue.codebase_memory.finding import uncontradicted
+from stilltrue.codebase_memory.finding import about_definition, uncontradicted
 from stilltrue.codebase_memory.limits import MAX_TOP_K
 from stilltrue.codebase_memory.rendering import format_findings
 from stilltrue.errors import InvalidInputError, PathError
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 WRITING_TOOLS = ("store_finding", "review_finding")
 DESTRUCTIVE_TOOLS = ("review_finding",)  # a replaced finding stays as history; a forgotten one not
 
-_IMPACT_LIMIT = 4000
+_IMPACT_LIMIT = 1450
+"""Long findings may take an answer past this, by half of their own limit."""
+_IMPACT_FINDINGS_LIMIT = 1000
 _ATTACHED_FINDINGS_LIMIT = 1500
 _LINE_NUMBER = re.compile(r":\d++(?:[:-]\d++)?$")  # models copy it from our own answers
 
@@ -136,20 +138,21 @@ def _store_tool(memory: "CodebaseMemory") -> Tool:
 
 def _impact_tool(memory: "CodebaseMemory | None", source: GraphSource) -> Tool:
     @define_tool
-    def impact_analysis(file_path: str) -> str:
-        """See what changing a file could break, before you edit it.
-
-        Gives the files that import it, those it imports, the tests to run and its findings.
+    def impact_analysis(file_path: str, symbol: str = "") -> str:
+        """See what a change could break, before you edit: who uses the code, and the tests to run.
 
         Args:
             file_path: Relative to the repository root. A unique ending is enough.
+            symbol: The function or class that you will change, such as Cart.total.
         """
         graph, notes, file_path = current(source), "", _LINE_NUMBER.sub("", file_path)
         path = graph.resolve(file_path) if graph.contains(file_path) else file_path  # or deleted
-        if memory is not None and path and (findings := _findings_on(path, memory, graph)):
-            notes = "\n\n" + format_findings(findings, limit=_ATTACHED_FINDINGS_LIMIT, diffs=False)
+        findings = _findings_on(path, memory, graph) if memory is not None and path else []
+        if findings := about_definition(findings, symbol):
+            notes = "\n\n" + format_findings(findings, limit=_IMPACT_FINDINGS_LIMIT, diffs=False)
+        limit = max(_IMPACT_LIMIT - len(notes), _IMPACT_LIMIT - _IMPACT_FINDINGS_LIMIT // 2)
         try:
-            return graph.format_impact(path, limit=_IMPACT_LIMIT - len(notes)) + notes
+            return graph.format_impact(path, symbol=symbol.strip(), limit=limit) + notes
         except PathError as error:  # configuration, say, which has findings but no importers
             raise PathError(f"{error}{notes}") from error
 

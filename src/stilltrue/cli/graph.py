@@ -1,5 +1,6 @@
 """Commands that read the import graph."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -26,6 +27,10 @@ def impact(
     why: Annotated[
         str | None, Option(metavar="FILE", help="Show only how this file depends on them.")
     ] = None,
+    symbol: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Show the users and first tests of this definition."),
+    ] = None,
     as_json: AsJson = False,
     root: Root = None,
     database: Database = None,
@@ -36,6 +41,11 @@ def impact(
     from stilltrue.import_graph.impact import Impact
 
     workspace = Workspace(root, database, codebase)
+    if symbol is not None:
+        if len(paths) > 1 or why is not None:
+            raise InvalidInputError("--symbol takes one file, and no --why.")
+        _show_definition(workspace, paths[0], symbol, depth or None, as_json)
+        return
     view = open_view(workspace)
     impacts = [Impact(view, locate(workspace, view, path)) for path in paths]
     if why is not None:
@@ -55,13 +65,38 @@ def impact(
     show("\n\n".join(texts))
 
 
+def _show_definition(
+    workspace: Workspace, typed: str, symbol: str, depth: int | None, as_json: bool
+) -> None:
+    from stilltrue.codebase_memory.finding import about_definition
+    from stilltrue.codebase_memory.rendering import format_findings
+    from stilltrue.import_graph import ImportGraph
+
+    if not symbol.strip():
+        raise InvalidInputError("Give --symbol a definition's name, such as Cart.total.")
+    graph = ImportGraph.from_tree(_project(workspace))
+    path = graph.resolve(workspace.path(typed))
+    with workspace.memory() as memory:
+        found = about_definition(memory.anchored_in(path), symbol)
+    if as_json:
+        show_json([{**graph.impact(path, depth=depth, symbol=symbol), "findings": found}])
+        return
+    show(graph.format_impact(path, symbol=symbol, limit=sys.maxsize))
+    if found:
+        show("\n" + format_findings(found, limit=_FINDINGS_LIMIT, diffs=False))
+
+
 def open_view(workspace: Workspace) -> "GraphView":
     from stilltrue.import_graph.tree_index import TreeIndex
 
+    return TreeIndex(_project(workspace)).view()
+
+
+def _project(workspace: Workspace) -> Checkout:
     top = workspace.checkout().root
     if workspace.root is None and top in (Path.home().resolve(), top.parent):
         raise InvalidInputError(f"{top} is not a project. Run this inside one, or give --root.")
-    return TreeIndex(Checkout(top)).view()
+    return Checkout(top)
 
 
 def locate(workspace: Workspace, view: "GraphView", typed: str) -> str:

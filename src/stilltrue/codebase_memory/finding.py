@@ -1,9 +1,12 @@
 """A finding as callers see it."""
 
 from collections.abc import Iterable
+import re
 from typing import Any, NotRequired, TypedDict
 
 from stilltrue.freshness import Place, Status
+
+_NAME_PART = re.compile(r"\w+")
 
 
 class Finding(TypedDict):
@@ -43,3 +46,18 @@ class Finding(TypedDict):
 def uncontradicted(findings: Iterable[Finding]) -> list[Finding]:
     """Keep the findings that may be offered to an agent that has not asked for them."""
     return [finding for finding in findings if not finding["contradiction"]]
+
+
+def about_definition(findings: list[Finding], symbol: str) -> list[Finding]:
+    """Keep the findings on a definition, on its members, on its class and on whole files."""
+    parts = set(_NAME_PART.findall(symbol))
+
+    def bears_on_it(anchored: str) -> bool:
+        its_parts = set(_NAME_PART.findall(anchored))
+        return its_parts <= parts or parts <= its_parts
+
+    return [
+        finding
+        for finding in findings
+        if any(bears_on_it(place["symbol"]) for place in finding["anchors"]) or not parts
+    ]

@@ -14,7 +14,7 @@ from stilltrue.import_graph.index import (
     SourceIndex,
 )
 from stilltrue.languages import language_of, source_files
-from stilltrue.languages.imports import BY_PATH, LAZY, TYPE_ONLY, Project, shared_depth
+from stilltrue.languages.imports import BY_PATH, LAZY, TYPE_ONLY, Import, Project, shared_depth
 from stilltrue.symbols.modules import Resolvers
 
 IMPORTS = (IMPORTED,)
@@ -138,6 +138,11 @@ class FileGraph:
                 type_only, lazy = bool(flags & TYPE_ONLY), bool(flags & LAZY)
                 edges.append(Edge(path, file, line, names, kind, type_only, lazy))
         return edges
+
+    def statements(self, importer: str, imported: str) -> list[Import]:
+        """Return the import statements of one file that lead to another."""
+        links = self._index.links(importer, self.resolvers) if importer in self.scans else ()
+        return [each for file, kind, each in links if each and (file, kind) == (imported, "import")]
 
     def edge(self, importer: str, imported: str) -> Edge:
         """The strongest statement that links two neighbours, with the names of all of them."""

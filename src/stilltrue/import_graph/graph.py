@@ -11,6 +11,7 @@ from stilltrue.checkout import MAX_FILE_BYTES, Checkout, Tree, decode, normalise
 from stilltrue.checkout.paths import listed
 from stilltrue.checkout.tree import TOO_LARGE
 from stilltrue.errors import InvalidInputError, PathError, warn
+from stilltrue.import_graph.definition_impact import FIRST_TESTS, DefinitionImpact
 from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.impact import Impact
@@ -193,10 +194,14 @@ class ImportGraph:
         files = dict.fromkeys(map(view.test_file, _each(tests)))
         return runner_arguments(view, files, lambda path: normalise(view.spell(path)))
 
-    def impact(self, path: AnyPath, *, depth: int | None = 1) -> dict[str, Any]:
-        """A file's dependents, tests and dependencies, as `stilltrue impact --json` gives them."""
+    def impact(self, path: AnyPath, *, depth: int | None = 1, symbol: str = "") -> dict[str, Any]:
+        """A file's dependents, tests and dependencies, as `stilltrue impact --json` gives them.
+
+        A `symbol` adds that definition's `users` and `first_tests`.
+        """
         _check_depth(depth)
-        return Impact(self._view, path).data(depth)
+        data = Impact(self._view, path).data(depth)
+        return data | self._definition_impact(path, symbol).data() if symbol else data
 
     def why(self, importer: AnyPath, imported: AnyPath, *, implicit: bool = False) -> list[Edge]:
         """A shortest chain of imports between two files; empty if there is none.
@@ -205,11 +210,21 @@ class ImportGraph:
         """
         return self._view.why(importer, imported, implicit=implicit)
 
-    def format_impact(self, path: AnyPath, *, limit: int = 4000) -> str:
-        """Dependents, tests to run and dependencies, in at most `limit` characters."""
+    def format_impact(self, path: AnyPath, *, symbol: str = "", limit: int = 4000) -> str:
+        """Dependents, tests to run and dependencies, in at most `limit` characters.
+
+        With a `symbol`, it gives that definition's users and first tests instead.
+        """
         if limit < 1:
             raise InvalidInputError(f"limit must be 1 or more, not {limit}.")
+        if symbol:
+            return self._definition_impact(path, symbol).summary(limit)
         return Impact(self._view, path).summary(limit)
+
+    def _definition_impact(self, path: AnyPath, symbol: str) -> DefinitionImpact:
+        view, uses = self._view, self.uses(path, symbol)
+        first_tests = self.tests_for(path, symbol, FIRST_TESTS)
+        return DefinitionImpact(view, view.node(path), symbol, uses, first_tests)
 
     def stats(self) -> dict[str, Any]:
         """Counts of `files`, `edges`, `tests`, `languages` and `skipped`, and `skipped_files`."""

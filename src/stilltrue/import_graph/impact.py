@@ -1,15 +1,17 @@
 """What a change to one file can break: in brief for a model, as a tree for a person, or as data."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import cached_property
 from typing import Any
 
+from stilltrue.checkout.paths import listed
 from stilltrue.checkout.text import one_line
 from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.file_graph import DIRECT
 from stilltrue.import_graph.index import SAME_PACKAGE
+from stilltrue.import_graph.index_files import Taker, takers
+from stilltrue.import_graph.sections import Section, fill, title_of, within
 from stilltrue.import_graph.view import AnyPath, GraphView
 from stilltrue.languages.imports import shared_depth
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extension
@@ -29,16 +31,12 @@ class Impact:
     def summary(self, limit: int) -> str:
         importers = self._nearest_first(self._graph.dependents(self.file))
         edges = (self._view.spell_edge(self._graph.edge(f, self.file)) for f in importers)
-        direct = _Section("Direct dependents", len(importers), map(describe, edges), share=3)
+        direct = Section("Direct dependents", len(importers), map(describe, edges), share=3)
         heading, reach, others = self._heading(), self._reach(), self._sections()
-        growing = [direct, *others]
-        room = limit - sum(len(line) + 1 for line in heading + reach)
-        room -= sum(section.frame_length() for section in growing)
-        while growing := [section for section in growing if section.is_open]:
-            for section in growing:
-                room = section.grow(room)
-        text = "\n".join([*heading, direct.text(), *reach, *(other.text() for other in others)])
-        return text if len(text) <= limit else text[: limit - 1] + "…"
+        users = [direct, *self._through_index(share=3)]
+        fill([*users, *others], heading + reach, limit)
+        texts = [[section.text() for section in group] for group in (users, others)]
+        return within(limit, [*heading, *texts[0], *reach, *texts[1]])
 
     def tree(self, depth: int | None) -> str:
         branches = defaultdict(list)
@@ -46,12 +44,11 @@ class Impact:
             branches[edge.imported].append(edge)
         count = sum(map(len, branches.values()))
         title = "Direct dependents" if depth == 1 else "Dependents"
-        lines = [
-            *self._heading(),
-            _title(title, count),
-            *_draw(branches, self.file),
-            *self._reach(),
-        ]
+        lines = [*self._heading(), title_of(title, count), *_draw(branches, self.file)]
+        for section in self._through_index(share=len(self._takers)):
+            section.grow()
+            lines.append(section.text())
+        lines += self._reach()
         for section in self._sections(share=_LISTED_BELOW_A_TREE, with_package=False):
             section.grow()
             lines.append(section.text())
@@ -59,6 +56,7 @@ class Impact:
 
     def data(self, depth: int | None) -> dict[str, Any]:
         spell = self._view.spell
+        through_index = [each._asdict() for each in self._takers]
         return {
             "path": spell(self.file),
             "deleted": self._deleted,
@@ -66,11 +64,28 @@ class Impact:
                 {**self._view.spell_edge(edge)._asdict(), "distance": distance}
                 for distance, edge in self._dependents(depth)
             ],
+            **({"through_index": through_index} if through_index else {}),
             "by_distance": [len(ring) for ring in self._rings[1:]],
             "tests": list(map(spell, self._tests())),
             "dependencies": list(map(spell, self._graph.dependencies(self.file))),
             "skipped_files": self._graph.skipped,
         }
+
+    @cached_property
+    def _takers(self) -> list[Taker]:
+        spell = self._view.spell
+        found = {each.path: each for each in takers(self._graph, self.file)}
+        return [
+            found[path]._replace(path=spell(path), via=spell(found[path].via))
+            for path in self._nearest_first(found)
+        ]
+
+    def _through_index(self, share: int) -> list[Section]:
+        if not self._takers:
+            return []
+        lines = (describe(Edge(path, via, line, names)) for path, line, names, via in self._takers)
+        title = f"Through {listed(sorted({each.via for each in self._takers}))}"
+        return [Section(one_line(title), len(self._takers), lines, share)]
 
     def _dependents(self, depth: int | None) -> Iterator[tuple[int, Edge]]:
         """Yield each dependent's distance, and its edge that leads a step nearer to the file."""
@@ -109,13 +124,13 @@ class Impact:
         line = f"All dependents ({sum(sizes):,}), by distance: {', '.join(steps)}"
         return [line] if len(sizes) > 1 else []
 
-    def _sections(self, share: int = 1, *, with_package: bool = True) -> list["_Section"]:
+    def _sections(self, share: int = 1, *, with_package: bool = True) -> list[Section]:
         package = sorted(self._graph.dependents(self.file, [SAME_PACKAGE]))
         lists = {"Same package": package} if package and with_package else {}
         lists["Tests to run, nearest first"] = self._tests()
         lists["Direct dependencies"] = self._graph.dependencies(self.file)
         return [
-            _Section(title, len(files), map(self._view.spell, files), share)
+            Section(title, len(files), map(self._view.spell, files), share)
             for title, files in lists.items()
         ]
 
@@ -145,41 +160,3 @@ def _draw(branches: dict[str, list[Edge]], top: str) -> Iterator[str]:
         yield indent + ("└── " if is_last else "├── ") + describe(edge)
         indent += "    " if is_last else "│   "
         pending += [(indent, below) for below in reversed(branches[edge.importer])]
-
-
-def _title(title: str, count: int) -> str:
-    return f"{title} ({count:,}):" if count else f"{title}: none"
-
-
-class _Section:
-    """A titled list that takes lines while there is room, and says how many it left out."""
-
-    def __init__(self, title: str, count: int, items: Iterable[str], share: int) -> None:
-        self._heading = _title(title, count)
-        self._count = count
-        self._items = iter(items)
-        self._share = share
-        self._lines: list[str] = []
-        self.is_open = count > 0
-
-    def frame_length(self) -> int:
-        return len(self._heading) + len(self._ending(self._count)) + 1
-
-    def grow(self, room: int = sys.maxsize) -> int:
-        """Take this section's share of lines, and return the room that is left."""
-        for item in islice(self._items, self._share):
-            line = f"\n  {one_line(item)}"
-            if len(line) > room:
-                self.is_open = False
-                return room
-            self._lines.append(line)
-            room -= len(line)
-        self.is_open = len(self._lines) < self._count
-        return room
-
-    def text(self) -> str:
-        return self._heading + "".join(self._lines) + self._ending(self._count - len(self._lines))
-
-    @staticmethod
-    def _ending(left_out: int) -> str:
-        return f"\n  … and {left_out:,} more" if left_out else ""

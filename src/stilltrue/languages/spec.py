@@ -73,6 +73,8 @@ class Language(NamedTuple):
     It is given the importer, the imported name as written, and the file that this led to, if any.
     """
 
+    index_files: tuple[str, ...] = ()
+    """The names, without an extension, of files that offer other files' names as their own."""
     root_markers: tuple[str, ...] = ()
     """The names of files that mark a project's top folder where there is no git repository."""
     package_markers: tuple[str, ...] = ()

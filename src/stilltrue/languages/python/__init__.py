@@ -57,6 +57,7 @@ LANGUAGE = Language(
     receivers=("self", "cls"),
     member_separators=(".", "::", "#"),
     deciding_files=_deciding_files,
+    index_files=("__init__",),
     root_markers=("pyproject.toml", "setup.py"),
     configuration_as_code=(r"setup\.py",),
 )

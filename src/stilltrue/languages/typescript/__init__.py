@@ -66,6 +66,7 @@ LANGUAGE = Language(
     name_prefixes=("#", "$"),
     export_keywords=("export",),
     deciding_files=_deciding_files,
+    index_files=("index", "mod", "public-api", "public_api"),
     root_markers=("package.json",),
     manifests=(r"package\.json", r"[jt]sconfig.*\.json"),
     configuration_as_code=(r".*\.conf(ig)?\.[cm]?[jt]s", r"\.\w+rc\.[cm]?[jt]s"),

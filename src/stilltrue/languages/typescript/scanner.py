@@ -194,5 +194,5 @@ def _read_clause(clause: str) -> tuple[tuple[str, ...], int]:
     entries += [entry.split() for entry in braced.replace("}", "").split(",")]
     entries = [entry for entry in entries if entry]
     typed = [len(entry) in (2, 4) and entry[0] == "type" for entry in entries]
-    names = tuple(entry[is_type] for entry, is_type in zip(entries, typed, strict=True))
+    names = tuple(" ".join(entry[is_type:]) for entry, is_type in zip(entries, typed, strict=True))
     return names, TYPE_ONLY if declared_type or (typed and all(typed)) else 0

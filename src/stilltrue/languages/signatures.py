@@ -1,0 +1,32 @@
+"""The part of a function that its callers depend on."""
+
+from collections.abc import Iterator, Sequence
+
+from stilltrue.languages.outline import END, Definition
+
+_AFTER_NAME = ("(", "<", "[", "=", ":")
+_BODY_STARTS = (END, "{", "=>", "=")
+
+
+def signature_of(function: Definition) -> list[str]:
+    """Return the tokens of each overload's parameters and result, and whether it is async."""
+    return [
+        token
+        for piece in function.pieces
+        for token in _header(function.outline.tokens([piece]), function.short_name)
+    ]
+
+
+def _header(tokens: Sequence[str], name: str) -> Iterator[str]:
+    starts = (
+        n for n in range(1, len(tokens)) if tokens[n - 1] == name and tokens[n] in _AFTER_NAME
+    )
+    start = next(starts, 0)
+    yield from (token for token in tokens[:start] if token == "async")
+    depth, has_parameters = 0, False
+    for token in tokens[start:]:
+        if depth == 0 and token in _BODY_STARTS and (has_parameters or token in (END, "=>")):
+            return
+        depth += (token == "(") - (token == ")")
+        has_parameters |= token == ")"
+        yield token

@@ -1,0 +1,158 @@
+"""What an agent hears about one definition: from the tool, the command and the hook."""
+
+import json
+
+import pytest
+
+from stilltrue import ImportGraph, make_tools
+from stilltrue.agent_tools.conversation import Conversation
+from stilltrue.agent_tools.graphs import graph_on_demand
+from stilltrue.languages.reading import outline_of
+from stilltrue.languages.signatures import signature_of
+from tests.host_support import stilltrue
+
+SHOP = {
+    "shop/__init__.py": "from .cart import Cart\n",
+    "shop/cart.py": """\
+        class Cart:
+            def total(self, tax):
+                return tax
+
+            def clear(self):
+                return None
+
+
+        def empty():
+            return Cart()
+        """,
+    "app.py": """\
+        from shop import Cart
+        from shop.cart import empty
+
+
+        class Gift(Cart):
+            def total(self, tax): ...
+
+
+        def pay(other):
+            Cart().total(1)  # total
+            other.total(2)
+            return empty()
+        """,
+    "tests/test_cart.py": """\
+        from shop import Cart
+
+
+        def test_clear():
+            Cart().clear()
+
+
+        def test_sum():
+            assert Cart().total(1)
+        """,
+}
+
+
+@pytest.fixture(autouse=True)
+def shop(repo):
+    repo.write(SHOP)
+    repo.commit()
+
+
+def impact(memory, **arguments):
+    toolkit = make_tools(memory, ImportGraph.from_directory(memory.root))
+    return toolkit.get("impact_analysis").execute_sync({"file_path": "cart.py", **arguments})
+
+
+def test_the_tool_leads_with_users_and_first_tests(memory):
+    memory.store("`Cart.total` adds no fee.", file_path="shop/cart.py")
+    memory.store("`Cart.clear` keeps coupons.", file_path="shop/cart.py")
+    answer = impact(memory, symbol="Cart.total").output
+    assert answer.splitlines()[:9] == [
+        "Impact of changing Cart.total in shop/cart.py",
+        "Users (3):",
+        "  app.py:6 in Gift.total [override]",
+        "  app.py:10 in pay",
+        "  tests/test_cart.py:9 in test_sum",
+        "Possible users, by name alone (1):",
+        "  app.py:11 in pay",
+        "Tests to run first (2):",
+        "  tests/test_cart.py::test_sum",
+    ]
+    assert "adds no fee" in answer
+    assert "keeps coupons" not in answer
+
+
+@pytest.mark.parametrize("symbol", ["", "Cart"])
+def test_a_long_answer_is_cut_to_counts(memory, repo, symbol):
+    repo.write({f"users/u{n}.py": "from shop.cart import Cart\nCart()\n" for n in range(200)})
+    answer = impact(memory, symbol=symbol).output
+    assert len(answer) < 1500
+    assert "more" in answer
+    assert "tests/test_cart.py" in answer
+
+
+def test_a_mistyped_symbol_is_an_error_with_a_suggestion(memory):
+    result = impact(memory, symbol="Cart.totl")
+    assert result.is_error
+    assert "Cart.total" in result.output
+
+
+def test_the_command(repo):
+    arguments = "impact", "shop/cart.py", "--symbol", "empty"
+    assert "Users (1):\n  app.py:12 in pay\n" in stilltrue(repo.root, *arguments).stdout
+    (data,) = json.loads(stilltrue(repo.root, *arguments, "--json").stdout)
+    user = {"path": "app.py", "line": 12, "symbol": "pay", "certain": True, "kind": "reference"}
+    assert data["users"] == [user]
+    assert data["tests"] == ["tests/test_cart.py"]
+
+
+@pytest.fixture
+def edit(memory, repo):
+    def told(old, new):
+        repo.edit("shop/cart.py", old, new)
+        return Conversation("one", memory, graph_on_demand(repo.root)).after_edit("shop/cart.py")
+
+    return told
+
+
+def test_the_hook_names_the_users_of_a_new_signature_once(edit):
+    told = edit("total(self, tax)", "total(self, tax, fee)")
+    assert told.startswith("Cart.total has a new signature. Users (4):\n")
+    assert "  app.py:10 in pay\n" in told
+    assert told.endswith("  app.py:11 in pay (by name alone)")
+    assert edit("return tax", "return tax + fee") == ""
+
+
+def test_the_hook_names_what_still_uses_a_removed_definition(edit):
+    told = edit("def empty", "def blank")
+    assert told == "empty is gone. Still using it (2):\n  app.py:2 [import]\n  app.py:12 in pay"
+
+
+def test_the_hook_waits_for_a_broken_file_to_be_mended(edit):
+    assert edit("def empty():", "def empty(size:") == ""
+    assert "empty has a new signature" in edit("(size:", "(size):")
+
+
+def test_the_hook_does_not_blame_an_edit_for_earlier_changes(edit, memory, repo):
+    repo.edit("shop/cart.py", "def empty", "def blank")
+    Conversation("one", memory, None).before_edit("shop/cart.py")
+    assert edit("total(self, tax)", "total(\n        self,\n        tax,\n    )") == ""
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.py", "@cache(1)\ndef f(a, b=(1, 2)) -> PARAMETER:\n    return f(BODY)\n"),
+        ("a.ts", "export const f = async (a: {b: 1}, PARAMETER) => g(BODY)\n"),
+        ("a.ts", "export function f<T>(a: T): PARAMETER { return BODY }\n"),
+        ("a.go", "package a\nfunc (c *C) f(a int) (PARAMETER, error) { return BODY }\n"),
+        ("a.rs", "fn f(a: PARAMETER) -> u8 { BODY }\n"),
+        ("A.java", "class A { int f(PARAMETER a) { return BODY; } }\n"),
+        ("a.kt", "fun f(a: PARAMETER) = g(BODY)\n"),
+    ],
+)
+def test_a_signature_holds_the_header_and_not_the_body(path, source):
+    (function,) = (d for d in outline_of(path, source).definitions.values() if d.short_name == "f")
+    assert "PARAMETER" in signature_of(function)
+    assert "BODY" not in signature_of(function)
