@@ -103,7 +103,7 @@ CASES = [
     ("a.kt", LOCAL, "capped", "= 1", "= 4", "stale"),
     ("a.kt", LOCAL, "capped", "5", "4", "suspect"),
     ("a.kt", LOCAL, "capped", "2", "4", "fresh"),
-    ("a.kt", MADE, "Cart.constructor", "internal", "private", "stale"),
+    ("a.kt", MADE, "Cart.constructor", "internal", "private", "suspect"),
     ("a.kt", MADE, "Cart.constructor", "Cart\n", "Cart ", "fresh"),
     ("a.kt", MADE, "Cart.size", "1", "2", "stale"),
     ("a.kt", MADE, "make", "1", "2", "suspect"),

@@ -107,6 +107,12 @@ class Definition:
     def fingerprint(self) -> str:
         return fingerprint(self.tokens)
 
+    @cached_property
+    def headings(self) -> list[list[str]]:
+        """The tokens before its name, such as `partial class`, in each piece that has the name."""
+        pieces = (self.outline.tokens([piece]) for piece in self.pieces)
+        return [tokens[: tokens.index(self.name)] for tokens in pieces if self.name in tokens]
+
     @property
     def lines(self) -> list[str]:
         every = self.outline.lines

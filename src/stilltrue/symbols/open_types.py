@@ -42,13 +42,8 @@ def _has_part(outline: Outline, name: str) -> bool:
 def _declares(outline: Outline, name: str, language: Language) -> bool:
     """Return whether a file declares a type of its own, and does not just add to one."""
     definition = outline.definitions.get(name)
-    for piece in definition.pieces if definition else ():
-        tokens = outline.tokens([piece])
-        if name in tokens:
-            heading = tokens[: tokens.index(name)]
-            if not any(keyword in heading for keyword in language.extension_keywords):
-                return True
-    return False
+    headings = definition.headings if definition else ()
+    return any(set(heading).isdisjoint(language.extension_keywords) for heading in headings)
 
 
 def _nearest(path: str, candidates: list[str]) -> str:
