@@ -40,6 +40,14 @@ NO_ROUTE = Route(12.0, None)
 """A route that costs this much says no more than having none."""
 
 
+class _Alias(NamedTuple):
+    """The name that a file gives to something that it takes from a module."""
+
+    path: str
+    module: str
+    name: str
+
+
 class CallGraph:
     """Which blocks of some files may run which."""
 
@@ -49,7 +57,7 @@ class CallGraph:
         self._naming: dict[str, list[Block]] = defaultdict(list)
         self._named: dict[str, list[Block]] = defaultdict(list)
         self._subclasses: dict[str, list[str]] = defaultdict(list)
-        self._aliases: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._aliases: dict[str, list[_Alias]] = defaultdict(list)
         self._callers: dict[Block, list[tuple[Block, float]]] = {}
         self._module_files = cache(self._find_module_files)
         self._declared_names = cache(self._find_declared_names)
@@ -62,8 +70,9 @@ class CallGraph:
                 for base in block.bases:
                     self._subclasses[base].append(block.short_name)
             for alias, bindings in file.imports.items():
-                for name in {each.names[-1] for each in bindings if each.names} - {alias}:
-                    self._aliases[name].append((path, alias))
+                for module, names in bindings:
+                    if names and names[-1] != alias:
+                        self._aliases[names[-1]].append(_Alias(path, module, alias))
 
     def routes_to(self, target: Block) -> dict[Block, Route]:
         """Return the cheapest route from each block that has one, cheapest first."""
@@ -120,8 +129,17 @@ class CallGraph:
                 yield caller, cost + ambiguity
             else:
                 yield caller, cost + ambiguity + _NOT_IMPORTED
-        for path, alias in self._aliases[name]:
-            yield from ((caller, CALL) for caller in self._naming[alias] if caller.path == path)
+        yield from self._callers_by_alias(block, is_ambiguous=bool(namesakes))
+
+    def _callers_by_alias(self, block: Block, is_ambiguous: bool) -> _Steps:
+        """The code that imports a block under another name, or as its file's default export."""
+        aliases = self._aliases[block.short_name]
+        exported = [each.name for each in aliases if each.path == block.path and not each.module]
+        for name in (block.short_name, *exported):
+            for path, module, alias in self._aliases[name]:
+                is_unique = name == block.short_name and not is_ambiguous
+                if is_unique or block.path in self._module_files(path, module):
+                    yield from ((it, CALL) for it in self._files[path].all() if alias in it.names)
 
     def _imports_namesake(self, caller: Block, block: Block, namesakes: set[str]) -> bool:
         """Whether the caller's file takes the block's name from another file that defines it."""

@@ -6,6 +6,7 @@ from itertools import islice
 
 from stilltrue.import_graph.ranking.blocks import Block
 from stilltrue.import_graph.ranking.calls import CALL, NO_ROUTE, Route
+from stilltrue.languages.cases import Case
 
 _VARIED_PICKS = 10
 _SHORTLIST = 80
@@ -37,12 +38,12 @@ def varied(scores: Mapping[Block, float], routes: Mapping[Block, Route]) -> Iter
     yield from sorted((it for it in scores if it not in picked), key=lambda it: -scores[it])
 
 
-def in_turns(rankings: Sequence[Iterator[Block]], limit: int) -> list[Block]:
+def in_turns(rankings: Sequence[Iterator[Case]], limit: int) -> list[Case]:
     """Merge the rankings of several definitions, so that each has a case before any has two."""
-    chosen: dict[Block, None] = {}
+    chosen: dict[str, Case] = {}  # by id, since a runner cannot part two with the same title
     while len(chosen) < limit:
         turn = [case for ranking in rankings for case in islice(ranking, 1)]
         if not turn:
             break
-        chosen |= dict.fromkeys(sorted(turn, key=turn.count, reverse=True))
-    return list(chosen)[:limit]
+        chosen |= {case.id: case for case in sorted(turn, key=turn.count, reverse=True)}
+    return list(chosen.values())[:limit]

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.ranking.blocks import Block, FileBlocks
-from stilltrue.import_graph.ranking.calls import CallGraph
 from stilltrue.import_graph.ranking.changes import changed_blocks
 from stilltrue.import_graph.ranking.choice import in_turns, varied
 from stilltrue.import_graph.ranking.nearby import nearby_files
@@ -27,6 +26,7 @@ class Ranker:
 
     def __init__(self) -> None:
         self._kept: dict[tuple[str, bool], tuple[str, FileBlocks]] = {}
+        self._last_scorer: tuple[object, Scorer] | None = None
 
     def for_definitions(
         self, graph: FileGraph, path: str, names: Sequence[str], limit: int
@@ -80,17 +80,18 @@ class Ranker:
         if sum(len(text) for text, _ in self._kept.copy().values()) > _MAX_KEPT_CHARACTERS:
             self._kept = {key: kept for key, kept in self._kept.copy().items() if key[0] in changed}
         texts = {**nearby_files(graph, targets, tests), **changed}
-        files = {path: self._blocks(graph, path, text) for path, text in texts.items()}
-        cases = {b: c for path in files if path in tests for b, c in files[path].cases.items()}
-        code = [block for file in files.values() for block in file.definitions.values()]
-        calls = CallGraph(graph, files)
-        scorer = Scorer(calls, cases, code)
+        files = {path: self._blocks(graph, path, texts[path]) for path in sorted(texts)}
+        inputs, last = (graph, files, tests), self._last_scorer
+        if last is None or last[0] != inputs:
+            last = self._last_scorer = inputs, Scorer(*inputs)
+        scorer = last[1]
         rankings = []
         for target in targets:
-            routes = calls.routes_to(target)
-            ranking = varied(scorer.scores(target, routes), routes)
-            rankings.append(iter([target]) if target in cases else ranking)
-        return [cases[block] for block in in_turns(rankings, limit)]
+            routes = scorer.calls.routes_to(target)
+            is_case = target in scorer.cases
+            ranking = [target] if is_case else varied(scorer.scores(target, routes), routes)
+            rankings.append(map(scorer.cases.__getitem__, ranking))
+        return in_turns(rankings, limit)
 
     def _every_case(self, graph: FileGraph, tests: Sequence[str]) -> Iterator[Case]:
         for test in tests:

@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 
-from stilltrue.import_graph.ranking.blocks import Block
+from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.import_graph.ranking.blocks import Block, FileBlocks
 from stilltrue.import_graph.ranking.calls import NO_ROUTE, CallGraph, Route
 from stilltrue.import_graph.ranking.words import words_of, words_of_path
-from stilltrue.languages.cases import Case
 
 # Scores are logarithms of odds. The weights were fitted to traced test suites, then rounded.
 _ROUTE = 0.4
@@ -20,13 +20,17 @@ _NEAR_COST = 4.0
 
 
 class Scorer:
-    """Scores a fixed set of cases against any definition."""
+    """Scores the cases of some files against any definition."""
 
-    def __init__(
-        self, calls: CallGraph, cases: Mapping[Block, Case], code: Sequence[Block]
-    ) -> None:
-        self._calls = calls
-        self._cases = cases
+    def __init__(self, graph: FileGraph, files: Mapping[str, FileBlocks], tests: set[str]) -> None:
+        self.calls = CallGraph(graph, files)
+        self.cases = cases = {
+            block: case
+            for path, file in files.items()
+            if path in tests
+            for block, case in file.cases.items()
+        }
+        code = [block for file in files.values() for block in file.definitions.values()]
         self._bodies = _WordIndex(cases, lambda case: case.words)
         self._titles = _WordIndex(cases, lambda case: words_of(case.name))
         self._paths = _WordIndex(cases, lambda case: words_of_path(case.path))
@@ -35,10 +39,10 @@ class Scorer:
 
     def scores(self, target: Block, routes: Mapping[Block, Route]) -> dict[Block, float]:
         """Score every case, given the routes that lead to `target`."""
-        owner = self._calls.owner_of(target)
-        to_owner = self._calls.routes_to(owner) if owner else {}
+        owner = self.calls.owner_of(target)
+        to_owner = self.calls.routes_to(owner) if owner else {}
         scores = {}
-        for block, case in self._cases.items():
+        for block, case in self.cases.items():
             cost = routes.get(block, NO_ROUTE).cost
             scores[block] = -(
                 _ROUTE * cost

@@ -11,10 +11,13 @@ _SETUP_NAME = re.compile(r"(?:async)?set_?up(?:_?(?:method|function|class|module
 _FIXTURE = re.compile(r"^\s*+@(?:\w++\.)*+fixture\b", re.MULTILINE)
 _AUTOUSE = re.compile(r"\bautouse\s*+=\s*+True\b")
 _SKIP = re.compile(r"\b(?:skip(?:if|If|Unless|Test)?|xfail|importorskip|expectedFailure)\b")
+_CHECKS = re.compile(r"assert|pytest|unittest|TestCase")
 _NOT_A_TEST = re.compile(r"^\s*+__test__\s*+=\s*+False\b", re.MULTILINE)
 
 
 def find(path: str, outline: Outline) -> list[Case]:
+    if f"/{path}".endswith("/tests.py") and not any(map(_CHECKS.search, outline.lines)):
+        return []  # as often a library's own module, whose `test_odd` is a predicate
     top_level = outline.members_of("")
     marks = outline.find("pytestmark")
     may_be_skipped = bool(marks and _SKIP.search(_text(marks)))
