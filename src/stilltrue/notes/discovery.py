@@ -84,7 +84,7 @@ def instruction_files(present: Present) -> list[str]:
 def named_files(present: Present, names: Iterable[str | PathLike[str]]) -> list[str]:
     """Return the files that a user named, and the Markdown files in the folders named."""
     checkout = present.checkout
-    found = []
+    found: list[str] = []
     for name in names:
         path = checkout.relative(name)
         if checkout.is_folder(path):

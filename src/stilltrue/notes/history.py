@@ -117,6 +117,11 @@ class History:
             raise MissingHistoryError
         return list(_commits(iter(output.split("\0"))))
 
+    def changes(self, paths: Sequence[str], *options: str) -> Iterator[Commit]:
+        """Yield what `log` finds, merges last, since a merge usually repeats another's change."""
+        yield from self.log(paths, "--no-merges", *options)
+        yield from self.log(paths, "--merges", "-m", *options)
+
     def parents(self, commit: str) -> list[str]:
         """Return the parents of a commit that this clone has."""
         if commit in self.shallow_ends:

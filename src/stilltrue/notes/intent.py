@@ -39,12 +39,21 @@ _PAST_TITLE = re.compile(
 _PAST_COLUMN = re.compile(
     rf"^\W*(?:{_BAD}|was|previous(?:ly)?|former(?:ly)?|legacy|replaces)\b|[❌🚫✗✘]", re.IGNORECASE
 )
+_EXAMPLE = re.compile(
+    r"\b(?:e\.?g|examples?|for\s+instance|such\s+as|like|naming)\b(?![/.]\w)", re.I
+)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|--(?=\s)|<!--)(.*)")
 
 
 def speaks_of_the_past(sentence: str) -> bool:
     """Return whether a sentence says that something is gone. `CODE` stands for inline code."""
     return bool(_PAST.search(sentence))
+
+
+def start_of_examples(text: str) -> int | None:
+    """Return where some words begin to give examples, which need not exist; None if they do not."""
+    match = _EXAMPLE.search(text)
+    return match.start() if match else None
 
 
 def introduces_the_past(text: str) -> bool:

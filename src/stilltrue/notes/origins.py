@@ -139,7 +139,8 @@ class Origins:
         """Return a blob's words with single spaces between, so that wrapping does not count."""
         if blob not in self._texts:
             assert blob
-            self._texts[blob] = " ".join(decode(self._history.read_blob(blob) or b"").split())
+            text = decode(self._history.read_blob(blob) or b"").replace("\\_", "_")
+            self._texts[blob] = " ".join(text.split())
         return self._texts[blob]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -25,7 +24,19 @@ class Reference(NamedTuple):
     written: str
     """The text by which it is recognised in earlier versions of the file."""
     setting: Setting
+    is_illustration: bool = False
+    """Whether its sentence offers it as an example, which need not exist."""
+    parameters: tuple[str, ...] = ()
+    """The names between the brackets after a function's name."""
+    drawing: frozenset[str] = frozenset()
+    """All the paths of the drawn tree that it is in."""
 
+
+COMMON_EXTENSIONS = {
+    *(extension for language in LANGUAGES for extension in language.extensions),
+    *("cfg", "css", "html", "ini", "json", "md", "proto", "sh", "sql", "toml", "txt", "xml"),
+    *("yaml", "yml"),
+}
 
 _SHELLS = {"", "sh", "bash", "zsh", "fish", "shell", "console", "powershell", "ps1", "pwsh", "cmd"}
 _PLAIN = {*_SHELLS, "text", "txt", "plain", "plaintext", "tree"}
@@ -41,8 +52,11 @@ _FILE_NAME = re.compile(r"[\w.@+\[\]-]*\.[A-Za-z]\w*|[A-Z]\w+file|justfile")
 _SEPARATORS = "|".join(
     sorted({re.escape(mark) for each in LANGUAGES for mark in each.member_separators}, reverse=True)
 )
+_SEPARATOR = re.compile(_SEPARATORS)
 _NAME = re.compile(rf"(?<!\w)[^\W\d]\w*+(?:(?:{_SEPARATORS})[^\W\d]\w*+)*+")
 _COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]")
+_CALL = re.compile(r"[?!]?(?:\(.*)?")
+_PARAMETER = re.compile(r"[(,] *+([^\W\d]\w++)(?=\??[ ]*+[,:=)])")
 _PATH_LIKE = re.compile(r"(?<![\w./-])[\w.-]*+/[\w./-]*+")
 
 _TASK = re.compile(
@@ -60,8 +74,11 @@ def references_of(statement: Statement) -> list[Reference]:
     found: dict[tuple[Kind, tuple[str, ...]], Reference] = {}
     for span in statement.spans:
         for reference in _in_span(span, statement.block):
+            if span.is_illustration:
+                reference = reference._replace(is_illustration=True)
             found.setdefault((reference.kind, reference.parts), reference)
-    words = "".join(span.text for span in statement.spans if span.kind in ("text", "code"))
+    spans = (span for span in statement.spans if not span.is_illustration)
+    words = "".join(span.text for span in spans if span.kind in ("text", "code"))
     versions = (
         Reference("version", match[0], (match[1], match[2]), match[2], "prose")
         for match in _VERSION.finditer(" ".join(words.replace(":", " ").split()))
@@ -72,15 +89,15 @@ def references_of(statement: Statement) -> list[Reference]:
 def _in_span(span: Span, block: Block | None) -> Iterator[Reference]:
     if span.kind == "link":
         yield from _linked(span.text)
-    elif span.kind == "tree":
-        yield from _drawn(span.text)
+    elif span.kind == "tree" and block:
+        yield from _drawn(span.text, block.drawing)
     else:
         text = _URL.sub(" ", span.text)
         setting: Setting = "prose" if span.kind == "text" else "marked"
         if block and block.language not in _PLAIN:
             setting = "example"
         yield from _paths(text, setting)
-        yield from _names(text, "example" if block else setting, block)
+        yield from _names(text, "example" if block else setting)
         if setting == "marked":
             for match in _TASK.finditer(text):
                 task = match[2].rstrip(".:")
@@ -94,10 +111,10 @@ def _linked(target: str) -> Iterator[Reference]:
         yield Reference("path", path, (path,), path.rpartition(" ")[2], "link")
 
 
-def _drawn(path: str) -> Iterator[Reference]:
+def _drawn(path: str, drawing: frozenset[str]) -> Iterator[Reference]:
     if _PATH.fullmatch(path) and not _PLACEHOLDER.search(path) and path.strip("./"):
         name = path.rstrip("/").rpartition("/")[2]
-        yield Reference("path", path.removeprefix("./"), (path,), name, "tree")
+        yield Reference("path", path.removeprefix("./"), (path,), name, "tree", drawing=drawing)
 
 
 def _paths(text: str, setting: Setting) -> Iterator[Reference]:
@@ -133,25 +150,22 @@ def _trimmed(word: str) -> str:
     return word
 
 
-def _names(text: str, setting: Setting, block: Block | None) -> Iterator[Reference]:
-    for match in _NAME.finditer(_PATH_LIKE.sub(" ", text)):
-        parts = tuple(re.split(_SEPARATORS, match[0]))
-        if len(match[0]) > _LONGEST_WORD or (block and parts[0] in _declared_in(block)):
+def _names(text: str, setting: Setting) -> Iterator[Reference]:
+    text = _PATH_LIKE.sub(" ", text)
+    for match in _NAME.finditer(text):
+        written = match[0]
+        parts = tuple(_SEPARATOR.split(written))
+        is_file = len(parts) > 1 and parts[-1] in COMMON_EXTENSIONS
+        if len(written) > _LONGEST_WORD or (is_file and not text.startswith("(", match.end())):
             continue
         # A plain word is a name only where it is all of a piece of inline code.
-        is_whole = setting == "marked" and text.partition("(")[0].lstrip(".@") == match[0]
+        is_whole = setting == "marked" and match.start() <= 1 and _CALL.fullmatch(text, match.end())
         is_member = len(parts) > 1 and parts[-2][0].isupper()
-        if is_whole or is_member or _COMPOUND.search(match[0]):
-            yield Reference("name", match[0], parts, match[0], setting)
+        if is_whole or is_member or is_compound(written):
+            parameters = tuple(_PARAMETER.findall(text, match.end())) if is_whole else ()
+            yield Reference("name", written, parts, written, setting, parameters=parameters)
 
 
-@lru_cache(maxsize=1)
-def _declared_in(block: Block) -> set[str]:
-    """Return the names that an example seems to define for itself."""
-    text = f"\n{block.text}"
-    return {
-        name.lstrip(".")
-        for language in LANGUAGES
-        if block.language in (language.name, *language.extensions)
-        for name in language.declared_names(text)
-    }
+def is_compound(word: str) -> bool:
+    """Return whether a word is spelled as only code spells one: `camelCase` or `snake_case`."""
+    return bool(_COMPOUND.search(word))

@@ -23,14 +23,17 @@ class Span(NamedTuple):
 
     kind: SpanKind
     text: str
+    is_illustration: bool = False
+    """Whether it follows words such as "for example" in its sentence."""
 
 
 class Block(NamedTuple):
     """A block of code."""
 
     language: str
-    text: str
     line: int
+    drawing: frozenset[str]
+    """The paths that it draws as a tree."""
 
 
 @dataclass
@@ -121,9 +124,9 @@ class _Reader:
     def _read_block(self, token: Token) -> None:
         first_line = _lines(token)[0] + (token.type == "fence")
         language = re.split(r"[^\w+#-]", token.info.strip().lower())[0]
-        block = Block(language, token.content, first_line)
         lines = token.content.split("\n")
         drawn = entries_of(lines)
+        block = Block(language, first_line, frozenset(drawn.values()))
         for offset in intent.current_lines(language, lines):
             line, number = lines[offset], first_line + offset
             span = Span("tree", drawn[offset]) if offset in drawn else Span("block", line)
@@ -202,9 +205,19 @@ def _current_spans(spans: list[Span]) -> list[Span]:
         first, *rest = intent.SENTENCE_END.split(span.text) if span.kind == "text" else [span.text]
         sentences[-1].append(Span(span.kind, first))
         sentences += ([Span("text", part)] for part in rest)
-    kept = []
+    kept: list[Span] = []
     for sentence in sentences:
         words = "".join(span.text if span.kind == "text" else "CODE" for span in sentence)
         if not intent.speaks_of_the_past(" ".join(words.split())):
-            kept += sentence
+            kept += _with_illustrations_marked(sentence)
     return kept
+
+
+def _with_illustrations_marked(sentence: list[Span]) -> Iterator[Span]:
+    is_illustration = False
+    for span in sentence:
+        start = intent.start_of_examples(span.text) if span.kind == "text" else None
+        if start is not None and not is_illustration:
+            yield Span("text", span.text[:start])
+            span, is_illustration = Span("text", span.text[start:]), True
+        yield span._replace(is_illustration=is_illustration)

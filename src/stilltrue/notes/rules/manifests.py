@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from stilltrue.languages import LANGUAGES
 from stilltrue.notes.discovery import is_sample
-from stilltrue.notes.history import Commit, History, when
+from stilltrue.notes.history import History, when
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import Reference
@@ -69,16 +69,15 @@ class _ManifestRule(Rule):
         files = self._files(reference, commit)
         return [path for path, text in files.items() if self._bears_out(reference, text)]
 
-    def _changed_by(self, reference: Reference, paths: list[str], since: str) -> Commit | None:
-        """Return the commit after which the files no longer agreed; None if it is uncommitted."""
+    def _when_changed(self, reference: Reference, paths: list[str], since: str) -> str:
+        """Return the phrase that names the commit after which the files no longer agreed."""
         if self._agreeing(reference, self.history.head):
-            return None
-        commits = self.history.log(paths, "-m", f"{since}..HEAD")
-        for commit in commits:
+            return when(None)
+        for commit in self.history.changes(paths, f"{since}..HEAD"):
             before = (self.history.read(p, path) for p in commit.parents for path in commit.changes)
             if any(self._bears_out(reference, text) for text in before):
-                return commit
-        return commits[0] if commits else None
+                return when(commit)
+        return f"after {since:.7}"
 
 
 class TaskRule(_ManifestRule):
@@ -89,17 +88,25 @@ class TaskRule(_ManifestRule):
 
     def is_missing(self, mention: Mention) -> bool:
         runner = mention.reference.parts[0]
-        return runner not in ("pnpm", "yarn", "bun")  # `yarn install` is no task
+        is_task = runner not in ("pnpm", "yarn", "bun")  # `yarn install` is none
+        return is_task and not self._is_a_file(mention.reference)
 
     def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
         reference = mention.reference
         paths = self._agreeing(reference, origin.commit)
         if not paths:
             return None
-        if any(map(self.present.checkout.why_hidden, paths)):
+        if any(map(self.present.checkout.why_hidden, paths)) or self._is_a_file(reference):
             return FRESH
-        commit = self._changed_by(reference, paths, origin.commit)
-        return Verdict("suspect", f"`{reference.text}` was removed from {paths[0]} {when(commit)}")
+        phrase = self._when_changed(reference, paths, origin.commit)
+        return Verdict("suspect", f"`{reference.text}` was removed from {paths[0]} {phrase}")
+
+    def _is_a_file(self, reference: Reference) -> bool:
+        """Return whether a script in a folder of tasks has the task's name, as mise allows."""
+        name = re.escape(reference.parts[1].replace(":", "/"))
+        return any(
+            map(re.compile(rf"tasks/{name}(?:\.\w+|/_default)?$").search, self.present.files)
+        )
 
     def _file_names(self, reference: Reference) -> str:
         return _RUNNERS[reference.parts[0].split()[0]][0]
@@ -132,10 +139,9 @@ class VersionRule(_ManifestRule):
         path = next((path for path in paths if path in current), None)
         if path is None:
             return FRESH
-        commit = self._changed_by(reference, paths, origin.commit)
-        return Verdict(
-            "stale", f"`{reference.text}` became {current[path]} in {path}, {when(commit)}"
-        )
+        phrase = self._when_changed(reference, paths, origin.commit)
+        reason = f"`{reference.text}` was changed {phrase}, and {path} now has {current[path]}"
+        return Verdict("stale", reason)
 
     def _current(self, reference: Reference) -> dict[str, str]:
         """Return the first version that each manifest now gives for the package."""

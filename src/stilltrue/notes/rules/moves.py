@@ -65,10 +65,9 @@ class Moves:
         if path in history.index(head):
             return Fate(None, _destination(path, history.entries(head), self._uncommitted_renames))
         commit = self._deletions.get(path) if path in self._expected else None
-        if commit is None:  # with -m, since a merge may be what deleted it
+        if commit is None:
             commits = f"{since}..{head}" if since else head
-            found = history.log([path], "-1", "-m", "--diff-filter=D", commits)
-            commit = found[0] if found else None
+            commit = next(history.changes([path], "-1", "--diff-filter=D", commits), None)
         return commit and Fate(
             commit, _destination(path, commit.changes, history.renames(commit.id))
         )

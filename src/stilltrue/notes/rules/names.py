@@ -1,166 +1,130 @@
-"""Names that were defined when they were written, and are gone from the code or their class."""
+"""Names that were defined when they were written, and are gone from the code or their owner."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from stilltrue.languages import language_of
-from stilltrue.languages.reading import declared_names
+from stilltrue.notes.history import when
 from stilltrue.notes.origins import Origin
-from stilltrue.notes.references import Reference
-from stilltrue.notes.rules.definitions import PastDefinitions, Site, sites_in
+from stilltrue.notes.references import Reference, is_compound
+from stilltrue.notes.rules.current_code import CurrentCode
+from stilltrue.notes.rules.past_code import PastCode
 from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
+from stilltrue.notes.rules.sites import Site, parameters_of, sites_in
 
 _SHORTEST_NAME = 4
-_MOST_BASES = 20
 
 
 class NameRule(Rule):
-    """Reports a name only if no code holds it any more, or if its class has lost it."""
+    """Reports a name that no code holds, a member that its class lost, or a lost parameter."""
 
-    _files: dict[str, list[str]]
-    _past: PastDefinitions
+    _now: CurrentCode
+    _past: PastCode
 
     def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
         words = {part for mention in mentions for part in mention.reference.parts}
-        self._files = self.present.files_with(words)
-        self._classes: dict[str, list[Site]] = {}
-        self._declared: dict[str, set[str]] = {}
-        sought: set[str] = set()
-        doubted = []
-        for mention in mentions:
-            reference = mention.reference
-            if missing := self._missing(reference):
-                sought.update(missing)
-                doubted.append(mention)
-            elif self._lacks_member(reference):
-                sought.add(reference.parts[-2])
-                doubted.append(mention)
-        self._past = PastDefinitions(self.present, self.history, sought)
-        return doubted
+        self._now = CurrentCode(self.present, words)
+        sought = {mention: self._words_to_seek(mention.reference) for mention in mentions}
+        self._past = PastCode(self.present, self.history, set().union(*sought.values()))
+        return [mention for mention in mentions if sought[mention]]
 
     def is_missing(self, mention: Mention) -> bool:
-        return super().is_missing(mention) and bool(self._missing(mention.reference))
+        reference = mention.reference
+        is_lost = any(map(is_compound, self._lost_words(reference)))
+        return super().is_missing(mention) and (is_lost or self._lacks_member(reference))
 
     def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
         reference = mention.reference
-        missing = self._missing(reference)
-        if not missing:
-            return self._judge_member(reference, origin)
-        for word in missing:
-            sites = self._past.sites(origin.commit, word, word)
+        if self._lost_words(reference):
+            verdict = self._judge_words(reference, origin.commit)
+        elif self._lacks_member(reference):
+            verdict = self._judge_member(reference, origin.commit)
+        else:
+            verdict = self._judge_parameters(reference, origin.commit)
+        if verdict and verdict != FRESH and self._is_sparse:
+            reason = "is not in this sparse checkout. Run `git sparse-checkout disable`."
+            return Verdict("unverified", f"`{reference.text}` {reason}")
+        return verdict
+
+    def _words_to_seek(self, reference: Reference) -> list[str]:
+        """Return the words by which to find what a reference meant; none if it holds now."""
+        if lost := self._lost_words(reference):
+            return lost
+        if self._lacks_member(reference):
+            return [reference.parts[-2]]
+        return [reference.parts[-1]] if self._lost_parameters(reference) else []
+
+    def _lost_words(self, reference: Reference) -> list[str]:
+        long_enough = (part for part in reference.parts if len(part) >= _SHORTEST_NAME)
+        return [part for part in long_enough if not self._now.has_word(part)]
+
+    def _lacks_member(self, reference: Reference) -> bool:
+        *owners, member = reference.parts
+        is_member = bool(owners) and owners[-1][0].isupper()
+        return is_member and self._now.lacks_member(owners[-1], member)
+
+    def _lost_parameters(self, reference: Reference) -> list[str]:
+        sites = self._now.sites(reference.parts[-1]) if reference.parameters else []
+        # Parameters may have become the keys of an object, so a word anywhere in it will do.
+        code = "\n".join(line for site in sites for line in site.definition.lines)
+        return [name for name in reference.parameters if sites and name not in code]
+
+    def _judge_words(self, reference: Reference, then: str) -> Verdict | None:
+        for word in self._lost_words(reference):
+            sites = self._past.sites(then, word, word)
             if not sites:
                 continue
-            if self._is_sparse:
-                reason = "is not in this sparse checkout. Run `git sparse-checkout disable`"
-                return Verdict("unverified", f"`{reference.text}` {reason}")
             position = reference.parts.index(word)
-            owner = reference.parts[position - 1] if position else ""
-            owned = [site for site in sites if _is_owned_by(site, owner)]
+            owned = [
+                s for s in sites if position and _is_owned_by(s, reference.parts[position - 1])
+            ]
             site = (owned or sites)[0]
             self.present.watch(site.path)
             # An example's bare name may be its own, or a library's.
-            is_certain = reference.setting != "example" or bool(owned)
+            is_certain = owned or not (reference.setting == "example" or reference.is_illustration)
             shown = reference.text if word == reference.parts[-1] else word
-            fate = self._past.fate(site, origin.commit, word)
+            fate = self._past.fate(site, then, word)
             return Verdict("stale" if is_certain else "suspect", f"`{shown}` {fate}")
         return None
 
-    def _judge_member(self, reference: Reference, origin: Origin) -> Verdict | None:
+    def _judge_member(self, reference: Reference, then: str) -> Verdict | None:
         *_, owner, member = reference.parts
-        sites = self._past.sites(origin.commit, f"{owner}.{member}", owner)
+        sites = self._past.sites(then, f"{owner}.{member}", owner)
         if not sites:
             return None
-        if self._is_sparse or self._may_inherit(owner, member):
+        if self._now.may_inherit(owner, member):
             return FRESH
-        has_bases = any(site.definition.heritage for site in self._class(owner))
-        fate = self._past.fate(sites[0], origin.commit, owner)
+        # A base that is not in the project may have the member.
+        has_bases = any(site.definition.heritage for site in self._now.sites(owner))
+        fate = self._past.fate(sites[0], then, owner)
         return Verdict("suspect" if has_bases else "stale", f"`{reference.text}` {fate}")
 
-    def _missing(self, reference: Reference) -> list[str]:
-        """Return the parts of a name that no code holds."""
-        for part in reference.parts:
-            for path in self._files[part][:1]:
-                self.present.watch(path)
-        return [p for p in reference.parts if len(p) >= _SHORTEST_NAME and not self._files[p]]
+    def _judge_parameters(self, reference: Reference, then: str) -> Verdict | None:
+        name = reference.parts[-1]
+        for site in self._past.sites(then, name, name):
+            had = parameters_of(site.definition)
+            if lost := [each for each in self._lost_parameters(reference) if each in had]:
+                listed = ", ".join(f"`{each}`" for each in lost)
+                phrase = self._when_lost(site, lost[0], then)
+                return Verdict("suspect", f"`{reference.text}` stopped taking {listed} {phrase}")
+        return None
 
-    def _lacks_member(self, reference: Reference) -> bool:
-        """Return whether it is `Class.member`, and the class is here without that member."""
-        if len(reference.parts) < 2 or not reference.parts[-2][0].isupper():
-            return False
-        *_, owner, member = reference.parts
-        declaring = self._declaring(owner)
-        if any(f".{member}" in self._declared[path] for path in declaring):  # without parsing
-            return False
-        return bool(self._class(owner)) and not self._has_member(owner, member)
+    def _when_lost(self, site: Site, parameter: str, then: str) -> str:
+        def is_in(text: str) -> bool:
+            sites = sites_in(site.path, text, site.name)
+            return any(parameter in parameters_of(each.definition) for each in sites)
 
-    def _declaring(self, name: str) -> list[str]:
-        """Return the files that seem to declare a name."""
-        if name not in self._files:
-            self._files |= self.present.files_with([name])
-        paths = [path for path in self._files[name] if language_of(path)]
-        for path in paths:
-            if path not in self._declared:
-                text = self.present.checkout.read_text(path) or ""
-                self._declared[path] = declared_names(path, text)
-        declaring = [path for path in paths if name in self._declared[path]]
-        for path in declaring:
-            self.present.watch(path)
-        return declaring
-
-    def _class(self, name: str) -> list[Site]:
-        if name not in self._classes:
-            self._classes[name] = [
-                site
-                for path in self._declaring(name)
-                for site in sites_in(path, self.present.read(path), name)
-            ]
-        return self._classes[name]
-
-    def _has_member(self, owner: str, member: str) -> bool:
-        """Return whether a class defines a member, or seems to have a field of that name."""
-        for path in self._declaring(owner):
-            if any(sites_in(path, self.present.read(path), f"{owner}.{member}")):
-                return True
-        field = re.compile(
-            rf"^\s*(?:\w+[ .>-]+){{0,4}}[@$:]?{member}\b[?!]?\s*(?:[:=;,]|$|\s[\w*\[])"
-        )
-        own_lines = (line for site in self._class(owner) for line in _outside_methods(site))
-        assigned = re.compile(rf"(?:\.|->|@){member}\s*(?::[^=\n]+)?=(?!=)")
-        every_line = (line for site in self._class(owner) for line in site.definition.lines)
-        return any(map(field.match, own_lines)) or any(map(assigned.search, every_line))
-
-    def _may_inherit(self, owner: str, member: str) -> bool:
-        """Return whether a type that the class extends, mixes in or embeds has the member."""
-        seen, pending = {owner}, [owner]
-        while pending and len(seen) < _MOST_BASES:
-            for site in self._class(pending.pop()):
-                named = set(re.findall(r"\b[A-Z]\w+", "\n".join(_outside_methods(site)))) - seen
-                self._files |= self.present.files_with(named - self._files.keys())
-                if any(self._has_member(name, member) for name in named):
-                    return True
-                bases = named.intersection(site.definition.outline.tokens(site.definition.heritage))
-                seen |= bases
-                pending += sorted(bases)
-        return False
+        assert self.history.head
+        if is_in(self.history.read(self.history.head, site.path)):
+            return when(None)
+        commit = self._past.last_commit_with(site.path, parameter, then, is_in)
+        return when(commit) if commit else f"after {then:.7}"
 
     @cached_property
     def _is_sparse(self) -> bool:
-        answer = self.history.ask("config", "--type=bool", "core.sparseCheckout")
-        return answer == "true\n"
-
-
-def _outside_methods(site: Site) -> list[str]:
-    """Return the lines of a class that are in none of its methods, without comments."""
-    definition = site.definition
-    methods = (member for member in definition.members if member.kind == "function")
-    inside = {n for each in methods for first, last in each.spans for n in range(first, last + 1)}
-    numbers = (n for first, last in definition.spans for n in range(first, last + 1))
-    lines = (definition.outline.lines[number - 1] for number in numbers if number not in inside)
-    return [line for line in lines if not line.lstrip().startswith(("/", "*", "# "))]
+        return self.history.ask("config", "--type=bool", "core.sparseCheckout") == "true\n"
 
 
 def _is_owned_by(site: Site, owner: str) -> bool:
     """Return whether `owner` names a definition's class, its file or its folder."""
     *folders, file = site.path.split("/")
-    return bool(owner) and owner in (site.definition.owner, file.partition(".")[0], *folders[-1:])
+    return owner in (*site.name.split(".")[:-1], file.partition(".")[0], *folders[-1:])

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from stilltrue.checkout.paths import folders_above
-from stilltrue.languages import LANGUAGES
+from stilltrue.checkout.submodules import SUBMODULE_MODE
 from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.history import History
 from stilltrue.notes.origins import Origin
-from stilltrue.notes.present import Present
-from stilltrue.notes.references import Reference
+from stilltrue.notes.present import PathIndex, Present
+from stilltrue.notes.references import COMMON_EXTENSIONS, Reference
 from stilltrue.notes.rules.moves import Moves
 from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
-
-_COMMON_EXTENSIONS = "cfg css html ini json lock md proto sh sql toml txt xml yaml yml"
 
 
 class PathRule(Rule):
@@ -23,6 +21,7 @@ class PathRule(Rule):
     def __init__(self, present: Present, history: History) -> None:
         super().__init__(present, history)
         self._moves = Moves(present, history)
+        self._real_drawings: dict[tuple[frozenset[str], Origin], bool] = {}
 
     def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
         doubted = [mention for mention in mentions if not self._holds(mention)]
@@ -32,18 +31,22 @@ class PathRule(Rule):
         return doubted
 
     def is_missing(self, mention: Mention) -> bool:
-        return super().is_missing(mention) and not self._found_by_suffix(mention.reference)
+        reference = mention.reference
+        if not super().is_missing(mention) or self._found_by_suffix(reference):
+            return False
+        # Without history, `owner/repo` and `/api/users` must be told from paths by their looks.
+        stem, _, extension = reference.parts[0].rpartition("/")[2].rpartition(".")
+        top, slash, _ = posixpath.normpath(reference.parts[0]).partition("/")
+        is_in_a_folder = bool(slash) and top in self.present.index.folders
+        return is_in_a_folder or (bool(stem) and extension in self._extensions)
 
     def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
         reference = mention.reference
         then = self.history.index(origin.commit)
+        if reference.drawing and not self._draws_the_project(reference, origin):
+            return None
         exact = [place for place in _places(reference, origin.file) if place in then]
-        meant = exact[:1] or [
-            path
-            for suffix in _suffixes(reference)[:1]
-            for path in then.ending_in(suffix)
-            if not is_sample(path) and (path in then.folders or not _names_folder(reference))
-        ]
+        meant = exact[:1] or _loosely_meant(reference, then)
         if not meant:
             return None
         if any(self._is_there(path) for path in meant):
@@ -62,13 +65,29 @@ class PathRule(Rule):
     def judge_unknown(self, mention: Mention) -> Verdict | None:
         file, reference = mention
         has_parts = "/" in reference.parts[0].strip("./")
-        if not has_parts or reference.setting == "example" or self._found_by_suffix(reference):
+        is_example = reference.setting == "example" or reference.is_illustration
+        if not has_parts or is_example or self._found_by_suffix(reference):
             return None
         for place in _places(reference, file):
-            if self._moves.was_deleted(place) and not self._is_there(place):
+            is_whole = place.endswith(posixpath.normpath(reference.parts[0]).lstrip("./"))
+            if is_whole and self._moves.was_deleted(place) and not self._is_there(place):
                 fate = self._moves.fate(place)
                 return fate and Verdict("suspect", f"`{reference.text}` {fate}")
         return None
+
+    def _draws_the_project(self, reference: Reference, origin: Origin) -> bool:
+        """Return whether half of a drawing existed. Else it is a template, or another diagram."""
+        key = reference.drawing, origin
+        if key not in self._real_drawings:
+            then = self.history.index(origin.commit)
+            entries = [reference._replace(parts=(path,)) for path in reference.drawing]
+            real = sum(
+                any(place in then for place in _places(entry, origin.file))
+                or bool(_loosely_meant(entry, then))
+                for entry in entries
+            )
+            self._real_drawings[key] = 2 * real >= len(entries)
+        return self._real_drawings[key]
 
     def _holds(self, mention: Mention) -> bool:
         file, reference = mention
@@ -97,9 +116,13 @@ class PathRule(Rule):
         is_on_disk = present.is_on_disk(path)
         if path in present.index or present.checkout.why_hidden(path):
             return True
-        folders = list(folders_above(path))
-        if any(folder in present.index.files for folder in folders):  # a link took a folder's place
-            return is_on_disk
+        assert self.history.head
+        committed = self.history.entries(self.history.head)
+        for place in (path, *folders_above(path)):
+            if place in present.index.files:  # a link has taken a folder's place
+                return is_on_disk
+            if place in committed and committed[place].mode == SUBMODULE_MODE:
+                return is_on_disk
         # What git now ignores is generated or personal, and an instruction may still name it.
         return bool(self.history.ask("check-ignore", "--no-index", "--", f"./{path}", f"./{path}/"))
 
@@ -111,11 +134,7 @@ class PathRule(Rule):
 
     @cached_property
     def _extensions(self) -> set[str]:
-        return {
-            *(path.rpartition(".")[2] for path in self.present.files),
-            *(extension for language in LANGUAGES for extension in language.extensions),
-            *_COMMON_EXTENSIONS.split(),
-        }
+        return COMMON_EXTENSIONS.union(path.rpartition(".")[2] for path in self.present.files)
 
 
 def _places(reference: Reference, file: str) -> list[str]:
@@ -138,5 +157,14 @@ def _suffixes(reference: Reference) -> list[str]:
     return [] if reference.setting in ("link", "example") or path.startswith("..") else [path]
 
 
-def _names_folder(reference: Reference) -> bool:
-    return reference.parts[0].endswith("/")
+def _loosely_meant(reference: Reference, tree: PathIndex) -> list[str]:
+    """Return the paths that end in a reference. An example of a file's name means none of them."""
+    written = reference.parts[0]
+    if reference.is_illustration and "/" not in written.rstrip("/"):
+        return []
+    return [
+        path
+        for suffix in _suffixes(reference)
+        for path in tree.ending_in(suffix)
+        if not is_sample(path) and (path in tree.folders or not written.endswith("/"))
+    ]

@@ -1,0 +1,105 @@
+"""Puts each reference to its rule, as of the commit that wrote it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stilltrue.checkout.branch import commits_since
+from stilltrue.notes.alarm import Status
+from stilltrue.notes.history import History, MissingHistoryError
+from stilltrue.notes.origins import Origin, Origins
+from stilltrue.notes.present import Present
+from stilltrue.notes.references import Kind, Reference
+from stilltrue.notes.rules.manifests import TaskRule, VersionRule
+from stilltrue.notes.rules.names import NameRule
+from stilltrue.notes.rules.paths import PathRule
+from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
+
+_RULES: dict[Kind, type[Rule]] = {
+    "path": PathRule,
+    "name": NameRule,
+    "task": TaskRule,
+    "version": VersionRule,
+}
+
+_NO_COMMITS = "there is no git history to say what it meant. Run this in a clone."
+_SHALLOW = (
+    "this clone is too shallow to say what it meant. "
+    "Run `git fetch --unshallow` (in GitHub Actions, check out with fetch-depth: 0)."
+)
+_PARTIAL = (
+    "this clone lacks the old files that would say what it meant. Clone again without --filter."
+)
+_SQUASHED = (
+    "it is as old as the first commit, which holds nearly the whole project. "
+    "Run this in a clone that has the earlier history."
+)
+_FEWEST_FILES_OF_AN_IMPORT = 20
+
+
+class Fault(NamedTuple):
+    """A reference that is not fresh."""
+
+    reference: Reference
+    status: Status
+    reason: str
+
+
+class Judge:
+    """Judges the references of one run. With a `base`, only what was outdated after it counts."""
+
+    def __init__(self, present: Present, history: History, base: str | None) -> None:
+        self._rules = {kind: rule(present, history) for kind, rule in _RULES.items()}
+        self._history = history
+        self._base = base
+        self._branch = commits_since(history.root, base) if base else {}
+        self._gaps: dict[str, str] = {}
+
+    def faults(self, mentions: list[Mention]) -> Iterator[tuple[Mention, Fault]]:
+        """Yield each mention that is not fresh, with what is wrong with it."""
+        doubted = [
+            mention
+            for kind, rule in self._rules.items()
+            for mention in rule.in_doubt([m for m in mentions if m.reference.kind == kind])
+        ]
+        origins = Origins(self._history, sorted({each.file for each in doubted}), self._base)
+        for mention in doubted:
+            try:
+                verdict = self._verdict(mention, origins)
+            except MissingHistoryError:
+                verdict = self._unverified(mention, _PARTIAL)
+            if verdict.status != "fresh":
+                yield mention, Fault(mention.reference, verdict.status, verdict.reason)
+
+    def _verdict(self, mention: Mention, origins: Origins) -> Verdict:
+        if self._history.head is None:
+            return self._unverified(mention, _NO_COMMITS)
+        rule = self._rules[mention.reference.kind]
+        gap = ""
+        for origin in origins.of(mention.file, mention.reference.written):
+            if self._base and origin.commit not in (self._base, *self._branch):
+                origin = Origin(self._base, origin.file)  # the branch only moved the text
+            if verdict := rule.judge(mention, origin):
+                return verdict
+            if origin.commit == self._base:
+                return FRESH
+            gap = self._gap(origin.commit) if origin.is_first_commit else ""
+        return rule.judge_unknown(mention) or (self._unverified(mention, gap) if gap else FRESH)
+
+    def _unverified(self, mention: Mention, gap: str) -> Verdict:
+        reference = mention.reference
+        if not self._rules[reference.kind].is_missing(mention):
+            return FRESH
+        return Verdict("unverified", f"`{reference.text}` was not found, and {gap}")
+
+    def _gap(self, first_commit: str) -> str:
+        """Say why history may have begun before its first commit, or return "" if it did not."""
+        history = self._history
+        if first_commit in history.shallow_ends:
+            return _SHALLOW
+        if first_commit not in self._gaps:
+            assert history.head
+            first, now = history.entries(first_commit), history.entries(history.head)
+            unchanged = len(first.items() & now.items())
+            is_import = unchanged >= max(_FEWEST_FILES_OF_AN_IMPORT, len(now) * 2 / 3)
+            self._gaps[first_commit] = _SQUASHED if is_import else ""
+        return self._gaps[first_commit]

@@ -1,0 +1,83 @@
+"""Which words, classes and members the code has now."""
+
+import re
+from collections.abc import Collection
+
+from stilltrue.languages import language_of
+from stilltrue.languages.reading import declared_names
+from stilltrue.notes.present import Present
+from stilltrue.notes.rules.sites import Site, own_lines, sites_in
+
+_MOST_BASES = 20
+
+
+class CurrentCode:
+    """Answers from one pass over the work tree for `words`, and parses only a few files."""
+
+    def __init__(self, present: Present, words: Collection[str]) -> None:
+        self._present = present
+        self._files = present.files_with(words)
+        self._declared: dict[str, set[str]] = {}
+        self._sites: dict[str, list[Site]] = {}
+
+    def has_word(self, word: str) -> bool:
+        """Return whether any file of code holds a word, if only in a comment."""
+        for path in self._files[word][:1]:
+            self._present.watch(path)
+        return bool(self._files[word])
+
+    def sites(self, name: str) -> list[Site]:
+        """Return the definitions of a name, at the top of a file or as a method."""
+        if name not in self._sites:
+            self._sites[name] = [
+                site
+                for path in self._declaring(name)
+                for site in sites_in(path, self._present.read(path), name)
+                if not site.field
+            ]
+        return self._sites[name]
+
+    def lacks_member(self, owner: str, member: str) -> bool:
+        """Return whether a class is here, and nothing in it suggests that it has a member."""
+        if any(f".{member}" in self._declared[path] for path in self._declaring(owner)):
+            return False  # spares parsing
+        return bool(self.sites(owner)) and not self._has_member(owner, member)
+
+    def may_inherit(self, owner: str, member: str) -> bool:
+        """Return whether a type that a class extends, mixes in or embeds has a member."""
+        seen, pending = {owner}, [owner]
+        while pending and len(seen) < _MOST_BASES:
+            for _, definition, _ in self.sites(pending.pop()):
+                named = set(re.findall(r"\b[A-Z]\w+", "\n".join(own_lines(definition)))) - seen
+                self._files |= self._present.files_with(named - self._files.keys())
+                if any(self._has_member(name, member) for name in named):
+                    return True
+                bases = named.intersection(definition.outline.tokens(definition.heritage))
+                seen |= bases
+                pending += sorted(bases)
+        return False
+
+    def _has_member(self, owner: str, member: str) -> bool:
+        for path in self._declaring(owner):
+            if sites_in(path, self._present.read(path), f"{owner}.{member}"):
+                return True
+        # A macro, a constructor's parameter or an assignment in a method may make one too.
+        word = re.compile(rf"\b{member}\b")
+        assigned = re.compile(rf"(?:\.|->|@){member}\s*(?::[^=\n]+)?=(?!=)")
+        return any(
+            any(map(word.search, own_lines(definition)))
+            or any(map(assigned.search, definition.lines))
+            for _, definition, _ in self.sites(owner)
+        )
+
+    def _declaring(self, name: str) -> list[str]:
+        """Return the files that seem to declare a name, without parsing them."""
+        declaring = []
+        for path in filter(language_of, self._files[name]):
+            if path not in self._declared:
+                text = self._present.checkout.read_text(path) or ""
+                self._declared[path] = declared_names(path, text)
+            if not self._declared[path].isdisjoint((name, f".{name}")):
+                self._present.watch(path)
+                declaring.append(path)
+        return declaring
