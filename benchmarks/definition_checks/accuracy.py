@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from random import Random
 from statistics import mean
 
-from definition_checks.trace import OVERRIDE, SAME, Function, Project, Use
+from definition_checks.trace import ALIAS, OVERRIDE, SAME, Function, Project, Use
 from stilltrue import ImportGraph, StilltrueError
 
 FIRST = 5
@@ -111,7 +111,7 @@ class Comparison:
         verdicts = self._project.judge(sample)
         confirmed = Share(f"certain users confirmed by {self._project.oracle}", 0.97)
         for use, verdict in zip(sample, verdicts, strict=True):
-            confirmed.add(verdict in (SAME, OVERRIDE), f"{verdict}: {self._describe(use)}")
+            confirmed.add(verdict in (SAME, OVERRIDE, ALIAS), f"{verdict}: {self._describe(use)}")
         counts = ", ".join(f"{n} {verdict}" for verdict, n in Counter(verdicts).most_common())
         return [confirmed, f"    drawn from {len(uses)}: {counts}"]
 
@@ -128,7 +128,7 @@ class Comparison:
 
     def _grep(self, function: Function) -> list[tuple[str, int]]:
         """The lines that `grep -rnw NAME` prints from the project's source files."""
-        return self._lines_by_word[function.name.lstrip("#")]
+        return self._lines_by_word[function.name.lstrip("#$")]
 
     def _describe(self, use: Use) -> str:
         code = self._lines[use.path][use.line - 1].strip()

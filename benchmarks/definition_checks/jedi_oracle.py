@@ -19,7 +19,7 @@ def judge(root: Path, import_path: list[str], uses: list[Use]) -> list[str]:
     """A verdict on each use. Those of earlier runs are remembered."""
     keys = [f"{use.function} {use.path}:{use.line}" for use in uses]
     verdicts = remembered(
-        f"{root.name}-{JEDI}",
+        f"{root.name}-{JEDI}-verdicts",
         dict(zip(keys, uses, strict=True)),
         lambda new: list(map(_Oracle(root, import_path).verdict, new)),
     )
@@ -35,11 +35,13 @@ class _Oracle:
         options = {"project": project, "environment": jedi.InterpreterEnvironment()}
         self._root = root
         self._script = cache(lambda path: jedi.Script(path=root / path, **options))
-        self._names = cache(lambda p: self._script(p).get_names(all_scopes=True, references=True))
 
     def verdict(self, use: Use) -> str:
         function = use.function
-        on_line = [name for name in self._names(use.path) if name.line == use.line]
+        # A script has a budget for inference, and resolves nothing once it has spent it.
+        self._script.cache_clear()
+        names = self._script(use.path).get_names(all_scopes=True, references=True)
+        on_line = [name for name in names if name.line == use.line]
         spelled = [name for name in on_line if name.name == function.name]
         # A line that does not spell the name may hold an alias, or call a constructor.
         targets = [t for name in spelled or on_line for t in name.goto(follow_imports=True)]

@@ -95,5 +95,6 @@ class Project(Protocol):
 
 SAME = "the definition"
 OVERRIDE = "an override or its base"
+ALIAS = "a variable that holds it"
 DIFFERENT = "something else"
 UNRESOLVED = "unresolved"

@@ -11,7 +11,7 @@ from pathlib import Path
 import corpora
 
 from definition_checks.remembered import remembered
-from definition_checks.trace import SAME, Function, Span, Trace, Use
+from definition_checks.trace import ALIAS, SAME, Function, Span, Trace, Use
 
 HERE = Path(__file__).parent
 NOT_FOUND = "not among its references"
@@ -36,14 +36,11 @@ class TypeScriptProject:
 
     def judge(self, uses: list[Use]) -> list[str]:
         references = remembered(
-            f"{self.name}-{self.version}-references",
+            f"{self.name}-{self.version}-find-references",
             {str(use.function): (use.function.path, use.function.symbol) for use in uses},
             lambda functions: _node("typescript_references.cjs", self.root(), functions),
         )
-        return [
-            SAME if [use.path, use.line] in references[str(use.function)] else NOT_FOUND
-            for use in uses
-        ]
+        return [_verdict(use, references[str(use.function)]) for use in uses]
 
     def _without_build(self, scratch: Path) -> Path:
         """The package as a checkout has it: with a tsconfig.json, and without compiled files."""
@@ -86,6 +83,12 @@ class TypeScriptProject:
         (result := scratch / "result").mkdir()
         _trace_of(probes, runs).save(result / "trace.json")
         return result
+
+
+def _verdict(use: Use, references: dict[str, list]) -> str:
+    if [use.path, use.line] in references["direct"]:
+        return SAME
+    return ALIAS if [use.path, use.line] in references["aliased"] else NOT_FOUND
 
 
 def _trace_of(probes: dict, runs: list[dict]) -> Trace:

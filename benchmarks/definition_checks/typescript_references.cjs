@@ -1,5 +1,5 @@
 // Reads [path, symbol] pairs, and prints for each the [path, line] pairs that "Find all references"
-// gives. It runs in the top folder of a project that has a tsconfig.json.
+// gives for it, and for the variables that hold it. It runs in the top folder of a project.
 const fs = require("node:fs");
 const { relative, sep } = require("node:path");
 const ts = require("typescript");
@@ -24,13 +24,36 @@ function referencesTo([path, symbol]) {
   const declaration = declarationOf(nodesOf(source).find((node) => symbolOf(node) === symbol));
   const isKeyword = (child) => child.kind === ts.SyntaxKind.ConstructorKeyword;
   const name = declaration.name ?? declaration.getChildren().find(isKeyword);
-  const groups = service.findReferences(source.fileName, name.getStart()) ?? [];
+  const direct = find(name);
+  const aliases = new Set(direct.flatMap(variableHolding));
+  const aliased = [];
+  for (const alias of aliases) {
+    const found = find(alias);
+    aliased.push(...found);
+    for (const next of found.flatMap(variableHolding)) aliases.add(next);
+  }
+  return { direct: direct.map(placeOf), aliased: aliased.map(placeOf) };
+}
+
+/** The tokens that refer to the same thing as this one. */
+function find(token) {
+  const groups = service.findReferences(token.getSourceFile().fileName, token.getStart()) ?? [];
   return groups
     .flatMap((group) => group.references)
-    .map(({ fileName, textSpan }) => [
-      relative(".", fileName).replaceAll(sep, "/"),
-      lineAt(program.getSourceFile(fileName), textSpan.start),
-    ]);
+    .map((it) => ts.getTokenAtPosition(program.getSourceFile(it.fileName), it.textSpan.start));
+}
+
+/** The `a` of `const a = B.c`, given its `c`. The compiler does not follow such an alias itself. */
+function variableHolding(token) {
+  const isMember = ts.isPropertyAccessExpression(token.parent) && token.parent.name === token;
+  const value = isMember ? token.parent : token;
+  const isHeld = ts.isVariableDeclaration(value.parent) && value.parent.initializer === value;
+  return isHeld && ts.isIdentifier(value.parent.name) ? [value.parent.name] : [];
+}
+
+function placeOf(token) {
+  const source = token.getSourceFile();
+  return [relative(".", source.fileName).replaceAll(sep, "/"), lineAt(source, token.getStart())];
 }
 
 process.stdout.write(JSON.stringify(JSON.parse(fs.readFileSync(0, "utf8")).map(referencesTo)));
