@@ -99,7 +99,7 @@ def run(root: Path, command: list[str], stdin: str = "", expected: str = "") -> 
 
 
 def read_hook(root: Path, path: str, expected: str = "") -> float:
-    from stilltrue.integrations.claude_hooks import last_hook_run
+    from stilltrue.agent_tools.hook_runs import last_hook_run
 
     event = {
         "hook_event_name": "PostToolUse",
