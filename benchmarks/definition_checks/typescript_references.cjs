@@ -47,8 +47,10 @@ function find(token) {
 function variableHolding(token) {
   const isMember = ts.isPropertyAccessExpression(token.parent) && token.parent.name === token;
   const value = isMember ? token.parent : token;
-  const isHeld = ts.isVariableDeclaration(value.parent) && value.parent.initializer === value;
-  return isHeld && ts.isIdentifier(value.parent.name) ? [value.parent.name] : [];
+  const holder = value.parent;
+  const isVariable = ts.isVariableDeclaration(holder) || ts.isPropertyDeclaration(holder);
+  if (!isVariable || holder.initializer !== value) return [];
+  return ts.isIdentifier(holder.name) ? [holder.name] : [];
 }
 
 function placeOf(token) {
