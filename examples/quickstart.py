@@ -24,9 +24,9 @@ with TemporaryDirectory() as scratch:
         def call(why: str, tool: str, **arguments: str) -> None:
             print(f">>> {tool}  # {why}\n{dispatch(tool, arguments)}")
 
-        note = "`shared_start` stops at the shortest path, since it zips with strict=False."
+        note = "`shared_start` stops at the shortest path, since it passes strict=False to zip."
         call("an agent notes what it learned", "store_finding", content=note, file_path=PATHS)
-        question = "can the paths have different lengths?"
+        question = "what if one of the zipped paths is shorter?"
         call(question, "recall_findings", query=question)
         call("what would an edit break?", "impact_analysis", file_path=PATHS, symbol="shared_start")
 
