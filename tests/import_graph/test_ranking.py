@@ -130,3 +130,35 @@ def test_bad_questions_are_refused():
         graph.tests_for("shop.py", "total", 0)
     with pytest.raises(PathError):
         graph.tests_for("till.py", "total")
+
+
+def test_the_whole_list_starts_with_the_test_named_after_the_file():
+    graph = graph_of(
+        {
+            "shop/__init__.py": "",
+            "shop/api.py": "import shop.web.cart",
+            "shop/web/cart.py": "",
+            "tests/admin/test_cart.py": "import shop.api",
+            "tests/admin/test_users.py": "import shop.web.cart",
+            "tests/web/test_cart.py": "import shop.api",
+            "tests/web/test_views.py": "import shop.web.cart",
+        }
+    )
+    assert graph.affected_tests("shop/web/cart.py") == [
+        "tests/web/test_cart.py",
+        "tests/web/test_views.py",
+        "tests/admin/test_users.py",
+        "tests/admin/test_cart.py",
+    ]
+
+
+def test_a_default_export_is_followed_under_the_importers_name():
+    graph = graph_of(
+        {
+            "a.ts": "export default function sum() {}",
+            "b.ts": "export default function () {}",
+            "x.test.ts": "import a from './a'\nimport b from './b'\n"
+            "test('no', () => b())\ntest('yes', () => a())",
+        }
+    )
+    assert graph.tests_for("a.ts", "sum", 1) == ["x.test.ts::yes"]

@@ -1,6 +1,5 @@
 """The graph at one moment. It never changes, so threads share it freely."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
@@ -13,15 +12,14 @@ from stilltrue.import_graph.index import (
     SAME_PACKAGE,
     SourceIndex,
 )
+from stilltrue.import_graph.ranking.file_order import nearest_first
 from stilltrue.languages import language_of, source_files
-from stilltrue.languages.imports import BY_PATH, LAZY, TYPE_ONLY, Import, Project, shared_depth
+from stilltrue.languages.imports import BY_PATH, LAZY, TYPE_ONLY, Import, Project
 from stilltrue.symbols.modules import Resolvers
 
 IMPORTS = (IMPORTED,)
 DIRECT = (IMPORTED, SAME_PACKAGE)
 EVERY_EDGE = (IMPORTED, SAME_PACKAGE, OTHER)
-
-_TEST_AFFIX = re.compile(r"^test_|_test$|Tests?$")
 
 
 class FileGraph:
@@ -113,18 +111,8 @@ class FileGraph:
 
     def affected_tests(self, changed: Collection[str]) -> list[str]:
         """Return the tests that import a change, nearest first, then those linked in other ways."""
-        stems = {_stem(path) for path in changed}
-        first = min(changed, default="")
-
-        def likeness(test: str) -> tuple[int, bool, str]:
-            return -shared_depth(test, first), _subject(test) not in stems, test
-
         rings = self.rings(changed) + self.rings(changed, EVERY_EDGE)
-        remaining, ordered = set(self.tests), []
-        for ring in rings:
-            ordered += sorted(ring & remaining, key=likeness)
-            remaining -= ring
-        return ordered
+        return nearest_first(changed, (ring & self.tests for ring in rings))
 
     def edges_from(self, path: str) -> list[Edge]:
         """Return an edge for each statement and the file it names, in the order of the source."""
@@ -182,12 +170,3 @@ class FileGraph:
                     reverse[file].append(path)
             self._reversed[column] = dict(reverse)
         return self._reversed[column]
-
-
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0]
-
-
-def _subject(test: str) -> str:
-    """What a test is named after: `app` for `test_app.py`, `app.spec.ts` and `app_test.go`."""
-    return _TEST_AFFIX.sub("", _stem(test))

@@ -1,1 +1,1 @@
-"""Which test cases are likeliest to run a definition. It is an order, and never a proof."""
+"""Which tests are likeliest to run some code. It is an order, and never a proof."""
