@@ -22,12 +22,10 @@ from definition_checks.jedi_oracle import JEDI
 from definition_checks.python_source import PythonSource
 
 FUNCTIONS = 20
-PEER, NEW, FIRST, REPEATED = (
-    "jedi, new process",
-    "users, new process",
-    "impact_analysis in serve, first call",
-    "impact_analysis in serve, repeated call",
-)
+PEER = "jedi, new process"
+NEW = "users, new process"
+FIRST = "impact_analysis in serve, first call"
+REPEATED = "impact_analysis in serve, repeated call"
 TARGETS = {NEW: 0.5, REPEATED: 0.1}
 USERS = """
 import sys, stilltrue
@@ -111,10 +109,10 @@ def _run(root: Path, program: str, *arguments: object) -> Seconds:
 @contextmanager
 def _server(root: Path, scratch: Path) -> Iterator[Callable[[Subject], Seconds]]:
     """A function that times one call of the tool in a running `stilltrue serve`."""
-    command = [sys.executable, "-I", "-m", "stilltrue", "serve"]
-    environment = os.environ | {"STILLTRUE_DATABASE": str(scratch / "findings.db")}
+    command = [sys.executable, "-I", "-m", "stilltrue", "serve", "--root", root]
+    command += ["--database", scratch / "findings.db"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=root, env=environment, **pipes) as server:
+    with subprocess.Popen(command, cwd=root, **pipes) as server:
         numbers = itertools.count(1)
 
         def send(**message: object) -> None:
