@@ -33,7 +33,7 @@ def test_a_python_function_is_found_under_every_name_that_it_is_given():
             m.total()  # sure
             shop.total()  # sure
             plus()  # sure
-            summed()  # sure
+            summed()  # maybe
             other.total()
             print("total", total=1)  # total
             print(f"{total()}")  # sure
@@ -197,6 +197,7 @@ def test_a_typescript_function_is_found_through_index_files():
             const row = { total: 1 }
             row.total; 'total'; <total total="1" />
             function f(total) { total() }
+            let amount: total
             { const total = 1; total }
             async function g() { (await import('./src')).total() }  // sure
             """,
@@ -320,8 +321,12 @@ def test_a_go_function_is_found_in_its_package_and_through_imports():
 
 def test_a_go_method_is_found_by_the_type_of_its_receiver():
     check("cart/pay.go", "Cart.Pay", GO_MOD | {
-        "cart/cart.go": "package cart\ntype Cart struct{}\nfunc New() (*Cart, error) { return nil, nil }",
-        "cart/pay.go": "package cart\nfunc (c *Cart) Pay() {}\nfunc (c Cart) Go() { c.Pay() }  // sure",
+        "cart/cart.go": "package cart\ntype Cart struct{}\nfunc New() (*Cart, error) {}",
+        "cart/pay.go": """
+            package cart
+            func (c *Cart) Pay() {}
+            func (c Cart) Go() { c.Pay() }  // sure
+            """,
         "main.go": """
             package main
             import "example.com/shop/cart"
@@ -346,9 +351,15 @@ def test_rust_is_searched_by_name_within_the_graph():
     check("src/cart.rs", "Cart::pay", {
         "Cargo.toml": '[package]\nname = "shop"',
         "src/lib.rs": "mod cart;\nmod app;",
-        "src/cart.rs": "pub struct Cart;\nimpl Cart {\n pub fn pay(&self) {}\n fn go(&self) { self.pay() }  // sure\n}",
+        "src/cart.rs": """
+            pub struct Cart;
+            impl Cart {
+                pub fn pay(&self) {}
+                fn go(&self) { self.pay() }  // sure
+            }
+            """,
         "src/app.rs": """
-            use crate::cart::Cart;
+            use crate::cart::{Cart, other};
             fn run(cart: &Cart) {
                 cart.pay();  // sure
                 other().pay();  // maybe

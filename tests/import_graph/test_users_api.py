@@ -6,7 +6,7 @@ from stilltrue.errors import InvalidInputError
 
 SHOP = {
     "base.py": "class Base:\n    def pay(self): ...\n",
-    "cart.py": "from base import Base\nclass Cart(Base):\n    def pay(self): ...\ndef load(): ...\n",
+    "cart.py": "from base import Base\nclass Cart(Base):\n    def pay(self): ...\ndef load(): 1\n",
     "app.py": (
         "from cart import Cart, load\n"
         "def run(x):\n    x.pay()\n"

@@ -86,12 +86,12 @@ class FileGraph:
             rings.append(ring)
         return rings
 
-    def needed_by(self, files: Iterable[str]) -> set[str]:
-        """These files, and all that they depend on by any kind of edge."""
+    def needed_by(self, files: Iterable[str], columns: Sequence[int] = EVERY_EDGE) -> set[str]:
+        """These files, and all that they depend on."""
         seen = set(files)
         pending = list(seen)
         while pending:
-            new = set(self.dependencies(pending.pop(), EVERY_EDGE)) - seen
+            new = set(self.dependencies(pending.pop(), columns)) - seen
             seen |= new
             pending += new
         return seen

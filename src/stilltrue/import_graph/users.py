@@ -4,16 +4,19 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.errors import InvalidInputError
-from stilltrue.import_graph.file_graph import EVERY_EDGE, FileGraph
-from stilltrue.import_graph.index import SAME_PACKAGE
+from stilltrue.import_graph.file_graph import DIRECT, FileGraph
+from stilltrue.import_graph.index import OTHER, SAME_PACKAGE
 from stilltrue.import_graph.view import AnyPath, GraphView
-from stilltrue.languages import language_of
+from stilltrue.languages import LANGUAGES, language_of
 
 if TYPE_CHECKING:
     from stilltrue.languages.usage import Usage
     from stilltrue.symbols.cache import OutlineCache
+    from stilltrue.symbols.sources import Sources
     from stilltrue.symbols.spelling import Spelling
     from stilltrue.symbols.uses import Use
+
+_MAX_ANSWERS = 200
 
 
 class User(NamedTuple):
@@ -27,6 +30,13 @@ class User(NamedTuple):
     """False where the name matches but cannot be resolved, as in `x.close()` on an unknown `x`."""
 
 
+class _Kept(NamedTuple):
+    view: GraphView
+    outlines: "OutlineCache"
+    answers: dict[tuple[str, str, bool], list["Use"]]
+    """These hold for this view's graph, which any edit replaces."""
+
+
 def users_among(uses: "Iterable[Use]") -> list[User]:
     """Return the first use on each line, without the imports."""
     lines: dict[tuple[str, int], User] = {}
@@ -37,50 +47,63 @@ def users_among(uses: "Iterable[Use]") -> list[User]:
 
 
 class UseFinder:
-    """Finds uses in the views of one graph, and keeps what it has parsed between calls."""
+    """Finds uses in the views of one graph. It keeps outlines and answers between calls."""
 
     def __init__(self) -> None:
-        self._cache: tuple[object, OutlineCache] | None = None
+        self._kept: _Kept | None = None
 
     def find(self, view: GraphView, path: AnyPath, symbol: str, *, removed: bool) -> list["Use"]:
-        from stilltrue.symbols.sources import Sources
-        from stilltrue.symbols.uses import UseSearch
-
         graph, file = view.one_file(path)
-        reach = _Reach(graph, file)
-        sources = Sources(self._outlines(view), graph.resolvers, reach.package_of)
-        spelling = _spelling(view, file, symbol)
-        if removed:
-            names = [spelling.dotted(symbol)]
-        else:
-            names = _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
-        found = [
-            use._replace(path=view.spell(use.path))
-            for name in names
-            for use in UseSearch(sources, reach, file, name, removed=removed).uses()
-        ]
-        lines: dict[tuple[str, int, str], Use] = {}
-        for use in sorted(found, key=lambda use: (not use.certain, use)):
-            lines.setdefault((use.path, use.line, use.kind), use)
-        return list(lines.values())
+        spelling, kept = _spelling(view, file, symbol), self._kept_for(view)
+        question = file, symbol, removed
+        if (uses := kept.answers.get(question)) is None:
+            sources = self._sources(view, graph, file)
+            if removed:
+                names = [spelling.dotted(symbol.strip())]
+            else:
+                names = _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
+            uses = _search(sources, _Reach(graph, file), file, names, removed)
+            if len(kept.answers) >= _MAX_ANSWERS:
+                kept.answers.clear()
+            if sources.are_settled:
+                kept.answers[question] = uses
+        return [use._replace(path=view.spell(use.path)) for use in uses]
 
     def names_meant(self, view: GraphView, file: str, symbol: str) -> list[str]:
         """Return the whole names of the definitions that `find` takes `symbol` for."""
+        spelling, usage = _spelling(view, file, symbol), self._sources(view, view.graph, file).usage
+        return _definitions_named(usage(file), view.spell(file), symbol, spelling)
+
+    def _sources(self, view: GraphView, graph: FileGraph, file: str) -> "Sources":
         from stilltrue.symbols.sources import Sources
 
-        spelling, graph = _spelling(view, file, symbol), view.graph
-        sources = Sources(self._outlines(view), graph.resolvers, _Reach(graph, file).package_of)
-        return _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
+        outlines = self._kept_for(view).outlines
+        return Sources(outlines, view.tree, graph.resolvers, _Reach(graph, file).package_of)
 
-    def _outlines(self, view: GraphView) -> "OutlineCache":
-        from stilltrue.symbols.cache import OutlineCache
+    def _kept_for(self, view: GraphView) -> _Kept:
+        from stilltrue.symbols.sources import outline_cache
 
-        tree, kept = view.tree, self._cache
-        source = tree or view.graph
-        if kept is None or kept[0] is not source:
-            stamp = tree.stamp if tree else lambda path: "as given"
-            kept = self._cache = source, OutlineCache(view.graph.project.read, stamp)
-        return kept[1]
+        kept = self._kept
+        if kept is None or kept.view.graph is not view.graph:
+            is_same_tree = kept and view.tree and kept.view.tree is view.tree
+            outlines = kept.outlines if kept and is_same_tree else None
+            outlines = outlines or outline_cache(view.graph.project, view.tree)
+            kept = self._kept = _Kept(view, outlines, {})
+        return kept
+
+
+def _search(
+    sources: "Sources", reach: "_Reach", path: str, names: list[str], removed: bool
+) -> list["Use"]:
+    """Return the uses of some definitions, certain ones first, and one of a kind to a line."""
+    from stilltrue.symbols.uses import UseSearch
+
+    searches = (UseSearch(sources, reach, path, name, removed=removed) for name in names)
+    found = (use for search in searches for use in search.uses())
+    lines: dict[tuple[str, int, str], Use] = {}
+    for use in sorted(found, key=lambda use: (not use.certain, use)):
+        lines.setdefault((use.path, use.line, use.kind), use)
+    return list(lines.values())
 
 
 class _Reach:
@@ -88,7 +111,11 @@ class _Reach:
 
     def __init__(self, graph: FileGraph, path: str) -> None:
         self._graph = graph
-        self._family = _family(path)
+        language = language_of(path)
+        family = [each for each in LANGUAGES if language and each.family == language.family]
+        self._endings = tuple(
+            f".{e}" for each in family for e in each.extensions + each.embedded_in
+        )
 
     def package_of(self, path: str) -> list[str]:
         return self._graph.dependencies(path, (SAME_PACKAGE,))
@@ -97,18 +124,16 @@ class _Reach:
         return self._sources({path, *self._graph.dependents(path)})
 
     def dependents(self, paths: Collection[str]) -> set[str]:
-        return self._sources(set().union(*self._graph.rings(paths, EVERY_EDGE)))
+        # A test gets objects from its `conftest.py`, so other edges count, but only as the last.
+        # Past a loader of plug-ins, they would lead to every file.
+        importing = set().union(*self._graph.rings(paths, DIRECT))
+        return self._sources(set().union(*self._graph.rings(importing, (OTHER,), depth=1)))
 
     def loaded_with(self, paths: Collection[str]) -> set[str]:
-        return self._sources(self._graph.needed_by(paths))
+        return self._sources(self._graph.needed_by(paths, DIRECT))
 
     def _sources(self, paths: set[str]) -> set[str]:
-        return {path for path in paths if _family(path) == self._family}
-
-
-def _family(path: str) -> str:
-    language = language_of(path, embedded=True)
-    return language.family if language else ""
+        return {path for path in paths if path.endswith(self._endings)}
 
 
 def _spelling(view: GraphView, path: str, symbol: str) -> "Spelling":

@@ -222,6 +222,10 @@ class Outline:
         """Return the definition with a dotted name, or the whole file if `symbol` is ""."""
         return self.definitions.get(symbol) if symbol else self.whole
 
+    def mixins_of(self, owner: str) -> Sequence[Chain]:
+        """Return the interfaces and traits that a type takes on, besides its bases."""
+        return ()
+
     def members_of(self, owner: str) -> Sequence[Definition]:
         """Return the definitions directly inside a type, which another file may declare."""
         return self._by_owner.get(owner, ())

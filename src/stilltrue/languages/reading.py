@@ -18,6 +18,12 @@ def outline_of(path: str, text: str) -> Outline:
         return language.outline(path, text)
 
 
+def code_outline_of(path: str, text: str) -> Outline:
+    """Like `outline_of`, and a file that holds code among other text gives that code's."""
+    language = language_of(path, embedded=True)
+    return language.outline(path, text) if language else Outline(path, text)
+
+
 def declared_names(path: str, text: str) -> set[str]:
     """A quick guess, without parsing, at the top-level names and `.method` names defined."""
     if (language := language_of(path)) is None:

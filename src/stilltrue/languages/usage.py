@@ -55,6 +55,8 @@ class Mention(NamedTuple):
     role: Role = "reference"
     """`subclass` names a base. `member` declares a member, and its trails lead to the owner."""
     is_called: bool = False
+    is_type: bool = False
+    """Whether only a type can stand here, and so no function of the same name."""
     alias: str = ""
     """Another name that it gives to the same thing."""
 
@@ -76,6 +78,9 @@ class Usage:
     """The name of an export that importers take without spelling it."""
     common_members: ClassVar[frozenset[str]] = frozenset()
     """The names of the members of built-in types, which say little about a receiver."""
+    own_receivers: ClassVar[tuple[str, ...]] = ()
+    """What a method writes before a dot to mean its own object. Where there are any, a file that
+    has `.name` only after these is not parsed, unless it is related to the class."""
     container_methods: ClassVar[Mapping[str, int]] = {}
     """The methods of lists and maps that return one of their values (0) or several (1)."""
     implements_implicitly: ClassVar[bool] = False
@@ -106,6 +111,10 @@ class Usage:
                         reference.is_called and chain == reference.chain,
                     )
         yield from self._members_and_imports(name)
+
+    def default_imports(self) -> Iterator[Mention]:
+        """Yield the places that take a module's default export without spelling its name."""
+        yield from ()
 
     def _members_and_imports(self, name: str) -> Iterator[Mention]:
         for definition in self.outline.definitions.values():
@@ -157,7 +166,8 @@ class Usage:
     def bases(self, key: str) -> Sequence[Trail]:
         """Return the types that a type extends, implements or embeds."""
         definition = self.outline.definitions.get(key)
-        return [trail_of(chain) for chain in definition.bases] if definition else []
+        chains = (*(definition.bases if definition else ()), *self.outline.mixins_of(key))
+        return [trail_of(chain) for chain in chains]
 
     def required_members(self, key: str) -> Sequence[str] | None:
         """Return the methods that let any type stand in for this one; None if only subtypes do."""

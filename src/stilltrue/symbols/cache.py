@@ -42,10 +42,14 @@ class OutlineCache:
     """The digests and outlines of some files. Threads may share it."""
 
     def __init__(
-        self, read: Callable[[str], str | None], stamp: Callable[[str], Stamp | None]
+        self,
+        read: Callable[[str], str | None],
+        stamp: Callable[[str], Stamp | None],
+        parse: Callable[[str, str], Outline],
     ) -> None:
         self.read = read
         self.stamp = stamp
+        self._parse = parse
         self._hashed: dict[str, _Hashed] = {}
         self._parsed: OrderedDict[str, _Parsed] = OrderedDict()  # least recently used first
         self._parsed_characters = 0
@@ -73,7 +77,7 @@ class OutlineCache:
         text = self.read(path)
         if text is None:
             return None
-        parsed = _Parsed(digest_of(text), len(text), outline_of(path, text))
+        parsed = _Parsed(digest_of(text), len(text), self._parse(path, text))
         with self._lock:
             self._keep(path, parsed)
         return parsed.outline
@@ -105,7 +109,7 @@ class SymbolCache(OutlineCache):
     """The digests, outlines and declarations of a tree's files, and the list of them."""
 
     def __init__(self, tree: Tree) -> None:
-        super().__init__(tree.read_text, tree.stamp)
+        super().__init__(tree.read_text, tree.stamp, outline_of)
         self.tree = tree
         self._scanned: dict[str, _Scanned] = {}
         self._listing: Listing | None = None

@@ -1,43 +1,78 @@
 """The source files of a project as one search for uses sees them."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
-from stilltrue.languages.reading import outline_of
+from stilltrue.checkout import Stamp, Tree
+from stilltrue.languages.imports import Project
+from stilltrue.languages.reading import code_outline_of
 from stilltrue.languages.usage import Usage
 from stilltrue.symbols.cache import OutlineCache
 from stilltrue.symbols.modules import Resolvers
+
+
+def outline_cache(project: Project, tree: Tree | None) -> OutlineCache:
+    """Make the cache for a project's files. Without a tree, they never change."""
+    return OutlineCache(project.read, tree.stamp if tree else _unchanging, code_outline_of)
 
 
 class Sources:
     """Reads and parses files as they are needed. Make a new one to see later edits."""
 
     def __init__(
-        self, cache: OutlineCache, resolvers: Resolvers, package_of: Callable[[str], list[str]]
+        self,
+        cache: OutlineCache,
+        tree: Tree | None,
+        resolvers: Resolvers,
+        package_of: Callable[[str], list[str]],
     ) -> None:
         self.package_of = package_of
         """Give the other files whose definitions a file sees without an import."""
+        self.are_settled = True
+        """Whether every file read so far is old enough for its stamp to show a later edit."""
         self._cache = cache
+        self._tree = tree
         self._resolvers = resolvers
         self._digests: dict[str, str] = {}
-        self._spelled: dict[tuple[str, str], bool] = {}
+        self._spelled: dict[str, dict[str, bool]] = {}
         self._module_files: dict[tuple[str, str], list[str]] = {}
 
     def usage(self, path: str) -> Usage:
         """Return the reader of a file. One that is missing reads as empty."""
         if path not in self._digests:
+            self.are_settled &= self._cache.stamp(path) is not None
             self._digests[path] = self._cache.digest(path)
-        return (self._cache.outline(path, self._digests[path]) or outline_of(path, "")).usage
+        outline = self._cache.outline(path, self._digests[path])
+        return (outline or code_outline_of(path, "")).usage
 
-    def spelling(self, name: str, paths: Iterable[str]) -> list[str]:
+    def spelling(self, name: str, paths: list[str]) -> list[str]:
         """Return those of `paths` whose text has `name` as a whole word."""
-        return [path for path in paths if self._spells(path, name)]
+        known = self._spelled.setdefault(name, {})
+        if unread := [path for path in paths if path not in known]:
+            word = re.escape(name.encode(errors="replace"))
+            # The look behind comes second, or the search could not skip to the word.
+            before = rb"(?<!\w%b)" % word if name[0].isidentifier() else b""
+            pattern = re.compile(word + before + rb"(?!\w)")
+            known.update((path, bool(pattern.search(data))) for path, data in self._read(unread))
+        return [path for path in paths if known[path]]
 
-    def _spells(self, path: str, name: str) -> bool:
-        key = path, name
-        if key not in self._spelled:
-            self._spelled[key] = _has_word(self._cache.read(path) or "", name)
-        return self._spelled[key]
+    def accessing(self, name: str, paths: list[str], receivers: Iterable[str]) -> list[str]:
+        """Return those of `paths` whose text has `.name` after something other than `receivers`."""
+        member = re.escape(f".{name}".encode(errors="replace"))
+        others = b"".join(
+            rb"(?<!\b%b%b)" % (re.escape(each.encode()), member) for each in receivers
+        )
+        pattern = re.compile(member + others + rb"(?!\w)")
+        return [path for path, data in self._read(paths) if pattern.search(data)]
+
+    def _read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        if self._tree is None:
+            yield from ((path, (self._cache.read(path) or "").encode()) for path in paths)
+            return
+        for path, stamp, data in self._tree.read_each(paths):
+            self.are_settled &= stamp is not None
+            yield path, data or b""
 
     def is_folder_name(self, name: str) -> bool:
         """Return whether any folder of the project has this name."""
@@ -56,17 +91,5 @@ class Sources:
         return self._module_files[key]
 
 
-def _has_word(text: str, word: str) -> bool:
-    start = text.find(word)
-    while start >= 0:
-        end = start + len(word)
-        # A name such as `#retry` starts with a mark, which ends any word before it.
-        before = text[start - 1 : start] if _is_letter(word[0]) else ""
-        if not _is_letter(before) and not _is_letter(text[end : end + 1]):
-            return True
-        start = text.find(word, end)
-    return False
-
-
-def _is_letter(character: str) -> bool:
-    return character.isalnum() or character == "_"
+def _unchanging(path: str) -> Stamp:
+    return path

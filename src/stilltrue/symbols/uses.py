@@ -9,6 +9,9 @@ from stilltrue.symbols.sources import Sources
 from stilltrue.symbols.values import UNKNOWN, Evaluator, Value, Values, declared
 
 UseKind = Literal["reference", "subclass", "override", "overridden", "import"]
+_Mentions = Iterator[tuple[str, Mention]]
+_Searched = set[tuple[str, str]]
+"""Files, each with a name that it has been searched for. "" stands for default imports."""
 
 
 class Use(NamedTuple):
@@ -83,40 +86,67 @@ class UseSearch:
     def _uses_by_name(self) -> Iterator[Use]:
         files = self._dependents
         if self._owner and not self._is_constructor:
-            files = self._reach.loaded_with(files)  # an object can be handed to any of them
+            files = {
+                *files,
+                *(each.path for each in self._lineage if each.is_inside),
+                *self._libraries(),
+            }
         for path, mention in self._mentions(self._target, files):
             if verdict := self._judge(path, mention):
                 yield self._use(path, mention, *verdict)
 
-    def _mentions(self, target: Value, files: Collection[str]) -> Iterator[tuple[str, Mention]]:
-        """Yield the mentions of a definition's name, and of the other names that it is given."""
-        default = self._usage.default_export
-        name = target.key.rpartition(".")[2]
-        pending = [(name, self._seeing(target.path, name) if name == default else files)]
-        searched: set[tuple[str, str]] = set()
-        for name, paths in pending:
-            new = sorted(path for path in paths if (path, name) not in searched)
-            searched.update((path, name) for path in new)
-            for path in new if name == default else self._sources.spelling(name, new):
-                for mention in self._sources.usage(path).mentions(name):
-                    if mention.line:
-                        yield path, mention
-                    is_new = mention.alias and (mention.alias != name or name == default)
-                    if is_new and self._leads_to(target, path, mention):
-                        pending.append((mention.alias, self._seeing(path, mention.alias)))
+    def _libraries(self) -> list[str]:
+        """Return the files that do not import a method's class, but may be handed its objects."""
+        paths = sorted({*self._reach.loaded_with(self._dependents)} - {*self._dependents})
+        if receivers := self._usage.own_receivers:
+            return self._sources.accessing(self._name, paths, receivers)
+        return paths
 
-    def _seeing(self, path: str, name: str) -> Collection[str]:
-        """Return the files that can take a top-level name from `path`."""
-        if name == self._usage.default_export:  # these are parsed, whatever they spell
-            return self._reach.importers(path)
-        return self._reach.dependents([path])
+    def _mentions(self, target: Value, files: Collection[str]) -> _Mentions:
+        """Yield the mentions of a definition's name, and of the other names that it is given."""
+        is_default = target.key == self._usage.default_export
+        defaults = [target.path] if is_default else []
+        pending = [] if is_default else [(target.key.rpartition(".")[2], files)]
+        searched: _Searched = set()
+        is_first = True
+        while pending or defaults:
+            if defaults:
+                found = self._default_imports(defaults.pop(), searched)
+            else:
+                found = self._spelled(*pending.pop(), searched)
+            is_own_name, is_first = is_first, False
+            for path, mention in found:
+                if mention.line and (is_own_name or mention.role != "member"):
+                    yield path, mention
+                if mention.alias and self._leads_to(target, path, mention):
+                    if mention.alias == self._usage.default_export:
+                        defaults.append(path)
+                    elif (path, mention.alias) not in searched:
+                        pending.append((mention.alias, self._reach.dependents([path])))
+
+    def _spelled(self, name: str, files: Collection[str], searched: _Searched) -> _Mentions:
+        new = sorted(path for path in files if (path, name) not in searched)
+        searched.update((path, name) for path in new)
+        for path in self._sources.spelling(name, new):
+            yield from ((path, each) for each in self._sources.usage(path).mentions(name))
+
+    def _default_imports(self, exporter: str, searched: _Searched) -> _Mentions:
+        importers = self._reach.importers(exporter)
+        yield from self._spelled(self._usage.default_export, importers, searched)
+        for path in sorted(importers):
+            if (path, "") not in searched:
+                searched.add((path, ""))
+                yield from ((path, each) for each in self._sources.usage(path).default_imports())
 
     def _leads_to(self, target: Value, path: str, mention: Mention) -> bool:
         values = self._evaluator.follow_all(path, mention.trails)
-        return any(self._is_alias(each, target) for each in values)
+        return any(each == target or target in self._evaluator.opened(each) for each in values)
 
-    def _is_alias(self, value: Value, target: Value) -> bool:
-        return value == target or target in self._evaluator.opened(value)
+    def _is_renamed(self, target: Value, path: str, mention: Mention) -> bool:
+        """Return whether only a variable of another name, which can be set again, leads there."""
+        own = target.key.rpartition(".")[2], self._usage.default_export
+        values = self._evaluator.follow_all(path, mention.trails)
+        return not any(each.key.rpartition(".")[2] in own for each in values if each.key)
 
     def _use(self, path: str, mention: Mention, kind: UseKind, certain: bool) -> Use:
         return Use(path, mention.line, self._sources.usage(path).holder(mention), certain, kind)
@@ -125,8 +155,10 @@ class UseSearch:
         """Return the kind of a use and whether it is certain, or None for a namesake."""
         if mention.role == "member":
             return self._judge_member(path, mention)
+        if mention.is_type and self._usage.kind(self._target.key) == "function":
+            return None
         if self._leads_to(self._target, path, mention):
-            return mention.role, True
+            return mention.role, not self._is_renamed(self._target, path, mention)
         if mention.role != "import" and any(self._may_reach(path, t) for t in mention.trails):
             return mention.role, False
         return None
@@ -201,16 +233,24 @@ class UseSearch:
 
     def _constructions(self, owner: Value) -> Iterator[Use]:
         """Yield the calls of a constructor's class, and of the subclasses that inherit it."""
-        classes = [owner]
+        classes, files = [owner], {owner.path}
         for each in classes:
             for path, mention in self._mentions(each, self._reach.dependents([each.path])):
                 if mention.role == "member" or not self._leads_to(each, path, mention):
                     continue
-                use = self._use(path, mention, "reference", certain=True)
+                use = self._use(path, mention, "reference", not self._is_renamed(each, path, mention))
                 if mention.role == "subclass":
+                    files.add(path)
                     subclass = declared(path, use.symbol)
-                    inherits = self._target in self._evaluator.step(subclass, self._name)
-                    if inherits and subclass not in classes:
+                    if self._is_made_by_target(subclass) and subclass not in classes:
                         classes.append(subclass)
                 elif mention.is_called:
                     yield use
+        if keyword := self._usage.outline.own_constructor:
+            for path, mention in self._spelled(keyword, files, set()):
+                called = self._evaluator.follow_all(path, mention.trails)
+                if mention.is_called and any(map(self._is_made_by_target, called)):
+                    yield self._use(path, mention, "reference", certain=True)
+
+    def _is_made_by_target(self, made: Value) -> bool:
+        return self._target in self._evaluator.step(made, self._name)

@@ -78,6 +78,9 @@ class QueryOutline(Outline):
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return self._tokenizer.tokens(pieces)
 
+    def mixins_of(self, owner: str) -> Sequence[Chain]:
+        return self._lookup.mixins.get(owner, ())
+
     def excerpt(self, start: int, end: int) -> Unparsed:
         """Return the code between two bytes as a piece that is read without the grammar."""
         first, last = (bisect_right(self._line_starts, byte) for byte in (start, end - 1))

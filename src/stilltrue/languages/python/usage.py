@@ -48,6 +48,7 @@ _CONFTESTS = (".conftest", "..conftest", "...conftest", "....conftest")
 class PythonUsage(ScopedUsage):
     names = frozenset({"identifier"})
     scopes = binders.SCOPES
+    own_receivers = ("self", "cls", "super()")
     common_members = frozenset(name for each in _BUILT_IN_TYPES for name in dir(each))
     container_methods: ClassVar = {
         "get": 0,

@@ -14,6 +14,10 @@ _ALIAS_FILES = ("tsconfig.json", "tsconfig.base.json", "jsconfig.json", "package
 
 
 def _outline(path: str, text: str) -> "Outline":
+    if path.rpartition(".")[2] in LANGUAGE.embedded_in:
+        from stilltrue.languages.typescript.component import ComponentOutline
+
+        return ComponentOutline(path, text)
     from stilltrue.languages.typescript.outline import TypeScriptOutline
 
     return TypeScriptOutline(path, text)

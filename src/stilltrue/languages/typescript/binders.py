@@ -8,8 +8,8 @@ from stilltrue.languages.syntax import field, operands, text_of
 CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_expression",
              "generator_function", "arrow_function", "method_definition")  # fmt: skip
-SIGNATURES = ("function_signature", "method_signature", "abstract_method_signature",
-              "function_type", "constructor_type", "call_signature", "construct_signature")  # fmt: skip
+SIGNATURES = ("function_signature", "method_signature", "abstract_method_signature", "function_type",
+              "constructor_type", "call_signature", "construct_signature")  # fmt: skip
 PARAMETERS = ("required_parameter", "optional_parameter")
 DECLARATIONS = ("function_declaration", "generator_function_declaration", "function_signature",
                 "class_declaration", "abstract_class_declaration", "interface_declaration",
@@ -18,6 +18,7 @@ _BLOCKS = ("statement_block", "for_statement", "for_in_statement", "switch_body"
 _GENERIC = (*CLASSES, "interface_declaration", "type_alias_declaration")
 SCOPES = frozenset({*FUNCTIONS, *SIGNATURES, *_BLOCKS, *_GENERIC})
 
+_CALLEES = ("function", "constructor")
 _PATTERNS = {"object_pattern": "", "array_pattern": "", "rest_pattern": "", "pair_pattern": "value",
              "assignment_pattern": "left", "object_assignment_pattern": "left"}  # fmt: skip
 
@@ -100,6 +101,11 @@ def bases(declaration: Node) -> list[Node]:
 def is_base(expression: Node) -> bool:
     owner = nearest(expression, *CLASSES, "interface_declaration", "class_body", "statement_block")
     return owner is not None and expression in bases(owner)
+
+
+def is_called(expression: Node) -> bool:
+    is_tag = expression.parent is not None and expression.parent.type.startswith("jsx_")
+    return any(is_field(expression, each) for each in (("name",) if is_tag else _CALLEES))
 
 
 def member_name(member: Node) -> str:

@@ -75,7 +75,7 @@ class TypeScriptOutline(Outline):
     semantics = TypeScriptSemantics()
 
     def read(self, path: str, text: str) -> None:
-        grammar = self._grammar = _TYPESCRIPT if path.endswith((".ts", ".mts", ".cts")) else _TSX
+        grammar = self.grammar = _TYPESCRIPT if path.endswith((".ts", ".mts", ".cts")) else _TSX
         source = text.encode()
         program = salvage.parse(grammar, source)
         if not program.has_error:
@@ -110,7 +110,7 @@ class TypeScriptOutline(Outline):
     def usage(self) -> "Usage":
         from stilltrue.languages.typescript.usage import TypeScriptUsage
 
-        return TypeScriptUsage(self, self._grammar)
+        return TypeScriptUsage(self, self.grammar)
 
     def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
         return SYNTAX.references_in(pieces)

@@ -31,6 +31,7 @@ from stilltrue.languages.usage import (
     UNKNOWN,
     Declared,
     Mention,
+    Role,
     Trail,
     extended,
 )
@@ -39,6 +40,7 @@ _ACCESSES = ("member_expression", "nested_identifier", "nested_type_identifier")
 _PROPERTIES = ("property_identifier", "private_property_identifier")
 _SHORTHAND, _TAKEN = "shorthand_property_identifier", "shorthand_property_identifier_pattern"
 _IMPORTING = ("import_clause", "import_specifier", "import_require_clause", "export_specifier")
+_AROUND_A_VALUE = ("await_expression", "parenthesized_expression")
 _LITERALS = ("string", "template_string", "number", "true", "false", "regex")
 _VISITS_ELEMENTS = ("forEach", "map", "flatMap", "filter", "find", "findIndex", "some", "every")
 _LOADS = re.compile(r"require|import|(?:jest|vi)\.(?:require|import)Actual")
@@ -49,39 +51,53 @@ set shift size slice some sort splice split test then toString trim values"""
 
 
 class TypeScriptUsage(ScopedUsage):
-    names = frozenset({"identifier", "type_identifier", *_PROPERTIES, _SHORTHAND, _TAKEN})
+    names = frozenset({"identifier", "type_identifier", "super", *_PROPERTIES, _SHORTHAND, _TAKEN})
     scopes = binders.SCOPES
     default_export = "default"
+    own_receivers = ("this", "super")
     common_members = frozenset(_COMMON.split())
     container_methods: ClassVar = {"get": 0, "pop": 0, "shift": 0, "find": 0, "at": 0, "values": 1,
                          "filter": 1, "slice": 1, "sort": 1, "concat": 1}  # fmt: skip
 
     # Mentions
 
-    def mentions(self, name: str) -> Iterator[Mention]:
-        if name != self.default_export:
-            yield from super().mentions(name)
+    def default_imports(self) -> Iterator[Mention]:
+        for _, keyword in (*self.places("import", self.root), *self.places("require", self.root)):
+            if keyword.type == "import_statement":
+                clauses = (each for each in operands(keyword) if each.type == "import_clause")
+                names = [name for clause in clauses for name in operands(clause)[:1]]
+            elif keyword.type == "import_require_clause":
+                names = operands(keyword)[:1]
+            else:
+                yield from self._default_loaded_by(keyword.parent)
+                continue
+            for name in (each for each in names if each.type == "identifier"):
+                yield from filter(None, [self.mention(name)])
+
+    def _default_loaded_by(self, call: Node | None) -> Iterator[Mention]:
+        if not call or not (module := _module_loaded_by(call)):
             return
-        # A default export is taken by a statement that does not spell it.
-        for local in self.outline.imports.keys() - {name}:
-            for node in self.occurrences(local, self.root):
-                yield from (
-                    [mention._replace(alias=local)] if (mention := self.mention(node)) else ()
-                )
-                break
-        for start, node in self.places(name, self.root):
+        mention = mention_at(call, [Trail(Binding(module, (self.default_export,)))])
+        outer = next(each for each in around(call) if each.type not in _AROUND_A_VALUE)
+        if outer.type == "variable_declarator":
+            if (name := operands(outer)[0]).type == "identifier":
+                yield mention._replace(role="import", alias=text_of(name))
+        elif outer.type not in ("member_expression", "expression_statement"):
+            role: Role = "import" if binders.only_exports(call) else "reference"
+            yield mention._replace(role=role, alias=binders.alias_made_of(call))
+
+    def mentions(self, name: str) -> Iterator[Mention]:
+        yield from super().mentions(name)
+        # To the grammar, the `default` of `export {default} from` may be a keyword.
+        for start, node in self.places(name, self.root) if name == self.default_export else ():
             if node.type == "export_specifier" and start == node.start_byte:
                 yield from filter(None, [self._import_mention(node.children[0], node)])
-            elif text_of(node) == name and (mention := self.mention(node)):
-                yield mention
-        for _, node in (*self.places("import", self.root), *self.places("require", self.root)):
-            call = node.parent
-            if call and (module := _module_loaded_by(call)) and not _is_taken_apart(call):
-                yield mention_at(call, [Trail(Binding(module, (name,)))])
 
     def mention(self, node: Node) -> Mention | None:
         parent = node.parent
         assert parent
+        if parent.type in ("namespace_import", "namespace_export"):
+            return None
         if parent.type in _IMPORTING:
             return self._import_mention(node, parent)
         if node.type == _TAKEN or (parent.type == "pair_pattern" and is_field(node, "key")):
@@ -100,9 +116,8 @@ class TypeScriptUsage(ScopedUsage):
         is_export = binders.only_exports(whole)
         return mention._replace(
             role="subclass" if binders.is_base(whole) else "import" if is_export else "reference",
-            is_called=is_field(whole, "constructor")
-            or is_field(whole, "function")
-            or is_field(whole, "name"),
+            is_called=binders.is_called(whole),
+            is_type=node.type == "type_identifier",
             alias=binders.alias_made_of(whole),
         )
 
@@ -124,7 +139,7 @@ class TypeScriptUsage(ScopedUsage):
         name = text_of(node) if is_specifier else self.default_export
         trail = Trail(Binding(module, (name,))) if module else Trail(name)
         return mention_at(node, [trail])._replace(
-            role="import", alias=field(parent, "alias") or name
+            role="import", alias=field(parent, "alias") or text_of(node)
         )
 
     def _destructuring_mention(self, node: Node, parent: Node) -> Mention:
@@ -205,9 +220,9 @@ class TypeScriptUsage(ScopedUsage):
                 return extended(self.trails(parent.child_by_field_name("right")), ELEMENT)
         if annotation := parent.child_by_field_name("type"):
             return self._instances(annotation)
-        if value := parent.child_by_field_name("value") or parent.child_by_field_name("right"):
-            if trails := self.trails(value):
-                return trails
+        value = parent.child_by_field_name("value")
+        if value and (trails := self.trails(value)):
+            return trails
         if parent.type == "variable_declarator":
             return self._assigned_later(target)
         return self._passed_to(target)
@@ -250,35 +265,28 @@ class TypeScriptUsage(ScopedUsage):
             case "this" | "this_type" | "super":
                 return self._this(node)
             case "member_expression" | "nested_identifier" | "nested_type_identifier":
-                name = text_of(parts[-1])
-                if text_of(parts[0]) in ("exports", "module.exports"):
-                    return [Trail(name)]
-                return extended(self.trails(parts[0]), INSTANCE if name == "prototype" else name)
-            case "new_expression" if text_of(parts[0]) in ("Map", "Set", "Array") and field(
-                node, "type_arguments"
-            ):
-                return extended(self._instances(operands(parts[1])[-1]), MANY)
+                return self._accessed(parts[0], text_of(parts[-1]))
             case "call_expression" | "new_expression":
-                return extended(self.trails(parts[0]), CALL)
+                return self._called(parts[0], node.child_by_field_name("type_arguments"))
             case "subscript_expression":
                 return extended(self.trails(parts[0]), ELEMENT)
-            case "as_expression" if parts[1:] and text_of(parts[1]) not in ("any", "unknown"):
-                return self._instances(parts[1])
             case "as_expression" if parts[1:]:
-                return [UNKNOWN]
-            case "as_expression" | "satisfies_expression" | "non_null_expression":
-                return self.trails(parts[0])
-            case "parenthesized_expression" | "await_expression" | "assignment_expression" if parts:
-                return self.trails(parts[-1])
-            case "ternary_expression":
-                return [*self.trails(parts[1]), *self.trails(parts[-1])]
-            case "binary_expression" if field(node, "operator") in ("??", "||"):
-                return [*self.trails(parts[0]), *self.trails(parts[-1])]
+                return self._instances(parts[1])
             case "array":
                 return extended(self.trails(parts[0]), MANY) if parts else [FOREIGN]
-            case "null" | "undefined":
-                return []
+        if (passed := _passed_on(node)) is not None:
+            return [trail for each in passed for trail in self.trails(each)]
         return [FOREIGN if node.type in _LITERALS else UNKNOWN]
+
+    def _accessed(self, receiver: Node, name: str) -> Sequence[Trail]:
+        if text_of(receiver) in ("exports", "module.exports"):
+            return [Trail(name)]
+        return extended(self.trails(receiver), INSTANCE if name == "prototype" else name)
+
+    def _called(self, callee: Node, type_arguments: Node | None) -> Sequence[Trail]:
+        if type_arguments and text_of(callee) in ("Map", "Set", "Array"):
+            return extended(self._instances(operands(type_arguments)[-1]), MANY)
+        return extended(self.trails(callee), CALL)
 
     def _this(self, keyword: Node) -> Sequence[Trail]:
         for node in around(keyword):
@@ -333,8 +341,7 @@ class TypeScriptUsage(ScopedUsage):
             if parent and parent.type in PARAMETERS and binders.declares_field(parent):
                 yield node
             elif parent and field(parent, "object") == "this" and is_field(parent, "left"):
-                if parent.parent and parent.parent.type == "assignment_expression":
-                    yield parent.parent
+                yield from filter(None, [nearest(parent, "assignment_expression")])
 
     def kind(self, key: str) -> Kind | None:
         nodes = self.declarations(key)
@@ -398,6 +405,21 @@ class TypeScriptUsage(ScopedUsage):
         return [field(each, "name") for each in methods if not binders.has_keyword(each, "?")]
 
 
+def _passed_on(node: Node) -> list[Node] | None:
+    """Return the operands that an expression yields one of, or None if it makes a new value."""
+    parts = operands(node)
+    match node.type:
+        case "as_expression" | "satisfies_expression" | "non_null_expression":
+            return parts[:1]
+        case "parenthesized_expression" | "await_expression" | "assignment_expression":
+            return parts[-1:]
+        case "ternary_expression":
+            return parts[1:]
+        case "binary_expression" if field(node, "operator") in ("??", "||"):
+            return parts
+    return [] if node.type in ("null", "undefined") else None
+
+
 def _is_function(node: Node) -> bool:
     is_accessor = binders.has_keyword(node, "get") or binders.has_keyword(node, "set")
     return node.type in (*FUNCTIONS, *SIGNATURES) and not is_accessor
@@ -409,12 +431,6 @@ def _module_loaded_by(node: Node | None) -> str:
         return ""
     arguments = operands(operands(node)[-1])
     return text_of(arguments[0])[1:-1] if arguments and arguments[0].type == "string" else ""
-
-
-def _is_taken_apart(load: Node) -> bool:
-    """Return whether code goes on to name what it takes from a module that it loads."""
-    outer = next(each for each in around(load) if not each.type.startswith(("await_", "parenth")))
-    return outer.type in ("variable_declarator", "member_expression", "expression_statement")
 
 
 def _is_markup(name: Node) -> bool:
