@@ -238,7 +238,9 @@ class UseSearch:
             for path, mention in self._mentions(each, self._reach.dependents([each.path])):
                 if mention.role == "member" or not self._leads_to(each, path, mention):
                     continue
-                use = self._use(path, mention, "reference", not self._is_renamed(each, path, mention))
+                use = self._use(
+                    path, mention, "reference", not self._is_renamed(each, path, mention)
+                )
                 if mention.role == "subclass":
                     files.add(path)
                     subclass = declared(path, use.symbol)
