@@ -73,7 +73,7 @@ def test_a_python_method_is_found_by_the_type_of_its_receiver():
             def make() -> "Cart": ...
             """,
         "conftest.py": "import cart, pytest\n@pytest.fixture\ndef basket(): yield cart.Cart()",
-        "test_cart.py": "def test_it(basket): basket.close()  # sure",
+        "test_cart.py": "def test_it(basket): basket.close()  # maybe",
         "unrelated.py": "def f(x): x.close()",
         "app.py": """
             import socket, typing as t
@@ -156,7 +156,7 @@ def test_a_constructor_is_used_by_calls_of_its_class_and_of_its_heirs():
 def test_a_fixture_is_used_by_the_tests_that_ask_for_it():
     check("tests/conftest.py", "basket", {
         "tests/conftest.py": "import pytest\n@pytest.fixture\ndef basket(): ...",
-        "tests/deep/test_a.py": "def test_a(basket): ...  # sure\ndef helper(basket): ...",
+        "tests/deep/test_a.py": "def test_a(basket): ...  # maybe\ndef helper(basket): ...",
     })  # fmt: skip
 
 

@@ -57,6 +57,8 @@ class Mention(NamedTuple):
     is_called: bool = False
     is_type: bool = False
     """Whether only a type can stand here, and so no function of the same name."""
+    is_by_convention: bool = False
+    """Whether a framework and not the language gives it its meaning, as with a fixture."""
     alias: str = ""
     """Another name that it gives to the same thing."""
 

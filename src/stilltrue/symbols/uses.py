@@ -158,7 +158,8 @@ class UseSearch:
         if mention.is_type and self._usage.kind(self._target.key) == "function":
             return None
         if self._leads_to(self._target, path, mention):
-            return mention.role, not self._is_renamed(self._target, path, mention)
+            is_doubted = mention.is_by_convention or self._is_renamed(self._target, path, mention)
+            return mention.role, not is_doubted
         if mention.role != "import" and any(self._may_reach(path, t) for t in mention.trails):
             return mention.role, False
         return None

@@ -101,7 +101,7 @@ class PythonUsage(ScopedUsage):
         if scope.type == _CLASS:
             return mention_at(node, [self._declared(scope)])._replace(role="member")
         if binders.parameter_of(node) and (fixtures := self._fixtures(text_of(node), scope)):
-            return mention_at(node, fixtures)
+            return mention_at(node, fixtures)._replace(is_by_convention=True)
         return None
 
     # Variables
@@ -176,15 +176,13 @@ class PythonUsage(ScopedUsage):
             return extended(self._annotations.instances(annotation), MANY)
         if owner := binders.class_received_by(name, function):
             return [self._declared(owner).then(INSTANCE)]
-        if annotation := parent.child_by_field_name("type"):
-            return self._annotations.instances(annotation)
-        fixtures = self._fixtures(text_of(name), function)
-        return extended(fixtures, CALL) or [UNKNOWN]
+        return self._annotations.instances(parent.child_by_field_name("type"))
 
     def _fixtures(self, name: str, function: Node) -> list[Trail]:
         """Return the functions that pytest may call to fill a parameter."""
         decorators = binders.decorators(function)
-        if not field(function, "name").startswith("test") and not _is_fixture(decorators):
+        is_fixture = any(each.partition("(")[0].endswith("fixture") for each in decorators)
+        if not is_fixture and not field(function, "name").startswith("test"):
             return []
         if name in ("self", "cls") or re.search(rf"""["',] *{name} *["',]""", "".join(decorators)):
             return []  # `parametrize` fills it
@@ -315,13 +313,10 @@ class PythonUsage(ScopedUsage):
         return [trail for function in functions for trail in self._returned(function)]
 
     def _returned(self, function: Node) -> Sequence[Trail]:
-        is_fixture = _is_fixture(binders.decorators(function))
         if annotation := function.child_by_field_name("return_type"):
-            trails = self._annotations.instances(annotation)
-            is_generator = is_fixture and re.search(r"Generator|Iterator", text_of(annotation))
-            return extended(trails, ELEMENT) if is_generator else trails
+            return self._annotations.instances(annotation)
         return [
-            trail.then(MANY) if node.type == "yield" and not is_fixture else trail
+            trail.then(MANY) if node.type == "yield" else trail
             for node in own_nodes(function, ("return_statement", "yield"), binders.SCOPES)
             for value in operands(node)
             for trail in self.trails(value)
@@ -346,7 +341,3 @@ def _listed(trails: Sequence[Trail]) -> list[Trail]:
 
 def _is_property(function: Node) -> bool:
     return any(map(_PROPERTY.search, binders.decorators(function)))
-
-
-def _is_fixture(decorators: list[str]) -> bool:
-    return any(each.partition("(")[0].endswith("fixture") for each in decorators)

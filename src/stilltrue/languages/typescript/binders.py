@@ -8,7 +8,8 @@ from stilltrue.languages.syntax import field, operands, text_of
 CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_expression",
              "generator_function", "arrow_function", "method_definition")  # fmt: skip
-SIGNATURES = ("function_signature", "method_signature", "abstract_method_signature", "function_type",
+SIGNATURES = ("function_signature", "method_signature", "abstract_method_signature",
+              "function_type",
               "constructor_type", "call_signature", "construct_signature")  # fmt: skip
 PARAMETERS = ("required_parameter", "optional_parameter")
 DECLARATIONS = ("function_declaration", "generator_function_declaration", "function_signature",
