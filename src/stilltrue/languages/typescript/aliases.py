@@ -34,6 +34,15 @@ class Alias(NamedTuple):
         return specifier[: found.start()] + target + specifier[found.end() :]
 
     @property
+    def is_for_names(self) -> bool:
+        source = self.pattern.pattern
+        return (
+            source[:1] == "^"
+            and (source[1:2].isalpha() or source[1:2] == "@")
+            and "|^" not in source
+        )
+
+    @property
     def is_stub(self) -> bool:
         """Whether one file stands in for a whole kind of module, as for every stylesheet."""
         return self.replaces_all and "$" not in self.target and "\\." in self.pattern.pattern
@@ -44,6 +53,11 @@ class Aliases:
         self._configurations = configurations
         self._read: dict[int, list[Alias]] = {}
         self.around = cache(self._find_around)
+        self.for_relative = cache(self._find_for_relative)
+
+    def _find_for_relative(self, folder: str) -> list[Alias]:
+        """Return the few that can fit a specifier which starts with a dot."""
+        return [alias for alias in self.around(folder) if not alias.is_for_names]
 
     def _find_around(self, folder: str) -> list[Alias]:
         outer, aliases = set(upwards(folder)), []

@@ -30,7 +30,10 @@ _SHARED_SETTINGS = re.compile(
     r"conf|preset|shared|base|common|alias|jest|vitest|webpack|setting", re.I
 )
 _BUNDLER = re.compile(r"(?:vite|webpack|rollup|rolldown|next)\.")
-_OF_INTEREST = re.compile(r"\btest\b\s*+[:,}]|[aA]lias|\bmodules\b|\broot\b")
+# Most of those only build. One that imports a neighbour may take its settings from there.
+_OF_INTEREST = re.compile(
+    r"""test\s*+[:,}]|lias|modules:|root:|(?:from |require\()['"](?:\.|@.*conf)"""
+)
 _IN_PACKAGE_JSON = ("jest", "mocha", "ava", "tap", "babel")
 _PACKAGE_ALIASES = ("alias", "_moduleAliases")
 
@@ -138,19 +141,19 @@ class Configurations:
     def _read_file(self, file: str) -> tuple[list[Setting], list[str]]:
         """Return a file's settings, and the files that it seems to import more from."""
         text = self._project.read(file) or ""
+        if _BUNDLER.match(file.rpartition("/")[2]) and not _OF_INTEREST.search(text):
+            return [], []
         if file.endswith(".opts"):
             return list(walk(options([word for words in commands(text) for word in words]))), []
         # What a configuration imports may be the whole program, so names decide what is read.
         imported = [
             found
             for specifier, _, _, flags in (scan(file, text) if is_script(file) else ())
-            if not flags & MENTIONED
+            if not flags & MENTIONED and _SHARED_SETTINGS.search(specifier)
             for found in self._locator.find(folder_of(file), specifier).named
-            if _SHARED_SETTINGS.search(f"{specifier} {found.rpartition('/')[2]}")
-            and "/src/" not in f"/{specifier}"
+            if "/src/" not in f"/{specifier}"
         ]
-        only_builds = _BUNDLER.match(file.rpartition("/")[2]) and not _OF_INTEREST.search(text)
-        settings = {} if only_builds else parse_settings(file, text)
+        settings = parse_settings(file, text)
         if ".workspace." in file:  # a bare list of projects
             settings = {"projects": settings}
         return list(walk(settings)), imported

@@ -46,6 +46,7 @@ class Locator:
         self.packages = Packages(project)
         self.configs = Configs(project, self._configuration_in_package)
         self.at = cache(self._at)
+        self.source_of = cache(self._source_of)
         self._stand_ins = cache(self._find_stand_ins)
         self._in_package = cache(self._find_in_package)
 
@@ -71,7 +72,7 @@ class Locator:
                 return place + ending
         return None
 
-    def source_of(self, home: str, place: str) -> str | None:
+    def _source_of(self, home: str, place: str) -> str | None:
         """Return the file behind a package's entry, which often names what is built from it."""
         if place == home:
             return self._in_folder(home)
@@ -110,6 +111,8 @@ class Locator:
         yield self._configured(self.configs.outer(folder), specifier)
 
     def _configured(self, configs: list[Config], specifier: str) -> list[str]:
+        if not configs:
+            return []
         places = [place for config in configs for place in config.places(specifier)]
         file = self._with_suffix(configs, places) or first(map(self.at, places))
         return [file] if file else []

@@ -1,5 +1,6 @@
 """Reading package.json and tsconfig.json, however wrong their contents are."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,7 +13,11 @@ _USUAL_CONDITIONS = ("types", "node", "import", "require", "default")
 
 def read_json(project: Project, path: str) -> dict[str, Any]:
     """An object in JSON with comments and trailing commas; empty if the file holds none."""
-    return table(parse_json(project.read(path) or ""))
+    text = project.read(path) or ""
+    try:
+        return table(json.loads(text))  # most are plain JSON, and this is far quicker
+    except (ValueError, RecursionError):
+        return table(parse_json(text))
 
 
 def table(value: Any) -> dict[str, Any]:

@@ -59,15 +59,16 @@ def paths_in_strings(source: str, imported: set[str]) -> Iterator[Found]:
         if not (backwards := _REVERSED_PATH.match(before[::-1])):
             continue
         pieces = _BETWEEN_PIECES.split(backwards[0][::-1] + ending[0])
-        if pieces[-1] in imported or _is_commented(source, ending.start()):
+        if pieces[-1] in imported or is_commented(source, ending.start()):
             continue
         for start in range(len(pieces)):
             yield ending.start(), "/".join(pieces[start:]), (), MENTIONED | PATH
     for found in _BESIDE.finditer(source):
-        if "." not in found[1].rpartition("/")[2] and not _is_commented(source, found.start()):
+        if "." not in found[1].rpartition("/")[2] and not is_commented(source, found.start()):
             yield found.start(), found[1], (), MENTIONED | PATH
 
 
-def _is_commented(source: str, at: int) -> bool:
+def is_commented(source: str, at: int) -> bool:
+    """Whether the line starts as a comment's lines do."""
     line = source[max(0, at - _LOOK_BACK) : at].rpartition("\n")[2]
     return line.lstrip().startswith(("//", "/*", "*"))

@@ -77,11 +77,13 @@ def scan(path: str, source: str) -> list[Import]:
     is_typescript, for_tests = path.endswith((".ts", ".mts", ".cts")), is_test_code(path)
     keywords = _keywords(code)
     statements, hidden = _statements(code, keywords)
-    if hidden and not is_typescript and ("</" in code or "/>" in code):
+    doubtful = [] if is_typescript else [at for at in hidden if not mentions.is_commented(code, at)]
+    if doubtful and ("</" in code or "/>" in code):
         from stilltrue.languages.typescript.jsx import without_element_text
 
         # What hid an import may have been an element's text. Telling takes a slower reading.
-        statements = [*{*statements, *_statements(without_element_text(code), hidden)[0]}]
+        plain = without_element_text(code[: doubtful[-1] + 1]) + code[doubtful[-1] + 1 :]
+        statements = [*{*statements, *_statements(plain, doubtful)[0]}]
     found += [*statements, *mentions.in_opening_comments(code)]
     if hidden and not path.endswith((".ts", ".tsx", ".mts", ".cts")):
         found += mentions.in_jsdoc(code)

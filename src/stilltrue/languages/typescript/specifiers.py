@@ -98,7 +98,7 @@ class Specifiers:
             others = [file for each in loaders for file in self.locator.find(folder, each).named]
         named, stand_ins = self.locator.find(folder, specifier)
         is_relative = RELATIVE.match(specifier)
-        for alias in self._aliases.around(folder):
+        for alias in (self._aliases.for_relative if is_relative else self._aliases.around)(folder):
             if (target := alias.applied(specifier)) is not None:
                 places = alias.configuration.places(target)
                 file = first(map(self.locator.at, places))
