@@ -144,6 +144,11 @@ def test_browser_tests_need_no_configuration(path):
     assert graph.affected_tests(path) == [path]
 
 
+def test_a_configuration_on_the_command_line_is_not_a_test():
+    sources = script("wdio run wdio.conf.js") | exporting("wdio.conf.js", "{specs: ['a.js']}")
+    assert graph_of(sources, "a.js").affected_tests("wdio.conf.js") == ["a.js"]
+
+
 def test_the_usual_tests_of_a_runner_leave_out_its_helpers():
     files = "test/a.js test/_b.js test/fixtures/c.js lib/test-d.js lib/e.js"
     graph = graph_of(script("ava"), files)

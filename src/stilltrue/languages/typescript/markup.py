@@ -34,7 +34,8 @@ def style_references(source: str, offset: int = 0) -> Iterator[Found]:
 
 def split_markup(text: str) -> tuple[str, list[Found]]:
     """Return the scripts of a component or a page, in their places, and what the rest names."""
-    scripts, found, at = [], [], 0
+    found: list[Found] = []
+    scripts, at = [], 0
     while block := _BLOCK.search(text, at):
         found += _in_markup(text, at, block.end())
         closer = f"</{block[1]}" if block[1] else "-->" if block[0] == "<!--" else "\n---"

@@ -19,6 +19,7 @@ from stilltrue.languages.typescript.locator import Locator
 from stilltrue.languages.typescript.script_values import Regex
 from stilltrue.languages.typescript.settings import texts_at
 from stilltrue.languages.typescript.testing import TEST_NAME, is_script, is_source
+from stilltrue.languages.typescript.tools import tool_configured_by
 
 # The values of these may be folders, globs and packages.
 _LOADS = re.compile(
@@ -100,6 +101,7 @@ class Runners:
             any(rule.fits(path) for rule in rules)
             and is_script(path)
             and not path.endswith((".d.ts", ".d.mts", ".d.cts"))
+            and not tool_configured_by(path.rpartition("/")[2])  # as in `wdio run wdio.conf.js`
         )
 
     def _find_rules(self, folder: str) -> list[_Rule]:

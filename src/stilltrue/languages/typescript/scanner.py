@@ -69,7 +69,8 @@ _LOOK_BACK = 400
 
 
 def scan(path: str, source: str) -> list[Import]:
-    code, found = source, []
+    code = source
+    found: list[Found] = []
     if path.endswith(COMPONENT_EXTENSIONS + PAGES):
         from stilltrue.languages.typescript.markup import split_markup
 
