@@ -12,7 +12,7 @@ from stilltrue.languages import language_of, source_files
 from stilltrue.languages.imports import Project
 from stilltrue.symbols.modules import Resolvers
 
-_CACHE_NAME = "graph-10"  # count up whenever a scanner or a resolver starts to answer differently
+_CACHE_NAME = "graph-11"  # count up whenever a scanner or a resolver starts to answer differently
 
 
 class TreeIndex:

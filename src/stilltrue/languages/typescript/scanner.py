@@ -57,7 +57,8 @@ _LISTED_GLOB = re.compile(rf"({STRING}|`[^`\n]*+`){_GAP},?{_GAP}")
 _GLOB_BASE = re.compile(r"""[^()]{0,300}?\bbase\s*+:\s*+['"]([^'"\n]++)""")
 _COMMENT = re.compile(COMMENT)
 _LOOKS_LIKE_CODE = re.compile(
-    r"""(?:new )?[\w.]{1,40}+(?:[(<]|\s*+[{*'"]| (?:type )?[\w$]{0,80}+(?: from|,|\{))"""
+    r"""(?<!['"/-])(?:new )?[\w.]{1,40}+(?:[(<]|\s*+[{*]| ['"][\w.@]"""
+    r"""| (?:type )?[\w$]{0,80}+(?: from|,|\{))"""
 )
 _PLAIN_CLAUSE = re.compile(r"(type )?\{((?:\s*+\w++\s*+(?:,|(?=\})))++)\s*+\}\s*+")
 _DESTRUCTURED = re.compile(r"\{([\w$\s,:]++)\}\s*+=\s*+(?:await\s++)?\Z")

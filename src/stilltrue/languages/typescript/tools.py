@@ -8,7 +8,7 @@ class Tool(NamedTuple):
     name: str
     """Its command, and its key in package.json."""
     files: str = ""
-    """A regular expression for the names of its configuration files."""
+    """A regular expression for the names of its configuration files, besides the usual ones."""
     test_globs: tuple[str, ...] = ()
     """The settings that say which files are tests. `a.b` is the key `b` right inside `a`."""
     usual_tests: tuple[str, ...] = ()
@@ -23,35 +23,29 @@ class Tool(NamedTuple):
     """False for a tool that only its aliases are read from."""
 
 
-def _named(word: str) -> str:
-    """Match `jest.config.js`, `jest.e2e.config.ts`, `jest-e2e.json` and `unit.jest.config.js`."""
-    configuration = rf"(?:.*[.-])?{word}(?:[.-].+)?\.(?:conf(?:ig)?(?:\..+)?\.[cm]?[jt]s|json)"
-    return rf"{configuration}|{word}[.-](?:config|workspace|projects|preset)\b.*|{word}\.[cm]js"
-
-
 _RC = r"(?:\..+)?"
 _NODE_TESTS = ("**/test-*", "**/test/**")
 TOOLS = (
-    Tool("jest", _named("(?:jest|craco)"), ("testMatch",)),
+    Tool("jest", "", ("testMatch",)),
     Tool(
         "vitest",
-        _named("(?:vitest|rstest)") + r"|vite\.(?:.+\.)?config\..+",
+        r"vite\.(?:.+\.)?config\..+",
         ("test.include", "typecheck.include"),
     ),
     Tool("mocha", rf"\.mocharc{_RC}|mocha\.opts", ("spec",), ("test/*",)),
-    Tool("playwright", _named("playwright"), ("testMatch",), matches_anywhere=True),
+    Tool("playwright", "", ("testMatch",), matches_anywhere=True),
     Tool(
         "cypress",
-        _named("cypress"),
+        "",
         ("specPattern", "testFiles", "spec"),
         usual_loads=("cypress/support/{e2e,component,index}.*", "cypress/plugins/index.*"),
     ),
-    Tool("ava", _named("ava"), ("files", "spec"), (*_NODE_TESTS, "**/tests/**")),
-    Tool("jasmine", _named("jasmine(?:-browser)?"), ("spec_files", "specFiles", "spec")),
-    Tool("karma", _named("karma"), loaded_globs=("files", "files.pattern")),
-    Tool("wdio", _named("(?:wdio|protractor)"), ("specs", "spec")),
-    Tool("web-test-runner", _named("(?:web-test-runner|wtr)"), ("files", "spec")),
-    Tool("nightwatch", _named("nightwatch"), ("src_folders",)),
+    Tool("ava", "", ("files", "spec"), (*_NODE_TESTS, "**/tests/**")),
+    Tool("jasmine", "", ("spec_files", "specFiles", "spec")),
+    Tool("karma", "", loaded_globs=("files", "files.pattern")),
+    Tool("wdio", "", ("specs", "spec")),
+    Tool("web-test-runner", "", ("files", "spec")),
+    Tool("nightwatch", "", ("src_folders",)),
     Tool("testcafe", rf"\.testcaferc{_RC}", ("src",)),
     Tool("tap", r"\.taprc", ("files", "include", "spec"), ("**/test/**", "**/tests/**")),
     Tool("bun", r"bunfig\.toml"),
@@ -78,16 +72,30 @@ BY_COMMAND = BY_NAME | {
 }
 del BY_COMMAND["babel"], BY_COMMAND["bundler"]  # as commands, they build
 
-# Matching a word first spares most names the long patterns.
-_HINT = re.compile(r"jest|vite|conf|rc|mocha|cypress|jasmine|pack|project|angular|deno|bunfig"
-                   r"|playwright|karma|wdio|nightwatch")  # fmt: skip
-_NOT_SETTINGS = re.compile(
-    r".*(?:\.(?:test|spec|d)\.[cm]?[jt]s|\.(?:md|snap|map|txt))|[jt]sconfig.*"
+_BY_WORD = BY_NAME | {
+    "craco": BY_NAME["jest"],
+    "rstest": BY_NAME["vitest"],
+    "protractor": BY_NAME["wdio"],
+    "wtr": BY_NAME["web-test-runner"],
+}
+_WORD = re.compile(
+    r"(?<![^.-])(?:jest|craco|vitest|rstest|playwright|cypress|ava|jasmine|karma|wdio|protractor"
+    r"|web-test-runner|wtr|nightwatch)(?=[.-])"
 )
+# What follows the word in `jest.config.js`, `jest.e2e.config.ts`, `jest-e2e.json` or `jasmine.mjs`.
+_USUAL_ENDING = re.compile(
+    r".*\.json|\.[cm]js|.*[.-](?:conf(?:ig)?|workspace|projects|preset)(?:\..+)?\.[cm]?[jt]s"
+)
+_OTHER_NAMES = re.compile("|".join(f"({tool.files or '(?!)'})" for tool in TOOLS))
+_NOT_SETTINGS = re.compile(r".*\.(?:(?:test|spec|d)\.[cm]?[jt]s|md|snap|map|txt)|[jt]sconfig.*")
 
 
 def tool_configured_by(name: str) -> Tool | None:
     """Return the tool that reads a file of this name."""
-    if not _HINT.search(name) or _NOT_SETTINGS.fullmatch(name):
+    if (word := _WORD.search(name)) and _USUAL_ENDING.fullmatch(name, word.end()):
+        tool = _BY_WORD[word[0]]
+    elif (other := _OTHER_NAMES.fullmatch(name)) and other.lastindex:
+        tool = TOOLS[other.lastindex - 1]
+    else:
         return None
-    return next((tool for tool in TOOLS if tool.files and re.fullmatch(tool.files, name)), None)
+    return None if _NOT_SETTINGS.fullmatch(name) else tool
