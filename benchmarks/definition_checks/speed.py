@@ -24,6 +24,7 @@ from definition_checks.python_source import PythonSource
 FUNCTIONS = 20
 PEER = "jedi, new process"
 NEW = "users, new process"
+AGAIN = "refresh and users, repeated call"
 FIRST = "impact_analysis in serve, first call"
 REPEATED = "impact_analysis in serve, repeated call"
 TARGETS = {NEW: 0.5, REPEATED: 0.1}
@@ -62,10 +63,12 @@ def compare(count: int, scratch: Path) -> bool:
     compileall.compile_dir(Path(stilltrue.__file__).parent, quiet=1)
     jedi = [REFERENCES, corpora.python_tools(JEDI), scratch / "jedi"]
     times: dict[str, list[Seconds]] = defaultdict(list)
+    graph = stilltrue.ImportGraph.from_directory(root)
     with _server(root, scratch) as ask_server:
         for it in itertools.islice(_subjects(root), 1 + count):
             times[PEER].append(_run(root, *jedi, it.path, it.line, it.column))
             times[NEW].append(_run(root, USERS, it.path, it.symbol))
+            times[AGAIN].append(_repeat(graph, it))
             times[FIRST].append(ask_server(it))
             times[REPEATED].append(ask_server(it))
     # The first function is left out: it fills each side's caches.
@@ -104,6 +107,12 @@ def _subjects(root: Path) -> Iterator[Subject]:
 def _run(root: Path, program: str, *arguments: object) -> Seconds:
     command = [sys.executable, "-I", "-c", program, *map(str, arguments)]
     return _time(lambda: subprocess.run(command, cwd=root, check=True), os.getpid())
+
+
+def _repeat(graph: stilltrue.ImportGraph, subject: Subject) -> Seconds:
+    """The part of the server's repeated call that is not the ranking of tests."""
+    graph.users(subject.path, subject.symbol)
+    return _time(lambda: graph.refresh().users(subject.path, subject.symbol), os.getpid())
 
 
 @contextmanager
