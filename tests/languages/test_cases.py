@@ -103,6 +103,11 @@ def test_the_title_pattern_is_in_the_runners_option_and_survives_xargs(manifest,
     assert not re.search(pattern.partition("=")[2], "a (b) other")
 
 
+def test_node_is_given_a_title_without_its_suites():
+    source = 'import { it } from "node:test"; describe("a", () => it("b", () => 1))'
+    assert arguments("a.test.js", source) == ["--test-name-pattern=b", "a.test.js"]
+
+
 def test_an_unknown_runner_is_given_only_files():
     assert arguments("a.test.js", "test('a', () => 1)") == ["a.test.js"]
 

@@ -11,9 +11,9 @@ from stilltrue.import_graph.ranking.calls import NO_ROUTE, CallGraph, Route
 from stilltrue.import_graph.ranking.words import words_of, words_of_path
 
 # Scores are logarithms of odds. The weights were fitted to traced test suites, then rounded.
-_ROUTE = 0.4
-_LOG_ROUTE = 1.4
-_ROUTE_TO_OWNER = 0.25
+_ROUTE = 0.3
+_LOG_ROUTE = 1.6
+_ROUTE_TO_OWNER = 0.15
 _DOUBTFUL_CASE = 3.0
 _NEAR_CALLERS = 12
 _NEAR_COST = 4.0
@@ -56,15 +56,15 @@ class Scorer:
         body = self._by_rarity(target.words - name.keys())
         call_sites = self._by_rarity(_words_on_the_way(routes, owner) - name.keys())
         for words, index, weight in (
-            (name, self._titles, 3.8),
-            (name, self._bodies, 1.6),
-            (owner_name, self._titles, 1.8),
+            (name, self._titles, 3.5),
+            (name, self._bodies, 2.0),
+            (owner_name, self._titles, 1.5),
             (owner_name, self._bodies, 1.4),
-            (body, self._titles, 2.5),
-            (body, self._bodies, 1.8),
+            (body, self._titles, 2.2),
+            (body, self._bodies, 1.6),
             (call_sites, self._titles, 2.0),
-            (call_sites, self._bodies, 0.9),
-            (path, self._paths, 0.6),
+            (call_sites, self._bodies, 0.5),
+            (path, self._paths, 0.8),
             (path, self._bodies, 1.2),
         ):
             index.reward(scores, words, weight)

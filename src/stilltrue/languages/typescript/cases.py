@@ -127,8 +127,11 @@ def arguments(
     spelled = resolver.runner_arguments(files, spell)
     if len(options) > 1 or None in options or not all(case.names for case in cases):
         return spelled
-    patterns = dict.fromkeys(_pattern(case.names) for case in cases)
-    return [f"{options.pop()}={'|'.join(patterns)}", *spelled]
+    option = options.pop()
+    # Before version 22, Node matches a test's own title, without those of its suites.
+    first_title = -1 if option == _TITLE_OPTIONS["node:test"] else 0
+    patterns = dict.fromkeys(_pattern(case.names[first_title:]) for case in cases)
+    return [f"{option}={'|'.join(patterns)}", *spelled]
 
 
 def _pattern(titles: Iterable[str]) -> str:
