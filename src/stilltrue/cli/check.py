@@ -1,12 +1,14 @@
 """The command that lists outdated findings, and can fail a build for them."""
 
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Exit, Option, Typer
 
 from stilltrue.checkout.branch import changed_files
-from stilltrue.cli.entries import show_findings
+from stilltrue.cli.annotations import Format, annotate, refuse_two_formats
+from stilltrue.cli.entries import entry, show_findings
 from stilltrue.cli.output import counted, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 
@@ -28,12 +30,14 @@ def check(
         Literal["contradicted", "stale", "suspect"] | None,
         Option(help="Exit 1 if one is this, or worse."),
     ] = None,
+    output_format: Format = "text",
     as_json: AsJson = False,
     root: Root = None,
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
     """List the findings that are stale or suspect, with what changed."""
+    refuse_two_formats(output_format, as_json)
     with Workspace(root, database, codebase).memory() as memory:
         if since is None:
             checked = memory.list_all()
@@ -43,7 +47,11 @@ def check(
             touched = memory.resting_on(changed_files(memory.root, since), evidence=False)
             checked = list({finding["id"]: finding for finding in [*outdated, *touched]}.values())
         unshared = memory.unshared()
-    show_findings(outdated, as_json, diff=True)
+    if output_format == "github":
+        for finding in outdated:
+            _annotate(finding, memory.root)
+    else:
+        show_findings(outdated, as_json, diff=True)
     tally = Counter(finding["status"] for finding in checked)
     counts = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
     tell(f"Checked {counted(len(checked), 'finding')}{counts and f': {counts}'}.")
@@ -57,6 +65,13 @@ def check(
         tell(f"Not shared yet: {counted(len(unshared), 'finding')}. Run `stilltrue share`.")
     if fail_on and any(_rank(finding) <= _WORST_FIRST.index(fail_on) for finding in outdated):
         raise Exit(1)
+
+
+def _annotate(finding: "Finding", root: Path) -> None:
+    status = _WORST_FIRST[_rank(finding)]
+    lines = (finding["line"], finding["line"]) if finding["line"] else None
+    title = f"{status.capitalize()} finding"
+    annotate(status, title, entry(finding), root, finding["file_path"], lines)
 
 
 def _outdated(findings: "list[Finding]") -> "list[Finding]":

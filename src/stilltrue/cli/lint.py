@@ -68,14 +68,14 @@ def lint(
 
 
 def _with_unverified_merged(alarms: list[Alarm]) -> list[Alarm]:
-    """Keep only the first unverified statement, since they share a cause and a remedy."""
-    unverified = [alarm for alarm in alarms if alarm["status"] == "unverified"]
-    judged = [alarm for alarm in alarms if alarm["status"] != "unverified"]
-    if len(unverified) < 2:
-        return judged + unverified
-    first = unverified[0].copy()
-    first["reason"] += f" `--json` lists {len(unverified) - 1:,} more."
-    return [*judged, first]
+    """Keep one of the statements that history is too short to judge: they share a remedy."""
+    undated = [each for each in alarms if each["status"] == "unverified" and each["reference"]]
+    others = [each for each in alarms if each["status"] != "unverified" or not each["reference"]]
+    if len(undated) < 2:
+        return others + undated
+    first = undated[0].copy()
+    first["reason"] += f" `--json` lists {len(undated) - 1:,} more."
+    return [*others, first]
 
 
 def _summary(files: list[str], statement_count: int, alarms: list[Alarm]) -> str:

@@ -31,7 +31,7 @@ def lint(
         since: Report only what was outdated after this branch left that commit.
 
     Raises:
-        InvalidInputError: A file cannot be read, or git does not know `since`.
+        InvalidInputError: A file does not exist, or git does not know `since`.
     """
     from stilltrue.notes.linter import run_linter  # a hook with a cached answer never needs it
 

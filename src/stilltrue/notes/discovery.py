@@ -8,9 +8,7 @@ from os import PathLike
 
 from stilltrue.checkout.paths import folders_above
 from stilltrue.errors import PathError
-from stilltrue.notes.present import Present
-
-MARKDOWN_ENDINGS = (".md", ".mdc", ".mdx", ".markdown")
+from stilltrue.notes.present import MARKDOWN_ENDINGS, Present, is_changelog
 
 _NAMES = (
     "AGENTS.md",
@@ -82,15 +80,20 @@ def instruction_files(present: Present) -> list[str]:
 
 
 def named_files(present: Present, names: Iterable[str | PathLike[str]]) -> list[str]:
-    """Return the files that a user named, and the Markdown files in the folders named."""
+    """Return the files that a user named, and the Markdown in those folders but changelogs."""
     checkout = present.checkout
     found: list[str] = []
     for name in names:
         path = checkout.relative(name)
         if checkout.is_folder(path):
             prefix = "" if path == "." else f"{path}/"
-            inside = (file for file in present.files if file.startswith(prefix))
-            found += (file for file in inside if file.endswith(MARKDOWN_ENDINGS))
+            found += (
+                file
+                for file in present.files
+                if file.startswith(prefix)
+                and file.endswith(MARKDOWN_ENDINGS)
+                and not (is_changelog(file) or is_sample(file.removeprefix(prefix)))
+            )
         elif checkout.exists(path):
             found.append(path)
         else:

@@ -9,18 +9,24 @@ from collections.abc import Iterator, Sequence
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?![a-z])")
 
 _GONE = r"(?:removed|deleted|dropped|renamed|replaced|superseded|retired|moved|merged|split)"
-_PAST = re.compile(
-    rf"\b(?:(?:was|were|been|got|we|is now|are now) (?:\w+ly |since |all |both )?{_GONE}"
-    r"|(?:is|are) (?:now )?(?:gone|obsolete|deprecated)|(?:is|are) (?:removed|deleted)(?=\W*$)"
-    rf"|{_GONE} (?:in (?:v?\d|favou?r|#|PR\b)|from CODE\W*\))|(?:renamed|replaced|superseded) "
-    r"(?:from|to|by|with) CODE|(?:replaces|supersedes|the (?:old|former|removed|deleted)) "
-    r"(?:\w+ )?CODE|no longer|formerly|previously|used to (?:be|live|have|exist)|any ?more"
-    r"|(?:do not|don['\u2019]t|never|must not) (?:use|call|import|create|add|reference|look for"
-    r"|re-?(?:introduce|create|add)|restore|bring back)|(?:does|do)(?: not|n['\u2019]t) exist"
-    r"|there (?:is|are) no)\b"
-    rf"|[(\[](?:{_GONE}|deprecated|obsolete|was|old)\b|^\W*(?:{_GONE}|deprecated)\b|[❌🚫✗✘]",
-    re.IGNORECASE,
+_NOT = r"(?: not|n['\u2019]t)"
+_PAST_PHRASES = (
+    rf"\b(?:was|were|been|got|we|is now|are now) (?:\w+ly |since |all |both )?{_GONE}\b",
+    r"\b(?:is|are) (?:now )?(?:gone|obsolete|deprecated)\b",
+    r"\b(?:is|are) (?:removed|deleted)\W*$",
+    rf"\b{_GONE} in (?:v?\d|favou?r|#|PR\b)",
+    r"\b(?:renamed|replaced|superseded|moved) (?:from|to|by|with) CODE",
+    r"\b(?:replaces|supersedes) (?:\w+ )?CODE",
+    r"\bthe (?:old|former|removed|deleted|retired|deprecated|obsolete) (?:\w+ )?CODE",
+    r"\b(?:no longer|formerly|previously|any ?more|used to (?:be|live|have|exist))\b",
+    rf"\b(?:do{_NOT}|must{_NOT}|never) (?:use|call|import|create|add|reference|look for)\b",
+    rf"\b(?:do{_NOT}|must{_NOT}|never) (?:re-?(?:introduce|create|add)|restore|bring back)\b",
+    rf"\bdo(?:es)?{_NOT} exist\b|\bthere (?:is|are) no\b",
+    rf"[(\[](?:{_GONE}|deprecated|obsolete|was|old)\b",
+    rf"^\W*(?:{_GONE}|deprecated)\b",
+    r"[❌🚫✗✘]",
 )
+_PAST = re.compile("|".join(_PAST_PHRASES), re.IGNORECASE)
 _BAD = (
     r"bad|wrong|incorrect|avoid|don['\u2019]t|do not|never|old|before|deprecated|removed|instead of"
 )

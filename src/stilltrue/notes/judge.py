@@ -48,7 +48,8 @@ class Judge:
     """Judges the references of one run. With a `base`, only what was outdated after it counts."""
 
     def __init__(self, present: Present, history: History, base: str | None) -> None:
-        self._rules = {kind: rule(present, history) for kind, rule in _RULES.items()}
+        self._rules = {kind: rule(present, history, base) for kind, rule in _RULES.items()}
+        self._present = present
         self._history = history
         self._base = base
         self._branch = commits_since(history.root, base) if base else {}
@@ -61,7 +62,8 @@ class Judge:
             for kind, rule in self._rules.items()
             for mention in rule.in_doubt([m for m in mentions if m.reference.kind == kind])
         ]
-        origins = Origins(self._history, sorted({each.file for each in doubted}), self._base)
+        files = sorted({mention.file for mention in doubted})
+        origins = Origins(self._present, self._history, files, self._base)
         for mention in doubted:
             try:
                 verdict = self._verdict(mention, origins)

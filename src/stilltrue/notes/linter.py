@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.branch import fork_point
-from stilltrue.errors import InvalidInputError
 from stilltrue.notes.alarm import WORST_FIRST, Alarm
 from stilltrue.notes.discovery import instruction_files, named_files
 from stilltrue.notes.history import History
@@ -31,6 +30,7 @@ class _Note(NamedTuple):
     file: str
     lines: list[str]
     statements: list[tuple[Statement, list[Reference]]]
+    why_unread: str = ""
 
 
 def run_linter(
@@ -41,7 +41,6 @@ def run_linter(
 ) -> Report:
     """Do what `lint` does, and also say what was checked."""
     present = Present(Checkout(root))
-    base = None if since is None else fork_point(present.checkout.root, since)
     if files is None:
         paths = instruction_files(present)
     else:
@@ -54,6 +53,8 @@ def run_linter(
         for reference in references
     }
     with closing(History(present.checkout.root)) as history:
+        is_before_first_commit = since == "HEAD" and history.head is None
+        base = None if since is None or is_before_first_commit else fork_point(history.root, since)
         faults = dict(Judge(present, history, base).faults(list(mentions)))
     alarms = [alarm for note in notes for alarm in _alarms(note, faults)]
     return Report(paths, sum(len(note.statements) for note in notes), alarms, present)
@@ -65,13 +66,24 @@ def _read(present: Present, path: str) -> _Note:
     if text is None:
         is_read = present.checkout.read_bytes(path) is not None
         cause = "not UTF-8 text" if is_read else present.checkout.why_unread(path)
-        raise InvalidInputError(f"{path} cannot be checked: it is {cause}.")
+        return _Note(path, [], [], cause)
     statements = [(statement, references_of(statement)) for statement in statements_of(text)]
     return _Note(path, text.split("\n"), statements)
 
 
 def _alarms(note: _Note, every_fault: dict[Mention, Fault]) -> Iterator[Alarm]:
     """Yield one alarm for each statement at fault. A block of code reports each name once."""
+    if note.why_unread:
+        reason = f"this file cannot be checked, because it is {note.why_unread}."
+        yield Alarm(
+            file=note.file,
+            line=1,
+            end_line=1,
+            text="",
+            reference="",
+            status="unverified",
+            reason=reason,
+        )
     reported: set[tuple[Block, Reference]] = set()
     for statement, references in note.statements:
         mentions = (Mention(note.file, reference) for reference in references)

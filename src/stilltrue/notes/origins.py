@@ -11,8 +11,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from stilltrue.checkout import decode
-from stilltrue.notes.discovery import MARKDOWN_ENDINGS, is_instruction_file
+from stilltrue.notes.discovery import is_instruction_file
 from stilltrue.notes.history import History
+from stilltrue.notes.present import MARKDOWN_ENDINGS, Present
 
 _CONTEXT = 24
 """How many characters beside a reference must match for its text to count as moved."""
@@ -32,7 +33,6 @@ class _Versions:
 
     def __init__(self, history: History, tip: str, files: Sequence[str]) -> None:
         commits = history.log(files, "--parents", "--topo-order", "-m", tip)
-        self.files = set(files)
         self.newest = commits[0].id if commits else ""
         self.parents = {commit.id: commit.parents for commit in commits}
         self.blobs: dict[str, dict[str, str | None]] = {}
@@ -47,13 +47,17 @@ class _Versions:
 class Origins:
     """Dates the references of some files."""
 
-    def __init__(self, history: History, files: Sequence[str], base: str | None) -> None:
+    def __init__(
+        self, present: Present, history: History, files: Sequence[str], base: str | None
+    ) -> None:
+        self._present = present
         self._history = history
         self._files = files
         self._base = base
-        self._versions: dict[str, _Versions] = {}
+        self._versions: dict[tuple[str, str], _Versions] = {}
         self._texts: dict[str | None, str] = {None: ""}
-        self._neighbours: dict[str, list[tuple[str, str]]] = {}
+        self._neighbours: dict[str | None, dict[str, str]] = {}
+        self._uncommitted: dict[str, str] = {}
         self._saved_at: dict[str, str] = {}
 
     def of(self, file: str, written: str) -> Iterator[Origin]:
@@ -66,22 +70,23 @@ class Origins:
         if self._base and self._was_at_base(file, written):
             yield Origin(self._base, file)
             return
+        commit: str | None = None
         versions = self._versions_before(tip, file, self._files)
-        if not _holds(self._text(versions.blob(versions.newest, file)), written):
-            is_tracked = file in history.entries(tip)
-            yield Origin(tip if is_tracked else self._base or self._head_when_saved(file), file)
-            return
+        is_committed = _holds(self._text(versions.blob(versions.newest, file)), written)
         while True:
-            commit = self._first_with(versions, file, written)
-            parents = history.parents(commit)
-            yield Origin(commit, file, is_first_commit=not parents)
-            text = self._text(versions.blob(commit, file))
+            if is_committed:
+                commit = self._first_with(versions, file, written)
+                parents, text = history.parents(commit), self._text(versions.blob(commit, file))
+                yield Origin(commit, file, is_first_commit=not parents)
+            else:
+                parents, text = [tip], self._uncommitted_text(file)
+                is_tracked = file in history.entries(tip)
+                yield Origin(tip if is_tracked else self._base or self._head_when_saved(file), file)
             source = parents and self._source(parents[0], commit, text, written)
             if not source:
                 return
-            file = source
-            others = [path for path, _ in self._neighbours[commit]]
-            versions = self._versions_before(parents[0], file, others)
+            file, is_committed = source, True
+            versions = self._versions_before(parents[0], file, list(self._neighbours[commit]))
 
     def _was_at_base(self, file: str, written: str) -> bool:
         assert self._base
@@ -89,9 +94,11 @@ class Origins:
         return entry is not None and _holds(self._text(entry.id), written)
 
     def _versions_before(self, tip: str, file: str, others: Sequence[str]) -> _Versions:
-        if tip not in self._versions or file not in self._versions[tip].files:
-            self._versions[tip] = _Versions(self._history, tip, sorted({file, *others}))
-        return self._versions[tip]
+        if (tip, file) not in self._versions:
+            files = sorted({file, *others})  # one pass over history serves them all
+            versions = _Versions(self._history, tip, files)
+            self._versions.update({(tip, each): versions for each in files})
+        return self._versions[tip, file]
 
     def _first_with(self, versions: _Versions, file: str, written: str) -> str:
         commit = versions.newest
@@ -105,8 +112,11 @@ class Origins:
             else:
                 return commit
 
-    def _source(self, parent: str, commit: str, text: str, written: str) -> str | None:
-        """Return the file that had the same words around the reference just before a commit."""
+    def _source(self, parent: str, commit: str | None, text: str, written: str) -> str | None:
+        """Return the file that had the same words around the reference just before a commit.
+
+        With no commit, the text is uncommitted.
+        """
         match = _pattern(written).search(text)
         if match is None:
             return None
@@ -114,14 +124,14 @@ class Origins:
         after = text[match.start() : match.end() + _CONTEXT]
         passages = [passage for passage in (before, after) if len(passage) > len(written)]
         if commit not in self._neighbours:
-            now = self._history.entries(commit)
-            self._neighbours[commit] = [
-                (path, entry.id)
+            entries = self._history.entries(commit or parent)
+            self._neighbours[commit] = {
+                path: entry.id
                 for path, entry in self._history.entries(parent).items()
                 if is_instruction_file(path)
-                or (path.endswith(MARKDOWN_ENDINGS) and now.get(path) != entry)
-            ]
-        for path, blob in self._neighbours[commit]:
+                or (path.endswith(MARKDOWN_ENDINGS) and entries.get(path) != entry)
+            }
+        for path, blob in self._neighbours[commit].items():
             earlier = self._text(blob)
             if any(passage in earlier for passage in passages) and _holds(earlier, written):
                 return path
@@ -136,12 +146,20 @@ class Origins:
         return self._saved_at[file]
 
     def _text(self, blob: str | None) -> str:
-        """Return a blob's words with single spaces between, so that wrapping does not count."""
         if blob not in self._texts:
             assert blob
-            text = decode(self._history.read_blob(blob) or b"").replace("\\_", "_")
-            self._texts[blob] = " ".join(text.split())
+            self._texts[blob] = _unwrapped(decode(self._history.read_blob(blob) or b""))
         return self._texts[blob]
+
+    def _uncommitted_text(self, file: str) -> str:
+        if file not in self._uncommitted:
+            self._uncommitted[file] = _unwrapped(self._present.read(file))
+        return self._uncommitted[file]
+
+
+def _unwrapped(text: str) -> str:
+    """Return text without what a formatter changes: white space, and escaped underscores."""
+    return " ".join(text.replace("\\_", "_").split())
 
 
 def _holds(text: str, written: str) -> bool:

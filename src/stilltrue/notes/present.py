@@ -1,6 +1,7 @@
 """The work tree as `lint` sees it. It records what was looked at, for the cache."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
@@ -8,8 +9,19 @@ from functools import cached_property
 from stilltrue.checkout import Checkout, Stamp
 from stilltrue.checkout.paths import folders_above
 
-_PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".rst", ".adoc", "rules")
-_CHANGELOGS = ("change", "history", "news", "release")
+MARKDOWN_ENDINGS = (".md", ".mdc", ".mdx", ".markdown")
+
+_PROSE_ENDINGS = (
+    *MARKDOWN_ENDINGS,
+    ".rst",
+    ".adoc",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
+)
+_CHANGELOG = re.compile(
+    r"(?:change(?:log|s)|history|news|release(?:s|[-_]?notes))\b", re.IGNORECASE
+)
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES or byte > 127 else 32 for byte in range(256))
 
@@ -88,4 +100,9 @@ def is_prose(path: str) -> bool:
     """Return whether a file is documentation or a changelog."""
     name = path.rpartition("/")[2].lower()
     is_plain_text = name.endswith(".txt") or "." not in name
-    return name.endswith(_PROSE_ENDINGS) or (is_plain_text and name.startswith(_CHANGELOGS))
+    return name.endswith(_PROSE_ENDINGS) or (is_plain_text and is_changelog(path))
+
+
+def is_changelog(path: str) -> bool:
+    """Return whether a document's name says that it records the past."""
+    return bool(_CHANGELOG.match(path.rpartition("/")[2]))

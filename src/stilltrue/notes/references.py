@@ -64,7 +64,7 @@ _TASK = re.compile(
     r" +([A-Za-z][\w:.-]*+)(?![*<{/=])"
 )
 _VERSION = re.compile(
-    r"(?<![\w./@-])(@?[A-Za-z][\w./-]*+)(?: \(?|@)(?:version |v|[>~^]=? ?)?(\d++(?:\.\d++)*+)"
+    r"(?<![\w./@-])(@?[A-Za-z][\w./-]*+)(?: \(?|@)(?:version |[>~^]=? ?)?(v?\d++(?:\.\d++)*+)"
     r"(?![\w%/-])"
 )
 
@@ -80,7 +80,7 @@ def references_of(statement: Statement) -> list[Reference]:
     spans = (span for span in statement.spans if not span.is_illustration)
     words = "".join(span.text for span in spans if span.kind in ("text", "code"))
     versions = (
-        Reference("version", match[0], (match[1], match[2]), match[2], "prose")
+        Reference("version", match[0], (match[1], match[2].lstrip("v")), match[2], "prose")
         for match in _VERSION.finditer(" ".join(words.replace(":", " ").split()))
     )
     return [*found.values(), *versions]
@@ -130,7 +130,9 @@ def _paths(text: str, setting: Setting) -> Iterator[Reference]:
             continue
         is_file = bool(_FILE_NAME.fullmatch(path.rpartition("/")[2]))
         has_folder = "/" in path
-        if setting == "marked":
+        if path.rfind("/") == 0 and not is_file:  # `/review` is a command or a route
+            is_path = False
+        elif setting == "marked":
             is_path = is_file or has_folder
         elif setting == "prose":  # "and/or" is no path
             is_path = is_file or path.endswith("/") or path.count("/") > 1

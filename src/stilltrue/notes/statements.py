@@ -14,6 +14,7 @@ from stilltrue.notes.drawn_trees import entries_of
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|$)")
 _EXEMPTION = re.compile(r"(?:<!--|/\*|//|#)\s*stilltrue:\s*(ignore(?:-file|-start|-end)?)(?![\w-])")
+_EXEMPTED_WHOLE = ("paragraph_open", "heading_open", "table_open", "fence", "code_block")
 
 SpanKind = Literal["text", "code", "link", "block", "tree"]
 
@@ -49,7 +50,7 @@ class Statement:
 
 def statements_of(text: str) -> list[Statement]:
     """Return a file's statements, without those that are exempted or that describe the past."""
-    reader = _Reader()
+    reader = _Reader(text.split("\n"))
     if front_matter := _FRONT_MATTER.match(text):
         reader.read_front_matter(front_matter[0])
         text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
@@ -58,7 +59,8 @@ def statements_of(text: str) -> list[Statement]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
         self.statements: list[Statement] = []
         self.is_file_exempt = False
         self._is_range_exempt = False
@@ -98,9 +100,11 @@ class _Reader:
     def _enter(self, token: Token) -> None:
         """Skip a whole list, table or block of code if what comes just before it says to."""
         is_introduced = token.type.endswith("list_open") or token.type in ("fence", "table_open")
-        if self._is_next_exempt or (is_introduced and intent.introduces_the_past(self._lead_in)):
+        is_exempt = self._is_next_exempt and token.type in _EXEMPTED_WHOLE
+        if is_exempt or (is_introduced and intent.introduces_the_past(self._lead_in)):
             self._skipped_through = max(self._skipped_through, _lines(token)[1])
-        self._is_next_exempt = False
+        if is_exempt:
+            self._is_next_exempt = False
         if is_introduced:
             self._lead_in = ""
 
@@ -113,7 +117,9 @@ class _Reader:
         if is_header:
             self._past_columns = [intent.heads_the_past(cell.content) for cell in cells]
         kept = [cell for cell, past in zip(cells, self._past_columns, strict=False) if not past]
-        self._read_inline(start, kept)
+        # The parser drops a comment that follows the last bar, as one cell too many.
+        if not self._take_exemptions(self._lines[_lines(start)[0] - 1].rpartition("|")[2]):
+            self._read_inline(start, kept)
 
     def _read_inline(self, start: Token, parts: list[Token]) -> None:
         children = [child for part in parts for child in (*(part.children or ()), _SPACE)]

@@ -26,6 +26,11 @@ class CurrentCode:
             self._present.watch(path)
         return bool(self._files[word])
 
+    def is_only_in_comments(self, word: str) -> bool:
+        """Return whether every line that holds a word looks like a comment."""
+        in_code = re.compile(rf"(?m)^(?![ \t]*(?://|/\*|\*\s|#\s)).*\b{word}\b")
+        return not any(in_code.search(self._present.read(path)) for path in self._files[word])
+
     def sites(self, name: str) -> list[Site]:
         """Return the definitions of a name, at the top of a file or as a method."""
         if name not in self._sites:

@@ -39,8 +39,8 @@ _LOCK_FILE = re.compile(r"lock|\.sum$|shrinkwrap|\.resolved$")
 class _ManifestRule(Rule):
     """Judges a reference by the text of a few files that are known by their names."""
 
-    def __init__(self, present: Present, history: History) -> None:
-        super().__init__(present, history)
+    def __init__(self, present: Present, history: History, base: str | None) -> None:
+        super().__init__(present, history, base)
         self._texts: dict[tuple[str | None, str], dict[str, str]] = {}
 
     @abstractmethod

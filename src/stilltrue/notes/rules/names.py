@@ -55,7 +55,14 @@ class NameRule(Rule):
 
     def _lost_words(self, reference: Reference) -> list[str]:
         long_enough = (part for part in reference.parts if len(part) >= _SHORTEST_NAME)
-        return [part for part in long_enough if not self._now.has_word(part)]
+        # Comments often outlast a name. Only on the branch that removed it is that worth a word.
+        reads_comments = self.base and reference.setting == "marked"
+        return [
+            part
+            for part in long_enough
+            if not self._now.has_word(part)
+            or (reads_comments and is_compound(part) and self._now.is_only_in_comments(part))
+        ]
 
     def _lacks_member(self, reference: Reference) -> bool:
         *owners, member = reference.parts
@@ -80,7 +87,8 @@ class NameRule(Rule):
             site = (owned or sites)[0]
             self.present.watch(site.path)
             # An example's bare name may be its own, or a library's.
-            is_certain = owned or not (reference.setting == "example" or reference.is_illustration)
+            is_example = reference.setting == "example" or reference.is_illustration
+            is_certain = (owned or not is_example) and not self._now.has_word(word)
             shown = reference.text if word == reference.parts[-1] else word
             fate = self._past.fate(site, then, word)
             return Verdict("stale" if is_certain else "suspect", f"`{shown}` {fate}")

@@ -104,7 +104,9 @@ class PastCode:
         assert self._history.head
         edited = set(changed_files(self._history.root))
         entries = self._history.entries(self._history.head)
-        return {entry.id for path, entry in entries.items() if path not in edited}
+        return {
+            entry.id for path, entry in entries.items() if path not in edited and language_of(path)
+        }
 
 
 def _described(old: Site, text_after: str, commit: Commit | None) -> str:

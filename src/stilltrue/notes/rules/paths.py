@@ -18,8 +18,8 @@ from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
 class PathRule(Rule):
     """Reads a path against its file's folders and the root, and else as the end of a path."""
 
-    def __init__(self, present: Present, history: History) -> None:
-        super().__init__(present, history)
+    def __init__(self, present: Present, history: History, base: str | None) -> None:
+        super().__init__(present, history, base)
         self._moves = Moves(present, history)
         self._real_drawings: dict[tuple[frozenset[str], Origin], bool] = {}
 
@@ -153,8 +153,9 @@ def _places(reference: Reference, file: str) -> list[str]:
 
 
 def _suffixes(reference: Reference) -> list[str]:
-    path = posixpath.normpath(reference.parts[0]).lstrip("/")
-    return [] if reference.setting in ("link", "example") or path.startswith("..") else [path]
+    path = posixpath.normpath(reference.parts[0])
+    is_exact = reference.setting in ("link", "example") or path.startswith(("..", "/"))
+    return [] if is_exact else [path]
 
 
 def _loosely_meant(reference: Reference, tree: PathIndex) -> list[str]:

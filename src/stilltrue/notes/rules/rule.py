@@ -31,9 +31,11 @@ FRESH = Verdict("fresh")
 class Rule(ABC):
     """Judges one kind of reference."""
 
-    def __init__(self, present: Present, history: History) -> None:
+    def __init__(self, present: Present, history: History, base: str | None) -> None:
         self.present = present
         self.history = history
+        self.base = base
+        """The commit since which changes count, if only a branch's changes do."""
 
     @abstractmethod
     def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:

@@ -1,0 +1,161 @@
+import pytest
+
+from stilltrue.notes import format_alarm, lint
+
+CODE = "".join(f"value_{number} = {number}\n" for number in range(20))
+
+
+def test_a_deleted_file_is_stale_and_the_commit_is_named(project):
+    project.save({"src/a.py": CODE, "AGENTS.md": "# Notes\n\nStart in\n`src/a.py`.\n"})
+    assert lint(project.root) == []
+    commit = project.remove("src/a.py", message="Drop a")
+    (alarm,) = lint(project.root)
+    assert alarm == {
+        "file": "AGENTS.md",
+        "line": 3,
+        "end_line": 4,
+        "text": "Start in\n`src/a.py`.",
+        "reference": "src/a.py",
+        "status": "stale",
+        "reason": f"`src/a.py` was removed {commit}",
+    }
+    assert format_alarm(alarm) == f"AGENTS.md:3 stale: `src/a.py` was removed {commit}"
+
+
+def test_a_file_and_its_folder_are_followed_through_several_moves(project):
+    project.save({"src/db/a.py": CODE, "AGENTS.md": "- `src/db/a.py`\n- `src/db/`\n"})
+    project.move("src/db", "lib/db")
+    commit = project.save(message="Move")
+    project.move("lib/db", "core/store")
+    project.save()
+    assert project.reasons() == [
+        f"`src/db/a.py` moved to `core/store/a.py` {commit}",
+        f"`src/db/` moved to `core/store/` {commit}",
+    ]
+
+
+def test_an_uncommitted_move_counts(project):
+    project.save({"src/a.py": CODE, "AGENTS.md": "See `src/a.py`."})
+    project.move("src/a.py", "src/b.py")
+    assert project.reasons() == ["`src/a.py` moved to `src/b.py` in an uncommitted change"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See src/db/a.py.",
+        "See (`src/db/a.py:12`).",
+        "Run `pytest src/db/a.py::test_a -q`.",
+        "See [it](src/db/a.py#L3).",
+        "See [a.py](mdc:src/db/a.py).",
+        "See [it][a].\n\n[a]: ./src/db/a.py",
+        "@src/db/a.py",
+        "See `src\\db\\a.py`.",
+        "See `db/a.py`.",
+        "See `a.py`.",
+        "Models are `src/db/*.py`.",
+        "Add `src/db/<name>.py`.",
+        "Run `go test ./src/db/...`.",
+        "| File |\n|---|\n| `src/db/a.py` |",
+        "> 1. **src/db/a.py**",
+        "```sh\npython src/db/a.py\n```",
+        "<rules>\nRead `src/db/a.py`\n</rules>",
+        "---\nglobs: src/db/**/*.py\n---\n",
+        "\ufeff# Title\r\n\r\nSee `src/db/a.py`.\r\n",
+    ],
+)
+def test_every_way_of_writing_a_path(project, text):
+    project.save({"src/db/a.py": CODE, "src/b.py": "", "AGENTS.md": text.encode()})
+    project.remove("src/db")
+    (reason,) = project.reasons()
+    assert [status for _, status, _ in project.alarms()] == ["stale"]
+    assert reason.count("was removed") == 1
+
+
+def test_a_path_is_read_against_its_file_first(project):
+    notes = {"web/AGENTS.md": "- `src/a.py`\n- [b](../b.py)\n"}
+    project.save({"web/src/a.py": CODE, "api/src/a.py": "", "b.py": "b = 1", **notes})
+    project.remove("web/src/a.py", "b.py")
+    assert project.alarms() == [(1, "stale", "src/a.py"), (2, "stale", "../b.py")]
+
+
+def test_a_namesake_does_not_hide_a_move(project):
+    project.save({"src/types.py": CODE, "x/src/types.py": "", "AGENTS.md": "`src/types.py`"})
+    project.move("src/types.py", "core/schemas.py")
+    commit = project.save()
+    assert project.reasons() == [f"`src/types.py` moved to `core/schemas.py` {commit}"]
+
+
+def test_a_partial_path_that_still_fits_after_a_move_is_fresh(project):
+    project.save({"src/db/a.py": CODE, "AGENTS.md": "`db/a.py` and `a.py`"})
+    project.move("src/db", "lib/db")
+    project.save()
+    assert project.alarms() == []
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "app/\n├── src/\n│   ├── a.py  # one\n│   └── b.py\n└── c.py",
+        ".\n|-- src\n|   |-- a.py\n|   `-- b.py\n`-- c.py",
+        "\nsrc/\n  a.py   one\n  b.py   two\nc.py",
+    ],
+)
+def test_a_drawn_tree_is_read_line_by_line(project, drawing):
+    files = {"src/a.py": CODE, "src/b.py": "", "c.py": "", "other/a.py": ""}
+    project.save({**files, "AGENTS.md": f"```\n{drawing}\n```".encode()})
+    project.remove("src/a.py")
+    assert [(line, status) for line, status, _ in project.alarms()] == [(4, "stale")]
+
+
+def test_a_drawing_of_another_project_says_nothing(project):
+    drawing = "```\nyour-app/\n├── one.py\n├── two.py\n└── setup.py\n```"
+    project.save({"setup.py": CODE, "AGENTS.md": drawing})
+    project.remove("setup.py")
+    assert project.alarms() == []
+
+
+def test_a_path_that_was_already_deleted_is_suspect(project):
+    project.save({"src/a.py": CODE, "b.py": ""})
+    commit = project.remove("src/a.py", "b.py")
+    project.save({"AGENTS.md": "- `src/a.py`\n- `b.py`\n- `src/never.py`\n"})
+    assert project.alarms() == [(1, "suspect", "src/a.py")]
+    assert project.reasons() == [f"`src/a.py` was removed {commit}"]
+
+
+def test_what_only_looks_like_a_lost_path_says_nothing(project):
+    text = """\
+        - Build into `dist/app.js`.
+        - Type `/review`.
+        - Name components in PascalCase, e.g. `Field.tsx`.
+        - See [`src/gone.py`](https://example.com/src/gone.py).
+        - It writes `state.json`.
+        """
+    gone = ["dist/app.js", "review/a.py", "ui/Field.tsx", "src/gone.py", "fixtures/state.json"]
+    project.save({**dict.fromkeys(gone, "x"), "AGENTS.md": text})
+    project.remove(*gone)
+    project.save({".gitignore": "dist/\n"})
+    assert project.alarms() == []
+
+
+def test_a_folder_that_holds_only_ignored_leftovers_is_gone(project):
+    project.save({"old/a.py": CODE, ".gitignore": "*.pyc\n", "AGENTS.md": "See `old/`."})
+    project.write({"old/a.pyc": ""})
+    project.remove("old/a.py")
+    assert project.alarms() == [(1, "stale", "old/")]
+
+
+def test_a_submodule_is_not_gone(project):
+    project.add_submodule("lib", {"a.py": CODE, "AGENTS.md": "`src/b.py`"})
+    project.save({"src/b.py": "", "AGENTS.md": "See `lib/` and `lib/a.py`."})
+    project.remove("src/b.py")
+    assert project.alarms() == []
+    project.git("submodule", "deinit", "lib")
+    assert project.alarms() == []
+
+
+def test_a_project_in_a_subfolder_of_its_repository(project):
+    project.save({"app/src/a.py": "def load_all(): ...", "app/AGENTS.md": "`src/a.py` `load_all`"})
+    commit = project.remove("app/src/a.py")
+    (alarm,) = lint(project.root / "app")
+    assert alarm["reason"] == f"`src/a.py` was removed {commit}; `load_all` was removed {commit}"
