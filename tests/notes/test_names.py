@@ -69,6 +69,8 @@ def test_a_name_in_an_example_is_suspect_unless_its_owner_is_given(project):
         ```
 
         Name flags clearly, e.g. `UseMocks`.
+
+        Write a function such as `func ResetAll()`.
         """
     code = "package config\n\nvar UseMocks bool\n\nfunc ResetAll() {}\n"
     project.save({"config/a.go": code, "AGENTS.md": text})

@@ -75,6 +75,8 @@ def references_of(statement: Statement) -> list[Reference]:
     for span in statement.spans:
         for reference in _in_span(span, statement.block):
             if span.is_illustration:
+                if reference.kind == "name" and not span.text.startswith(reference.written):
+                    continue  # in "such as `type AgentName string`", the name is made up
                 reference = reference._replace(is_illustration=True)
             found.setdefault((reference.kind, reference.parts), reference)
     spans = (span for span in statement.spans if not span.is_illustration)

@@ -6,9 +6,10 @@ from collections.abc import Collection
 from stilltrue.languages import language_of
 from stilltrue.languages.reading import declared_names
 from stilltrue.notes.present import Present
-from stilltrue.notes.rules.sites import Site, own_lines, sites_in
+from stilltrue.notes.rules.sites import Site, is_comment, own_lines, sites_in
 
 _MOST_BASES = 20
+_WORD = re.compile(r"\w+")
 
 
 class CurrentCode:
@@ -18,6 +19,7 @@ class CurrentCode:
         self._present = present
         self._files = present.files_with(words)
         self._declared: dict[str, set[str]] = {}
+        self._only_in_comments: dict[str, bool] = {}
         self._sites: dict[str, list[Site]] = {}
 
     def has_word(self, word: str) -> bool:
@@ -28,8 +30,12 @@ class CurrentCode:
 
     def is_only_in_comments(self, word: str) -> bool:
         """Return whether every line that holds a word looks like a comment."""
-        in_code = re.compile(rf"(?m)^(?![ \t]*(?://|/\*|\*\s|#\s)).*\b{word}\b")
-        return not any(in_code.search(self._present.read(path)) for path in self._files[word])
+        if word not in self._only_in_comments:
+            texts = map(self._present.read, self._files[word])
+            lines = (line for text in texts for line in text.split("\n") if word in line)
+            in_code = (line for line in lines if not is_comment(line))
+            self._only_in_comments[word] = not any(word in _WORD.findall(line) for line in in_code)
+        return self._only_in_comments[word]
 
     def sites(self, name: str) -> list[Site]:
         """Return the definitions of a name, at the top of a file or as a method."""

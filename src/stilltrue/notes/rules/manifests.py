@@ -11,6 +11,7 @@ from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import Reference
 from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
+from stilltrue.notes.rules.sites import is_comment
 
 _SCRIPTS = r"package\.json", r'"{}"\s*:\s*"'
 _RUNNERS = {
@@ -164,4 +165,5 @@ def _versions(package: str, text: str) -> list[str]:
         return []
     start = r"(?:(?<![\w@.-])(?<!@types/)|(?<=requires-))"
     between = r"(?:[.-]version|\[[\w,-]*\]|/v\d+)?[ \t\"':=^~>@,({]+(?:version[ =\"']+)?v?"
-    return re.findall(rf"{start}{re.escape(name)}{between}(\d+(?:\.\d+)*)", text)
+    lines = (line for line in text.split("\n") if name in line and not is_comment(line))
+    return re.findall(rf"{start}{re.escape(name)}{between}(\d+(?:\.\d+)*)", "\n".join(lines))

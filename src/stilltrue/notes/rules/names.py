@@ -56,12 +56,11 @@ class NameRule(Rule):
     def _lost_words(self, reference: Reference) -> list[str]:
         long_enough = (part for part in reference.parts if len(part) >= _SHORTEST_NAME)
         # Comments often outlast a name. Only on the branch that removed it is that worth a word.
-        reads_comments = self.base and reference.setting == "marked"
         return [
             part
             for part in long_enough
             if not self._now.has_word(part)
-            or (reads_comments and is_compound(part) and self._now.is_only_in_comments(part))
+            or (self.base and is_compound(part) and self._now.is_only_in_comments(part))
         ]
 
     def _lacks_member(self, reference: Reference) -> bool:

@@ -53,7 +53,12 @@ def own_lines(definition: Definition) -> list[str]:
     inside = {number for member in definition.members for number in _line_numbers(member)}
     every = definition.outline.lines
     lines = (every[n - 1] for n in _line_numbers(definition) if n not in inside and n <= len(every))
-    return [line for line in lines if not line.lstrip().startswith(("/", "*", "# "))]
+    return [line for line in lines if not is_comment(line)]
+
+
+def is_comment(line: str) -> bool:
+    """Guess from its start whether a line of any language is a comment."""
+    return line.lstrip().startswith(("//", "/*", "* ", "# "))
 
 
 def parameters_of(definition: Definition) -> list[str]:
