@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from stilltrue import ImportGraph, PathError, User
@@ -20,6 +22,26 @@ PAY = [
     User("base.py", 2, "Base.pay", True),
     User("app.py", 3, "run", False),
 ]
+BROKEN = {
+    "py": """from b import c as d
+class Cart ( d ) :
+    def pay ( self , a : "list[ Cart ]" = None ) -> Cart | None :
+        with Cart ( ) as e : return [ x . pay ( ) for x in a if isinstance ( x , Cart ) ]
+self . x : Cart = cast ( Cart , super ( ) . pay ) ; self . x . pay ( ) . pay
+""",
+    "ts": """import d , { c as e } from './b'
+export class Cart extends d { constructor ( private a : Map < string , Cart > ) { }
+  pay ( { b , ... c } : { b : Cart [ ] } ) : Promise < Cart > { b . map ( x => x . pay ( ) ) }
+  go = ( ) => ( this . a . get ( ) as Cart ) . pay ( ) ?. pay }
+const { pay } = new Cart ( ) ; for ( const x of [ pay ] ) x . pay
+""",
+    "go": """package a
+type Cart struct { * Base ; all map [ string ] * Cart }
+func ( c * Cart ) pay ( ) ( * Cart , error ) { for _ , x := range c . all { x . pay ( ) }
+  a , b := c . pay ( ) ; var d , e = & Cart { pay : 1 } , a . ( Cart )
+  switch v := b . ( type ) { case Cart : v . pay ( ) ; d . pay ( ) ; e . pay ( ) } }
+""",
+}
 
 
 def shop(**changes):
@@ -95,3 +117,30 @@ def test_a_language_without_a_graph_is_refused():
     graph = ImportGraph().build_from_files({"cart.rb": "def pay; end"})
     with pytest.raises(PathError, match=r"cannot judge cart\.rb"):
         graph.users("cart.rb", "pay")
+
+
+@pytest.mark.parametrize(
+    ("extension", "start"), [("py", "def f(): ...\n"), ("ts", "function f() {}\n")]
+)
+def test_very_long_chains_are_searched(extension, start):
+    source = f"{start}f(){'.f()' * 600}\nf()"
+    graph = ImportGraph().build_from_files({f"a.{extension}": source})
+    assert graph.users(f"a.{extension}", "f") == [
+        User(f"a.{extension}", 3, "", True),
+        User(f"a.{extension}", 2, "", False),
+    ]
+
+
+@pytest.mark.parametrize("extension", BROKEN)
+def test_half_written_code_gives_only_lines_that_spell_the_name(extension):
+    random, path, listed = Random(0), f"a.{extension}", 0
+    for _ in range(150):
+        words = BROKEN[extension].split(" ")
+        for _ in range(3):
+            words[random.randrange(len(words))] = random.choice(("", *words))
+        source = " ".join(words)
+        graph = ImportGraph().build_from_files({path: source})
+        for use in graph.uses(path, "Cart.pay", removed=True):
+            assert "pay" in source.split("\n")[use.line - 1]
+            listed += 1
+    assert listed > 100

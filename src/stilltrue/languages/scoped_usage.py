@@ -17,6 +17,8 @@ from stilltrue.languages.usage import UNKNOWN, Mention, Trail, Usage
 _LOCAL = "@"
 """This starts the key of what has no dotted name. Its first and last byte follow."""
 _MAX_TRAILS = 8
+_MAX_DEPTH = 120
+"""A name inside more nodes than this is not resolved, since each step up costs as many down."""
 
 
 class ScopedUsage(Usage, ABC):
@@ -68,14 +70,30 @@ class ScopedUsage(Usage, ABC):
         return Parser(self.grammar).parse(self.source).root_node
 
     def mentions(self, name: str) -> Iterator[Mention]:
-        for node in self.occurrences(name, self.root):
-            if mention := self.mention(node):
+        for node in self.names_in_code(name):
+            if self._is_too_deep(node):
+                yield mention_at(node, [UNKNOWN.then(name)])
+            elif mention := self.mention(node):
                 yield mention
+
+    def names_in_code(self, name: str) -> Iterator[Node]:
+        """Yield each node of the file that is this name."""
+        return self.occurrences(name, self.root)
+
+    def _is_too_deep(self, node: Node) -> bool:
+        outer = self.root
+        for _ in range(_MAX_DEPTH):
+            inner = outer.child_with_descendant(node)
+            if inner is None or inner == node:
+                return False
+            outer = inner
+        return True
 
     def places(self, name: str, within: Node) -> Iterator[tuple[int, Node]]:
         """Yield each byte at which `name` is spelled, with the smallest node around it."""
         word = name.encode(errors="replace")
-        start = self.source.find(word, within.start_byte, within.end_byte)
+        # The name of a node that the grammar found missing is empty.
+        start = self.source.find(word, within.start_byte, within.end_byte) if word else -1
         while start >= 0:
             end = start + len(word)
             is_whole = not self.source[end : end + 1].replace(b"_", b"a").isalnum()

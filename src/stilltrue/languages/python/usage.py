@@ -61,16 +61,14 @@ class PythonUsage(ScopedUsage):
 
     # Mentions
 
-    def mentions(self, name: str) -> Iterator[Mention]:
+    def names_in_code(self, name: str) -> Iterator[Node]:
         for start, node in self.places(name, self.root):
+            found: Node | None = node
             if node.type == "string_content" and binders.is_quoted_type(node):
-                code = self._quoted(node.parent or node)
-                end = start + len(name.encode())
-                inner = code.named_descendant_for_byte_range(start, end) if code else None
-                node = inner or node
-            is_name = node.type == "identifier" and text_of(node) == name
-            if is_name and (mention := self.mention(node)):
-                yield mention
+                code, end = self._quoted(node.parent or node), start + len(name.encode())
+                found = code.named_descendant_for_byte_range(start, end) if code else None
+            if found and found.type == "identifier" and text_of(found) == name:
+                yield found
 
     def mention(self, node: Node) -> Mention | None:
         parent = node.parent

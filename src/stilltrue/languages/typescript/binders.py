@@ -129,7 +129,9 @@ def has_keyword(node: Node, keyword: str) -> bool:
 def alias_made_of(expression: Node) -> str:
     """Return the name under which a constant, a property or an export passes a value on."""
     parent = expression.parent
-    if parent is None or expression != operands(parent)[-1] or nearest(parent, *FUNCTIONS):
+    is_value = is_field(expression, "value") or is_field(expression, "right")
+    is_value = is_value or bool(parent and parent.type == "export_statement")
+    if parent is None or not is_value or nearest(parent, *FUNCTIONS):
         return ""
     match parent.type:
         case "export_statement":
