@@ -98,10 +98,23 @@ class Checkout(Tree):
 
     def _inside(self, path: str) -> str | None:
         try:
+            if self._is_direct(path):  # resolving would check every folder above the root again
+                return self._prefix + path
             real = os.path.realpath(os.path.join(self._prefix, path))
         except (OSError, ValueError):
             return None
         return real if (real + os.sep).startswith(self._prefix) else None
+
+    def _is_direct(self, path: str) -> bool:
+        """Return whether a path leads straight down from the root, through no link."""
+        if os.name == "nt":  # where a name can also be a drive, a device or a short form
+            return False
+        place = self._prefix
+        for name in path.split("/"):
+            if name in ("", ".", "..") or _is_link(_status(place + name)):
+                return False
+            place += f"{name}/"
+        return True
 
 
 def _status(place: str) -> os.stat_result | None:
