@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from stilltrue.agent_tools import broken_users, guidance
+from stilltrue.agent_tools import guidance
 from stilltrue.agent_tools.briefing import WHOLE_FILE, brief, brief_lines, headed
 from stilltrue.agent_tools.checkouts import Checkouts
 from stilltrue.agent_tools.graphs import GraphSource
@@ -134,6 +134,8 @@ class Conversation:
 
     def before_edit(self, file: str) -> None:
         """The agent is about to edit a file. Without this, an unread file's past counts as news."""
+        from stilltrue.agent_tools import broken_users
+
         place = self._locate(file)
         self._work.note_write(place.root)
         self._note_stale(place, self._findings_in(place))
@@ -141,6 +143,8 @@ class Conversation:
 
     def after_edit(self, file: str) -> str:
         """The agent has edited, made or deleted a file with one of the host's tools."""
+        from stilltrue.agent_tools import broken_users
+
         place = self._locate(file)
         self._work.note_write(place.root)
         stale_before = (self._told.get(place.key("stale")) or "").split()

@@ -8,7 +8,6 @@ import os
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from glob import glob
 
 _DEEPEST_INCLUDE = 4
 _TUNNEL_ENDS = ("localhost", "127.0.0.1", "::1")
@@ -34,6 +33,8 @@ def _host_names(alias: str, file: str, depth: int) -> Iterator[str]:
         elif applies and keyword == "include" and depth < _DEEPEST_INCLUDE:
             for pattern in values:
                 folder = os.path.expanduser("~/.ssh")
+                from glob import glob  # which few configurations need
+
                 for included in sorted(glob(os.path.expanduser(pattern), root_dir=folder)):
                     yield from _host_names(alias, os.path.join(folder, included), depth + 1)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from os import PathLike
+from typing import TYPE_CHECKING
 
 from stilltrue.checkout import match_path
 from stilltrue.checkout.git import was_committed
@@ -15,10 +16,11 @@ from stilltrue.codebase_memory.view import View
 from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness import Snapshot, Verdict, judge
 from stilltrue.freshness.anchor import anchors_of
-from stilltrue.freshness.claims.explanation import Explainer
-from stilltrue.freshness.lookup_keys import PATH_KEY, keys_of_file
-from stilltrue.freshness.moved_files import moved_to
+from stilltrue.freshness.lookup_keys import PATH_KEY, keys_of_file, keys_of_files
 from stilltrue.symbols.catalogue import family_of
+
+if TYPE_CHECKING:
+    from stilltrue.freshness.claims.explanation import Explainer
 
 _SHORTEST_PREFIX = 4
 
@@ -32,7 +34,6 @@ class Reader:
         self.snapshot = snapshot
         self.corrections = Corrections(view, lambda record: self.verdict(record).status)
         self._verdicts: dict[str, Verdict] = {}
-        self._explainer = Explainer(snapshot)
 
     def renewed(self) -> "Reader":
         """Return a reader of the same code that sees what has been written since."""
@@ -109,6 +110,12 @@ class Reader:
                 self._add_evidence(finding, self._verdicts[finding["id"]])
         return findings
 
+    @cached_property
+    def _explainer(self) -> "Explainer":
+        from stilltrue.freshness.claims.explanation import Explainer
+
+        return Explainer(self.snapshot)
+
     def _add_evidence(self, finding: Finding, verdict: Verdict) -> None:
         """Fill in `evidence` and `changed_by` of one suspect or stale finding."""
         explanation = self._explainer.explain(finding["content"], verdict)
@@ -162,13 +169,13 @@ class Reader:
     def _ids_near(self, path: str) -> set[str]:
         """Findings that were anchored in `path`, or to lost code that may have moved there."""
         checkout = self.snapshot.tree
-        keys_now: dict[str, set[str]] = {path: keys_of_file(checkout, path)}
-        ids = set()
-        for id, key, seen_in in self.view.matching_keys(keys_now[path]):
-            if seen_in not in keys_now:
-                keys_now[seen_in] = keys_of_file(checkout, seen_in)
-            if key == PATH_KEY + path or key not in keys_now[seen_in]:
-                ids.add(id)
+        matches = self.view.matching_keys(keys_of_file(checkout, path))
+        keys_now = keys_of_files(checkout, {seen_in for _, _, seen_in in matches})
+        ids = {
+            id
+            for id, key, seen_in in matches
+            if key == PATH_KEY + path or key not in keys_now[seen_in]
+        }
         if former := {PATH_KEY + old for old in self._former_paths(path)}:
             ids.update(id for id, _, _ in self.view.matching_keys(former))
         return ids
@@ -178,7 +185,11 @@ class Reader:
         family = family_of(path)
         alike = (old for old in self.view.paths() if old and family_of(old) == family)
         missing = [old for old in alike if not self.snapshot.has_file(old)]
-        homes = moved_to(self.snapshot.tree, missing) if missing else {}
+        if not missing:
+            return []
+        from stilltrue.freshness.moved_files import moved_to
+
+        homes = moved_to(self.snapshot.tree, missing)
         return [old for old, home in homes.items() if home == path]
 
     def near(self, path: str) -> list[Finding]:

@@ -1,6 +1,6 @@
 """Short keys by which a file can be matched to the findings about it, even after a move."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from stilltrue.checkout import Tree
 from stilltrue.freshness.anchor import Anchor, AnchorSet, anchors_of
@@ -9,6 +9,8 @@ from stilltrue.symbols.digests import digest_of
 
 PATH_KEY = "/"
 """Starts the key that stands for a path itself."""
+
+_FEWEST_FILES_CACHED, _MOST_FILES_CACHED = 10, 500
 
 
 def distinctive_names(anchor: Anchor) -> list[str]:
@@ -38,3 +40,20 @@ def keys_of_file(tree: Tree, path: str) -> set[str]:
         return {PATH_KEY + path}
     names = (name for name in declared_names(path, text) if not name.startswith("."))
     return {PATH_KEY + path, f"#{digest_of(text)}", *names}
+
+
+def keys_of_files(tree: Tree, paths: Collection[str]) -> dict[str, set[str]]:
+    """Return `keys_of_file` for each path. A common name, such as `main`, leads to many files."""
+    if len(paths) < _FEWEST_FILES_CACHED:
+        return {path: keys_of_file(tree, path) for path in paths}
+    cache = tree.cache("lookup-keys-1")
+    known, news = cache.load() or {}, {}
+    for path in paths:
+        stamp = tree.stamp(path)
+        if stamp is None or path not in known or known[path][0] != stamp:
+            known.pop(path, None)
+            news[path] = stamp, keys_of_file(tree, path)
+    known |= news
+    if any(stamp for stamp, _ in news.values()):
+        cache.save(dict(list(known.items())[-max(_MOST_FILES_CACHED, len(paths)) :]))
+    return {path: known[path][1] for path in paths}
