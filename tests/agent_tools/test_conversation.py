@@ -103,6 +103,19 @@ def test_a_file_is_briefed_however_it_is_read_and_no_finding_twice(agent, repo):
     assert NOTE not in agent().after_read(FILE)
 
 
+def test_a_prompt_does_not_repeat_a_note_of_the_opening(agent, memory):
+    memory.store(note := "Releases are cut on Fridays.")
+    assert note in agent().opening()
+    assert agent().on_prompt(note) == ""
+
+
+def test_a_prompt_that_names_the_code_need_not_sound_like_the_finding(agent, memory):
+    prompt = "Add timing logs and a dashboard metric around Session.refresh for the launch"
+    assert memory.recall(prompt)[0]["similarity"] < 0.45
+    assert NOTE in agent().on_prompt(prompt)
+    assert agent().on_prompt("Close it.") == ""
+
+
 def test_the_stop_names_what_a_shell_edit_outdated_once(agent, repo):
     agent().opening()
     change_close(repo)
@@ -201,6 +214,15 @@ def test_a_worktree_is_first_seen_after_it_was_edited(agent, repo, tmp_path):
     assert CLOSE in said
     assert "AGENTS.md" not in said
     assert f'{{"checkout": "{worktree.root.as_posix()}"}}' in said
+
+
+def test_a_command_that_names_another_worktree_counts_there(agent, repo, tmp_path):
+    agent().opening()
+    worktree = add_worktree(repo, tmp_path / "w")
+    time.sleep(CLOCK_STEP)
+    change_close(worktree)
+    agent().after_shell(f"sed -i s/a/b/ ../w/{FILE}")
+    assert CLOSE in agent().before_stop()
 
 
 def test_without_git_the_hosts_own_edits_count(tmp_path):

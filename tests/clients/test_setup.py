@@ -142,6 +142,16 @@ def test_the_users_options_to_the_server_and_the_hook_are_kept(repo, on_path):
     ]
 
 
+def test_the_hooks_of_an_earlier_init_are_widened_and_not_doubled(repo, on_path):
+    plan_addition(repo.root, "claude").apply()
+    current, earlier = parsed(repo, SETTINGS), parsed(repo, SETTINGS)
+    earlier["hooks"]["PostToolUse"][0]["matcher"] = "Read|Edit|MultiEdit|Write|NotebookEdit"
+    del earlier["hooks"]["Stop"]
+    repo.write({SETTINGS: json.dumps(earlier)})
+    plan_addition(repo.root, "claude").apply()
+    assert parsed(repo, SETTINGS) == current
+
+
 def test_a_teammate_gets_the_link_and_changes_no_shared_file(repo, on_path):
     server = {"command": "./.stilltrue/bin/stilltrue", "args": ["serve"]}
     repo.write({".mcp.json": json.dumps({"mcpServers": {"stilltrue": server}})})

@@ -75,6 +75,11 @@ def test_options_keep_what_the_caller_gave(memory):
     assert [len(hooks["PostToolUse"]) for hooks in (options.hooks, mine["hooks"])] == [2, 1]
 
 
+def test_the_hook_before_the_stop_can_be_left_out(memory):
+    assert "Stop" in claude_agent_options(memory).hooks
+    assert "Stop" not in claude_agent_options(memory, enable_stop_hook=False).hooks
+
+
 def test_a_missing_extra_gives_the_install_command(memory, monkeypatch):
     monkeypatch.setitem(sys.modules, "claude_agent_sdk", None)
     with pytest.raises(ImportError, match=r"pip install '\.\[claude-agent-sdk\]'"):

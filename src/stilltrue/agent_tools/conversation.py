@@ -4,6 +4,7 @@ It knows no host. A host's hooks only translate their events into calls of `Conv
 """
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -97,7 +98,7 @@ class Conversation:
             *describe_memory(self._memory(self._root)),
             outdated_in_given(self._root, self._cwd.resolve(), instructions, self._work, deadline),
         ]
-        return self._placed(self._root, "\n".join(filter(None, parts)))
+        return self._placed(self._root, self._show("\n".join(filter(None, parts))))
 
     def on_prompt(self, prompt: str) -> str:
         """The user has sent a prompt, which may mention files with `@`."""
@@ -106,7 +107,7 @@ class Conversation:
         self._work.begin_turn(self._root)
         briefings = self._brief_each(prompts.mentions(prompt))
         news = self._unshown(prompts.matches(self._memory(self._root), prompt))
-        text = self._show(headed("These findings may bear on the request.", news), news)
+        text = self._show(headed("These findings may bear on the request.", news))
         return _joined([briefings, self._placed(self._root, text)])
 
     def after_read(self, file: str, lines: range = WHOLE_FILE) -> str:
@@ -124,7 +125,8 @@ class Conversation:
 
         parsed = shell.parse(command)
         if parsed.may_write:
-            self._work.note_write(self._root)
+            for path in (".", *parsed.paths[:_MOST_FILES_CHECKED]):
+                self._work.note_write(self._root_of(path))
         files = [(file, read.lines) for read in parsed.reads for file in read.files(self._cwd)]
         for file, _ in files[:_MOST_FILES_CHECKED]:
             self._work.note_read(file)
@@ -154,7 +156,7 @@ class Conversation:
         for finding in news:
             self._work.note_stale(place.root, finding["id"])
         advice = f" {guidance.RECHECK}" if self._can_store else ""
-        text = self._show(headed(f"Your edit made these findings stale.{advice}", news), news)
+        text = self._show(headed(f"Your edit made these findings stale.{advice}", news))
         users = broken_users.after_edit(self._told, *place, self._checkouts.at(place.root).graph)
         return self._placed(place.root, _joined([text, users]))
 
@@ -211,7 +213,7 @@ class Conversation:
             text = brief(place.path, unseen, graph, lines, shown_earlier=len(offered) - len(news))
         else:
             text = brief_lines(place.path, news, lines)
-        self._show(text, news)
+        self._show(text)
         if not self._unshown(news):
             self._told.claim(place.key("all shown"))
         return self._placed(place.root, text)
@@ -220,11 +222,10 @@ class Conversation:
         shown = set(self._told.items("shown"))
         return [each for each in findings if f"{each['id']} {each['status']}" not in shown]
 
-    def _show(self, text: str, findings: "list[Finding]") -> str:
-        """Remember which of these findings there was room for in `text`, and return it."""
-        for finding in findings:
-            if f"\n[{finding['id']}]" in text:
-                self._told.add("shown", f"{finding['id']} {finding['status']}")
+    def _show(self, text: str) -> str:
+        """Remember the findings that there was room for in `text`, and return it."""
+        for id, status in re.findall(r"^\[(.+?)\] (\w+)", text, re.MULTILINE):
+            self._told.add("shown", f"{id} {status}")
         return text
 
     def _placed(self, root: Path, text: str) -> str:
@@ -236,9 +237,11 @@ class Conversation:
         return text if root == tools_root else f"{text}\n{guidance.other_worktree(root)}"
 
     def _locate(self, file: str | Path) -> _File:
-        absolute = self._cwd / file
-        root = self._checkouts.worktrees.root_for(absolute) or self._root
-        return _File(root, Checkout(root).relative(absolute))
+        root = self._root_of(file)
+        return _File(root, Checkout(root).relative(self._cwd / file))
+
+    def _root_of(self, file: str | Path) -> Path:
+        return self._checkouts.worktrees.root_for(self._cwd / file) or self._root
 
     def _memory(self, root: Path) -> "CodebaseMemory":
         return self._checkouts.at(root).memory

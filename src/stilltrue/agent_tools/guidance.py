@@ -16,8 +16,8 @@ _STORE = (
 )
 
 RECHECK = (
-    "Once your change is complete, re-check each: confirm it with review_finding if it holds, "
-    "or else correct it with store_finding(replaces=id)."
+    "Once the change is complete, review_finding confirms each that still holds, "
+    "and store_finding(replaces=id) corrects the others."
 )
 
 SETTLE = (

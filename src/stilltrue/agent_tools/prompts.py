@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # benchmarks/prompt_hook.py measures what these let through.
 _LEAST_STRENGTH = 0.5
-_SHARED_WORDS_WEIGHT, _SHARED_IDENTIFIER_WEIGHT = 0.3, 0.1
+_SHARED_WORDS_WEIGHT, _SHARED_IDENTIFIER_WEIGHT, _NAMED_CODE_WEIGHT = 0.3, 0.1, 0.3
 _FEWEST_WORDS = 8  # or "Fix it" would share all its words with many findings
 _FURTHEST_FROM_BEST = 0.1
 _MATCHES_SHOWN = 3
@@ -48,7 +48,11 @@ def _strength(finding: "Finding", prompt: Keywords) -> float:
 
     Recall's score cannot do this: it is scaled to the query's best match, however poor that is.
     """
+    if not finding["similarity"]:  # with no model, wording alone is too weak a sign
+        return 0
     terms = count_terms(f"{finding['file_path']} {finding['content']}").keys()
     share = len(prompt.words & terms) / max(len(prompt.words), _FEWEST_WORDS)
-    bonus = _SHARED_IDENTIFIER_WEIGHT if prompt.identifiers & terms else 0
-    return finding["similarity"] + _SHARED_WORDS_WEIGHT * share + bonus
+    strength = finding["similarity"] + _SHARED_WORDS_WEIGHT * share
+    if prompt.identifiers & Keywords.of(" ".join(finding["symbols"])).identifiers:
+        return strength + _NAMED_CODE_WEIGHT
+    return strength + (_SHARED_IDENTIFIER_WEIGHT if prompt.identifiers & terms else 0)

@@ -53,6 +53,8 @@ class Read(NamedTuple):
 class ShellCommand(NamedTuple):
     reads: list[Read]
     may_write: bool
+    paths: list[str]
+    """The words that look like paths, and so may lead into another worktree."""
 
 
 def parse(command: str | Sequence[str]) -> ShellCommand:
@@ -68,7 +70,8 @@ def parse(command: str | Sequence[str]) -> ShellCommand:
     try:
         steps = list(_steps(_DISCARDED_OUTPUT_OR_COMMENT.sub(" ", script)))
     except ValueError:  # an open quotation
-        return ShellCommand([], True)
+        return ShellCommand([], True, [])
+    paths = [word for _, words in steps for word in words if "/" in word or os.sep in word]
     for separator, (first, *arguments) in steps:
         program = os.path.basename(first).lower().removesuffix(".exe")
         if ">" in separator:  # what was printed went to this file, and not to the agent
@@ -80,6 +83,7 @@ def parse(command: str | Sequence[str]) -> ShellCommand:
         if program in _SHELLS and len(arguments) > 1 and _SCRIPT_OPTION.fullmatch(arguments[-2]):
             inner = parse(arguments[-1])
             reads += inner.reads
+            paths += inner.paths
             may_write |= inner.may_write
         elif not _is_harmless(program, arguments):
             may_write = True
@@ -90,7 +94,7 @@ def parse(command: str | Sequence[str]) -> ShellCommand:
             kept = slice(max(lines.start - 1, 0), lines.stop - 1)  # as in `nl a.py | sed -n 5,9p`
             reads[piped:] = [read._replace(lines=read.lines[kept]) for read in reads[piped:]]
             reads += (Read(folder, word, lines) for word in arguments if not word.startswith("-"))
-    return ShellCommand(reads, may_write)
+    return ShellCommand(reads, may_write, paths)
 
 
 def _steps(script: str) -> Iterator[tuple[str, list[str]]]:

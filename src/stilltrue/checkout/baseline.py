@@ -17,7 +17,7 @@ from stilltrue.checkout.git import git_paths, run_git
 from stilltrue.checkout.tree import Stamp, Tree
 from stilltrue.errors import InvalidInputError
 
-_MAX_COPIED_BYTES = 20_000_000
+_MAX_COPIED_BYTES, _MAX_BYTES_EACH = 8_000_000, 500_000
 
 
 class Baseline(NamedTuple):
@@ -27,7 +27,7 @@ class Baseline(NamedTuple):
     copies: dict[str, bytes | None]
     """The files that differed from the commit. A deleted one has None."""
     uncopied: list[str]
-    """Those that were binary, unreadable or too many. Whether they changed later is not known."""
+    """Those that were binary, unreadable, too large or too many. Changes to them go unseen."""
 
 
 def take_baseline(root: Path, time: float, *, is_late: bool = False) -> Baseline | None:
@@ -49,11 +49,13 @@ def take_baseline(root: Path, time: float, *, is_late: bool = False) -> Baseline
     checkout = Checkout(root)
     for path in uncommitted:
         data = checkout.read_bytes(path) if room > 0 else None
-        room -= len(data or b"")
-        if b"\0" in (data or b"") or (data is None and checkout.exists(path)):
+        if data is not None and len(data) <= _MAX_BYTES_EACH and b"\0" not in data:
+            baseline.copies[path] = data
+            room -= len(data)
+        elif checkout.exists(path):
             baseline.uncopied.append(path)
         else:
-            baseline.copies[path] = data
+            baseline.copies[path] = None
     return baseline
 
 

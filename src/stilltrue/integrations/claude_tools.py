@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from stilltrue.agent_tools.tools import ToolOptions, make_tools
 from stilltrue.errors import InvalidInputError, needs_extra
-from stilltrue.integrations.claude_hooks import HOOKS, Hooks
+from stilltrue.integrations.claude_hooks import HOOKS, Hook, Hooks
 from stilltrue.integrations.messages_loop import Dispatch, ToolFailure, run_messages_agent_loop
 from stilltrue.toolkit import Tool, Toolkit
 
@@ -149,16 +149,18 @@ def _sdk_hooks(hooks: Hooks) -> "list[tuple[str, HookMatcher]]":
     async def respond(event: Any, *_: Any) -> Any:
         return await asyncio.to_thread(hooks.respond, event)
 
-    async def open_conversation(event: Any, *_: Any) -> Any:
+    async def open_and_respond(event: Any, *_: Any) -> Any:
         """The SDK never calls back on SessionStart, so the first prompt stands in for it."""
-        return await asyncio.to_thread(hooks.respond, event, "SessionStart")
+        opening = await asyncio.to_thread(hooks.respond, event, "SessionStart")
+        answers = [each["hookSpecificOutput"] for each in (opening, await respond(event)) if each]
+        context = "\n\n".join(answer["additionalContext"] for answer in answers)
+        return (
+            {"hookSpecificOutput": answers[0] | {"additionalContext": context}} if context else {}
+        )
 
+    callbacks = {"UserPromptSubmit": open_and_respond}
     return [
-        ("UserPromptSubmit", HookMatcher(hooks=[open_conversation])),
-        ("PreCompact", HookMatcher(hooks=[respond])),
-        *(
-            (event, HookMatcher(matcher or None, [respond]))
-            for event, matcher in HOOKS
-            if event != "SessionStart"
-        ),
+        (event, HookMatcher(matcher or None, [callbacks.get(event, respond)]))
+        for event, matcher in (*HOOKS, Hook("PreCompact"))
+        if event != "SessionStart"
     ]
