@@ -10,6 +10,7 @@ from stilltrue.languages import language_of
 from stilltrue.languages.cases import Case, CaseSupport, Span, whole_file
 from stilltrue.languages.outline import Definition, Kind, Outline
 
+_MAX_LINE_LENGTH = 1_000  # or each definition in a minified file would hold all of it
 _MEMBER = re.compile(rf"(?:\.|::)#?({NAME.pattern})")
 _CALLED = re.compile(rf"({NAME.pattern})[({{]")
 
@@ -109,4 +110,6 @@ def _lines_in(spans: Iterable[Span]) -> set[int]:
 
 def _text_of(outline: Outline, lines: set[int]) -> str:
     every = outline.lines
-    return "\n".join(every[line - 1] for line in sorted(lines) if line <= len(every))
+    return "\n".join(
+        every[line - 1][:_MAX_LINE_LENGTH] for line in sorted(lines) if line <= len(every)
+    )

@@ -10,7 +10,7 @@ from stilltrue.import_graph.ranking.words import words_of_path
 
 # Each limit holds once for the tests, and once for the other files.
 _MAX_FILES_SEARCHED = 2_000
-_MAX_CHARACTERS_PARSED = 800_000
+_MAX_CHARACTERS_PARSED = 500_000
 
 _DISTANCE = 2.0
 _FAR = 8
