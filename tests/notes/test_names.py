@@ -82,6 +82,27 @@ def test_a_name_in_an_example_is_suspect_unless_its_owner_is_given(project):
     ]
 
 
+def test_a_name_that_the_file_defines_for_itself_is_suspect(project):
+    text = "`MyCart` is yours:\n\n```python\nclass MyCart: ...\n```\n"
+    project.save({"a.py": "class MyCart: ...\n", "AGENTS.md": text})
+    project.remove("a.py")
+    assert project.alarms() == [(1, "suspect", "MyCart"), (4, "suspect", "MyCart")]
+
+
+def test_a_plain_word_with_another_owner_is_another_thing(project):
+    project.save({"a.py": "class Console: ...\n", "AGENTS.md": "- `System.Console`\n- `Console`"})
+    project.remove("a.py")
+    assert project.alarms() == [(2, "stale", "Console")]
+
+
+def test_a_member_that_became_a_function_of_the_same_module_is_fresh(project):
+    project.save(
+        {"Cart.java": "class Cart { static void total() {} }", "AGENTS.md": "`Cart.total`"}
+    )
+    project.save({"Cart.java": "class Cart {}", "jvm/Cart.kt": "fun total() {}\n"})
+    assert project.alarms() == []
+
+
 def test_a_class_that_lost_a_member(project):
     project.save({"cart.py": CART, "order.py": "total = 1\n", "AGENTS.md": "Ask `Cart.total()`."})
     project.edit("cart.py", "def total(self):\n        return 0", "")

@@ -25,6 +25,8 @@ def paths_in(text):
         "```sh\n# Wrong\nrun a.py\n# Correct\nrun b.py\n```",
         "| Old | New |\n|---|---|\n| `a.py` | `b.py` |",
         "## Changelog\n\n### May\n\n`a.py`\n\n## Layout\n\n`b.py`",
+        "```\n$ run b.py\nwrote a.py\n```",
+        "# Shop 2.0 Migration Guide\n\n`a.py`\n\n# Layout\n\n`b.py`",
         "<!-- `a.py` -->\n\n`b.py`",
     ],
 )

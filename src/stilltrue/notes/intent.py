@@ -38,8 +38,9 @@ _BAD_LABEL = re.compile(
 _GOOD_LABEL = re.compile(r"^\W*(?:good|right|correct|do|new|after|prefer|instead)\b|[✅✓✔]", re.I)
 _PAST_TITLE = re.compile(
     r"^\W*(?:change ?log|(?:version |revision )?history\W*$|release notes|recent changes"
-    r"|breaking changes|what.s new|removed|deleted|deprecat|(?:migrat|upgrad)\w+ (?:from|guide)"
-    r"|anti-?patterns|v?\d+\.\d+\.\d+)|\((?:removed|deprecated|historical|obsolete)\)",
+    r"|breaking changes|what.s new|removed|deleted|deprecat|(?:migrat|upgrad)\w+ from"
+    r"|anti-?patterns|v?\d+\.\d+\.\d+)|\((?:removed|deprecated|historical|obsolete)\)"
+    r"|\b(?:migration|upgrade) guide\b",
     re.IGNORECASE,
 )
 _PAST_COLUMN = re.compile(
@@ -82,9 +83,12 @@ def heads_the_past(header: str) -> bool:
 
 
 def current_lines(language: str, lines: Sequence[str]) -> Iterator[int]:
-    """Yield the offsets of the lines of code that are not marked as bad, old or deleted."""
+    """Yield the offsets of the lines of code that are neither output nor marked as bad or old."""
     is_bad_example = False
+    is_transcript = any(line.startswith("$ ") and "tree" not in line for line in lines)
     for offset, line in enumerate(lines):
+        if is_transcript and not line.startswith("$ "):
+            continue  # what a command once printed
         comment = _COMMENT.search(line)
         remark = comment[1].strip() if comment else ""
         is_marked = bool(_BAD_LABEL.search(remark) or _PAST.search(remark) or "❌" in line)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from stilltrue.languages import language_of
 from stilltrue.languages.reading import declared_names
 from stilltrue.notes.present import Present
-from stilltrue.notes.rules.sites import Site, is_comment, own_lines, sites_in
+from stilltrue.notes.rules.sites import Site, is_comment, own_lines, parsed, sites_in
 
 _MOST_BASES = 20
 _WORD = re.compile(r"\w+")
@@ -67,6 +67,14 @@ class CurrentCode:
                 seen |= bases
                 pending += sorted(bases)
         return False
+
+    def is_in_module(self, owner: str, member: str) -> bool:
+        """Return whether a file that is named like a class defines a member outside any class."""
+        return any(
+            member in parsed(path, self._present.read(path)).definitions
+            for path in self._files[member]
+            if path.rpartition("/")[2].partition(".")[0] == owner
+        )
 
     def _has_member(self, owner: str, member: str) -> bool:
         for path in self._declaring(owner):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from stilltrue.languages.reading import declared_names
 from stilltrue.notes.history import when
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.references import Reference, is_compound
@@ -35,7 +36,7 @@ class NameRule(Rule):
     def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
         reference = mention.reference
         if self._lost_words(reference):
-            verdict = self._judge_words(reference, origin.commit)
+            verdict = self._judge_words(mention, origin.commit)
         elif self._lacks_member(reference):
             verdict = self._judge_member(reference, origin.commit)
         else:
@@ -74,31 +75,36 @@ class NameRule(Rule):
         code = "\n".join(line for site in sites for line in site.definition.lines)
         return [name for name in reference.parameters if sites and name not in code]
 
-    def _judge_words(self, reference: Reference, then: str) -> Verdict | None:
+    def _judge_words(self, mention: Mention, then: str) -> Verdict | None:
+        reference = mention.reference
         for word in self._lost_words(reference):
             sites = self._past.sites(then, word, word)
-            if not sites:
-                continue
-            position = reference.parts.index(word)
-            owned = [
-                s for s in sites if position and _is_owned_by(s, reference.parts[position - 1])
-            ]
+            owners = reference.parts[: reference.parts.index(word)]
+            owned = [site for site in sites if owners and _is_owned_by(site, owners[-1])]
+            if not sites or (owners and not owned and not is_compound(word)):
+                continue  # `System.Console` is not the project's `Console`
             site = (owned or sites)[0]
             self.present.watch(site.path)
-            # An example's bare name may be its own, or a library's.
-            is_example = reference.setting == "example" or reference.is_illustration
-            is_certain = (owned or not is_example) and not self._now.has_word(word)
+            is_example = not owned and self._may_be_an_examples_own(mention, word, site)
+            is_certain = not is_example and not self._now.has_word(word)
             shown = reference.text if word == reference.parts[-1] else word
             fate = self._past.fate(site, then, word)
             return Verdict("stale" if is_certain else "suspect", f"`{shown}` {fate}")
         return None
+
+    def _may_be_an_examples_own(self, mention: Mention, word: str, site: Site) -> bool:
+        file, reference = mention
+        if reference.setting == "example" or reference.is_illustration:
+            return True
+        blocks = self.present.read(file).split("```")[1::2]
+        return any(word in declared_names(site.path, block) for block in blocks if word in block)
 
     def _judge_member(self, reference: Reference, then: str) -> Verdict | None:
         *_, owner, member = reference.parts
         sites = self._past.sites(then, f"{owner}.{member}", owner)
         if not sites:
             return None
-        if self._now.may_inherit(owner, member):
+        if self._now.may_inherit(owner, member) or self._now.is_in_module(owner, member):
             return FRESH
         # A base that is not in the project may have the member.
         has_bases = any(site.definition.heritage for site in self._now.sites(owner))

@@ -72,7 +72,9 @@ class PathRule(Rule):
             is_whole = place.endswith(posixpath.normpath(reference.parts[0]).lstrip("./"))
             if is_whole and self._moves.was_deleted(place) and not self._is_there(place):
                 fate = self._moves.fate(place)
-                return fate and Verdict("suspect", f"`{reference.text}` {fate}")
+                # `project/src/a.py` may only start with the name of the project's own folder.
+                if fate and not (fate.path and place.endswith(f"/{fate.path.rstrip('/')}")):
+                    return Verdict("suspect", f"`{reference.text}` {fate}")
         return None
 
     def _draws_the_project(self, reference: Reference, origin: Origin) -> bool:
