@@ -50,7 +50,7 @@ class _Oracle:
             return SAME
         owner = function.path, function.symbol.rpartition(".")[0]
         if function.name in ("__init__", "__new__") and not spelled:
-            classes = found | self._inferred(on_line)
+            classes = found | self._inferred([*on_line, *targets])  # as in `Str = String`
             if any(owner in self._lineage(*it) for it in classes):
                 return SAME
         for path, symbol in found:

@@ -71,6 +71,8 @@ def compare(count: int, scratch: Path) -> bool:
             times[AGAIN].append(_repeat(graph, it))
             times[FIRST].append(ask_server(it))
             times[REPEATED].append(ask_server(it))
+            row = ", ".join("{:.2f} ({:.2f})".format(*its[-1]) for its in times.values())
+            print(f"{it.symbol}: {row}", file=sys.stderr)
     # The first function is left out: it fills each side's caches.
     medians = {
         name: Seconds(*map(median, zip(*its[1:], strict=True))) for name, its in times.items()
