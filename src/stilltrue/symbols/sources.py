@@ -6,7 +6,7 @@ from functools import cached_property
 
 from stilltrue.checkout import Stamp, Tree
 from stilltrue.languages.imports import Project
-from stilltrue.languages.reading import code_outline_of
+from stilltrue.languages.reading import code_outline_of, declared_names
 from stilltrue.languages.usage import Usage
 from stilltrue.symbols.cache import OutlineCache
 from stilltrue.symbols.modules import Resolvers
@@ -36,6 +36,7 @@ class Sources:
         self._resolvers = resolvers
         self._digests: dict[str, str] = {}
         self._spelled: dict[str, dict[str, bool]] = {}
+        self._declared: dict[str, set[str]] = {}
         self._module_files: dict[tuple[str, str], list[str]] = {}
 
     def usage(self, path: str) -> Usage:
@@ -56,6 +57,13 @@ class Sources:
             pattern = re.compile(word + before + rb"(?!\w)")
             known.update((path, bool(pattern.search(data))) for path, data in self._read(unread))
         return [path for path in paths if known[path]]
+
+    def declaring(self, key: str, paths: list[str]) -> list[str]:
+        """Return those of `paths` that seem, without parsing, to declare a dotted name."""
+        likely = self.spelling(key.rpartition(".")[2], paths)
+        for path in set(likely) - self._declared.keys():
+            self._declared[path] = declared_names(path, self._cache.read(path) or "")
+        return [path for path in likely if key.partition(".")[0] in self._declared[path]]
 
     def accessing(self, name: str, paths: list[str], receivers: Iterable[str]) -> list[str]:
         """Return those of `paths` whose text has `.name` after something other than `receivers`."""

@@ -150,7 +150,7 @@ class Evaluator:
 
     def _among(self, files: list[str], key: str) -> Values:
         """Return the declarations of a key in the files of one package."""
-        likely = self._sources.spelling(key.rpartition(".")[2], files)
+        likely = self._sources.declaring(key, files)
         found = tuple(declared(path, key) for path in likely if self._sources.usage(path).kind(key))
         removed = self._removed
         if not found and removed and removed.key == key and removed.path in files:
