@@ -9,7 +9,7 @@ from stilltrue.errors import InvalidInputError, PathError
 from tests.import_graph.building import graph_of
 
 # More than any test asks for, so that no answer is right by being whole.
-OTHERS = "".join(f"def test_{letter}(): shop.other()\n" for letter in "abcdefgh")
+OTHERS = "".join(f"def test_other_{number}(): shop.other()\n" for number in range(8))
 
 
 def first(symbol, source, tests, files=None, limit=1):
