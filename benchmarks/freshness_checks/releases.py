@@ -43,21 +43,21 @@ def compare(older: Path, newer: Path) -> None:
     print(f"  {len(changed)} changed: {tally(judged[key] for key in changed)}")
     print(f"  {len(same)} unchanged: {tally(judged[key] for key in same)}")
     peers = {
-        "stilltrue": lambda key: judged[key]["status"] == "stale",
         "text hash": lambda key: old.text(*key) != new.text(*key),
         "file hash": lambda key: old.texts[key[0]] != new.texts.get(new.path_for(key[0])),
     }
     for label, discards in peers.items():
         missed, wronged = sum(not discards(key) for key in changed), sum(map(discards, same))
         print(f"  {label}: misses {missed} changed, discards {wronged / len(same):.1%} of the rest")
-    suspects = {key: each["reason"] for key, each in judged.items() if each["status"] == "suspect"}
+    suspects = {key: judged[key]["reason"] for key in same if judged[key]["status"] == "suspect"}
     causes = {key: cause(old, new, key, reason) for key, reason in suspects.items()}
     for kind in dict.fromkeys(causes.values()):
         count = sum(each == kind for each in causes.values())
         print(f"  suspect, {kind}: {count} of {len(suspects)} ({count / len(suspects):.1%})")
     print(f"  seeded edits to a callee that gave suspect and named it: {caught} of {edits}")
     for key, finding in judged.items():
-        if (key in changed) != (finding["status"] == "stale") or causes.get(key) == "not borne out":
+        is_wrong = finding["status"] == ("fresh" if key in changed else "stale")
+        if is_wrong or causes.get(key) == "not borne out":
             print(f"    {key}: {finding['status']}: {finding['reason']}")
 
 

@@ -76,8 +76,31 @@ def test_ask_when_the_service_refuses(root, api):
     assert_refused(stilltrue(root, "ask", "Why?"), "The request to Claude failed")
 
 
-def test_ask_without_a_key(root):
-    assert_refused(stilltrue(root, "ask", "Why?"), "Set ANTHROPIC_API_KEY")
+@pytest.fixture
+def logins(api, monkeypatch, tmp_path):
+    """The SDK's folder of profiles, empty, with no key in the environment."""
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path / "logins"))
+    return tmp_path / "logins"
+
+
+def test_ask_without_a_login(root, logins, monkeypatch):
+    assert_refused(stilltrue(root, "ask", "Why?"), "mend your login: Config file not found")
+    monkeypatch.delenv("ANTHROPIC_CONFIG_DIR")
+    assert_refused(stilltrue(root, "ask", "Why?"), "has no key. Set ANTHROPIC_API_KEY")
+
+
+def test_ask_with_a_profile(root, api, logins):
+    files = {
+        "configs": {"authentication": {"type": "user_oauth"}, "base_url": api.url},
+        "credentials": {"type": "oauth_token", "access_token": "dummy"},
+    }
+    for folder, content in files.items():
+        (logins / folder).mkdir(parents=True)
+        (logins / folder / "default.json").touch(0o600)
+        (logins / folder / "default.json").write_text(json.dumps(content), "utf-8")
+    api.script.append(turn(text("Because.")))
+    assert stilltrue(root, "ask", "Why?").stdout == "Because.\n"
 
 
 def test_a_dry_run_writes_nothing(root):

@@ -58,7 +58,9 @@ async def do_the_main_job(connection, protocol):
         failed, why = await answer(client, "recall_findings", query=7)
         assert failed
         assert "query: Input should be a valid string" in why
-        assert (await answer(client, "no_such_tool"))[0]
+        with pytest.raises(MCPError, match="Unknown tool") as unknown:
+            await answer(client, "no_such_tool")
+        assert unknown.value.code == -32602
 
 
 MODES = [("auto", "2026-07-28"), ("legacy", "2025-11-25")]

@@ -1,6 +1,7 @@
 """The loop, with the real `anthropic` client and a scripted server."""
 
 import json
+import sys
 from collections import namedtuple
 from types import SimpleNamespace
 
@@ -93,7 +94,6 @@ def test_text_that_only_looks_like_an_error_is_a_result(run, api):
         "stop_sequence",
         "max_tokens",
         "model_context_window_exceeded",
-        "refusal",
         "server_timeout",
         "not_invented_yet",
     ],
@@ -114,6 +114,27 @@ def test_a_paused_turn_is_sent_back_untouched(run, api, reason):
     result = run(turn(search, stop_reason=reason), turn(text("Found.")))
     assert api.requests[1]["messages"][-1] == {"role": "assistant", "content": [search]}
     assert (result["final_text"], result["tool_calls"]) == ("Found.", [])
+
+
+def test_a_refusals_partial_turn_is_discarded(run, history):
+    result = run(turn(text("First you"), call("echo", say="a"), stop_reason="refusal"))
+    assert (result["final_text"], result["tool_calls"], len(history)) == ("", [], 1)
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"), [(None, "box"), ({"skills": []}, {"skills": [], "id": "box"})]
+)
+def test_the_container_and_the_toolset_are_sent_back(run, api, given, sent):
+    container = {"id": "box", "expires_at": "2030-01-01T00:00:00Z"}
+    first = turn(call("echo", say="a") | {"toolset_name": "shell"}, container=container)
+    result = run(first, turn(text("Done.")), container=given)
+    assert (api.requests[1]["container"], result["container"]) == (sent, "box")
+    assert api.results()[0]["toolset_name"] == "shell"
+
+
+def test_a_tool_that_exits_does_not_end_the_run(run, api):
+    result = run(turn(call("echo")), turn(text("Done.")), dispatch=lambda *_: sys.exit(2))
+    assert (result["final_text"], api.results()[0]["content"]) == ("Done.", "SystemExit: 2")
 
 
 def test_a_refusal_gives_its_details(run):

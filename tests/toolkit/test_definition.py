@@ -58,7 +58,10 @@ def test_a_function_describes_itself():
         """
 
     assert weather.name == "weather"
-    assert weather.description == "Forecast the weather.\n\nUp to a week ahead."
+    assert (
+        weather.description
+        == "Forecast the weather.\n\nUp to a week ahead.\n\nReturns:\n    A sentence."
+    )
     assert weather.input_schema == {
         "type": "object",
         "properties": {

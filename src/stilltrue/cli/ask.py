@@ -28,7 +28,7 @@ def ask(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """Have Claude answer a question, reading the code and the memory. Needs ANTHROPIC_API_KEY."""
+    """Have Claude answer a question, reading the code and the memory. Needs a key or a login."""
     from stilltrue.integrations import claude_ask
 
     workspace = Workspace(root, database, codebase)

@@ -1,6 +1,5 @@
 """A small agent that answers one question about a repository."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,15 +16,23 @@ if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory
 
 _MAX_TOKENS = 16_000  # room to think, and below what the SDK allows without streaming
+_LOGIN_HEADERS = {"authorization", "x-api-key"}  # a gateway's, from ANTHROPIC_CUSTOM_HEADERS
 
 
 def connect() -> "Anthropic":
-    """A client for the key and the ANTHROPIC_BASE_URL in the environment."""
-    if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")):
-        raise InvalidInputError("ask calls Claude and has no key. Set ANTHROPIC_API_KEY.")
+    """A client for whichever login the SDK finds: a key, a token, a profile or federation."""
     with needs_extra("anthropic"):
-        from anthropic import Anthropic
-    return Anthropic()
+        from anthropic import Anthropic, AnthropicError
+    try:
+        client = Anthropic()
+    except AnthropicError as error:
+        problem = " ".join(str(error).split())
+        raise InvalidInputError(f"Set ANTHROPIC_API_KEY, or mend your login: {problem}") from error
+    headers = {name.lower() for name, value in client.default_headers.items() if value}
+    if not (client.api_key or client.auth_token or client.credentials or headers & _LOGIN_HEADERS):
+        client.close()
+        raise InvalidInputError("ask calls Claude and has no key. Set ANTHROPIC_API_KEY.")
+    return client
 
 
 def ask(
@@ -38,7 +45,7 @@ def ask(
     max_steps: int,
     on_call: Callable[[str, dict[str, Any]], None],
 ) -> LoopResult:
-    from anthropic import APIError
+    from anthropic import AnthropicError
 
     if not question.strip():
         raise InvalidInputError("The question is empty.")
@@ -64,8 +71,8 @@ def ask(
             max_tokens=_MAX_TOKENS,
             cache_control={"type": "ephemeral"},
         )
-    except APIError as error:
+    except AnthropicError as error:
         raise StilltrueError(
-            f"The request to Claude failed: {' '.join(error.message.split())} "
+            f"The request to Claude failed: {' '.join(str(error).split())} "
             "Check ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL and --model."
         ) from error

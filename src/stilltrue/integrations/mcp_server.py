@@ -41,6 +41,8 @@ def make_server(toolkit: Toolkit, memory: "CodebaseMemory | None" = None) -> Ser
 
     async def call_tool(_: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
         result = await toolkit.execute(call.name, call.arguments)
+        if toolkit.get(call.name) is None:
+            raise MCPError(types.INVALID_PARAMS, result.output)
         content = types.TextContent(text=result.output)
         return types.CallToolResult(content=[content], is_error=result.is_error)
 

@@ -3,17 +3,18 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
-from typing import Any, Self, TypedDict
+from typing import Any, NotRequired, Self, TypedDict
 
 from pydantic import BaseModel
 
 from stilltrue.errors import InvalidInputError
-from stilltrue.toolkit.tool import ToolResult, failure
+from stilltrue.toolkit.results import FAILURES, ToolResult, failure
 
 Dispatch = Callable[[str, dict[str, Any]], str]
 Block = dict[str, Any]
 
 _PAUSED = ("pause_turn", "compaction")  # the service goes on when it is sent its own turn back
+_DISCARDED = ("refusal", "schema_enforcement_failed")  # the turn is cut off, and must not be sent
 
 
 class ToolFailure(str):
@@ -36,6 +37,8 @@ class LoopResult(TypedDict):
     """The name, input and result of each call that was run."""
     usage: dict[str, int]
     """The API's token counts, summed over the run."""
+    container: NotRequired[str]
+    """The id of the container that ran the model's code. Pass it as `container=` to go on."""
 
 
 def run_messages_agent_loop(
@@ -75,6 +78,9 @@ def run_messages_agent_loop(
         )
         if not run.take_turn(_plain(response)):
             break
+        if id := run.result.get("container"):  # or calls made by the model's code are rejected
+            given = request.get("container")
+            request["container"] = {**given, "id": id} if isinstance(given, Mapping) else id
     return run.result
 
 
@@ -97,7 +103,9 @@ class _Run:
         reason, content = response["stop_reason"], response["content"] or []
         calls = _calls(content)
         self._count(response.get("usage") or {})
-        if reason != "schema_enforcement_failed":
+        if container := response.get("container"):
+            self.result["container"] = container["id"]
+        if reason not in _DISCARDED:
             if not calls:
                 texts = (block["text"] for block in content if block["type"] == "text")
                 self.result["final_text"] = "".join(texts)
@@ -128,7 +136,7 @@ class _Run:
             if isinstance(output, ToolResult):
                 return ToolFailure.of(output)
             return output if isinstance(output, str) else json.dumps(output, ensure_ascii=False)
-        except Exception as error:
+        except FAILURES as error:
             if isinstance(error, KeyError) and name not in self._tool_names:
                 known = ", ".join(filter(None, self._tool_names)) or "none"
                 return ToolFailure(f"Unknown tool {name!r}. The tools are: {known}.")
@@ -147,6 +155,8 @@ def _calls(content: str | list[Block]) -> list[Block]:
 
 def _tool_result(call: Block, output: str) -> Block:
     block = {"type": "tool_result", "tool_use_id": call["id"], "content": str(output)}
+    if call.get("toolset_name"):
+        block["toolset_name"] = call["toolset_name"]
     if isinstance(output, ToolFailure):
         return block | {"content": output.strip() or "The tool failed.", "is_error": True}
     return block

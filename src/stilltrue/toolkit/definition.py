@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, overload
 
-from docstring_parser import parse
-
 from stilltrue.errors import InvalidInputError
+from stilltrue.toolkit.docstrings import read_docstring
 from stilltrue.toolkit.from_schema import SchemaCall
 from stilltrue.toolkit.from_signature import SignatureCall
 from stilltrue.toolkit.tool import Tool
@@ -46,12 +45,13 @@ def define_tool(
 
     Args:
         name: Default: the function's.
-        description: Default: the function's docstring, less its sections.
+        description: Default: the function's docstring, less what it says of each parameter.
         input_schema: A JSON Schema for the arguments, which then reach the function as they
             came. Default: derived from the annotations and the docstring.
 
     Raises:
-        InvalidInputError: A provider would refuse the name, or no schema describes a parameter.
+        InvalidInputError: A provider would refuse the name, no schema describes a parameter, or
+            the function is a method without its object.
     """
     if fn is None:
         return partial(define_tool, name=name, description=description, input_schema=input_schema)
@@ -65,7 +65,14 @@ def define_tool(
             f"{name!r} cannot name a tool. Pass name= with 1 to 64 ASCII letters, digits, "
             "_ or -, starting with a letter or _."
         )
-    summary, parameter_notes = _read_docstring(declared)
+    if _is_unbound_method(fn, declared):
+        raise InvalidInputError(
+            f"{declared.__qualname__} is a method, and a model cannot supply its object. "
+            f"Make the object first, then call define_tool(that_object.{declared.__name__})."
+        )
+    # An explicit schema is sent as it is, so the notes on parameters stay in the description.
+    parameters = inspect.signature(declared).parameters if input_schema is None else ()
+    summary, parameter_notes = read_docstring(inspect.getdoc(declared) or "", parameters)
 
     call = (
         SignatureCall(fn, declared, parameter_notes)
@@ -76,12 +83,15 @@ def define_tool(
     return Tool(name, description, call.schema(), call, inspect.iscoroutinefunction(fn))
 
 
+def _is_unbound_method(fn: Callable[..., Any], declared: Callable[..., Any]) -> bool:
+    if not inspect.isfunction(declared):
+        return False
+    owner = declared.__qualname__.rpartition(".")[0]
+    first = next(iter(inspect.signature(fn).parameters.values()), None)
+    is_in_class = bool(owner) and not owner.endswith("<locals>")
+    return is_in_class and bool(first and first.name in ("self", "cls"))
+
+
 def _declaration(fn: Callable[..., Any]) -> Callable[..., Any]:
     """What holds the name and the docstring: a partial has neither."""
     return _declaration(fn.func) if isinstance(fn, partial) else fn
-
-
-def _read_docstring(fn: Callable[..., Any]) -> tuple[str, dict[str, str]]:
-    docstring = parse(inspect.getdoc(fn) or "")
-    notes = {p.arg_name: " ".join(p.description.split()) for p in docstring.params if p.description}
-    return (docstring.description or "").strip(), notes

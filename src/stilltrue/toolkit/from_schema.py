@@ -6,6 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 from stilltrue.errors import InvalidInputError
+from stilltrue.toolkit.arguments import with_text_parsed
 from stilltrue.toolkit.problems import invalid_arguments
 
 
@@ -18,7 +19,7 @@ class SchemaCall:
 
         self._fn = fn
         try:
-            self._schema: dict[str, Any] = json.loads(json.dumps(dict(schema)))
+            self._schema: dict[str, Any] = json.loads(json.dumps(dict(schema), allow_nan=False))
             dialect = validator_for(self._schema, default=Draft202012Validator)
             dialect.check_schema(self._schema)
         except (TypeError, ValueError, SchemaError) as error:
@@ -33,7 +34,11 @@ class SchemaCall:
         return deepcopy(self._schema)
 
     def __call__(self, arguments: dict[str, Any]) -> Any:
-        if errors := list(self._validator.iter_errors(arguments)):
+        errors = list(self._validator.iter_errors(arguments))
+        if errors:
+            arguments = with_text_parsed(arguments, (list(e.absolute_path) for e in errors))
+            errors = list(self._validator.iter_errors(arguments))
+        if errors:
             problems = [(error.absolute_path, error.message) for error in errors]
             raise invalid_arguments(problems, self._schema.get("properties", ()))
         return self._fn(**arguments)

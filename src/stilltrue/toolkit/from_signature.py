@@ -1,27 +1,20 @@
 """Calling a function whose arguments its own signature describes."""
 
 import inspect
-import sys
+import json
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 from inspect import Parameter
-from types import SimpleNamespace
-from typing import Annotated, Any, get_type_hints
+from typing import Any
 
-from pydantic import (
-    ConfigDict,
-    Field,
-    PydanticUserError,
-    ValidationError,
-    WrapValidator,
-    create_model,
-)
-from pydantic_core import PydanticUseDefault
+from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, create_model
 
 from stilltrue.errors import InvalidInputError
+from stilltrue.toolkit.arguments import with_text_parsed
+from stilltrue.toolkit.parameters import OfferedParameter
 from stilltrue.toolkit.plain_schema import plain_schema
 from stilltrue.toolkit.problems import invalid_arguments
-from stilltrue.toolkit.typed_dicts import with_backported_typed_dicts
 
 _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
@@ -32,19 +25,24 @@ class SignatureCall:
     ) -> None:
         parameters = inspect.signature(fn).parameters.values()
         # What a partial has bound is the programmer's choice, and not the model's to override.
-        self._bound = set(fn.keywords if isinstance(fn, partial) else ())
-        offered = [p for p in parameters if p.kind not in _VARIADIC and p.name not in self._bound]
-        takes_any = any(p.kind is Parameter.VAR_KEYWORD for p in parameters) and not self._bound
+        bound = set(fn.keywords if isinstance(fn, partial) else ())
+        offered = [p for p in parameters if p.kind not in _VARIADIC and p.name not in bound]
+        takes_any = any(p.kind is Parameter.VAR_KEYWORD for p in parameters) and not bound
 
         self._fn = fn
-        self._notes = notes
-        # Fields go by position, since a parameter may be named `json`, `_id` or `model_config`.
-        self._parameters = {f"argument {i}": parameter for i, parameter in enumerate(offered)}
         try:
+            # Fields go by position, since a parameter may be named `json`, `_id` or `model_config`.
+            self._offered = {
+                f"argument {i}": OfferedParameter(each, declared, notes.get(each.name, ""))
+                for i, each in enumerate(offered)
+            }
+            _check_names([name for each in self._offered.values() for name in each.names])
             self._model = create_model(
                 "Arguments",
-                __config__=ConfigDict(extra="allow" if takes_any else "forbid"),
-                **{key: _field(p, declared) for key, p in self._parameters.items()},
+                __config__=ConfigDict(
+                    extra="allow" if takes_any else "forbid", allow_inf_nan=False
+                ),
+                **{key: each.field for key, each in self._offered.items()},
             )
             self._schema = plain_schema(self._model)
         except (NameError, PydanticUserError) as error:
@@ -56,48 +54,53 @@ class SignatureCall:
             ) from error
 
     def schema(self) -> dict[str, Any]:
-        for name, described in self._schema["properties"].items():
-            if name in self._notes:
-                described["description"] = self._notes[name]
+        for each in self._offered.values():
+            if each.description and each.names[0] in self._schema["properties"]:
+                self._schema["properties"][each.names[0]]["description"] = each.description
         return self._schema
 
     def __call__(self, arguments: dict[str, Any]) -> Any:
-        try:
-            valid = self._model.model_validate(arguments)
-        except ValidationError as error:
-            problems = [(problem["loc"], problem["msg"]) for problem in error.errors()]
-            raise invalid_arguments(problems, (p.name for p in self._parameters.values())) from None
+        valid = self._validated(arguments)
         positional, named = [], dict(valid.model_extra or {})
-        for key, parameter in self._parameters.items():
-            if parameter.kind is Parameter.POSITIONAL_ONLY:
+        for key, each in self._offered.items():
+            if each.parameter.kind is Parameter.POSITIONAL_ONLY:
                 positional.append(getattr(valid, key))
             else:
-                named[parameter.name] = getattr(valid, key)
+                named[each.parameter.name] = getattr(valid, key)
         return self._fn(*positional, **named)
 
+    def _validated(self, arguments: dict[str, Any]) -> BaseModel:
+        """Validate, and try again for as long as something that was refused can be mended."""
+        optional = {
+            n for each in self._offered.values() if not each.is_required for n in each.names
+        }
+        while True:
+            try:
+                return self._as_python_or_json(arguments)
+            except ValidationError as error:
+                problems = [(problem["loc"], problem["msg"]) for problem in error.errors()]
+            places = [place for place, _ in problems if place]
+            # Models often send null for an optional argument that they mean to leave out.
+            refused = optional & {place[0] for place in places}
+            mended = {k: v for k, v in arguments.items() if v is not None or k not in refused}
+            mended = with_text_parsed(mended, places)
+            if mended == arguments:
+                raise invalid_arguments(problems, self._schema["properties"])
+            arguments = mended
 
-def _field(parameter: Parameter, declared: Callable[..., Any]) -> Any:
-    annotation, alias = _annotation(parameter, declared), Field(alias=parameter.name)
-    if parameter.default is Parameter.empty:
-        return Annotated[annotation, alias]
-    return Annotated[annotation, alias, WrapValidator(_null_means_default)], parameter.default
+    def _as_python_or_json(self, arguments: dict[str, Any]) -> BaseModel:
+        """Programs may pass objects, but a strict model takes text for a date only from JSON."""
+        try:
+            return self._model.model_validate(arguments)
+        except ValidationError as error:
+            try:
+                text = json.dumps(arguments, ensure_ascii=False).encode()
+            except (TypeError, ValueError):
+                raise error from None
+        return self._model.model_validate_json(text)
 
 
-def _annotation(parameter: Parameter, declared: Callable[..., Any]) -> Any:
-    """Resolved alone, so that a return type imported only for type checkers does no harm."""
-    if parameter.annotation is Parameter.empty:
-        return Any
-    original = inspect.unwrap(declared)
-    names = getattr(original, "__globals__", None) or vars(sys.modules[original.__module__])
-    holder = SimpleNamespace(__annotations__={"it": parameter.annotation})
-    return with_backported_typed_dicts(get_type_hints(holder, names, include_extras=True)["it"])
-
-
-def _null_means_default(value: Any, validate: Callable[[Any], Any]) -> Any:
-    """Models often send null for an optional argument that they mean to leave out."""
-    try:
-        return validate(value)
-    except ValidationError:
-        if value is None:
-            raise PydanticUseDefault from None
-        raise
+def _check_names(names: list[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InvalidInputError(f"Two parameters go by the name {name}. Change an alias.")

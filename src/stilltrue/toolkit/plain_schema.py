@@ -5,6 +5,8 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
+from stilltrue.toolkit.arguments import is_finite
+
 # Where schemas nest. Anything else is data, and a default value may well have a key "title".
 _ONE = ("items", "additionalProperties", "propertyNames", "contains", "not", "contentSchema")
 _MANY = ("anyOf", "oneOf", "allOf", "prefixItems")
@@ -31,7 +33,8 @@ def plain_schema(model: type[BaseModel]) -> dict[str, Any]:
             return tidy(definitions[name] | beside, (*inside, name))
         if name in definitions and name not in recursive:
             recursive.append(name)
-        return {k: tidy_keyword(k, v, inside) for k, v in schema.items() if k not in _LEFT_OUT}
+        kept = {k: tidy_keyword(k, v, inside) for k, v in schema.items() if k not in _LEFT_OUT}
+        return _portable(kept)
 
     def tidy_keyword(keyword: str, value: Any, inside: tuple[str, ...]) -> Any:
         if keyword in _MANY:
@@ -44,3 +47,14 @@ def plain_schema(model: type[BaseModel]) -> dict[str, Any]:
     for name in recursive:  # tidying one may add another to the list
         plain.setdefault("$defs", {})[name] = tidy(definitions[name], (name,))
     return plain
+
+
+def _portable(schema: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the numbers that JSON lacks, and give a tuple the `items` that OpenAI requires."""
+    if isinstance(schema.get("enum"), list):
+        schema["enum"] = list(filter(is_finite, schema["enum"]))
+    if schema.get("type") == "array" and "items" not in schema:
+        members = schema.get("prefixItems", [{}])
+        distinct = [each for n, each in enumerate(members) if each not in members[:n]]
+        schema["items"] = distinct[0] if len(distinct) == 1 else {"anyOf": distinct}
+    return {keyword: value for keyword, value in schema.items() if is_finite(value)}

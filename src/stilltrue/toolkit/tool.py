@@ -2,25 +2,16 @@
 
 import asyncio
 import inspect
-import json
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_core import to_json
+from stilltrue.toolkit.arguments import Arguments, as_object
+from stilltrue.toolkit.results import FAILURES, ToolResult, collected, failure, success
 
-from stilltrue.errors import InvalidInputError, StilltrueError
-
-Arguments = Mapping[str, Any] | str | None
-"""A model's arguments as providers deliver them: an object, its JSON text, or nothing."""
-
-
-@dataclass(frozen=True)
-class ToolResult:
-    output: str
-    is_error: bool = False
+__all__ = ["Arguments", "Tool", "ToolResult", "failure"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,41 +46,17 @@ class Tool:
 
     def _start(self, args: Arguments) -> ToolResult | Awaitable[Any]:
         try:
-            value = self._call(_as_object(args))
-            return value if inspect.isawaitable(value) else _success(value)
-        except Exception as error:
+            value = self._call(as_object(args))
+            if isinstance(value, AsyncIterator):
+                return collected(value)
+            return value if inspect.isawaitable(value) else success(value)
+        except FAILURES as error:
             return failure(error)
-
-
-def failure(error: Exception) -> ToolResult:
-    """An exception as a model should read it. The text is never empty: providers refuse that."""
-    kind, message = type(error).__name__, str(error).strip()
-    if message and isinstance(error, StilltrueError):
-        return ToolResult(message, is_error=True)
-    return ToolResult(f"{kind}: {message}" if message else kind, is_error=True)
 
 
 async def _finish(pending: Awaitable[Any]) -> ToolResult:
     try:
-        return _success(await pending)
-    except Exception as error:
+        value = await pending
+        return success(await collected(value) if isinstance(value, AsyncIterator) else value)
+    except FAILURES as error:
         return failure(error)
-
-
-def _success(value: Any) -> ToolResult:
-    if isinstance(value, ToolResult):
-        return value
-    if isinstance(value, str):
-        return ToolResult(value)
-    return ToolResult(to_json(value, inf_nan_mode="strings", fallback=str).decode())
-
-
-def _as_object(args: Arguments) -> dict[str, Any]:
-    if isinstance(args, str):
-        try:
-            args = json.loads(args) if args.strip() else None
-        except ValueError as error:
-            raise InvalidInputError(f"The arguments are not valid JSON: {error}") from error
-    if args is not None and not isinstance(args, Mapping):
-        raise InvalidInputError(f"The arguments must be an object, not {type(args).__name__}.")
-    return dict(args or {})

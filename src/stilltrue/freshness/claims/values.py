@@ -77,7 +77,9 @@ def _as_said(statement: Statement, replacement: _Replacement) -> str:
         link = r"(?:\W{1,4}(?:is|are|defaults?|to|set|by))*\W{1,4}"
         pattern = rf"(?<!\w){re.escape(label)}{link}(?:{words})\b(?!\s+(?:a|an|the|each)\b)"
         match = re.search(pattern, statement.asserted, re.IGNORECASE) if label else None
-        states_default = re.search(r"default|\b(?:is|sets?|forces?|passes|uses)\b", statement.asserted)
+        states_default = re.search(
+            r"default|\b(?:is|sets?|forces?|passes|uses)\b", statement.asserted
+        )
         return old.text if match and states_default else ""
     if old.kind == "number":
         said = statement.numbers.get(old.value) or _with_unit(statement, old.value)
