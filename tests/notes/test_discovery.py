@@ -30,6 +30,13 @@ def test_which_files_are_checked(project):
     assert files([]) == []
 
 
+def test_the_record_of_one_job_is_only_suspect(project):
+    names = "2026-03-01-fix.md", "explanation.md", "phase2_plan.md"
+    project.save({"src/a.py": "", **{f".serena/memories/{name}": "`src/a.py`" for name in names}})
+    project.remove("src/a.py")
+    assert [status for _, status, _ in project.alarms()] == ["suspect", "stale", "suspect"]
+
+
 @pytest.mark.parametrize("name", ["missing.md", "../outside.md"])
 def test_a_named_file_must_be_in_the_project(project, name):
     (project.root.parent / "outside.md").touch()

@@ -18,6 +18,7 @@ def paths_in(text):
         "Do not\nuse `a.py`. Use `b.py`.",
         "We no longer have `a.py`! Use `b.py`.",
         "The retired `a.py` is slow.\n\nUse `b.py`.",
+        "- [x] Delete `a.py`\n- [ ] Test `b.py`",
         "~~`a.py`~~ `b.py`",
         "- ❌ `a.py`\n- ✅ `b.py`",
         "These were deleted:\n\n- `a.py`\n\nUse `b.py`.",

@@ -120,6 +120,8 @@ class History:
     def changes(self, paths: Sequence[str], *options: str) -> Iterator[Commit]:
         """Yield what `log` finds, merges last, since a merge usually repeats another's change."""
         yield from self.log(paths, "--no-merges", *options)
+        # git skips a branch that both added and deleted a file, unless it is told not to.
+        yield from self.log(paths, "--no-merges", "--full-history", *options)
         yield from self.log(paths, "--merges", "-m", *options)
 
     def parents(self, commit: str) -> list[str]:

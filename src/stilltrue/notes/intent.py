@@ -24,7 +24,7 @@ _PAST_PHRASES = (
     rf"\bdo(?:es)?{_NOT} exist\b|\bthere (?:is|are) no\b",
     rf"[(\[](?:{_GONE}|deprecated|obsolete|was|old)\b",
     rf"^\W*(?:{_GONE}|deprecated)\b",
-    r"[❌🚫✗✘]",
+    r"[❌🚫✗✘]|^\[x\] ",
 )
 _PAST = re.compile("|".join(_PAST_PHRASES), re.IGNORECASE)
 _BAD = (
@@ -48,6 +48,9 @@ _PAST_COLUMN = re.compile(
 )
 _EXAMPLE = re.compile(
     r"\b(?:e\.?g|examples?|for\s+instance|such\s+as|like|naming)\b(?![/.]\w)", re.I
+)
+_WORK_LOG = re.compile(
+    r"(?<![a-z])(?:plan|phase|progress|refactoring|completed|session|20\d\d-?[01]\d)(?![a-z])", re.I
 )
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|--(?=\s)|<!--)(.*)")
 
@@ -80,6 +83,11 @@ def titles_the_past(title: str) -> bool:
 def heads_the_past(header: str) -> bool:
     """Return whether a table's column lists what is old or wrong."""
     return bool(_PAST_COLUMN.search(header))
+
+
+def is_work_log(path: str) -> bool:
+    """Return whether a file is named as the plan or record of one job, which tells of its time."""
+    return bool(_WORK_LOG.search(path.rpartition("/")[2]))
 
 
 def current_lines(language: str, lines: Sequence[str]) -> Iterator[int]:

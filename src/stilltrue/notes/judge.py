@@ -6,6 +6,7 @@ from typing import NamedTuple
 from stilltrue.checkout.branch import commits_since
 from stilltrue.notes.alarm import Status
 from stilltrue.notes.history import History, MissingHistoryError
+from stilltrue.notes.intent import is_work_log
 from stilltrue.notes.origins import Origin, Origins
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import Kind, Reference
@@ -69,6 +70,8 @@ class Judge:
                 verdict = self._verdict(mention, origins)
             except MissingHistoryError:
                 verdict = self._unverified(mention, _PARTIAL)
+            if verdict.status == "stale" and is_work_log(mention.file):
+                verdict = Verdict("suspect", verdict.reason)
             if verdict.status != "fresh":
                 yield mention, Fault(mention.reference, verdict.status, verdict.reason)
 

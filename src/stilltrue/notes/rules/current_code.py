@@ -6,7 +6,7 @@ from collections.abc import Collection
 from stilltrue.languages import language_of
 from stilltrue.languages.reading import declared_names
 from stilltrue.notes.present import Present
-from stilltrue.notes.rules.sites import Site, is_comment, own_lines, parsed, sites_in
+from stilltrue.notes.rules.sites import Site, is_comment, own_lines, sites_in
 
 _MOST_BASES = 20
 _WORD = re.compile(r"\w+")
@@ -69,9 +69,9 @@ class CurrentCode:
         return False
 
     def is_in_module(self, owner: str, member: str) -> bool:
-        """Return whether a file that is named like a class defines a member outside any class."""
+        """Return whether a file that is named like a class defines a member, as Kotlin may."""
         return any(
-            member in parsed(path, self._present.read(path)).definitions
+            sites_in(path, self._present.read(path), member)
             for path in self._files[member]
             if path.rpartition("/")[2].partition(".")[0] == owner
         )
