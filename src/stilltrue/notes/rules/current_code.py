@@ -73,7 +73,7 @@ class CurrentCode:
         return any(
             sites_in(path, self._present.read(path), member)
             for path in self._files[member]
-            if path.rpartition("/")[2].partition(".")[0] == owner
+            if path.rpartition("/")[2].partition(".")[0].endswith(owner)
         )
 
     def _has_member(self, owner: str, member: str) -> bool:
