@@ -7,6 +7,7 @@ import pytest
 
 from stilltrue import CodebaseMemory
 from stilltrue.languages import language_of
+from stilltrue.languages.reading import outline_of
 
 IMPL = """#[cfg(unix)]
 mod inner {
@@ -196,3 +197,12 @@ def test_rejected_kotlin_ignores_layout_but_not_its_strings():
     broken = 'fun f( {\n  g("a ${h("b c")}")\n  k(1, 2) // note\n'
     assert tokens("a.kt", broken) == tokens("a.kt", broken.replace("1, 2) // note", "\n1,\n2)"))
     assert tokens("a.kt", broken) != tokens("a.kt", broken.replace("b c", "b  c"))
+
+
+@pytest.mark.parametrize(
+    "use",
+    ["crate::a::b::fee", "crate::{a::b::fee}", "crate::a::b::{fee}", "crate::a::b::fee as fee"],
+)
+def test_every_form_of_a_rust_use_binds_the_last_name(use):
+    imports = outline_of("src/cart.rs", f"use {use};\n").imports
+    assert imports == {"fee": [("crate::a::b", ("fee",))]}

@@ -176,7 +176,8 @@ def _use_paths(declaration: Node) -> Iterator[tuple[Chain, str]]:
         elif node.type == "scoped_use_list":
             pending.append(((*prefix, *_segments(field(node, "path"))), operands(node)[-1]))
         else:
-            path = (*prefix, *_segments(field(node, "path") or text_of(node)))
+            written = field(node, "path") if node.type == "use_as_clause" else text_of(node)
+            path = (*prefix, *_segments(written))
             alias = "*" if node.type == "use_wildcard" else field(node, "alias")
             yield path[:-1] if path[-1:] in (("self",), ("*",)) else path, alias
 
