@@ -170,9 +170,9 @@ def test_a_teammate_gets_the_link_and_changes_no_shared_file(repo, on_path):
         ("claude", ".mcp.json", '{"mcpServers": {"stilltrue": {"args": "serve"}}}'),
         ("claude", ".mcp.json", '{"mcpServers": {"a": {}}, "mcpServers": {"b": {}}}'),
         ("cursor", ".cursor/mcp.json", "{}".encode("utf-16")),
-        ("vscode", ".vscode/mcp.json", "{\n// A comment.\n}"),
+        ("vscode", ".vscode/mcp.json", "{\n/* An open comment.\n}"),
+        ("vscode", ".vscode/mcp.json", "{,}"),
         ("codex", ".codex/config.toml", "[unclosed"),
-        ("codex", ".codex/config.toml", 'mcp_servers.other.url = "y"\nmodel = "x"\n'),
     ],
 )
 def test_a_file_that_cannot_be_parsed_stops_everything(repo, activated, client, file, content):
@@ -229,11 +229,11 @@ def test_an_entry_that_uses_http_is_left_alone(repo):
 def test_doctor_reads_what_would_change_the_clients_behaviour(repo, on_path):
     plan_addition(repo.root, "claude", codebase="mine").apply()
     repo.write({SETTINGS: json.dumps(parsed(repo, SETTINGS) | {"disableAllHooks": True})})
-    repo.write({".vscode/mcp.json": '{"servers": {"stilltrue": {}}} // pasted'})
+    repo.write({".vscode/mcp.json": '{"servers": {"stilltrue": {"command": "git"},}} // pasted'})
     remedies = {check.state: check.remedy for check in examine(repo.root, CodebaseMemory)}
     assert remedies[f"{SETTINGS} sets STILLTRUE_CODEBASE, so it uses another memory"] == ""
     assert remedies[f"{SETTINGS} turns them off"] == "Remove disableAllHooks."
-    assert remedies[".vscode/mcp.json cannot be checked"] == ""
+    assert remedies[".vscode/mcp.json starts git"] == ""
 
 
 def test_doctor_faults_a_broken_file_though_it_may_hold_comments(repo):

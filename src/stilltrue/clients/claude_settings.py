@@ -46,9 +46,9 @@ def remove(settings: ConfigFile) -> None:
             for hook in _our_hooks([group]):
                 group["hooks"].remove(hook)
                 if not group["hooks"]:
-                    _drop(settings, ("hooks", event), group)
+                    settings.drop(("hooks", event), group)
     for keys, approval in _APPROVALS.items():
-        _drop(settings, keys, approval)
+        settings.drop(keys, approval)
     for variable in VARIABLES:
         if "://" not in str(settings.get("env", variable)):  # `add` never writes a URL
             settings.delete("env", variable)
@@ -97,11 +97,3 @@ def _our_hooks(groups: Any) -> list[dict[str, Any]]:
 
 def _tables(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def _drop(settings: ConfigFile, keys: tuple[str, ...], item: Any) -> None:
-    """Take an item out of a list, and the list too if that empties it."""
-    if isinstance(items := settings.get(*keys), list) and item in items:
-        items.remove(item)
-        if not items:
-            settings.delete(*keys)

@@ -1,45 +1,46 @@
 """Editing another program's JSON or TOML file, and keeping all that is not ours."""
 
-import json
 import os
-import re
 import shutil
-import tomllib
 from codecs import BOM_UTF8
 from collections.abc import MutableMapping
 from contextlib import suppress
-from difflib import ndiff
+from copy import copy
 from pathlib import Path
 from typing import Any
 
-import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from stilltrue.clients import json_text, toml_text
 from stilltrue.errors import InvalidInputError
 
 Table = MutableMapping[str, Any]
 
 
 class ConfigFile:
-    """Change `data`, then `save` the `new_text`. Indentation, line ends and BOM are kept."""
+    """Change `data`, then `save` the `new_text`. Every byte of the other values is kept."""
 
     def __init__(self, root: Path, name: str) -> None:
         self.name = name
+        self._root = root
         self._path = inside(root, name)
         self._is_toml = name.endswith(".toml")
+        self._parse = toml_text.parse if self._is_toml else json_text.parse
+        self._edit = toml_text.edit if self._is_toml else json_text.edit
         try:
-            self._saved = self._path.read_bytes() if self._path.exists() else b""
-            self.old_text = self._saved.decode("utf-8-sig").replace("\r\n", "\n")
-            self.data = self._parse()
+            self.exists = self._path.exists()
+            self._saved = self._path.read_bytes() if self.exists else b""
+            self.old_text = self._saved.decode("utf-8-sig")
+            self.data: dict[str, Any] = self._parse(self.old_text)
         except (OSError, ValueError, RecursionError) as error:
-            kind = "TOML" if self._is_toml else "JSON without comments"
+            kind = "TOML" if self._is_toml else "JSON"
             raise self._refusal(f"it cannot be read as UTF-8 {kind} ({error})") from error
-        if not isinstance(self.data, MutableMapping):
+        if not isinstance(self.data, dict):
             raise self._refusal("it does not hold an object")
 
     def table(self, *keys: str) -> Table:
         """The table at these keys, which is added if it is missing."""
-        table = self.data
+        table: Table = self.data
         for key in keys:
             table.setdefault(key, {})
             if not isinstance(table := table[key], MutableMapping):
@@ -62,32 +63,49 @@ class ConfigFile:
     def delete(self, *keys: str) -> None:
         """Remove a value, and the tables that held nothing else."""
         if self.get(*keys) is not None:
-            parent = self.get(*keys[:-1])
-            del parent[keys[-1]]
-            if not parent and keys[:-1]:
-                self.delete(*keys[:-1])
+            del self.get(*keys[:-1])[keys[-1]]
+            self._delete_if_empty(keys[:-1])
+
+    def drop(self, keys: tuple[str, ...], item: Any) -> None:
+        """Take an item out of a list, and the list too if it held nothing else."""
+        if isinstance(items := self.get(*keys), list) and item in items:
+            items.remove(item)
+            self._delete_if_empty(keys)
+
+    def _delete_if_empty(self, keys: tuple[str, ...]) -> None:
+        if not keys or self.get(*keys):
+            return
+        was_in_json = not self._is_toml and self.holding(self.old_text).get(*keys) is not None
+        if not (was_in_json and json_text.has_comment_in(self.old_text, keys)):
+            self.delete(*keys)
 
     @property
     def is_changed(self) -> bool:
-        return self.data != self._parse()
+        return self.data != self._parse(self.old_text)
 
     def new_text(self) -> str:
-        """Empty if nothing is left in the file."""
-        if self._is_toml:
-            return self._new_toml()
-        if not self.data:
-            return ""
-        indent = re.search(r"^[ \t]+(?=\S)", self.old_text, re.MULTILINE)
-        return json.dumps(self.data, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+        """Return the text that holds `data`. It is empty if nothing is left in the file."""
+        newline = "\r\n" if b"\r\n" in self._saved else "\n"
+        with suppress(ValueError, TOMLKitError, RecursionError):
+            text = self._edit(self.old_text, self.data, newline)
+            if self._parse(text) == self.data:
+                return text
+        raise self._refusal("it is written in a form that cannot be edited safely")
 
-    def save(self, text: str) -> None:
-        if not text:
+    def holding(self, text: str) -> "ConfigFile":
+        """Return this file as it would be read if it held `text`."""
+        other = copy(self)
+        other.old_text, other.data = text, self._parse(text)
+        return other
+
+    def save(self, text: str | None) -> None:
+        """Write the file, or for None delete it and the folders that held nothing else."""
+        if text is None:
             self._path.unlink()
             with suppress(OSError):
-                self._path.parent.rmdir()  # only if it is empty
+                for folder in self._path.relative_to(self._root).parents[:-1]:
+                    (self._root / folder).rmdir()
             return
-        if b"\r\n" in self._saved:
-            text = text.replace("\n", "\r\n")
         bom = BOM_UTF8 if self._saved.startswith(BOM_UTF8) else b""
         self._path.parent.mkdir(parents=True, exist_ok=True)
         # Swapped in whole, so that a full disk cannot leave half of the user's settings.
@@ -100,51 +118,11 @@ class ConfigFile:
         finally:
             draft.unlink(missing_ok=True)
 
-    def _new_toml(self) -> str:
-        with suppress(ValueError, TOMLKitError):
-            document = tomlkit.parse(self.old_text)
-            _bring_in_line(document, self._parse(), self.data)
-            text = _with_comments_of(self.old_text, tomlkit.dumps(document)).rstrip("\n")
-            if tomllib.loads(text) == self.data:  # tomlkit misplaces a table added to dotted keys
-                return text and f"{text}\n"
-        raise self._refusal("its tables are written in a form that cannot be edited safely")
-
-    def _parse(self) -> Table:
-        if self._is_toml:
-            return tomllib.loads(self.old_text)
-        parsed: Table = json.loads(
-            self.old_text.rstrip() or "{}", object_pairs_hook=_without_repeats
-        )
-        return parsed
-
     def _refusal(self, reason: str) -> InvalidInputError:
         return InvalidInputError(
             f"{self.name} was left untouched, as {reason}. "
             "Mend it, or add stilltrue by hand as docs/hosts/ shows."
         )
-
-
-def _bring_in_line(document: Table, old: Table, new: Table) -> None:
-    """Touch only what changed, so that the rest keeps its comments and layout."""
-    for key in old.keys() - new.keys():
-        del document[key]
-    for key, value in new.items():
-        if isinstance(value, dict) and isinstance(old.get(key), dict):
-            _bring_in_line(document[key], old[key], value)
-        elif value != old.get(key):
-            document[key] = value
-
-
-def _with_comments_of(old: str, new: str) -> str:
-    """tomlkit drops, with a table, the comment that heads the next one."""
-    lines = ndiff(old.split("\n"), new.split("\n"))
-    return "\n".join(line[2:] for line in lines if line.startswith(("  ", "+ ", "- #")))
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Table:
-    if len(table := dict(pairs)) < len(pairs):  # writing the file back would lose one of them
-        raise ValueError("a key is there twice")
-    return table
 
 
 def inside(root: Path, name: str) -> Path:

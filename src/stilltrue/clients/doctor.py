@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from stilltrue.agent_tools.hook_runs import last_hook_run
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.git import run_git, work_tree
-from stilltrue.checkout.jsonc import parse_json
 from stilltrue.clients import claude_settings, launcher
 from stilltrue.clients.config_file import ConfigFile
-from stilltrue.clients.known import CLIENTS, Client
+from stilltrue.clients.known import CLIENTS
 from stilltrue.clients.setup import configured_command
 from stilltrue.errors import StilltrueError
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
@@ -122,15 +121,9 @@ def _clients(root: Path) -> list[Check]:
         try:
             checks.extend(_client(root, name))
         except StilltrueError as error:
-            remedy = "" if _only_has_comments(root, client) else str(error)
-            checks.append(Check(client.title, f"{client.file} cannot be checked", remedy))
+            checks.append(Check(client.title, f"{client.file} cannot be checked", str(error)))
     # Not a fault: the library and the command line need no client.
     return checks or [Check("clients", "none set up; `stilltrue init` adds one")]
-
-
-def _only_has_comments(root: Path, client: Client) -> bool:
-    text = Checkout(root).read_text(client.file) if client.allows_comments else None
-    return text is not None and isinstance(parse_json(text), dict)
 
 
 def _client(root: Path, name: str) -> Iterator[Check]:

@@ -14,8 +14,6 @@ class Client(NamedTuple):
     """How the file refers to the project's top folder."""
     entry: Mapping[str, Any]
     """The server's description, apart from its command."""
-    allows_comments: bool = False
-    """Whether its JSON may hold comments, which we cannot edit."""
 
 
 # An editor does not promise to start a server inside the project, so it is told the root.
@@ -29,14 +27,7 @@ CLIENTS = {
     "cursor": Client(
         "Cursor", ".cursor/mcp.json", "mcpServers", "${workspaceFolder}", _IN_AN_EDITOR
     ),
-    "vscode": Client(
-        "VS Code",
-        ".vscode/mcp.json",
-        "servers",
-        "${workspaceFolder}",
-        _IN_AN_EDITOR,
-        allows_comments=True,
-    ),
+    "vscode": Client("VS Code", ".vscode/mcp.json", "servers", "${workspaceFolder}", _IN_AN_EDITOR),
     # Codex hands a server only the variables that it is told to.
     "codex": Client(
         "Codex",

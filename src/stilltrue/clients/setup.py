@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from pathlib import Path
 
-from stilltrue.clients import claude_settings, launcher
+from stilltrue.clients import claude_settings, launcher, originals
 from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.known import CLIENTS, Client
 from stilltrue.clients.launcher import LINK, NAME
@@ -18,8 +18,10 @@ class Plan:
     """Every file is read and edited before any is written, so a refusal changes nothing."""
 
     root: Path
+    client: str
     files: list[ConfigFile]
     needs_link: bool = False
+    is_removal: bool = False
 
     def changes(self) -> list[ConfigFile]:
         return [file for file in self.files if file.is_changed]
@@ -27,12 +29,15 @@ class Plan:
     def diff(self) -> str:
         lines: list[str] = []
         for file in self.changes():
-            old, new = file.old_text.splitlines(), file.new_text().splitlines()
+            old, new = file.old_text.splitlines(), (self._new_text(file) or "").splitlines()
             lines += unified_diff(old, new, file.name, file.name, n=1, lineterm="")
         return "\n".join(lines)
 
     def apply(self) -> None:
-        changes = [(file, file.new_text()) for file in self.changes()]
+        changes = [(file, self._new_text(file)) for file in self.changes()]
+        if not self.is_removal:
+            for file in self.changes():
+                self._remember_original(file)
         try:
             if self.needs_link:
                 launcher.add_link(self.root)
@@ -42,6 +47,20 @@ class Plan:
                 launcher.remove_link(self.root)
         except OSError as error:
             raise StilltrueError(f"Cannot write the configuration: {error}") from error
+
+    def _new_text(self, file: ConfigFile) -> str | None:
+        """Return what the file is to hold, or None if it is to go."""
+        text = file.new_text()
+        original = originals.restored(self.root, file.name, text) if self.is_removal else None
+        return (text or None) if original is None else original
+
+    def _remember_original(self, file: ConfigFile) -> None:
+        before, after = file.holding(file.old_text), file.holding(file.new_text())
+        _take_out(before, self.client)
+        _take_out(after, self.client)
+        if not before.is_changed:  # or else an earlier `init` saw the original
+            original = file.old_text if file.exists else None
+            originals.remember(self.root, file.name, original, after.new_text())
 
 
 def plan_addition(
@@ -71,7 +90,7 @@ def plan_addition(
         entry.update(deepcopy(client.entry))
     if variables:
         servers.table(client.servers_key, NAME, "env").update(variables)
-    plan = Plan(root, [servers], use_link)
+    plan = Plan(root, name, [servers], use_link)
 
     if name == "claude":
         if database:
@@ -82,13 +101,18 @@ def plan_addition(
 
 
 def plan_removal(root: Path, name: str) -> Plan:
-    client = CLIENTS[name]
-    plan = Plan(root, [servers := ConfigFile(root, client.file)])
-    servers.delete(client.servers_key, NAME)
-    if name == "claude":
-        plan.files.append(settings := ConfigFile(root, claude_settings.FILE))
-        claude_settings.remove(settings)
-    return plan
+    names = [CLIENTS[name].file, *([claude_settings.FILE] if name == "claude" else [])]
+    files = [ConfigFile(root, each) for each in names]
+    for file in files:
+        _take_out(file, name)
+    return Plan(root, name, files, is_removal=True)
+
+
+def _take_out(file: ConfigFile, name: str) -> None:
+    if file.name == CLIENTS[name].file:
+        file.delete(CLIENTS[name].servers_key, NAME)
+    else:
+        claude_settings.remove(file)
 
 
 def configured_command(root: Path, client: Client) -> str | None:
