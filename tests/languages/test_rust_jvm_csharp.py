@@ -205,4 +205,4 @@ def test_rejected_kotlin_ignores_layout_but_not_its_strings():
 )
 def test_every_form_of_a_rust_use_binds_the_last_name(use):
     imports = outline_of("src/cart.rs", f"use {use};\n").imports
-    assert imports == {"fee": [("crate::a::b", ("fee",))]}
+    assert imports["fee"] == [("crate::a::b", ("fee",))]

@@ -15,8 +15,8 @@ from stilltrue.cli import (
     findings,
     graph,
     lint,
+    selection,
     setup,
-    tests,
     ui,
     upkeep,
 )
@@ -31,7 +31,7 @@ app = Typer(
     pretty_exceptions_enable=False,  # they would print local variables, a database URL among them
 )
 
-for module in (findings, check, lint, graph, tests, upkeep, codebases, agents, ask, setup, ui):
+for module in (findings, check, lint, graph, selection, upkeep, codebases, agents, ask, setup, ui):
     app.add_typer(module.commands)
 
 

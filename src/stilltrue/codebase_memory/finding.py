@@ -1,7 +1,7 @@
 """A finding as callers see it."""
 
-from collections.abc import Iterable
 import re
+from collections.abc import Iterable
 from typing import Any, NotRequired, TypedDict
 
 from stilltrue.freshness import Place, Status

@@ -32,7 +32,8 @@ def takers(graph: FileGraph, file: str) -> list[Taker]:
         return []
     own = _top_level_names(graph, file)
     pending = [(index, _offered(graph.statements(index, file), own)) for index in indexes]
-    followed, found = {(file, name) for name in own}, {}
+    followed = {(file, name) for name in own}
+    found: dict[str, Taker] = {}
     for index, offered in pending:
         names = {name for name in offered if (index, name) not in followed}
         followed.update((index, name) for name in names)

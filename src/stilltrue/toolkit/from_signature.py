@@ -37,7 +37,7 @@ class SignatureCall:
                 for i, each in enumerate(offered)
             }
             _check_names([name for each in self._offered.values() for name in each.names])
-            self._model = create_model(
+            self._model: type[BaseModel] = create_model(
                 "Arguments",
                 __config__=ConfigDict(
                     extra="allow" if takes_any else "forbid", allow_inf_nan=False

@@ -30,7 +30,7 @@ class OfferedParameter:
         self.is_required = default is Parameter.empty and written.is_required()
         texts = [*_texts_in(annotation), written.description, note]
         self.description = " ".join(dict.fromkeys(filter(None, texts)))
-        named = Annotated[annotation, Field(validation_alias=AliasChoices(*self.names))]
+        named: Any = Annotated[annotation, Field(validation_alias=AliasChoices(*self.names))]
         self.field: Any = named if default is Parameter.empty else (named, default)
 
 
