@@ -1,12 +1,13 @@
 """Commands that store, find and judge findings."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 from stilltrue.cli.entries import entry, show_findings
 from stilltrue.cli.output import show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
+from stilltrue.freshness import Status
 from stilltrue.search import DEFAULT_THRESHOLD
 
 commands = Typer()
@@ -15,7 +16,6 @@ Id = Annotated[str, Argument(help="A finding's id, or the start of it.")]
 Ids = Annotated[list[str], Argument(help="Findings' ids, or the start of each.", metavar="ID...")]
 OnlyFile = Annotated[str | None, Option(help="Only findings on this file, or in this folder.")]
 OnlyType = Annotated[str | None, Option("--type", help="Only findings of this type.")]
-Status = Literal["fresh", "suspect", "stale", "unverified"]
 
 
 @commands.command()
