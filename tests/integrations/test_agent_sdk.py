@@ -94,7 +94,7 @@ def test_the_documented_examples(api, example, capsys):
 
 
 def converse(api, options, *calls):
-    """Have the scripted model make these calls in turn, and return each result as text."""
+    """Have the scripted model say or call these in turn, and return each result as text."""
     from claude_agent_sdk import query
 
     api.script += [*(turn(each) for each in calls), turn(text("Done."))]
@@ -134,8 +134,11 @@ def test_tools_and_hooks_follow_the_agent_into_a_worktree_and_out(
         recall(),
         call("ExitWorktree", action="keep"),
         recall(),
+        text("The stop is held up, for what was left stale in the worktree."),
     )
-    said = json.dumps(api.requests[-1]["messages"])
+    said, at_stop = (json.dumps(sent["messages"]) for sent in api.requests[-2:])
+    assert "left these findings stale" in at_stop
+    assert "another worktree" in at_stop
     assert "Your edit made these findings stale" in said
     assert "another worktree" not in said
     assert "stale" in inside
@@ -236,3 +239,14 @@ def test_a_subagent_gets_the_opening_notes(host, stored, api, memory):
     subagents = json.dumps(api.requests[1]["messages"])
     assert "Fix the typo." not in subagents
     assert "Findings stored: 1" in subagents
+
+
+@pytest.mark.parametrize(("max_turns", "is_held_up"), [(6, False), (7, True)])
+def test_the_stop_spares_a_run_that_has_few_turns_left(
+    max_turns, is_held_up, stored, api, project, memory
+):
+    project.commit()
+    options = claude_agent_options(memory, max_turns=max_turns, allowed_tools=["Bash"])
+    edit = call("Bash", command="echo 'class Session: ...' > auth/session.py")
+    converse(api, options, edit, *[text("Early.")] * is_held_up)
+    assert ("within 5 turns" in json.dumps(api.requests[-1]["messages"])) == is_held_up

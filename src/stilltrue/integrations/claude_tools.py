@@ -1,17 +1,17 @@
 """The tools for Claude: through the Messages API, or through the Claude Agent SDK."""
 
-import asyncio
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from stilltrue.agent_tools.tools import ToolOptions, make_tools
 from stilltrue.errors import InvalidInputError, needs_extra
-from stilltrue.integrations.claude_hooks import HOOKS, Hook, Hooks
+from stilltrue.integrations.claude_hooks import Hooks
+from stilltrue.integrations.claude_sdk_hooks import SdkHooks
 from stilltrue.integrations.messages_loop import Dispatch, ToolFailure, run_messages_agent_loop
 from stilltrue.toolkit import Tool, Toolkit
 
 if TYPE_CHECKING:
-    from claude_agent_sdk import ClaudeAgentOptions, HookMatcher, SdkMcpTool
+    from claude_agent_sdk import ClaudeAgentOptions, SdkMcpTool
 
     from stilltrue.codebase_memory import CodebaseMemory
     from stilltrue.import_graph import ImportGraph
@@ -93,7 +93,7 @@ def claude_agent_options(
 
     Args:
         enable_stop_hook: Before the agent stops, tell it what its changes left outdated. That
-            may cost further turns.
+            may cost further turns, so it is skipped when few of `max_turns` are left.
         options: Those of `ClaudeAgentOptions` and of `make_tools`. Your own servers, allowed
             tools and hooks are kept. `cwd` defaults to the memory's root.
     """
@@ -112,7 +112,8 @@ def claude_agent_options(
     allowed = [f"mcp__{SERVER_NAME}__{tool.name}" for tool in toolkit]
     hooks = dict(options.get("hooks") or {})
     can_store = toolkit.get("store_finding") is not None
-    for event, matcher in _sdk_hooks(Hooks(memory, graph, can_store=can_store, is_headless=True)):
+    ours = Hooks(memory, graph, can_store=can_store, is_headless=True)
+    for event, matcher in SdkHooks(ours, options.get("max_turns")).matchers():
         if event != "Stop" or enable_stop_hook:
             hooks[event] = [*hooks.get(event, ()), matcher]
 
@@ -141,26 +142,3 @@ def _sdk_tool(tool: Tool) -> "SdkMcpTool[Any]":
         return {"content": [{"type": "text", "text": result.output}], "is_error": result.is_error}
 
     return handle
-
-
-def _sdk_hooks(hooks: Hooks) -> "list[tuple[str, HookMatcher]]":
-    from claude_agent_sdk import HookMatcher
-
-    async def respond(event: Any, *_: Any) -> Any:
-        return await asyncio.to_thread(hooks.respond, event)
-
-    async def open_and_respond(event: Any, *_: Any) -> Any:
-        """The SDK never calls back on SessionStart, so the first prompt stands in for it."""
-        opening = await asyncio.to_thread(hooks.respond, event, "SessionStart")
-        answers = [each["hookSpecificOutput"] for each in (opening, await respond(event)) if each]
-        context = "\n\n".join(answer["additionalContext"] for answer in answers)
-        return (
-            {"hookSpecificOutput": answers[0] | {"additionalContext": context}} if context else {}
-        )
-
-    callbacks = {"UserPromptSubmit": open_and_respond}
-    return [
-        (event, HookMatcher(matcher or None, [callbacks.get(event, respond)]))
-        for event, matcher in (*HOOKS, Hook("PreCompact"))
-        if event != "SessionStart"
-    ]
