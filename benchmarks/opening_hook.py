@@ -9,7 +9,6 @@ baseline, with bytecode cached. It needs a POSIX system.
 import compileall
 import json
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -19,7 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from startup import PROGRAM, compare
+from startup import PROGRAM, children_seconds, compare
 
 import stilltrue
 
@@ -77,12 +76,12 @@ class Project:
 
     def hook(self, name: str, session: str, expected: str = "", **fields: object) -> float:
         event = {"hook_event_name": name, "session_id": session, "cwd": str(self.root), **fields}
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        before = children_seconds()
         done = subprocess.run(
             [PROGRAM, "hook"], input=json.dumps(event), capture_output=True, text=True, check=True
         )
         assert expected in done.stdout, done
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        return children_seconds() - before
 
     def opening(self, expected: str = "CLAUDE.md:101 stale") -> float:
         return self.hook("SessionStart", str(uuid4()), expected)
