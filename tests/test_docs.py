@@ -62,10 +62,16 @@ def test_the_readme_shows_real_output(repo):
     def check(block):
         command, _, shown = block.removeprefix("$ stilltrue ").partition("\n")
         printed = stilltrue(repo.root, *shlex.split(command)).stdout
+        printed = re.sub(r" in [0-9a-f]{7} ", " in 3f2a91c ", printed)
         assert re.sub(r"\[\w{12}\]", "[7c1e94b2a0d3]", printed) == shown
 
-    repo.write(SAMPLE)
-    storing, checking = blocks(README, "console")
+    linting, storing, checking = blocks(README, "console")
+    repo.write(SAMPLE | {"AGENTS.md": "# Notes\n\nTokens are signed in `auth/jwt.py`.\n"})
+    (repo.root / "auth/tokens.py").rename(repo.root / "auth/jwt.py")
+    repo.commit("Sign tokens")
+    repo.git("mv", "auth/jwt.py", "auth/tokens.py")
+    repo.commit("Support opaque tokens")
+    check(linting)
     check(storing)
     repo.edit("auth/session.py", "return", "revoke(self.token)\n        return")
     check(checking)

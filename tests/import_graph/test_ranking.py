@@ -162,3 +162,25 @@ def test_a_default_export_is_followed_under_the_importers_name():
         }
     )
     assert graph.tests_for("a.ts", "sum", 1) == ["x.test.ts::yes"]
+
+
+def test_a_shared_suite_is_run_through_the_nearest_test_that_imports_it():
+    using = "import {{ suite }} from './suite'; import {{ open }} from '../{}'; suite(open)"
+    graph = graph_of(
+        {
+            "disk.ts": "import './redis'; export function open() {}",
+            "redis.ts": "export function open() {}\nexport function flush() {}",
+            "test/suite.ts": "import '../disk'\n"
+            "export function suite(open) { it('flushes', () => { open().flush() }) }",
+            "test/disk.test.ts": using.format("disk"),
+            "test/redis.test.ts": using.format("redis"),
+        }
+    )
+    cases = graph.tests_for("redis.ts", "flush")
+    assert [case for case in cases if "::" in case] == ["test/redis.test.ts::flushes"]
+
+
+def test_an_inner_function_is_refused_with_the_definition_around_it():
+    graph = graph_of({"a.ts": "export function create() { const getMount = () => 1 }"})
+    with pytest.raises(InvalidInputError, match="inside create: give the definition around it"):
+        graph.tests_for("a.ts", "getMount")

@@ -54,7 +54,8 @@ def check(
         show_findings(outdated, as_json, diff=True)
     tally = Counter(finding["status"] for finding in checked)
     counts = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
-    tell(f"Checked {counted(len(checked), 'finding')}{counts and f': {counts}'}.")
+    scope = "" if since is None else " on the changed code"
+    tell(f"Checked {counted(len(checked), 'finding')}{scope}{counts and f': {counts}'}.")
     if contradicted := sum(bool(finding["contradiction"]) for finding in outdated):
         tell(f"The code contradicts {counted(contradicted, 'finding')}.")
     if earlier := len(_outdated(checked)) - len(outdated):

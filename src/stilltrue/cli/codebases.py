@@ -22,7 +22,7 @@ def codebases(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """List the codebases in the database, or join another to this one."""
+    """List the codebases, or join another to this one."""
     with Workspace(root, database, codebase).memory() as memory:
         if join is not None:
             count = memory.join_codebase(join)

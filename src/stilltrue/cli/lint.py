@@ -37,7 +37,7 @@ def lint(
     as_json: AsJson = False,
     root: Root = None,
 ) -> None:
-    """List the outdated statements in AGENTS.md, CLAUDE.md or any Markdown."""
+    """List what is outdated in AGENTS.md or any Markdown."""
     from stilltrue.notes.linter import run_linter
 
     refuse_two_formats(output_format, as_json)

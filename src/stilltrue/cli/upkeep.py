@@ -25,7 +25,7 @@ def share(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """Write the findings under .stilltrue/, to be reviewed and committed with the code."""
+    """Write the findings under .stilltrue/, to be committed."""
     with Workspace(root, database, codebase).memory() as memory:
         ids = memory.share()
     if as_json:

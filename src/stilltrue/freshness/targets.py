@@ -176,7 +176,7 @@ def _explicit(snapshot: Snapshot, file_path: str, symbol: str) -> list[Target]:
     outline = keys or snapshot.outline(file_path)
     if outline and (names := definitions_given(outline, file_path, symbol, spelling)):
         return [Target(file_path, each, KEYS if keys else "") for each in names]
-    advice = near_names(dotted, list(outline.definitions) if outline else [])
+    advice = near_names(dotted, outline) if outline else ""
     advice = advice or "Leave out symbols to anchor to the whole file."
     raise InvalidInputError(f"{file_path} does not define {symbol}. {advice}")
 

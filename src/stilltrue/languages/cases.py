@@ -20,6 +20,8 @@ class Case(NamedTuple):
     setup: tuple[Span, ...] = ()
     """Other lines of the file that run with it, though it does not name them."""
     may_be_skipped: bool = False
+    is_shared: bool = False
+    """Whether it is in a function that other test files may call, and so runs as one of theirs."""
 
     @property
     def id(self) -> str:

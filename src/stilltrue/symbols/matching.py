@@ -31,8 +31,12 @@ def definitions_given(outline: Outline, path: str, symbol: str, spelling: Spelli
     return []
 
 
-def near_names(name: str, defined: list[str]) -> str:
+def near_names(name: str, outline: Outline) -> str:
     """Return a sentence with the definitions that a wrong name may mean; "" if there are none."""
+    functions = (each for each in outline.definitions.values() if each.kind == "function")
+    if name not in outline.imports and (around := [f.name for f in functions if name in f.tokens]):
+        return f"That name is inside {listed(around)}: give the definition around it."
+    defined = list(outline.definitions)
     close = get_close_matches(name, defined, n=5, cutoff=0.5)
     close = close or [n for n in defined if get_close_matches(name, n.split(".")[-1:])]
     if close:

@@ -1,6 +1,6 @@
 """Finds the test cases that are likeliest to run a definition, or the changed ones."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
@@ -64,7 +64,8 @@ class Ranker:
         else:
             targets = [block for each in whole_files for block in each]
         cases = self._rank(graph, texts, _spread(targets), set(selected.tests), limit)
-        others = (case for case in self._every_case(graph, selected.tests) if case not in cases)
+        every = (_where_it_runs(graph, it, texts) for it in self._every_case(graph, selected.tests))
+        others = (case for case in every if case not in cases)
         return cases + list(islice(others, limit - len(cases)))
 
     def _rank(
@@ -91,7 +92,7 @@ class Ranker:
             is_case = target in scorer.cases
             ranking = [target] if is_case else varied(scorer.scores(target, routes), routes)
             rankings.append(map(scorer.cases.__getitem__, ranking))
-        return in_turns(rankings, limit)
+        return [_where_it_runs(graph, case, changed) for case in in_turns(rankings, limit)]
 
     def _every_case(self, graph: FileGraph, tests: Sequence[str]) -> Iterator[Case]:
         for test in tests:
@@ -106,6 +107,15 @@ class Ranker:
                 FileBlocks(path, outline_of(path, text), is_test),
             )
         return kept[1]
+
+
+def _where_it_runs(graph: FileGraph, case: Case, changed: Collection[str]) -> Case:
+    """A runner finds no test in a shared suite's own file, so take the nearest that imports it."""
+    importers = graph.tests.intersection(graph.dependents(case.path)) if case.is_shared else set()
+    if not importers:
+        return case
+    nearest = (test for test in graph.affected_tests(changed) if test in importers)
+    return case._replace(path=next(nearest, min(importers)))
 
 
 def _everything_in(file: FileBlocks) -> list[Block]:

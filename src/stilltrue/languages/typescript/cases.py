@@ -47,7 +47,12 @@ class _Suite(NamedTuple):
 
 def find(path: str, outline: Outline) -> list[Case]:
     statements = [piece for piece in outline.whole.pieces if isinstance(piece, Node)]
-    return list(_cases_in(path, statements, _Suite())) or [whole_file(path, outline)]
+    functions = [each.extent for each in outline.definitions.values() if each.kind == "function"]
+    cases = [
+        case._replace(is_shared=any(first <= case.spans[0][0] <= last for first, last in functions))
+        for case in _cases_in(path, statements, _Suite())
+    ]
+    return cases or [whole_file(path, outline)]
 
 
 def _cases_in(path: str, statements: Sequence[Node], suite: _Suite) -> Iterator[Case]:
