@@ -18,6 +18,15 @@ class PathError(InvalidInputError):
     """A path names no file, or several."""
 
 
+class CodeGoneError(InvalidInputError):
+    """A finding cannot be confirmed, because the code that it was about is gone."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause} {remedy}".strip())
+        self.cause = cause
+        """The message without its remedy, for an interface that has its own."""
+
+
 class UnknownFindingError(StilltrueError, LookupError):
     """This codebase has no finding with that id."""
 

@@ -4,6 +4,7 @@ import sys
 import pytest
 from starlette.testclient import TestClient
 
+from stilltrue import CodebaseMemory
 from stilltrue.agent_tools.graphs import graph_on_demand
 from stilltrue.web import make_app
 
@@ -33,6 +34,13 @@ def repo(repo):
 
 
 @pytest.fixture
+def memory(repo, database):
+    """A memory of `repo`, once on SQLite and once on PostgreSQL."""
+    with CodebaseMemory(root=repo.root, database=database) as opened:
+        yield opened
+
+
+@pytest.fixture
 def stale(repo, memory):
     """The id of a finding whose code has changed."""
     id = memory.store(
@@ -51,8 +59,9 @@ def client(repo, memory):
 
 
 @pytest.fixture
-def link(repo):
+def link(repo, database, monkeypatch):
     """What a running `stilltrue ui` printed."""
+    monkeypatch.setenv("STILLTRUE_DATABASE", database)
     command = [sys.executable, "-m", "stilltrue", "ui", "--no-browser"]
     with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE, text=True) as server:
         try:

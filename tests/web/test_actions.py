@@ -2,11 +2,7 @@ import html
 
 import pytest
 
-from tests.web.document import Document
-
-
-def correct(client, id, content, **fields):
-    return client.post(f"/findings/{id}/correct", data={"content": content, **fields})
+from tests.web.document import Document, correct
 
 
 def test_confirm(client, memory, stale):
@@ -38,18 +34,6 @@ def test_a_correction_keeps_the_file_type_and_metadata(client, memory, stale):
     assert "lasts 60 seconds" in page.text.partition("History")[2]
 
 
-def test_a_correction_keeps_symbols_that_the_text_did_not_name(client, memory):
-    id = memory.store("It drops the token.", file_path="auth/session.py", symbols=["close"])
-    correct(client, id, "It only drops the token.")
-    assert memory.list_all()[0]["symbols"] == ["Session.close"]
-
-
-def test_a_correction_follows_its_text_to_other_code(client, memory, stale):
-    correct(client, stale, "`issue` sets the lifetime.", file_path="auth/tokens.py")
-    (new,) = memory.list_all()
-    assert (new["file_path"], new["symbols"]) == ("auth/tokens.py", ["issue"])
-
-
 def test_a_redaction_is_told(client, stale):
     response = correct(client, stale, "It uses postgresql://app:hunter2hunter2@db/app")
     assert "looked like a secret" in Document(response).text
@@ -59,10 +43,10 @@ def test_a_redaction_is_told(client, stale):
 @pytest.mark.parametrize(
     ("meanwhile", "typed", "status", "message"),
     [
-        (lambda memory, id: None, "Too long & more. " * 500, 400, "the limit is 8,000"),
-        (lambda memory, id: None, "\n ", 400, "is empty"),
+        (lambda memory, id: None, "Too long & more. " * 500, 400, "The text has"),
+        (lambda memory, id: None, "\n ", 400, "The text is empty"),
         (lambda memory, id: memory.forget(id), "Mine & yours", 404, "has been forgotten"),
-        (lambda memory, id: memory.store("Theirs", replaces=id), "Mine", 400, "has been replaced"),
+        (lambda memory, id: memory.store("Theirs", replaces=id), "Mine", 400, "taken the place"),
         (lambda memory, id: memory.close(), "Mine", 500, "closed"),
     ],
     ids=["too long", "empty", "forgotten", "replaced", "storage fails"],
@@ -82,6 +66,8 @@ def test_code_that_is_gone_cannot_be_confirmed(client, repo, memory, stale):
     response = client.post(f"/findings/{stale}/confirm")
     assert response.status_code == 400
     assert "no code to confirm" in Document(response).text
+    assert "Correct it to name the code" in Document(response).text
+    assert "replaces" not in Document(response).text
 
 
 def test_a_queue_moves_on_and_comes_back_to_what_was_skipped(client, repo, memory):

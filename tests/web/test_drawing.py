@@ -1,5 +1,4 @@
 import random
-from collections import Counter
 
 import pytest
 
@@ -13,10 +12,10 @@ def test_a_few_files_each_get_a_row():
 
 def test_a_hub_is_drawn_by_folder_with_doubts_first():
     files = [f"{folder}/{number}.py" for folder in ("src/core", "tests") for number in range(40)]
-    tallies = {"tests/7.py": Counter(stale=1, fresh=3)}
-    rows = side(files, "", tallies).rows
+    statuses = {"tests/7.py": {"a": "stale", "b": "fresh"}}
+    rows = side(files, "", statuses).rows
     assert [(row.path, row.status) for row in rows] == [("tests", "stale"), ("src/core", "")]
-    opened = side(files, "tests", tallies)
+    opened = side(files, "tests", statuses)
     assert (opened.rows[0].path, len(opened.rest.files)) == ("tests/7.py", 40 - MAX_ROWS + 1)
 
 

@@ -1,9 +1,9 @@
 import pytest
 from starlette.testclient import TestClient
 
-from stilltrue.web import make_app, survey
-from stilltrue.web.pages import PAGE_SIZE
-from tests.web.document import Document
+from stilltrue.web import make_app
+from stilltrue.web.selection import PAGE_SIZE
+from tests.web.document import Document, settled
 
 MARKUP = "\"'></textarea></title><marquee onstart=alert(1)>{{ 7 * 7 }}"
 
@@ -31,8 +31,7 @@ def test_the_overview_counts_by_status_and_folder(client, ids):
     page = Document(client.get("/"))
     assert page.listed == list(ids.values())
     assert "Review 1 stale" in page.text
-    titles = {a["href"]: a["title"] for tag, a in page.elements if tag == "a" and "title" in a}
-    assert titles == {
+    assert page.tallies == {
         "/?path=auth": "1 stale, 1 fresh",
         "/file?path=app.py": "1 suspect",
         "/?path=%28no+file%29": "1 unverified",
@@ -73,28 +72,41 @@ def test_pages_hold_every_finding_once(client, memory):
     assert first + second == [finding["id"] for finding in memory.list_all()]
 
 
-def test_a_small_store_is_judged_for_every_page(client, repo, stale):
-    assert Document(client.get("/?status=stale")).listed == [stale]
-    repo.edit("auth/session.py", "lifetime=300", "lifetime=60")
-    assert Document(client.get("/?status=stale")).listed == []
+def test_a_search_counts_every_match_before_it_filters(client, repo, memory):
+    memory.store_many({"content": f"Tokens expire, says note {n}."} for n in range(260))
+    text = "`issue` makes a dict, a plain one with a lifetime, by which a token will expire ({})."
+    stale = {memory.store(text.format(n), file_path="auth/tokens.py") for n in range(2)}
+    repo.edit("auth/tokens.py", "return", "yield")
+    assert "262 findings for" in settled(client, "/?q=when+do+tokens+expire").text
+    assert set(Document(client.get("/?q=when+do+tokens+expire&status=stale")).listed) == stale
 
 
-def test_a_large_store_tells_when_it_was_judged(client, repo, ids, monkeypatch):
-    monkeypatch.setattr(survey, "MOST_JUDGED_FOR_EACH_PAGE", 2)
-    assert "Checked against the code" in Document(client.get("/")).text
-    repo.edit("auth/session.py", "lifetime=300", "lifetime=60")
-    assert Document(client.get("/?status=stale")).listed == [ids["stale"]]
-    assert Document(client.post("/check?status=stale")).listed == []
+def test_a_finding_counts_in_every_file_that_it_is_anchored_in(client, repo, memory):
+    id = memory.store("`Session.close` forgets what `issue` gave.")
+    repo.edit("auth/tokens.py", "return", "yield")
+    for address in ("/file?path=auth/tokens.py", "/?path=auth/tokens.py", "/?path=auth"):
+        assert Document(client.get(address)).listed == [id]
+    assert Document(client.get("/file?path=app.py")).links("stale") == [
+        "/file?path=auth/session.py"
+    ]
+    memory.store("It starts the server.", file_path="app.py")
+    assert Document(client.get("/")).tallies["/?path=auth"] == "1 stale"
 
-    repo.edit("auth/session.py", "lifetime=60", "lifetime=300")
-    assert "What changed" in Document(client.get(f"/findings/{ids['stale']}")).text
-    assert Document(client.get("/?status=stale")).listed == [ids["stale"]]
 
-    client.post(f"/findings/{ids['stale']}/correct", data={"content": "It lasts 300 seconds."})
-    client.post(f"/findings/{ids['fresh']}/forget")
-    listed = Document(client.get("/")).listed
-    assert len(listed) == 3
-    assert not {ids["stale"], ids["fresh"]} & set(listed)
+def test_the_way_back_from_a_finding_leads_to_its_page_of_the_list(client, memory):
+    memory.store_many({"content": f"Note {number}."} for number in range(PAGE_SIZE + 1))
+    (last,) = Document(client.get("/?type=note&page=2")).links("row")
+    page = Document(client.get(last))
+    assert page.address_of_key("u") == "/?type=note&page=2"
+    assert Document(client.get(page.address_of_key("k"))).address_of_key("u") == "/?type=note"
+
+
+def test_a_file_row_keeps_the_filters(client, memory, ids):
+    memory.store("`Session.close` drops the token.", file_path="auth/session.py")
+    (address,) = Document(client.get("/?type=gotcha")).tallies
+    page = Document(client.get(address))
+    assert page.listed == [ids["stale"]]
+    assert "1 of 2 findings on this file: gotcha" in page.text
 
 
 def test_a_stale_finding_shows_its_diff_code_and_metadata(client, stale):
@@ -141,6 +153,9 @@ def test_a_folder_that_is_no_project_has_no_drawing(memory, stale):
         ("/findings/%00", 400, "is not text"),
         ("/file?path=nowhere.py", 404, "is not a file of this repository"),
         ("/file?path=%00", 400, "is not text"),
+        ("/nowhere", 404, "There is no page at this address"),
+        ("/static/nothing.css", 404, "There is no page at this address"),
+        ("/check", 405, "Nothing was changed"),
         ("/?status=rotten", 400, "The status must be one of"),
         (f"/?q={'long' * 3000}", 400, "the limit is 8,000"),
     ],
@@ -150,6 +165,7 @@ def test_a_bad_address_gets_a_clear_error(client, stale, address, status, messag
     response = client.get(address)
     assert response.status_code == status
     assert message in Document(response).text
+    assert "Back to the findings" in Document(response).text
 
 
 def test_no_secret_and_nothing_outside_the_repository_is_shown(client, repo, memory):

@@ -46,6 +46,11 @@ class Corrections:
             self._settle(self._reach(id, self._later, self._earlier))
         return self._replaced_by.get(id)
 
+    def family(self, id: str) -> set[str]:
+        """Give the ids of a finding and of all that are linked to it by corrections."""
+        self.load([id])
+        return self._reach(id, self._later, self._earlier)
+
     def is_open(self, record: Record) -> bool:
         """Tell whether a finding may be confirmed or corrected here.
 
@@ -54,8 +59,7 @@ class Corrections:
         """
         if self.replaced_by(record.id) is None:
             return True
-        family = self._reach(record.id, self._later, self._earlier)
-        applying = (self._records[id] for id in family if self._applies(id))
+        applying = (self._records[id] for id in self.family(record.id) if self._applies(id))
         if self._status_when_replaced(record) == "fresh":
             return False
         return all(self._status_of(each) == "stale" for each in (record, *applying))

@@ -31,6 +31,7 @@ from stilltrue.freshness import Code, Snapshot
 from stilltrue.search import DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
+    from stilltrue.codebase_memory.review import Review
     from stilltrue.codebase_memory.searching import Progress, Searcher
     from stilltrue.codebase_memory.survey import Survey
 
@@ -249,6 +250,12 @@ class CodebaseMemory:
         from stilltrue.codebase_memory.survey import Survey
 
         return Survey(self._reader())
+
+    def review(self) -> "Review":
+        """Return the view through which a person goes over the findings and settles them."""
+        from stilltrue.codebase_memory.review import Review
+
+        return Review(self._reader(), self._searcher)
 
     def similar(self, id: str) -> list[Finding]:
         """Findings that say much the same, or its opposite."""

@@ -11,6 +11,7 @@ from stilltrue.codebase_memory.stores import Store
 from stilltrue.codebase_memory.stores.base import id_of
 from stilltrue.codebase_memory.view import View
 from stilltrue.errors import ModelError, StorageError, warn
+from stilltrue.search import DEFAULT_THRESHOLD
 from stilltrue.search.embedding import EmbedFunction, make_embedder
 from stilltrue.search.ranking import Match, Query
 from stilltrue.search.terms import Keywords, count_terms
@@ -23,6 +24,7 @@ _CATCH_UP_FINDINGS, _CATCH_UP_SECONDS = 256, 1.5
 _CATCH_UP_BATCH = 8  # small, since the clock is read only between batches
 _SIMILAR_COSINE, _SIMILAR_WORDING = 0.7, 0.6
 _SIMILAR_CANDIDATES = 10
+_FIRST_RANKED = 250
 
 
 class Searcher:
@@ -80,6 +82,13 @@ class Searcher:
             if len(found) < expected:
                 return
             expected *= 4
+
+    def ranked_ids(self, view: View, text: str) -> list[str]:
+        """List the ids of all relevant texts, best first, whether or not their findings apply."""
+        query, limit = self.query(view, text, DEFAULT_THRESHOLD), _FIRST_RANKED
+        while len(found := self._store.search(query, limit, None)) == limit:
+            limit *= 4
+        return list(dict.fromkeys(id_of(m.id) for m in found if _is_checked_out(view, m.id)))
 
     def similar(self, reader: Reader, record: Record) -> list[Record]:
         query = self.query(reader.view, record.searched_text, _SIMILAR_COSINE)

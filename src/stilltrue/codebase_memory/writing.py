@@ -7,12 +7,13 @@ from typing import Any
 
 from stilltrue.checkout.paths import listed
 from stilltrue.codebase_memory import limits
+from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.redaction import MARK, redact_json
-from stilltrue.errors import InvalidInputError, UnknownFindingError, warn
+from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
 from stilltrue.freshness.anchor import AnchorSet, anchors_of, merged, now
-from stilltrue.freshness.anchoring import anchor, anchor_again, gone_definitions
+from stilltrue.freshness.anchoring import anchor, anchor_again, anchor_correction, gone_definitions
 
 GIVEN_KEYS = ("content", "file_path", "finding_type", "metadata", "symbols", "replaces")
 DEFAULT_TYPE = "note"
@@ -49,12 +50,25 @@ def draft(reader: Reader, given: object) -> Record:
     """Everything slow or likely to be refused, done before the database is locked."""
     given = limits.check_keys(given, GIVEN_KEYS)
     record = checked(given)
-    record = record._replace(revised_at=record.created_at)
     if given.get("replaces"):
         record = as_correction(reader, record, given)
-    record = anchored(reader, record, given.get("symbols"))
-    # With one time throughout, an export need not say when the finding was last revised.
-    return record._replace(anchors=[{**each, "at": record.created_at} for each in record.anchors])
+    return _at_one_time(anchored(reader, record, given.get("symbols")))
+
+
+def draft_correction(reader: Reader, old: Finding, content: str, path: str) -> Record:
+    """Draft new text for a finding, on exactly this file or on none, keeping all else about it."""
+    given = {**old, "content": content, "file_path": path, "replaces": old["id"]}
+    record = checked(given, limits.MAX_EXPORTED_METADATA_CHARACTERS)
+    places = old["anchors"] if path == old["file_path"] else []
+    anchors = anchor_correction(reader.snapshot, record.content, path, old["content"], places)
+    record = as_correction(reader, record, given)._replace(file_path=record.file_path)
+    return _at_one_time(record._replace(anchors=_with_anchors([], anchors)))
+
+
+def _at_one_time(record: Record) -> Record:
+    """Give a new record one time throughout, so an export need not say when it was revised."""
+    anchors: list[AnchorSet] = [{**each, "at": record.created_at} for each in record.anchors]
+    return record._replace(revised_at=record.created_at, anchors=anchors)
 
 
 def completed(reader: Reader, record: Record, given: Mapping[str, Any]) -> Record:
@@ -116,18 +130,18 @@ def confirm(reader: Reader, id: str) -> str:
     finding = reader.finding(record)
     path = finding["file_path"]
     if path and finding["status"] == "stale" and not reader.snapshot.tree.exists(path):
-        raise InvalidInputError(
-            f"{path} is gone, so there is no code to confirm {finding['id']} against. "
-            "Store it on another file with replaces, or forget it."
+        raise CodeGoneError(
+            f"{path} is gone, so there is no code to confirm {finding['id']} against.",
+            "Store it on another file with replaces, or forget it.",
         )
     gone = gone_definitions(reader.snapshot, finding["anchors"])
     own = [each for each in finding["anchors"] if each["path"] == path]
     names = listed([each["symbol"] for each in gone])
     if own and all(each in gone for each in own):
-        raise InvalidInputError(
+        raise CodeGoneError(
             f"{path} no longer defines {names}, so there is no code to confirm {finding['id']} "
-            "against. Store it again with replaces, naming the code that it is about now, "
-            "or forget it."
+            "against.",
+            "Store it again with replaces, naming the code that it is about now, or forget it.",
         )
     anchors = anchor_again(
         reader.snapshot, record.content, path, finding["anchors"], record.anchors
@@ -135,8 +149,8 @@ def confirm(reader: Reader, id: str) -> str:
     if not anchors["anchors"]:
         anchors = anchor(reader.snapshot, finding["content"], path)
     if not anchors["anchors"] and finding["status"] == "stale":
-        raise InvalidInputError(
-            f"All the code that {finding['id']} was about is gone. Replace it or forget it."
+        raise CodeGoneError(
+            f"All the code that {finding['id']} was about is gone.", "Replace it or forget it."
         )
     with reader.store.transaction():
         reader = reader.renewed()

@@ -53,6 +53,47 @@ def anchor_again(
     return _capture_all(snapshot, list(dict.fromkeys(targets)), said, spelled)
 
 
+def anchor_correction(
+    snapshot: Snapshot, text: str, file_path: str, earlier_text: str, places: list[Place]
+) -> AnchorSet:
+    """Anchor to what `text` names, and to the `places` of the finding that it corrects.
+
+    A definition that only the earlier text named is let go, unless that would leave the whole file.
+    """
+    spelling = Spelling.around(snapshot, file_path)
+    said = mentions(text, spelling)
+    named, spelled = choose(snapshot, said, file_path, ())
+    named_earlier, _ = choose(snapshot, mentions(earlier_text, spelling), file_path, ())
+    there = (place for place in places if place["symbol"] and _is_there(snapshot, place))
+    kept = [_target_at(place, named_earlier) for place in there]
+    is_narrow = any(each.symbol and file_path in ("", each.path) for each in named)
+    if is_narrow:
+        kept = [each for each in kept if each not in named_earlier]
+    else:
+        kept = [each for each in kept if each not in named_earlier or file_path in ("", each.path)]
+    narrowed = {each.path for each in kept}
+    targets = kept + [each for each in named if each.symbol or each.path not in narrowed]
+    targets.sort(key=lambda each: each.path != file_path)
+    return _capture_all(snapshot, list(dict.fromkeys(targets)), said, spelled)
+
+
+def fingerprints_at(snapshot: Snapshot, place: Place) -> list[object]:
+    """Return the hashes that anchoring to a place would record, of its code and what that uses."""
+    path = place["path"]
+    definition = snapshot.definition(path, place["symbol"])
+    if definition is None:
+        return [snapshot.tree.exists(path)]
+    if key_format(path):
+        return [definition.fingerprint]
+    return [
+        definition.fingerprint,
+        definition.owner_bases,
+        uses_of(snapshot, path, definition),
+        indirect_uses_of(snapshot, path, definition),
+        hashes_around(path, definition),
+    ]
+
+
 def gone_definitions(snapshot: Snapshot, places: list[Place]) -> list[Place]:
     """Return the places whose definition or key is deleted, and not merely left unchecked out."""
     named = (each for each in places if each["symbol"] and not snapshot.why_hidden(each["path"]))

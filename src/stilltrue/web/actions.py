@@ -1,84 +1,80 @@
-"""What the buttons do. Each answers with the address to go to, or with the page and the error."""
+"""What the buttons do. Each answers with the address to go to, or with the page and the error.
+
+A button sends `shown`, the token of what its page showed. A script may leave that out.
+"""
 
 from collections.abc import Callable
 
 from stilltrue.codebase_memory import Finding
-from stilltrue.errors import StilltrueError
+from stilltrue.codebase_memory.limits import check_text
+from stilltrue.codebase_memory.review import ChangedError, RepeatError, ReplacedError, Review
+from stilltrue.errors import CodeGoneError, StilltrueError
 from stilltrue.web import pages
-from stilltrue.web.pages import Query
-from stilltrue.web.selection import Selection
-from stilltrue.web.site import Notice, Page, Site
+from stilltrue.web.selection import Selection, typed_path
+from stilltrue.web.site import Notice, Page, Query, Site
 
 
 def confirm(site: Site, query: Query, id: str) -> Page | str:
-    return _settle(site, query, id, "Confirmed", lambda old: site.memory.confirm(old["id"]))
+    def anchor_again(review: Review) -> Finding:
+        try:
+            return review.confirm(id, query.get("shown"))
+        except CodeGoneError as error:
+            remedy = "Correct it to name the code that it is about now, or forget it."
+            raise CodeGoneError(error.cause, remedy) from error
+
+    return _settle(site, query, id, anchor_again)
 
 
 def forget(site: Site, query: Query, id: str) -> Page | str:
-    def erase(old: Finding) -> None:
-        site.memory.forget(old["id"])
-
-    return _settle(site, query, id, "Forgot the finding.", erase)
+    return _settle(site, query, id, lambda review: review.forget(id, query.get("shown")))
 
 
 def correct(site: Site, query: Query, id: str) -> Page | str:
     typed = query.get("content", "").replace("\r\n", "\n")  # as every browser sends line breaks
+    path = query.get("file_path")
 
-    def replace(old: Finding) -> Finding:
-        path = query.get("file_path", old["file_path"]).strip()
-        new = site.memory.store(
-            typed.strip(),
-            file_path=path,
-            finding_type=old["finding_type"],
-            metadata=old["metadata"],
-            symbols=_chosen_symbols(old) if path == old["file_path"] else None,
-            replaces=old["id"],
-        )
-        return site.memory.get(new)
+    def replace(review: Review) -> Finding:
+        text = check_text("The text", typed.strip())
+        return review.correct(id, query.get("shown"), text, path and typed_path(path))
 
-    answer = _settle(site, query, id, "Corrected", replace)
+    answer = _settle(site, query, id, replace)
     if isinstance(answer, Page):
-        answer.values.update(typed=typed, typed_path=query.get("file_path"))
+        answer.values.update(typed=typed, typed_path=path)
     return answer
 
 
 def check_again(site: Site, query: Query) -> str:
-    site.survey.is_kept = False
+    site.survey.expire()
     return Selection.of(query).list_url()
 
 
-def _chosen_symbols(finding: Finding) -> list[str]:
-    """The definitions that it was tied to without naming them, which its text would not find."""
-    symbols = [
-        place["symbol"]
-        for place in finding["anchors"]
-        if place["line"] and place["path"] == finding["file_path"]
-    ]
-    is_named = any(symbol.rpartition(".")[2] in finding["content"] for symbol in symbols)
-    return [] if is_named else symbols
-
-
 def _settle(
-    site: Site, query: Query, id: str, done: str, change: Callable[[Finding], Finding | None]
+    site: Site, query: Query, id: str, change: Callable[[Review], Finding | None]
 ) -> Page | str:
-    selection = Selection.of(query)
+    selection, queue = Selection.of(query), []
     try:
-        old = site.finding(id)
-        queue = selection.ids(site) if selection.is_queue else []
-        new = change(old)
+        review = site.memory.review()
+        id, *_ = family = review.family(id)
+        if selection.is_queue:
+            queue = selection.ids(review, site.survey.listing(review, at_once={id}).findings)
+        new = change(site.memory.review())
     except StilltrueError as error:
         return _refused(site, query, id, error)
-    site.survey.drop(old["id"])
-    site.notices.append(Notice("done", done, new and site.survey.note(new)))
+    done = "Forgot the finding." if not new else "Confirmed" if new["id"] == id else "Corrected"
+    site.notices.append(Notice("done", done, new, family))
     if not selection.is_queue:
         return selection.finding_url(new["id"]) if new else selection.list_url()
-    place = queue.index(old["id"]) if old["id"] in queue else 0
-    waiting = [each for each in queue[place:] + queue[:place] if each != old["id"]]
-    return selection.finding_url(waiting[0]) if waiting else selection.list_url()
+    place = queue.index(id) if id in queue else 0
+    waiting = [each for each in queue if each != id]
+    return selection.step_url(waiting, place % len(waiting)) if waiting else selection.list_url()
 
 
 def _refused(site: Site, query: Query, id: str, error: StilltrueError) -> Page:
+    """Show the finding as it is now, or the one that has taken its place."""
     try:
-        return pages.finding(site, query, id)._replace(error=error)
+        page = pages.finding(site, query, error.other if isinstance(error, ReplacedError) else id)
     except StilltrueError:
-        return Page("error.html", {"selection": Selection.of(query)}, error)
+        return Page("error.html", {"selection": Selection.of(query), "family": [id]}, error)
+    page.values["repeated"] = error.other if isinstance(error, RepeatError) else None
+    page.values["is_changed"] = isinstance(error, ChangedError)
+    return page._replace(error=page.error or error)

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
@@ -19,8 +20,8 @@ from stilltrue.errors import (
     UnknownFindingError,
     collect_warnings,
 )
-from stilltrue.web import actions, pages
-from stilltrue.web.site import Notice, Page, Site
+from stilltrue.web import actions, instructions, pages, users
+from stilltrue.web.site import Notice, Page, Query, Site
 from stilltrue.web.templating import make_templates
 
 View = Callable[..., Page | str]
@@ -28,7 +29,7 @@ View = Callable[..., Page | str]
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "same-origin",  # with no-referrer, a form would send `Origin: null`
     "X-Content-Type-Options": "nosniff",
@@ -36,46 +37,72 @@ _HEADERS = {
 }
 # Guessed types would come from the registry on Windows, where they are often wrong.
 _ASSETS = {"style.css": "text/css", "page.js": "text/javascript", "icon.svg": "image/svg+xml"}
+_BACKGROUND_HEADER = "X-Background"
+"""Sent by page.js with the requests that the user did not make."""
+_FAILURES = {
+    404: "There is no page at this address.",
+    405: "This address cannot be opened in that way. Nothing was changed.",
+    500: "stilltrue failed to make this page. The terminal that runs it has the details.",
+}
 
 
 def make_app(memory: CodebaseMemory, graph: "GraphSource | None") -> Starlette:
     """It admits everyone: serve it behind a `LoopbackGuard`."""
     site, templates = Site(memory, graph), make_templates()
 
-    def respond(view: View, query: dict[str, str], arguments: dict[str, str]) -> Response:
-        with collect_warnings() as warnings:
-            try:
-                answer = view(site, query, **arguments)
-            except StilltrueError as error:
-                answer = Page("error.html", {}, error)
-        site.notices += (Notice("warning", text) for text in warnings)
-        if isinstance(answer, str):
-            return RedirectResponse(answer, 303, _HEADERS)
-        notices, site.notices = site.notices, []
-        html = templates.get_template(answer.template).render(
-            answer.values, repository=memory.root.name, notices=notices, error=answer.error
+    def render(page: Page, status: int, notices: list[Notice]) -> Response:
+        html = templates.get_template(page.template).render(
+            page.values, repository=memory.root.name, notices=notices, error=page.error
         )
-        return HTMLResponse(html, _status_of(answer.error), _HEADERS)
+        return HTMLResponse(html, status, _HEADERS)
+
+    def respond(view: View, query: Query, arguments: Query, is_background: bool) -> Response:
+        with site.survey.paused():
+            with collect_warnings() as warnings:
+                try:
+                    answer = view(site, query, **arguments)
+                except StilltrueError as error:
+                    answer = Page("error.html", {}, error)
+            if not is_background:  # notices are for the page that the user opens next
+                news = [Notice("warning", text) for text in warnings]
+                site.notices += [notice for notice in news if notice not in site.notices]
+            if isinstance(answer, str):
+                return RedirectResponse(answer, 303, _HEADERS)
+            notices: list[Notice] = []
+            if not is_background:
+                notices, site.notices = site.notices, []
+            return render(answer, _status_of(answer.error), notices)
 
     def route(method: str, path: str, view: View) -> Route:
         async def endpoint(request: Request) -> Response:
             form = parse_qsl((await request.body()).decode("latin-1"), keep_blank_values=True)
             query = {**request.query_params, **dict(form)}
-            return await run_in_threadpool(respond, view, query, request.path_params)
+            is_background = _BACKGROUND_HEADER in request.headers
+            return await run_in_threadpool(respond, view, query, request.path_params, is_background)
 
         return Route(path, endpoint, methods=[method])
+
+    def failure(request: Request, error: Exception) -> Response:
+        status = error.status_code if isinstance(error, HTTPException) else 500
+        response = render(Page("error.html", {}, StilltrueError(_FAILURES[status])), status, [])
+        response.headers.update(getattr(error, "headers", None) or {})
+        return response
 
     return Starlette(
         routes=[
             route("GET", "/", pages.overview),
             route("GET", "/file", pages.file),
+            route("GET", "/users", users.users),
+            route("GET", "/instructions", instructions.instructions),
+            route("GET", "/instructions/summary", instructions.summary),
             route("GET", "/findings/{id}", pages.finding),
             route("POST", "/findings/{id}/confirm", actions.confirm),
             route("POST", "/findings/{id}/correct", actions.correct),
             route("POST", "/findings/{id}/forget", actions.forget),
             route("POST", "/check", actions.check_again),
             *(_asset(name, media_type) for name, media_type in _ASSETS.items()),
-        ]
+        ],
+        exception_handlers=dict.fromkeys(_FAILURES, failure),
     )
 
 

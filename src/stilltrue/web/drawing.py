@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from stilltrue.web.folders import Branch, Tallies, branch, branches, most_doubtful_first
+from stilltrue.web.folders import Branch, Statuses, branch, branches, most_doubtful_first
 
 MAX_ROWS = 12
 
@@ -17,21 +17,21 @@ class Side(NamedTuple):
     """The files that no row has room for."""
 
 
-def side(neighbours: list[str], folder: str, tallies: Tallies) -> Side:
+def side(neighbours: list[str], folder: str, statuses: Statuses) -> Side:
     inside = [path for path in neighbours if path.startswith(f"{folder}/")] if folder else []
     paths = inside or neighbours
-    rows, rest = _opened(branches(paths, tallies), tallies), None
+    rows, rest = _opened(branches(paths, statuses), statuses), None
     if len(rows) > MAX_ROWS:
         left_out = [path for row in rows[MAX_ROWS - 1 :] for path in row.files]
-        rows, rest = rows[: MAX_ROWS - 1], branch("", left_out, tallies)
-    files = [branch(path, [path], tallies) for path in paths]
+        rows, rest = rows[: MAX_ROWS - 1], branch("", left_out, statuses)
+    files = [branch(path, [path], statuses) for path in paths]
     return Side(files, folder if inside else "", rows, rest)
 
 
-def _opened(rows: list[Branch], tallies: Tallies) -> list[Branch]:
+def _opened(rows: list[Branch], statuses: Statuses) -> list[Branch]:
     """Replace folders by their contents, the most doubtful first, for as long as there is room."""
     for row in (row for row in rows if row.is_folder):
-        wider = [other for other in rows if other is not row] + branches(row.files, tallies)
+        wider = [other for other in rows if other is not row] + branches(row.files, statuses)
         if len(wider) <= MAX_ROWS:
-            return _opened(most_doubtful_first(wider), tallies)
+            return _opened(most_doubtful_first(wider), statuses)
     return rows

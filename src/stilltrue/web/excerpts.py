@@ -55,6 +55,12 @@ def excerpt(checkout: Checkout, place: Place) -> Excerpt:
     return Excerpt(place, _highlighted(place["path"], shown), max(len(lines) - MAX_LINES, 0))
 
 
+def one_line_of(path: str, text: str, number: int) -> list[Piece]:
+    """Return a line of a file's text, without its indentation."""
+    line = "".join(text.split("\n", number)[number - 1 : number]).strip()
+    return _highlighted(path, _shortened(redact(line)))[0]
+
+
 def _shortened(line: str) -> str:
     rest = len(line) - _MAX_LINE_CHARACTERS
     return f"{line[:_MAX_LINE_CHARACTERS]} … {rest:,} more characters" if rest > 0 else line

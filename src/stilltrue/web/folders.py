@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stilltrue.checkout.paths import shared_start
-from stilltrue.codebase_memory import Finding
-from stilltrue.web.selection import STATUSES
+from stilltrue.codebase_memory.listing import Summary
+from stilltrue.web.selection import STATUSES, Selection
 
-Tallies = dict[str, Counter[str]]
-"""For each file, how many of its findings have each status."""
+Statuses = dict[str, dict[str, str]]
+"""For each path, the status of each of its findings by id. A finding may be on several paths."""
 
 
 class Branch(NamedTuple):
@@ -30,28 +30,29 @@ class Branch(NamedTuple):
         return next((status for status in STATUSES if self.tally[status]), "")
 
 
-def tallies_of(findings: Iterable[Finding]) -> Tallies:
-    tallies: Tallies = defaultdict(Counter)
+def statuses_of(findings: Iterable[Summary], selection: Selection) -> Statuses:
+    statuses: Statuses = defaultdict(dict)
     for finding in findings:
-        tallies[finding["file_path"]][finding["status"]] += 1
-    return dict(tallies)
+        for path in selection.paths_of(finding):
+            statuses[path][finding.id] = finding.status
+    return dict(statuses)
 
 
-def branch(path: str, files: list[str], tallies: Tallies) -> Branch:
-    tally: Counter[str] = Counter()
+def branch(path: str, files: list[str], statuses: Statuses) -> Branch:
+    by_id: dict[str, str] = {}
     for file in files:
-        tally.update(tallies.get(file, ()))
-    return Branch(path, files, tally)
+        by_id.update(statuses.get(file, ()))
+    return Branch(path, files, Counter(by_id.values()))
 
 
-def branches(files: Iterable[str], tallies: Tallies) -> list[Branch]:
+def branches(files: Iterable[str], statuses: Statuses) -> list[Branch]:
     """`files`, split at the first place where their paths differ. The most doubtful come first."""
     files = sorted(files)
     depth = len(_shared_parts(files))
     groups = defaultdict(list)
     for file in files:
         groups[tuple(file.split("/")[depth : depth + 1])].append(file)
-    found = [branch("/".join(_shared_parts(group)), group, tallies) for group in groups.values()]
+    found = [branch("/".join(_shared_parts(group)), group, statuses) for group in groups.values()]
     return most_doubtful_first(found)
 
 

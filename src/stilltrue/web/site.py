@@ -1,17 +1,23 @@
 """What the pages share, and what they answer with."""
 
+import threading
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from stilltrue.agent_tools.graphs import GraphSource
 from stilltrue.checkout import Checkout
-from stilltrue.codebase_memory import CodebaseMemory, Finding, UnknownFindingError
+from stilltrue.codebase_memory import CodebaseMemory, Finding
 from stilltrue.web.survey import Survey
+
+Query = Mapping[str, str]
 
 
 class Notice(NamedTuple):
     kind: Literal["done", "warning"]
     text: str
     finding: Finding | None = None
+    spent_drafts: Sequence[str] = ()
+    """The ids under which the browser may hold a correction that is no longer wanted."""
 
 
 class Page(NamedTuple):
@@ -24,15 +30,9 @@ class Site:
     def __init__(self, memory: CodebaseMemory, graph: "GraphSource | None") -> None:
         self.memory = memory
         self.graph = graph
+        """None in a folder that is no project. That may be a whole disk, so it is not searched."""
+        self.graph_lock = threading.Lock()
         self.checkout = Checkout(memory.root, scanned=graph is not None)
-        self.survey = Survey(memory)
+        self.survey = Survey()
         self.notices: list[Notice] = []
         """For the next page that is shown. A site has one user."""
-
-    def finding(self, id: str) -> Finding:
-        """As it is judged now, whatever the survey says."""
-        try:
-            return self.survey.note(self.memory.get(id))
-        except UnknownFindingError:
-            self.survey.drop(id)
-            raise

@@ -9,6 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from stilltrue.checkout.text import printable
+from stilltrue.codebase_memory.listing import UNCHECKED
+from stilltrue.codebase_memory.redaction import redact
 from stilltrue.web.selection import NO_FILE, STATUSES, Selection, address
 
 _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
@@ -25,7 +27,11 @@ def make_templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(
-        NO_FILE=NO_FILE, STATUSES=STATUSES, address=address, selection=Selection()
+        NO_FILE=NO_FILE,
+        STATUSES=STATUSES,
+        UNCHECKED=UNCHECKED,
+        address=address,
+        selection=Selection(),
     )
     templates.filters.update(
         ago=_ago,
@@ -33,6 +39,7 @@ def make_templates() -> Environment:
         counted=_counted,
         json=partial(json.dumps, ensure_ascii=False),
         number="{:,}".format,
+        redact=redact,
     )
     return templates
 

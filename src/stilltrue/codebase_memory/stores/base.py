@@ -106,6 +106,15 @@ class Store(ABC):
     def everything(self) -> list[Record]:
         return self._select("1 = 1")
 
+    def without_anchors(self) -> list[Row]:
+        """Give each `(id, content, file_path, finding_type, created_at, ...)`.
+
+        The rest changes with the anchors: a new set adds to their size or displaces the first one.
+        """
+        columns = "id, content, file_path, finding_type, created_at"
+        columns += ", length(anchors), substr(anchors, 1, 80)"
+        return self.execute(f"SELECT {columns} FROM findings WHERE codebase = ?", self.codebase)
+
     def is_empty(self) -> bool:
         """Whether there is no active finding."""
         sql = "SELECT 1 FROM findings WHERE codebase = ? AND state = 'active' LIMIT 1"

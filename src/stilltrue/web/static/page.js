@@ -45,29 +45,109 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => (isPosting = false), 3000); // the user may have stopped the request
 });
 
-document.querySelector("select[name=type]")?.addEventListener("change", ({ target }) => {
-  target.form.requestSubmit();
+// A page that Back brings out of the browser's memory shows old verdicts, and filters as they were left.
+addEventListener("pageshow", ({ persisted }) => {
+  document.querySelector("#search").reset();
+  if (persisted) location.reload();
 });
 
+// Keys step through a closed menu and change it at each step, so then it waits for Enter.
+const typeMenu = document.querySelector("select[name=type]");
+if (typeMenu) {
+  let isStepping = false;
+  typeMenu.addEventListener("pointerdown", () => (isStepping = false));
+  typeMenu.addEventListener("keydown", ({ key }) => {
+    isStepping = key !== "Enter";
+    if (key === "Enter" && !typeMenu.selectedOptions[0].defaultSelected) typeMenu.form.requestSubmit();
+  });
+  typeMenu.addEventListener("change", () => isStepping || typeMenu.form.requestSubmit());
+}
+
+// A draft outlasts a stray click, a stopped server and the replacement of its finding. It is kept
+// under its finding's id, and looked for under the ids of all that corrections link to that one.
+const idsIn = (text) => text.split(" ").filter(Boolean);
+const dropDrafts = (ids) => ids.forEach((id) => sessionStorage.removeItem(`correction-${id}`));
+const findDraft = (ids) => JSON.parse(ids.map((id) => sessionStorage.getItem(`correction-${id}`)).find(Boolean) ?? "null");
+
+for (const toast of document.querySelectorAll("[data-spent-drafts]")) dropDrafts(idsIn(toast.dataset.spentDrafts));
+
 if (editor) {
-  const text = editor.elements.content;
-  const draft = `draft-${editor.dataset.finding}`; // outlasts a stray click or a stopped server
+  const { content: text, file_path: path } = editor.elements;
+  const family = idsIn(editor.dataset.family);
+  const card = editor.parentElement;
   const edit = () => {
-    editor.parentElement.classList.add("editing");
+    card.classList.add("editing");
     text.focus();
     text.setSelectionRange(text.value.length, text.value.length);
   };
   const button = document.querySelector("#edit");
   button?.addEventListener("click", edit);
-  text.addEventListener("input", () => sessionStorage.setItem(draft, text.value));
+  editor.addEventListener("input", () => {
+    dropDrafts(family);
+    sessionStorage.setItem(`correction-${family[0]}`, JSON.stringify({ text: text.value, path: path.value }));
+  });
   editor.addEventListener("reset", () => {
-    sessionStorage.removeItem(draft);
-    editor.parentElement.classList.remove("editing");
+    dropDrafts(family);
+    card.classList.remove("editing", "comparing");
     button?.focus();
   });
-  const kept = sessionStorage.getItem(draft);
-  if (button && kept && kept.trim() !== text.value.trim()) {
-    text.value = kept;
+  const draft = findDraft(family);
+  if (draft && (draft.text !== text.value || draft.path !== path.value)) {
+    text.value = draft.text;
+    path.value = draft.path;
+    card.classList.add("comparing");
     edit();
   }
+}
+
+const unsaved = document.querySelector("#unsaved[hidden]");
+const orphan = unsaved && findDraft(idsIn(unsaved.dataset.family));
+if (orphan) {
+  unsaved.querySelector("textarea").value = orphan.text;
+  unsaved.hidden = false;
+}
+
+async function fetchPage(address) {
+  const response = await fetch(address, { headers: { "X-Background": "1" } });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!response.ok) throw new Error(page.querySelector("[role=alert]")?.textContent ?? page.body.textContent);
+  return page;
+}
+
+function showFailure(element, what, error) {
+  const cause = error instanceof TypeError ? "stilltrue ui does not answer." : error.message;
+  element.className = "notice warning";
+  element.textContent = `${what} ${cause}`;
+  element.hidden = false;
+}
+
+// Take over the parts of a newer page that differ, leaving the focus on the link that had it.
+function update(page) {
+  const focused = document.activeElement.closest("[data-live] a")?.getAttribute("href");
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const newer = page.getElementById(part.id);
+    if (!newer) part.remove();
+    else if (!newer.isEqualNode(part)) part.replaceWith(newer);
+  }
+  if (focused) document.querySelector(`[data-live] a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+}
+
+async function followProgress() {
+  const progress = () => document.querySelector("#progress");
+  try {
+    while (progress()) {
+      await new Promise((resolve) => setTimeout(resolve, 1500));
+      if (!document.hidden) update(await fetchPage(location.href));
+    }
+  } catch (error) {
+    showFailure(progress(), "Checking has stopped.", error);
+  }
+}
+followProgress();
+
+for (const place of document.querySelectorAll("[data-fetch]")) {
+  fetchPage(place.dataset.fetch).then(
+    (page) => place.replaceWith(...page.body.children),
+    (error) => showFailure(place, "The instructions could not be checked.", error),
+  );
 }

@@ -1,0 +1,86 @@
+"""Which findings exist, read quickly and apart from their verdicts, which may take a while."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from stilltrue.codebase_memory.reading import Reader, files_behind
+from stilltrue.symbols.digests import Digests
+
+UNCHECKED = "unchecked"
+"""Stands for the status of a finding that has not been judged yet."""
+
+
+class Summary(NamedTuple):
+    """As much of a finding as a list shows."""
+
+    id: str
+    content: str
+    file_path: str
+    finding_type: str
+    created_at: str
+    paths: tuple[str, ...]
+    """Its own file, or "" for none, and every other that it is known to be anchored in."""
+    status: str = UNCHECKED
+    reason: str = ""
+    contradiction: str = ""
+    line: int | None = None
+
+
+class Listed(NamedTuple):
+    """A finding that applies in this checkout."""
+
+    summary: Summary
+    version: object
+    """Differs once the finding has been edited or confirmed."""
+
+
+class Judged(NamedTuple):
+    """A finding with its verdict, and what tells whether that is outdated."""
+
+    summary: Summary
+    version: object
+    digests: Digests
+    """Of the files that the verdict rests on."""
+
+
+def list_findings(reader: Reader) -> list[Listed]:
+    """List the findings that apply. Only those with corrections are read whole, or judged."""
+    shared = reader.view.shared
+    rows = {row[0]: row for row in reader.store.without_anchors()}
+    found = []
+    for id in rows.keys() | shared.records.keys():
+        row, theirs = rows.get(id), shared.records.get(id)
+        if (row and not row[1]) or (theirs and theirs.is_forgotten):
+            continue
+        if theirs and (id in shared.files or not row):
+            path = theirs.file_path
+            fields = id, theirs.content, path, theirs.finding_type, theirs.created_at
+        else:
+            fields = rows[id][:5]
+        found.append(Listed(Summary(*fields, paths=(fields[2],)), (row, theirs)))
+    reader.corrections.load(each.summary.id for each in found)
+    return [each for each in found if not reader.corrections.replaced_by(each.summary.id)]
+
+
+def judge_listed(reader: Reader, listed: Iterable[Listed]) -> list[Judged]:
+    """Judge those of the findings that have not been forgotten since they were listed."""
+    versions = {each.summary.id: each.version for each in listed}
+    records = [each for each in reader.view.get(versions).values() if not each.is_forgotten]
+    judged = []
+    for record, finding in zip(records, reader.findings(records), strict=True):
+        paths = (finding["file_path"], *(place["path"] for place in finding["anchors"]))
+        summary = Summary(
+            record.id,
+            record.content,
+            finding["file_path"],
+            record.finding_type,
+            record.created_at,
+            tuple(dict.fromkeys(paths)),
+            finding["status"],
+            finding["reason"],
+            finding["contradiction"],
+            finding["line"],
+        )
+        digests = {path: reader.snapshot.digest(path) for path in files_behind(record, finding)}
+        judged.append(Judged(summary, versions[record.id], digests))
+    return judged

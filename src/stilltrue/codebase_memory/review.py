@@ -1,0 +1,168 @@
+"""Going over findings by hand, where time passes between seeing one and acting on it.
+
+Each action takes the token of what was shown, and is refused if that is no longer so.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from stilltrue.codebase_memory import writing
+from stilltrue.codebase_memory.finding import Finding
+from stilltrue.codebase_memory.listing import Judged, Listed, judge_listed, list_findings
+from stilltrue.codebase_memory.reading import Reader
+from stilltrue.errors import InvalidInputError
+from stilltrue.freshness.anchoring import fingerprints_at
+from stilltrue.symbols.digests import digest_of
+
+if TYPE_CHECKING:
+    from stilltrue.codebase_memory.searching import Searcher
+
+
+class ChangedError(InvalidInputError):
+    """A finding or its code is not as it was shown."""
+
+
+class ReplacedError(ChangedError):
+    """Another finding applies in place of this one."""
+
+    def __init__(self, other: str) -> None:
+        super().__init__("Another finding has taken the place of the one that you saw.")
+        self.other = other
+
+
+class RepeatError(InvalidInputError):
+    """A correction has the very text of another finding, with which it would be merged."""
+
+    def __init__(self, other: str) -> None:
+        super().__init__("Another finding already says exactly that.")
+        self.other = other
+
+
+class Shown(NamedTuple):
+    """A finding, with all that its own page needs."""
+
+    finding: Finding
+    token: str
+    """Stands for its text and its code. An edit elsewhere in the file leaves it as it is."""
+    history: list[Finding]
+    family: list[str]
+
+
+class Review:
+    """One call's view of a memory. An action with no token acts on whatever is there."""
+
+    def __init__(self, reader: Reader, searcher: Callable[[], "Searcher"]) -> None:
+        self._reader = reader
+        self._searcher = searcher
+
+    def listed(self) -> list[Listed]:
+        """List the findings that apply in this checkout, without their verdicts."""
+        return list_findings(self._reader)
+
+    def judge(self, listed: Iterable[Listed]) -> list[Judged]:
+        return judge_listed(self._reader, listed)
+
+    def is_current(self, judged: Judged, listed: Listed) -> bool:
+        """Tell whether a finding and the files behind it are as they were when it was judged."""
+        if judged.version != listed.version:
+            return False
+        return not judged.digests or self._reader.snapshot.matches(judged.digests)
+
+    def ids_near(self, path: str) -> set[str]:
+        """Find the findings that may be anchored in a file, wherever their code was at first."""
+        return self._reader.candidates(path, None) or set()
+
+    def search(self, query: str) -> list[str]:
+        """List the id of every finding that is relevant to a query, best first."""
+        return self._searcher().ranked_ids(self._reader.view, query)
+
+    def show(self, id: str) -> Shown:
+        reader = self._reader
+        record = reader.record(id)
+        finding = reader.shown(record)
+        history = reader.findings(reader.corrections.predecessors(record))
+        return Shown(finding, _token(reader, finding), history, self.family(id))
+
+    def family(self, id: str) -> list[str]:
+        """List a finding's whole id, then those of the findings linked to it by corrections."""
+        id = self._reader.record(id).id
+        return [id, *sorted(self._reader.corrections.family(id) - {id})]
+
+    def confirm(self, id: str, token: str | None) -> Finding:
+        """Anchor a finding to the code that was shown."""
+        reader = self._reader
+        _require_open(reader, _as_shown(reader, id, token))
+        return self._finding(writing.confirm(reader, id))
+
+    def forget(self, id: str, token: str | None) -> None:
+        """Erase the text that was shown."""
+        _as_shown(self._reader, id, token)  # which parses the code before the database is locked
+        with self._reader.store.transaction():
+            reader = self._reader.renewed()
+            _as_shown(reader, id, token)
+            writing.forget(reader, [reader.record(id)])
+
+    def correct(self, id: str, token: str | None, content: str, path: str | None) -> Finding:
+        """Replace a finding by new text on `path`, which is "" for no file and None for its own."""
+        reader = self._reader
+        old = _as_shown(reader, id, token)
+        _require_open(reader, old)
+        path = old["file_path"] if path is None else _existing(reader, path, old)
+        draft = writing.draft_correction(reader, old, content, path)
+        with reader.store.transaction():
+            reader = reader.renewed()
+            _as_shown(reader, id, token)
+            if (twin := writing.twin_of(reader, draft)) and twin.id != old["id"]:
+                raise RepeatError(twin.id)
+            record = writing.keep(reader, draft)
+        self._searcher().embed_new([record])
+        return self._finding(record.id)
+
+    def _finding(self, id: str) -> Finding:
+        reader = self._reader.renewed()
+        return reader.finding(reader.record(id))
+
+
+def _token(reader: Reader, finding: Finding) -> str:
+    code = [
+        (place["path"], place["symbol"], fingerprints_at(reader.snapshot, place))
+        for place in finding["anchors"]
+    ]
+    text = [finding["content"], finding["finding_type"], finding["metadata"]]
+    seen = [text, finding["replaced_by"], finding["status"], code]
+    return digest_of(json.dumps(seen, sort_keys=True))
+
+
+def _as_shown(reader: Reader, id: str, token: str | None) -> Finding:
+    finding = reader.finding(reader.record(id))
+    if token is None or token == _token(reader, finding):
+        return finding
+    if finding["replaced_by"]:
+        raise _replaced(reader, finding)
+    raise ChangedError("This finding or its code has changed since you opened it.")
+
+
+def _require_open(reader: Reader, finding: Finding) -> None:
+    if not reader.corrections.is_open(reader.record(finding["id"])):
+        raise _replaced(reader, finding)
+
+
+def _replaced(reader: Reader, finding: Finding) -> ChangedError:
+    """Make the error that names the finding which applies, however many corrections away it is."""
+    family = reader.view.get(sorted(reader.corrections.family(finding["id"])))
+    if applying := reader.applying(family.values()):
+        return ReplacedError(applying[0].id)
+    return ChangedError("This finding was replaced, and its replacement has been forgotten.")
+
+
+def _existing(reader: Reader, typed: str, old: Finding) -> str:
+    """Give a typed path in its one form. A file that was never here to check may stay."""
+    tree = reader.snapshot.tree
+    if not typed or (typed == old["file_path"] and old["status"] != "stale"):
+        return typed
+    if not tree.exists(path := tree.resolve(typed)):
+        raise InvalidInputError(
+            f"{typed} is not in this checkout. Give the file that the finding is about, or none."
+        )
+    return "" if path == "." else path
