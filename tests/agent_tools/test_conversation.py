@@ -54,12 +54,40 @@ def test_the_opening_names_outdated_statements_in_what_the_agent_was_given(agent
     assert "outdated" not in agent(subagent="b").opening(["GEMINI.md"])
 
 
+@pytest.mark.parametrize(
+    ("line", "is_imported"),
+    [
+        ("See @docs/first.md.", True),
+        ("\ufeff@./docs/first.md\r", True),
+        ("Write `see @docs/first.md` to import it.", False),
+        ("```\n@docs/first.md\n```", False),
+        ("Write to team@docs/first.md or see @../first.md and @missing.md.", False),
+    ],
+)
+def test_imported_files_are_instructions_too(agent, repo, line, is_imported):
+    imported = {"docs/first.md": "@my\\ rules.md\n", "docs/my rules.md": f"{RULES}\n@first.md\n"}
+    repo.write({"CLAUDE.md": f"{line}\n", **imported})
+    repo.commit()
+    repo.delete("tools/run.py")
+    assert ("docs/my rules.md:4 stale" in agent().opening(["CLAUDE.md"])) == is_imported
+    repo.edit("login.py", "open_session", "log_in")
+    assert ("docs/my rules.md:3 stale" in shell_and_stop(agent)) == is_imported
+
+
 def test_a_slow_linter_costs_the_opening_nothing_else(agent, monkeypatch):
     monkeypatch.setattr(instructions, "cached_lint", lambda _: time.sleep(1))
     monkeypatch.setattr(conversation, "_SECONDS_ALLOWED", 0)
     opening = agent().opening()
     assert "Findings stored: 2" in opening
     assert "instructions were not checked" in opening
+
+
+def test_a_subagent_does_not_wait_again_for_a_slow_linter(agent, monkeypatch):
+    monkeypatch.setattr(instructions, "cached_lint", lambda _: time.sleep(20) or [])
+    monkeypatch.setattr(conversation, "_SECONDS_ALLOWED", 0)
+    agent().opening()
+    monkeypatch.setattr(conversation, "_SECONDS_ALLOWED", 60)
+    assert "were not checked" in agent(subagent="a").opening()
 
 
 def test_a_large_memory_is_counted_and_not_judged(repo, monkeypatch):

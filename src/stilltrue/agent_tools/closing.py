@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _FINDINGS_LIMIT = 2500
 _MOST_EXPLAINED = 6  # no more than these fit, and evidence is slow to gather
+_SECONDS_KEPT_FOR_LINT = 3
 
 
 def left_outdated(memory: "CodebaseMemory", work: Work, deadline: float, *, can_store: bool) -> str:
@@ -31,7 +32,7 @@ def _stale_findings(
     survey, unchecked = memory.survey(), 0
     stale = {each["id"]: each for each in survey.still_stale(work.noted_stale(memory.root))}
     if before:
-        found, unchecked = survey.made_stale(before, deadline)
+        found, unchecked = survey.made_stale(before, deadline - _SECONDS_KEPT_FOR_LINT)
         stale |= {each["id"]: each for each in found}
     parts = []
     if findings := sorted(stale.values(), key=lambda each: not each["contradiction"]):

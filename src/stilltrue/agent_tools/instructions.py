@@ -13,13 +13,14 @@ from stilltrue.checkout import Checkout
 from stilltrue.checkout.text import one_line
 from stilltrue.errors import StilltrueError
 from stilltrue.notes import Alarm, cached_lint, format_alarm, lint
+from stilltrue.notes.imports import imported_by
 
 if TYPE_CHECKING:
     from stilltrue.agent_tools.work import Work
     from stilltrue.checkout.baseline import BeforeChanges
 
 _MOST_SHOWN, _LINE_LIMIT = 6, 250
-_IMPORT = re.compile(r"(?<!\S)@(\S+\.md)\b")
+_SECONDS_AFTER_A_FAILURE = 0.5
 
 
 def outdated_in_given(
@@ -29,9 +30,12 @@ def outdated_in_given(
     checkout = Checkout(root)
     if not (given := _given_files(checkout, cwd, patterns)):
         return ""
+    if work.has_lint_failed():  # or each subagent would wait as long, and in vain
+        deadline = min(deadline, time.monotonic() + _SECONDS_AFTER_A_FAILURE)
     try:
         alarms = _outdated(lambda: cached_lint(root), deadline)
     except StilltrueError as error:
+        work.note_lint_failed()
         return one_line(f"The project's instructions were not checked against the code. {error}")
     work.note_outdated(map(_key, alarms))
     shown = [alarm for alarm in alarms if alarm["file"] in given]
@@ -66,10 +70,11 @@ def _given_files(checkout: Checkout, cwd: Path, patterns: Sequence[str]) -> set[
     given: set[str] = set()
     while waiting:
         file = waiting.pop()
-        names = {checkout.relative(file), checkout.relative(os.path.realpath(file))} - given
-        if names and (text := checkout.read_text(checkout.relative(file))) is not None:
+        path = checkout.relative(file)
+        names = {path, checkout.relative(os.path.realpath(file))} - given
+        if names and (text := checkout.read_text(path)) is not None:
             given |= names
-            waiting += (file.parent / name for name in _IMPORT.findall(text))
+            waiting += (checkout.root / each for each in imported_by(path, text))
     return given
 
 

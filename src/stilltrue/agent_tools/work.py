@@ -73,6 +73,12 @@ class Work:
     def known_outdated(self) -> set[str]:
         return set(self._ledger.items("outdated"))
 
+    def note_lint_failed(self) -> None:
+        self._ledger.put("lint failed", "")
+
+    def has_lint_failed(self) -> bool:
+        return self._ledger.get("lint failed") is not None
+
     def written_checkouts(self) -> list[Path]:
         """List the checkouts that this turn may have changed, less any that has been removed."""
         roots = map(Path, dict.fromkeys(self._ledger.items("written")))

@@ -8,6 +8,7 @@ from os import PathLike
 
 from stilltrue.checkout.paths import folders_above
 from stilltrue.errors import PathError
+from stilltrue.notes.imports import imported_by
 from stilltrue.notes.present import MARKDOWN_ENDINGS, Present, is_changelog
 
 _NAMES = (
@@ -74,6 +75,7 @@ def instruction_files(present: Present) -> list[str]:
             present.watch(folder)
             inside = (file.relative_to(root).as_posix() for file in (root / folder).glob("*.md*"))
             found += filter(is_instruction_file, inside)
+    found += _imported(present, found)
     # A submodule's instructions are its own repository's to check, against its own history.
     own = (p for p in found if not any((root / f / ".git").exists() for f in folders_above(p)))
     return _without_links(present, (path for path in own if os.path.isfile(root / path)))
@@ -99,6 +101,19 @@ def named_files(present: Present, names: Iterable[str | PathLike[str]]) -> list[
         else:
             raise PathError(f"{os.fspath(name)} is not a file in {checkout.root}.")
     return _without_links(present, found)
+
+
+def _imported(present: Present, paths: list[str]) -> set[str]:
+    """Return the files that these import, at any depth, but for changelogs."""
+    found: set[str] = set()
+    waiting = list(paths)
+    while waiting:
+        path = waiting.pop()
+        for each in set(imported_by(path, present.read(path))) - found:
+            if present.is_on_disk(each) and not is_changelog(each):
+                found.add(each)
+                waiting.append(each)
+    return found
 
 
 def _without_links(present: Present, paths: Iterable[str]) -> list[str]:
