@@ -108,18 +108,18 @@ def main() -> None:
         os.environ.update(STILLTRUE_DATABASE=f"{scratch}/db", STILLTRUE_CACHE=f"{scratch}/cache")
 
         def project(name: str, findings: int, *, has_instructions: bool = True) -> Project:
-            root, files = Path(scratch, name).resolve(), findings // FINDINGS_PER_FILE
+            root, files = Path(scratch, name).resolve(), max(findings // FINDINGS_PER_FILE, 20)
             return Project(root, files, findings, has_instructions=has_instructions)
 
         small, large = project("small", 100), project("large", 10_000)
         small.change_a_fifth()
         large.change_a_fifth()
-        # With nothing changed the hook is at its quickest, and so lint's share at its greatest.
-        linted, bare = project("linted", 100), project("bare", 100, has_instructions=False)
+        # With no findings the hook is at its quickest, and so lint's share at its greatest.
+        linted, bare = project("linted", 0), project("bare", 0, has_instructions=False)
         time.sleep(2)  # until then, a file's time stamp is not trusted
         cases = [
             ("Opening: 10,000 findings, beside 100", 3, large.opening, small.opening),
-            ("Opening: lint, beside none", 1.2, linted.opening, partial(bare.opening, "Fridays")),
+            ("Opening: lint, beside none", 1.2, linted.opening, partial(bare.opening, "recall")),
             (
                 "Stop: 10,000 findings, beside 100",
                 3,
