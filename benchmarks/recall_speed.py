@@ -102,7 +102,7 @@ def store_of(database: str, size: int):
 
 
 def fill(folder: Path, size: int, postgres: str | None) -> None:
-    from stilltrue.search.embedding import DEFAULT_MODEL
+    from stilltrue.search.embedding import OnnxEmbedder
 
     databases = [postgres] if postgres else []
     databases += [sqlite_file(folder, size)] if size != SMALL else []
@@ -111,7 +111,7 @@ def fill(folder: Path, size: int, postgres: str | None) -> None:
         for database in databases:
             with closing(store_of(database, size)) as store:
                 store.save(records)
-                store.save_vectors(DEFAULT_MODEL, list(zip(ids, vectors, strict=True)))
+                store.save_vectors(OnnxEmbedder().name, list(zip(ids, vectors, strict=True)))
         if size != NEIGHBOUR:
             chroma_collection(folder, size).add(
                 ids=ids,

@@ -19,6 +19,7 @@ from stilltrue.codebase_memory.stores.migration import FORMAT
 from stilltrue.codebase_memory.stores.postgres.server import Server
 from stilltrue.codebase_memory.stores.sqlite import SqliteStore
 from tests.codebase_memory.format_1_corrections import make as old
+from tests.codebase_memory.format_1_languages import make as languages
 from tests.codebase_memory.stores.support import contents, processes
 
 EXPORT = old.FOLDER / "findings.jsonl"
@@ -28,14 +29,18 @@ def is_postgres(database):
     return database.startswith("postgres")
 
 
-@pytest.fixture
-def old_database(database):
+def restored(folder, database):
     if is_postgres(database):
         with psycopg.connect(database) as connection:
-            connection.execute((old.FOLDER / "findings.sql").read_text("utf-8"))
+            connection.execute((folder / "findings.sql").read_text("utf-8"))
     else:
-        shutil.copyfile(old.FOLDER / "findings.db", database)
+        shutil.copyfile(folder / "findings.db", database)
     return database
+
+
+@pytest.fixture
+def old_database(database):
+    return restored(old.FOLDER, database)
 
 
 @pytest.fixture
@@ -194,3 +199,12 @@ def test_processes_may_migrate_at_once(root, old_database):
         assert contents(map(memory.get, ids)) == texts
         assert all(map(memory.forget, ids))
         assert_whole(memory)
+
+
+def test_the_default_models_vectors_are_kept_and_other_scripts_get_new_keywords(database):
+    with CodebaseMemory(
+        languages.CODEBASE, database=restored(languages.FOLDER, database)
+    ) as memory:
+        assert memory.reindex() == 0
+        for query, answer in languages.ANSWERS.items():
+            assert contents(memory.recall(query)) == [answer]

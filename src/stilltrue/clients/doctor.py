@@ -107,7 +107,7 @@ def _model() -> Check:
     embedder = OnnxEmbedder(download=False)
     if not embedder.is_downloaded():
         remedy = "Run `stilltrue init` or `stilltrue reindex` with a network connection."
-        return Check("model", f"{embedder.name} is not downloaded", remedy)
+        return Check("model", f"{embedder.source} is not downloaded", remedy)
     try:
         embedder.load()
     except StilltrueError as error:

@@ -40,7 +40,7 @@ class Record(NamedTuple):
 
     @property
     def searched_text(self) -> str:
-        return f"{self.file_path}: {self.content}" if self.file_path else self.content
+        return searched_text(self.file_path, self.content)
 
     @property
     def last_revised(self) -> str:
@@ -87,3 +87,7 @@ def reconciled(ours: Record | None, theirs: Record) -> Record:
         metadata=metadata_that_fits(ours.id, newer.metadata, older.metadata),
         revised_at=newer.revised_at,
     )
+
+
+def searched_text(file_path: str, content: str) -> str:
+    return f"{file_path}: {content}" if file_path else content

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from os import PathLike
 
+from stilltrue.codebase_memory.model_revision import revision_for
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.stores import Store
@@ -12,7 +14,7 @@ from stilltrue.codebase_memory.stores.base import id_of
 from stilltrue.codebase_memory.view import View
 from stilltrue.errors import ModelError, StorageError, warn
 from stilltrue.search import DEFAULT_THRESHOLD
-from stilltrue.search.embedding import EmbedFunction, make_embedder
+from stilltrue.search.embedding import Embedder, EmbedFunction, make_embedder
 from stilltrue.search.ranking import Match, Query
 from stilltrue.search.terms import Keywords, count_terms
 
@@ -32,7 +34,11 @@ class Searcher:
         self, store: Store, embedder: str | PathLike[str] | EmbedFunction | None, download: bool
     ) -> None:
         self._store = store
-        self._embedder = make_embedder(embedder, download)
+        self._named_embedder = make_embedder(embedder, download)
+
+    @cached_property
+    def _embedder(self) -> Embedder:
+        return revision_for(self._store, self._named_embedder)
 
     def embed_new(self, records: Sequence[Record]) -> None:
         """The findings are safe already, so a failure here is only a warning."""
@@ -56,12 +62,12 @@ class Searcher:
         keywords = Keywords.of(text)
         self._index_shared(view)
         try:
-            (vector,) = self._embedder.embed([text])
+            vector, unknown = self._embedder.embed_query(text)
             self._catch_up(view)
         except ModelError as error:
             warn(f"{error} Search is by keyword only.")
             return Query(keywords, threshold=threshold)
-        return Query(keywords, self._embedder.name, vector, threshold)
+        return Query(keywords, self._embedder.name, vector, threshold, unknown)
 
     def matches(
         self, reader: Reader, query: Query, expected: int, among: Collection[str] | None = None

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from hashlib import file_digest, shake_128
+from hashlib import shake_128
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -14,6 +14,7 @@ import numpy as np
 from stilltrue.errors import ModelError
 from stilltrue.search import model_files, runtime
 from stilltrue.search.ranking import Floats
+from stilltrue.search.vocabulary import UnknownWords, Vocabulary
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -35,6 +36,9 @@ class Embedder(Protocol):
     def embed(self, texts: Sequence[str]) -> Floats:
         """One row for each text, or a ModelError."""
 
+    def embed_query(self, text: str) -> tuple[Floats, UnknownWords]:
+        """Embed what the model can read of a query, and say which words it does not know."""
+
 
 def make_embedder(given: "str | PathLike[str] | EmbedFunction | None", download: bool) -> Embedder:
     return FunctionEmbedder(given) if callable(given) else OnnxEmbedder(given, download=download)
@@ -43,23 +47,38 @@ def make_embedder(given: "str | PathLike[str] | EmbedFunction | None", download:
 class OnnxEmbedder:
     """A sentence-transformers model in ONNX form, by Hugging Face name or from a folder."""
 
-    def __init__(self, name: "str | PathLike[str] | None" = None, download: bool = True) -> None:
-        self._source = os.fspath(name or os.environ.get("STILLTRUE_EMBEDDER") or DEFAULT_MODEL)
+    def __init__(
+        self,
+        name: "str | PathLike[str] | None" = None,
+        download: bool = True,
+        files: model_files.ModelFiles | None = None,
+    ) -> None:
+        self.source = os.fspath(name or os.environ.get("STILLTRUE_EMBEDDER") or DEFAULT_MODEL)
         self._download = download
+        self._files = files
         self._lock = threading.Lock()
         self._model: _Model | None = None
         self._failure: tuple[float, str] | None = None
 
     @cached_property
     def name(self) -> str:
-        folder = Path(self._source).expanduser()
-        if not (files := model_files.in_folder(folder)):
-            return self._source
-        with files.weights.open("rb") as weights:  # a folder's contents can be swapped
-            return f"{folder.name}@{file_digest(weights, 'sha256').hexdigest()[:12]}"
+        """The model and a digest of its weights, since both folders and revisions change."""
+        if not self._files:
+            self.load()
+        assert self._files
+        label = Path(self.source).expanduser().name if self._is_folder() else self.source
+        return f"{label}@{self._files.digest()}"
+
+    def revisions(self) -> "list[OnnxEmbedder]":
+        """Give an embedder for each revision in the Hugging Face cache, the current one first."""
+        cached = [] if self._is_folder() else model_files.cached_revisions(self.source)
+        return [OnnxEmbedder(self.source, self._download, files) for files in cached]
+
+    def _is_folder(self) -> bool:
+        return model_files.in_folder(Path(self.source).expanduser()) is not None
 
     def is_downloaded(self) -> bool:
-        return model_files.on_disk(self._source) is not None
+        return model_files.on_disk(self.source) is not None
 
     def load(self) -> None:
         """Make the model ready, downloading it if this is the first use."""
@@ -69,10 +88,10 @@ class OnnxEmbedder:
             if self._failure and time.monotonic() < self._failure[0]:
                 raise ModelError(self._failure[1])  # or every call would wait for the network
             try:
-                files = model_files.on_disk(self._source) or self._fetch()
-                self._model = _Model(files)
+                files = self._files or model_files.on_disk(self.source) or self._fetch()
+                self._model, self._files = _Model(files), files
             except Exception as error:  # the hub's client and the runtime share no base class
-                message = f"The embedding model {self._source} is not available: {_brief(error)}"
+                message = f"The embedding model {self.source} is not available: {_brief(error)}"
                 if self._download:
                     self._failure = (time.monotonic() + _SECONDS_BETWEEN_TRIES, message)
                 raise ModelError(message) from error
@@ -80,7 +99,7 @@ class OnnxEmbedder:
     def _fetch(self) -> model_files.ModelFiles:
         if not self._download:
             raise FileNotFoundError("it has not been downloaded. Run `stilltrue reindex`.")
-        return model_files.download(self._source)
+        return model_files.download(self.source)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         self.load()
@@ -89,7 +108,13 @@ class OnnxEmbedder:
             # One at a time: in an int8 model, a text's vector depends on the rest of its batch.
             return _unit([self._model.embed(text) for text in texts])
         except Exception as error:
-            raise ModelError(f"The model {self._source} failed: {_brief(error)}") from error
+            raise ModelError(f"The model {self.source} failed: {_brief(error)}") from error
+
+    def embed_query(self, text: str) -> tuple[Floats, UnknownWords]:
+        self.load()
+        assert self._model
+        readable, unknown = self._model.vocabulary.split(_without_surrogates(text))
+        return self.embed([readable])[0], unknown
 
 
 class _Model:
@@ -99,11 +124,12 @@ class _Model:
         tokenizer = Tokenizer.from_file(str(files.tokenizer))
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
+        self.vocabulary = Vocabulary(self._tokenizer)
         self._session = runtime.open_session(files.weights)
 
     def embed(self, text: str) -> Floats:
         """The mean over all its tokens. A long text is read in windows, so none of it is lost."""
-        start, *ids, end = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+        start, *ids, end = self._tokenizer.encode(_without_surrogates(text)).ids
         states = [
             self._states([start, *ids[at : at + _WINDOW_TOKENS], end])
             for at in range(0, len(ids) or 1, _WINDOW_TOKENS)
@@ -145,6 +171,14 @@ class FunctionEmbedder:
         if vectors.shape != (len(texts), self._dimensions):
             raise ModelError("The embedding function must give each text a vector of one length.")
         return vectors
+
+    def embed_query(self, text: str) -> tuple[Floats, UnknownWords]:
+        """A function does not show its vocabulary, so it is taken to know every word."""
+        return self.embed([text])[0], UnknownWords()
+
+
+def _without_surrogates(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 def _unit(rows: Any) -> Floats:

@@ -92,7 +92,7 @@ class Index:
             self._ids,
             cosines=self._cosines(query.vector),
             lengths=self._lengths,
-            postings=self._postings(query.keywords.terms),
+            postings=list(self._postings(query.keywords.terms)),
             collection=Collection(len(self._row_of), float(self._lengths[self._live].mean())),
             eligible=eligible,
             limit=limit,

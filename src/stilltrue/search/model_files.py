@@ -1,6 +1,8 @@
 """Where an embedding model's files are. The network is asked only if they are not on disk."""
 
 import os
+import re
+from hashlib import file_digest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,14 @@ class ModelFiles(NamedTuple):
     tokenizer: Path
     weights: Path
 
+    def digest(self) -> str:
+        """Give the start of the weights' SHA-256, which is the same on every machine."""
+        digest = self.weights.resolve().name  # the cache links to a file that is named by it
+        if not re.fullmatch("[0-9a-f]{64}", digest):
+            with self.weights.open("rb") as weights:
+                digest = file_digest(weights, "sha256").hexdigest()
+        return digest[:12]
+
 
 def in_folder(folder: Path) -> ModelFiles | None:
     weights = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
@@ -20,14 +30,21 @@ def in_folder(folder: Path) -> ModelFiles | None:
 
 
 def on_disk(name: str) -> ModelFiles | None:
-    """In the folder `name`, or in the Hugging Face cache."""
-    if files := in_folder(Path(name).expanduser()):
-        return files
+    """Find the model in the folder `name`, or its current revision in the Hugging Face cache."""
+    return in_folder(Path(name).expanduser()) or next(iter(cached_revisions(name)), None)
+
+
+def cached_revisions(name: str) -> list[ModelFiles]:
+    """List the complete revisions in the Hugging Face cache: `main`, then the latest fetched."""
     # The hub's own lookup takes longer to import than the model takes to load.
     from huggingface_hub.constants import HF_HUB_CACHE
 
-    cached = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots")
-    return next(filter(None, map(in_folder, sorted(cached.glob("*")))), None)
+    cache = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    reference = cache / "refs" / "main"
+    main = reference.read_text("utf-8", "replace").strip() if reference.is_file() else None
+    snapshots = list(cache.glob("snapshots/*/"))
+    snapshots.sort(key=lambda folder: (folder.name == main, folder.stat().st_mtime), reverse=True)
+    return [files for files in map(in_folder, snapshots) if files]
 
 
 def download(name: str) -> ModelFiles:

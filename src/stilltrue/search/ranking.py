@@ -1,7 +1,7 @@
 """How relevant a text is to a query, given how it matched. Every store ranks by these rules."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 
 from stilltrue.search import DEFAULT_THRESHOLD
 from stilltrue.search.terms import Keywords
+from stilltrue.search.vocabulary import UnknownWords
 
 Floats = NDArray[np.float32]
 
 SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b
 _MEANING_WEIGHT = 0.7
 _RARE_SHARE, _ALWAYS_RARE = 0.01, 5
+# benchmarks/recall_languages.py measures what these let through.
+_SHARED_BY_CHANCE, _PADDING_TEXTS = 0.1, 10
+_PART_PER_WORD, _PART_OF_A_PHRASE = 0.15, 0.45
 
 
 class Query(NamedTuple):
@@ -23,6 +27,7 @@ class Query(NamedTuple):
     vector: Floats | None = None
     """Of length one. None if the model is not available."""
     threshold: float = DEFAULT_THRESHOLD
+    unknown: UnknownWords = UnknownWords()
 
 
 class Match(NamedTuple):
@@ -59,7 +64,7 @@ def rank(
     *,
     cosines: Floats,
     lengths: Floats,
-    postings: Iterable[Postings],
+    postings: Sequence[Postings],
     collection: Collection,
     eligible: NDArray[np.bool_],
     limit: int,
@@ -78,6 +83,10 @@ def rank(
     # A score scaled to the query's best is never low for all, so it cannot decide relevance.
     unembedded = np.isnan(cosines)
     similarity = np.clip(np.where(unembedded, 0, cosines), 0, 1)
+    if unknown := query.unknown.share:
+        # Half of a text has a cosine of about the root of a half with the whole, hence the squares.
+        wording = np.where(unembedded, 0, _wording(query, lengths, postings, collection))
+        similarity = np.sqrt((1 - unknown) * similarity**2 + unknown * wording)
     relevant = (similarity >= query.threshold) | (has_identifier > 0) | (unembedded & (bm25 > 0))
     if query.threshold <= DEFAULT_THRESHOLD:  # the model knows little of rare or foreign words
         relevant |= words_held >= max(len(query.keywords.words), 1)
@@ -93,3 +102,24 @@ def rank(
         Match(ids[rows[at]], min(float(scores[at]), 1), float(similarity[rows[at]])) for at in best
     ]
     return sorted(matches, key=lambda match: (-match.score, match.id))
+
+
+def _wording(
+    query: Query, lengths: Floats, postings: Sequence[Postings], collection: Collection
+) -> Floats:
+    """Measure from 0 to 1 how much of the query's unknown words each row holds, by rarity."""
+    # Among very few texts, a term that two of them hold would count as common.
+    padded = collection._replace(size=collection.size + _PADDING_TEXTS)
+    weights = dict.fromkeys(query.unknown.terms, rarity(1, padded))
+    held = np.zeros(len(lengths), np.float32)
+    for term, rows, _, texts in postings:
+        if term in weights and texts:
+            weights[term] = rarity(texts, padded)
+            held[rows] += weights[term]
+    share = held / (sum(weights.values()) or 1)
+    beyond_chance = np.maximum(share - _SHARED_BY_CHANCE, 0) / (1 - _SHARED_BY_CHANCE)
+    # A text that is longer than the query says more than it, and holds more of it by chance.
+    part_of_text = len(query.keywords.terms) / np.maximum(lengths, 1)
+    least_part = min(query.unknown.query_words * _PART_PER_WORD, _PART_OF_A_PHRASE)
+    wording: Floats = beyond_chance * np.clip(part_of_text, least_part, 1)
+    return wording

@@ -9,10 +9,21 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
-# Scripts written without spaces: Thai, kana, Han and (for its attached particles) Hangul.
-_UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
-_WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W{_UNSPACED}]+(?:\.[^\W{_UNSPACED}]+)*")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+# Scripts written without spaces. Hangul is here for its attached particles.
+_UNSPACED_SYLLABLES = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
+_UNSPACED_LETTERS = "\u0e01-\u0e4e\u0e81-\u0edf\u1000-\u103f\u1780-\u17d3"  # Thai to Khmer
+_UNSPACED = _UNSPACED_SYLLABLES + _UNSPACED_LETTERS
+# `\w` leaves out the vowel signs of Thaana, Tibetan and the scripts of India.
+_VOWEL_SIGNS = "\u07a6-\u07b0\u0900-\u0963\u0981-\u0df3\u0f71-\u0fbc"
+_LETTERS = rf"(?:[^\W{_UNSPACED}]++|[{_VOWEL_SIGNS}])++"
+WORD = re.compile(rf"([{_UNSPACED}]+)|{_LETTERS}(?:\.{_LETTERS})*")
+"""A word or a dotted name. Group 1 is a run of a script that puts no spaces between words."""
+
+_SYLLABLE = re.compile(f"[{_UNSPACED_SYLLABLES}]")
+_UNSPACED_LETTER = re.compile(f"[{_UNSPACED_LETTERS}]")
+_NOT_LATIN = re.compile("[^\x00-\u036f\u1e00-\u1eff]")
+# With them, the vowel points that Hebrew and Arabic may or may not be written with.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0652]")
 _BETWEEN_PARTS = re.compile(r"_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CODE_SHAPE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}|[A-Za-z]\d|\w\w\.\w\w")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|y?ing|ed|(?<![su])s|e|es|y)$")
@@ -37,9 +48,9 @@ class Keywords(NamedTuple):
     def of(cls, query: str) -> "Keywords":
         identifiers: set[str] = set()
         words: set[str] = set()
-        for match in _WORD.finditer(_unaccented(query)):
+        for match in WORD.finditer(unaccented(query)):
             if match[1]:
-                words.update(_pairs(match[1]) or match[1])
+                words.update(_overlapping_parts(match[1]) or match[1])
             elif match[0].casefold() not in _FILLER:
                 words.add(term := _term(match[0]))
                 if _CODE_SHAPE.search(match[0]):
@@ -51,9 +62,29 @@ class Keywords(NamedTuple):
 
 def count_terms(text: str) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for match in _WORD.finditer(_unaccented(text)):
-        counts.update([*match[1], *_pairs(match[1])] if match[1] else _terms_of_word(match[0]))
+    for match in WORD.finditer(unaccented(text)):
+        word = match[0]
+        counts.update(word if match[1] else _terms_of_word(word))
+        if not is_latin(word):
+            counts.update(_overlapping_parts(word))
     return counts
+
+
+def is_latin(word: str) -> bool:
+    return word.isascii() or not _NOT_LATIN.search(word)
+
+
+def comparable_terms(word: str) -> list[str]:
+    """List the terms by which a word is compared with others when its meaning is not known."""
+    parts = [] if is_latin(word) else _overlapping_parts(unaccented(word))
+    return parts or list(count_terms(word))
+
+
+def count_words(word: str) -> float:
+    """Estimate how many words a match of `WORD` holds, as some scripts put no spaces between."""
+    if _SYLLABLE.match(word):
+        return max(1, len(word) / 2)
+    return max(1, len(word) / 5) if _UNSPACED_LETTER.match(word) else 1
 
 
 def pack_terms(text: str) -> bytes:
@@ -67,14 +98,21 @@ def term_key(term: str) -> int:
     return int.from_bytes(blake2b(term.encode(), digest_size=7).digest()) << 8
 
 
-def _unaccented(text: str) -> str:
+def unaccented(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
 
 
-def _pairs(run: str) -> list[str]:
-    return [run[index : index + 2] for index in range(len(run) - 1)]
+def composed(text: str) -> str:
+    """Join accents to their letters and drop those that cannot be, so that `WORD` spans them."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFKC", text))
+
+
+def _overlapping_parts(word: str) -> list[str]:
+    """Cut into runs of two syllables or three letters, which outlast prefixes and endings."""
+    size, word = 2 if _SYLLABLE.match(word) else 3, word.casefold()
+    return [word[start : start + size] for start in range(len(word) - size + 1)]
 
 
 def _terms_of_word(word: str) -> Iterator[str]:

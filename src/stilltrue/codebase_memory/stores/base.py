@@ -75,6 +75,18 @@ class Store(ABC):
         """Little-endian 32-bit floats by id. What has left the index is passed over."""
 
     @abstractmethod
+    def has_vectors(self, model: str) -> bool:
+        """Tell whether any text has a vector of that model."""
+
+    @abstractmethod
+    def oldest_and_newest_vectors(self, model: str, count: int) -> dict[str, bytes]:
+        """Give by id the vectors of the `count` oldest and `count` newest findings with one."""
+
+    @abstractmethod
+    def rename_model(self, old: str, new: str) -> None:
+        """File one model's vectors under another name, unless that name has some already."""
+
+    @abstractmethod
     def unembedded(self, model: str) -> list[str]:
         """The ids and keys in the index with no vector of that model. Quick if there are none."""
 

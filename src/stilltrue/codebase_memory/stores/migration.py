@@ -4,6 +4,11 @@ A new database takes every step. Steps only add, so a process of the release bef
 has the database open can go on. They run in one transaction, so a kill leaves the old format whole.
 """
 
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from stilltrue.codebase_memory.record import searched_text
 from stilltrue.errors import StorageError
 
 _FORMAT_1 = (
@@ -56,3 +61,13 @@ def statements_after(found: int, location: str) -> list[str]:
             f"up to {FORMAT}. Upgrade stilltrue. Nothing was changed."
         )
     return [statement for step in _STEPS[found:] for statement in step]
+
+
+def texts_with_outdated_keywords(execute: Callable[[str], list[Any]]) -> dict[str, dict[str, str]]:
+    """Give by codebase and id the texts beyond ASCII, which format 1 cut into other keywords."""
+    texts: dict[str, dict[str, str]] = defaultdict(dict)
+    sql = "SELECT codebase, id, file_path, content FROM findings WHERE state = 'active'"
+    for codebase, id, file_path, content in execute(sql):
+        if not (text := searched_text(file_path, content)).isascii():
+            texts[codebase][id] = text
+    return texts

@@ -12,7 +12,11 @@ from stilltrue.checkout.identity import Identity
 from stilltrue.checkout.open_databases import FileId, file_id, kept_from_readers
 from stilltrue.codebase_memory.stores import codebases
 from stilltrue.codebase_memory.stores.base import CLOSED, SECONDS_TO_WAIT, Row, Store
-from stilltrue.codebase_memory.stores.migration import FORMAT, statements_after
+from stilltrue.codebase_memory.stores.migration import (
+    FORMAT,
+    statements_after,
+    texts_with_outdated_keywords,
+)
 from stilltrue.errors import StorageError, warn
 
 if TYPE_CHECKING:
@@ -99,8 +103,19 @@ class SqliteStore(Store):
                 self.execute(statement)
             for statement in () if found else _SEARCH_SCHEMA:
                 self.execute(statement)
+            if found == 1:
+                self._update_keywords()
             self.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             self.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _update_keywords(self) -> None:
+        from stilltrue.search.terms import pack_terms
+
+        sql = "UPDATE keywords SET terms = ? WHERE codebase = ? AND finding = ? AND terms NOTNULL"
+        for codebase, texts in texts_with_outdated_keywords(self.execute).items():
+            self._execute_many(
+                sql, ((pack_terms(text), codebase, id) for id, text in texts.items())
+            )
 
     def _format(self) -> int:
         """Read the database's format, which is 0 if it has no tables yet."""
@@ -210,6 +225,22 @@ class SqliteStore(Store):
                 WHERE codebase = ? AND finding = ? AND terms NOTNULL""",
                 ((model, vector, self.codebase, id) for id, vector in vectors),
             )
+
+    def has_vectors(self, model: str) -> bool:
+        sql = "SELECT 1 FROM vectors WHERE codebase = ? AND model = ? LIMIT 1"
+        return bool(self.execute(sql, self.codebase, model))
+
+    def oldest_and_newest_vectors(self, model: str, count: int) -> dict[str, bytes]:
+        sql = """SELECT finding, vector FROM vectors WHERE codebase = ? AND model = ?
+            ORDER BY seq {} LIMIT ?"""
+        ends = (self.execute(sql.format(way), self.codebase, model, count) for way in ("", "DESC"))
+        return {id: vector for rows in ends for id, vector in rows}
+
+    def rename_model(self, old: str, new: str) -> None:
+        with self.transaction():
+            if not self.has_vectors(new):
+                sql = "UPDATE vectors SET model = ? WHERE codebase = ? AND model = ?"
+                self.execute(sql, new, self.codebase, old)
 
     def unembedded(self, model: str) -> list[str]:
         with self._using():

@@ -62,7 +62,16 @@ class ServerIndex:
         )
         return f"{{{','.join(map(str, packed))}}}"
 
+    def update_keywords(self, texts: Mapping[str, str]) -> None:
+        """Index texts again, and keep their vectors."""
+        self._remove_keywords(texts)
+        self.add(texts)
+
     def remove(self, ids: Ids[str]) -> None:
+        self._remove_keywords(ids)
+        self._remove_vectors(ids)
+
+    def _remove_keywords(self, ids: Ids[str]) -> None:
         unused = self._server.execute(
             f"""WITH changed AS (
                 DELETE FROM keywords WHERE codebase = ? AND finding = ANY(?) RETURNING *),
@@ -82,6 +91,8 @@ class ServerIndex:
         self._server.execute(
             "DELETE FROM terms WHERE term = ANY(?::bigint[])", [t for t, n in unused if not n]
         )
+
+    def _remove_vectors(self, ids: Ids[str]) -> None:
         ours = "finding = ANY(?) AND space IN (SELECT id FROM spaces WHERE codebase = ?)"
         self._server.execute(
             f"""WITH unsketched AS (DELETE FROM sketches WHERE {ours}),
@@ -111,6 +122,23 @@ class ServerIndex:
             self._codebase,
             *space,
         )
+
+    def has_vectors(self, model: str) -> bool:
+        sql = "SELECT 1 FROM spaces WHERE codebase = ? AND model = ? AND size > 0"
+        return bool(self._server.execute(sql, self._codebase, model))
+
+    def oldest_and_newest_vectors(self, model: str, count: int) -> dict[str, bytes]:
+        sql = f"""SELECT id, vector::real[] FROM findings JOIN vectors ON finding = id
+            WHERE codebase = ? AND space = {SPACE} ORDER BY created_at {{}} LIMIT ?"""
+        values = (self._codebase, self._codebase, model, count)
+        ends = (self._server.execute(sql.format(way), *values) for way in ("", "DESC"))
+        return {id: struct.pack(f"<{len(row)}f", *row) for rows in ends for id, row in rows}
+
+    def rename_model(self, old: str, new: str) -> None:
+        if not self.has_vectors(new):
+            named = "WHERE codebase = ? AND model = ?"
+            self._server.execute(f"DELETE FROM spaces {named}", self._codebase, new)
+            self._server.execute(f"UPDATE spaces SET model = ? {named}", new, self._codebase, old)
 
     def unembedded(self, model: str) -> list[str]:
         space = (self._codebase, model)

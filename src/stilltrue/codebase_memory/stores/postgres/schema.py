@@ -2,7 +2,12 @@
 
 import psycopg
 
-from stilltrue.codebase_memory.stores.migration import FORMAT, statements_after
+from stilltrue.codebase_memory.stores.migration import (
+    FORMAT,
+    statements_after,
+    texts_with_outdated_keywords,
+)
+from stilltrue.codebase_memory.stores.postgres.index import ServerIndex
 from stilltrue.codebase_memory.stores.postgres.server import SCHEMA, Server, cause_of
 from stilltrue.errors import StorageError
 
@@ -59,8 +64,13 @@ def _migrate(server: Server) -> None:
             f"{server.location} is in an earlier format, and only {others[0][0]}, who owns its "
             "tables, can bring it up to date. Run `stilltrue doctor` once as that user."
         )
-    for statement in statements_after(_format(server), server.location):
+    found = _format(server)
+    for statement in statements_after(found, server.location):
         server.execute(statement)
+    if found == 1:
+        for codebase, texts in texts_with_outdated_keywords(server.execute).items():
+            server.lock(codebase)
+            ServerIndex(server, codebase).update_keywords(texts)
     for table in _tables(server) - before:  # or an upgrade would lock teammates out
         for (grant,) in server.execute(_GRANTS_LIKE_FINDINGS, table):
             server.execute(grant)

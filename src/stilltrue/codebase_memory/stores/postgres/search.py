@@ -83,7 +83,7 @@ def search(
         ids,
         cosines=np.array(cosines, np.float32),  # None becomes NaN
         lengths=np.array(lengths, np.float32),
-        postings=_postings(packed, terms, texts),
+        postings=list(_postings(packed, terms, texts)),
         collection=collection,
         eligible=np.ones(len(ids), np.bool_),
         limit=limit,
@@ -131,6 +131,6 @@ def _postings(
     for row, packed in enumerate(packed_by_row):
         for each in packed:
             occurrences[each & ~COUNT_BITS].append((row, each & COUNT_BITS))
-    for key, found in occurrences.items():
-        rows, counts = np.array(found).T
-        yield Postings(terms[key], rows, counts, texts[key])
+    for key, holders in texts.items():
+        rows, counts = np.array(occurrences[key], np.int64).reshape(-1, 2).T
+        yield Postings(terms[key], rows, counts, holders)

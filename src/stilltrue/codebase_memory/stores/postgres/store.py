@@ -72,6 +72,16 @@ class PostgresStore(Store):
         with self.transaction():
             self._server_index().add_vectors(model, vectors)
 
+    def has_vectors(self, model: str) -> bool:
+        return self._server_index().has_vectors(model)
+
+    def oldest_and_newest_vectors(self, model: str, count: int) -> dict[str, bytes]:
+        return self._server_index().oldest_and_newest_vectors(model, count)
+
+    def rename_model(self, old: str, new: str) -> None:
+        with self.transaction():
+            self._server_index().rename_model(old, new)
+
     def unembedded(self, model: str) -> list[str]:
         return self._server_index().unembedded(model)
 
