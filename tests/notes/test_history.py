@@ -30,6 +30,26 @@ def test_rewrapping_and_rewording_keep_the_alarm(outdated):
     assert outdated.alarms() == STALE
 
 
+@pytest.mark.parametrize(
+    ("note", "status"),
+    [
+        ("Einstellungen lädt nicht mehr `load_all`.\n", "suspect"),
+        (TEXT.replace(" by", "\nby"), "stale"),
+        (TEXT.replace("`,", "`, `start`,"), "stale"),
+        (f"{TEXT.strip()} They are cached.\n", "stale"),
+        (f"{TEXT}\nPlugins call `load_all` too.\n", "stale"),
+    ],
+)
+def test_a_sentence_that_was_reworded_with_the_removal_may_name_it_on_purpose(
+    project, note, status
+):
+    project.save({"a.py": "def load_all(): ...\n", "CLAUDE.md": TEXT})
+    project.write({"a.py": "", "CLAUDE.md": note})
+    assert project.alarms(since="HEAD")[0] == (1, status, "load_all")
+    project.save()
+    assert project.alarms()[0] == (1, status, "load_all")
+
+
 def test_text_is_followed_to_the_file_that_it_came_from(outdated):
     outdated.write({"AGENTS.md": TEXT.replace(" by", "\nby"), "CLAUDE.md": "@AGENTS.md\n"})
     assert outdated.alarms() == STALE

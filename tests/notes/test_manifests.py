@@ -50,3 +50,9 @@ def test_a_task_that_moved_to_an_included_file_or_a_script_is_fresh(project):
     project.save({**before, "AGENTS.md": "`make lint`, `mise run test:unit`"})
     project.save({"Makefile": "", "a/b.mk": "lint:\n", "mise.toml": "", "mise-tasks/test/unit": ""})
     assert project.alarms() == []
+
+
+def test_a_version_may_start_a_sentence(project):
+    project.save({"package.json": '{"react": "18.2.0"}', "AGENTS.md": "A shop. React 18 draws it."})
+    project.save({"package.json": '{"react": "19.0.0"}'})
+    assert project.alarms() == [(1, "stale", "React 18")]

@@ -159,3 +159,11 @@ def test_a_project_in_a_subfolder_of_its_repository(project):
     commit = project.remove("app/src/a.py")
     (alarm,) = lint(project.root / "app")
     assert alarm["reason"] == f"`src/a.py` was removed {commit}; `load_all` was removed {commit}"
+
+
+def test_a_lone_name_that_the_code_still_spells_may_be_a_file_of_its_users(project):
+    project.save({"shop.toml": "", "AGENTS.md": "Look for `shop.toml`.\n\nSee [ours](shop.toml)."})
+    project.remove("shop.toml")
+    assert project.alarms() == [(1, "stale", "shop.toml"), (3, "stale", "shop.toml")]
+    project.save({"settings.py": 'NAME = "shop.toml"\n'})
+    assert project.alarms() == [(1, "suspect", "shop.toml"), (3, "stale", "shop.toml")]

@@ -18,6 +18,9 @@ def paths_in(text):
         "Do not\nuse `a.py`. Use `b.py`.",
         "We no longer have `a.py`! Use `b.py`.",
         "The retired `a.py` is slow.\n\nUse `b.py`.",
+        "Use `b.py` instead\nof running `a.py` or `c.py`.",
+        "Rather than `a.py`, run `b.py`.",
+        "It is (not `a.py`) `b.py`.",
         "- [x] Delete `a.py`\n- [ ] Test `b.py`",
         "~~`a.py`~~ `b.py`",
         "- ❌ `a.py`\n- ✅ `b.py`",
@@ -40,6 +43,8 @@ def test_what_is_named_as_gone_or_bad_is_left_out(text):
     [
         "Legacy transport is in `b.py`.",
         "Never edit `b.py` by hand.",
+        "Instead of guessing use `b.py`.",
+        "Raise rather than print in `b.py`.",
         "`b.py` removes expired rows.",
         "## Database migrations\n\n`b.py`",
         "## Before you commit\n\n```sh\n# Before pushing\nrun b.py\n```",

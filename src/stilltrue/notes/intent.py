@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?![a-z])")
+REJECTION = re.compile(r"\b(?:instead\s+of|rather\s+than|in\s+place\s+of)\b|[,(]\s*not\b", re.I)
+"""Words after which a clause names what to avoid."""
+CLAUSE_END = re.compile(r"[,;:)\u2013\u2014]|\s-\s|\b(?:use|in|from|for|when|because|so)\b")
 
 _GONE = r"(?:removed|deleted|dropped|renamed|replaced|superseded|retired|moved|merged|split)"
 _NOT = r"(?: not|n['\u2019]t)"

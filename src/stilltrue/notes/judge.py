@@ -10,6 +10,7 @@ from stilltrue.notes.intent import is_work_log
 from stilltrue.notes.origins import Origin, Origins
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import Kind, Reference
+from stilltrue.notes.rewording import Rewording
 from stilltrue.notes.rules.manifests import TaskRule, VersionRule
 from stilltrue.notes.rules.names import NameRule
 from stilltrue.notes.rules.paths import PathRule
@@ -54,6 +55,7 @@ class Judge:
         self._history = history
         self._base = base
         self._branch = commits_since(history.root, base) if base else {}
+        self._rewording = Rewording(present, history)
         self._gaps: dict[str, str] = {}
 
     def faults(self, mentions: list[Mention]) -> Iterator[tuple[Mention, Fault]]:
@@ -70,7 +72,7 @@ class Judge:
                 verdict = self._verdict(mention, origins)
             except MissingHistoryError:
                 verdict = self._unverified(mention, _PARTIAL)
-            if verdict.status == "stale" and is_work_log(mention.file):
+            if verdict.status == "stale" and self._may_be_on_purpose(mention, verdict):
                 verdict = Verdict("suspect", verdict.reason)
             if verdict.status != "fresh":
                 yield mention, Fault(mention.reference, verdict.status, verdict.reason)
@@ -89,6 +91,13 @@ class Judge:
                 return FRESH
             gap = self._gap(origin.commit) if origin.is_first_commit else ""
         return rule.judge_unknown(mention) or (self._unverified(mention, gap) if gap else FRESH)
+
+    def _may_be_on_purpose(self, mention: Mention, verdict: Verdict) -> bool:
+        file, reference = mention
+        is_in_a_sentence = reference.kind != "version" and reference.setting in ("prose", "marked")
+        return is_work_log(file) or (
+            is_in_a_sentence and self._rewording.kept(file, reference.written, verdict.commit)
+        )
 
     def _unverified(self, mention: Mention, gap: str) -> Verdict:
         reference = mention.reference

@@ -204,19 +204,37 @@ def _spans(children: Sequence[Token]) -> Iterator[Span]:
     yield Span("text", "".join(text))
 
 
-def _current_spans(spans: list[Span]) -> list[Span]:
-    """Drop the sentences that name something on purpose because it is gone."""
+def sentences_of(spans: list[Span]) -> list[list[Span]]:
+    """Return the spans of each sentence."""
     sentences: list[list[Span]] = [[]]
     for span in spans:
-        first, *rest = intent.SENTENCE_END.split(span.text) if span.kind == "text" else [span.text]
-        sentences[-1].append(Span(span.kind, first))
-        sentences += ([Span("text", part)] for part in rest)
+        *ended, rest = intent.SENTENCE_END.split(span.text) if span.kind == "text" else [span.text]
+        for text in ended:
+            sentences[-1].append(Span("text", f"{text} "))
+            sentences.append([])
+        sentences[-1].append(Span(span.kind, rest))
+    return sentences
+
+
+def _current_spans(spans: list[Span]) -> list[Span]:
+    """Drop the sentences that name something on purpose because it is gone."""
     kept: list[Span] = []
-    for sentence in sentences:
+    for sentence in sentences_of(spans):
         words = "".join(span.text if span.kind == "text" else "CODE" for span in sentence)
         if not intent.speaks_of_the_past(" ".join(words.split())):
-            kept += _with_illustrations_marked(sentence)
+            kept += _with_illustrations_marked(list(_without_rejected_code(sentence)))
     return kept
+
+
+def _without_rejected_code(sentence: list[Span]) -> Iterator[Span]:
+    """Drop the code that follows words such as "instead of", up to the end of their clause."""
+    is_rejected = False
+    for span in sentence:
+        if span.kind == "text":
+            *before, rest = intent.REJECTION.split(span.text)
+            is_rejected = (is_rejected or bool(before)) and not intent.CLAUSE_END.search(rest)
+        if not (is_rejected and span.kind == "code"):
+            yield span
 
 
 def _with_illustrations_marked(sentence: list[Span]) -> Iterator[Span]:

@@ -89,7 +89,8 @@ class NameRule(Rule):
             is_certain = not is_example and not self._now.has_word(word)
             shown = reference.text if word == reference.parts[-1] else word
             fate = self._past.fate(site, then, word)
-            return Verdict("stale" if is_certain else "suspect", f"`{shown}` {fate}")
+            reason = f"`{shown}` {fate.words}"
+            return Verdict("stale" if is_certain else "suspect", reason, fate.commit)
         return None
 
     def _may_be_an_examples_own(self, mention: Mention, word: str, site: Site) -> bool:
@@ -101,7 +102,7 @@ class NameRule(Rule):
 
     def _judge_member(self, reference: Reference, then: str) -> Verdict | None:
         *_, owner, member = reference.parts
-        sites = self._past.sites(then, f"{owner}.{member}", owner)
+        sites = self._past.declared_sites(then, f"{owner}.{member}", owner)
         if not sites:
             return None
         if self._now.may_inherit(owner, member) or self._now.is_in_module(owner, member):
@@ -109,11 +110,12 @@ class NameRule(Rule):
         # A base that is not in the project may have the member.
         has_bases = any(site.definition.heritage for site in self._now.sites(owner))
         fate = self._past.fate(sites[0], then, owner)
-        return Verdict("suspect" if has_bases else "stale", f"`{reference.text}` {fate}")
+        reason = f"`{reference.text}` {fate.words}"
+        return Verdict("suspect" if has_bases else "stale", reason, fate.commit)
 
     def _judge_parameters(self, reference: Reference, then: str) -> Verdict | None:
         name = reference.parts[-1]
-        for site in self._past.sites(then, name, name):
+        for site in self._past.declared_sites(then, name, name):
             had = parameters_of(site.definition)
             if lost := [each for each in self._lost_parameters(reference) if each in had]:
                 listed = ", ".join(f"`{each}`" for each in lost)

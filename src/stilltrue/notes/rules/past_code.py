@@ -3,9 +3,11 @@
 from collections.abc import Callable, Collection
 from difflib import SequenceMatcher
 from functools import cached_property
+from typing import NamedTuple
 
 from stilltrue.checkout.branch import changed_files
 from stilltrue.languages import language_of
+from stilltrue.languages.reading import declared_names
 from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.history import Commit, History, when
 from stilltrue.notes.present import Present, words_among
@@ -17,6 +19,14 @@ _FEWEST_TOKENS_TO_COMPARE = 12
 _MOST_TOKENS_TO_COMPARE = 1000
 
 
+class Removal(NamedTuple):
+    """What happened to a definition that is gone."""
+
+    words: str
+    """They follow its name in a sentence, as in "was removed in 3f2a91c"."""
+    commit: Commit | None = None
+
+
 class PastCode:
     """Finds earlier definitions in the files that held some words. Each version is read once."""
 
@@ -26,7 +36,7 @@ class PastCode:
         self._wanted = {word.encode() for word in words}
         self._words_by_blob: dict[str, list[str]] = {}
         self._files_by_word: dict[str, dict[str, list[str]]] = {}
-        self._fates: dict[tuple[str, str], str] = {}
+        self._fates: dict[tuple[str, str], Removal] = {}
 
     def sites(self, commit: str, name: str, word: str) -> list[Site]:
         """Return the definitions of a dotted name, in the files with `word` that have changed."""
@@ -36,8 +46,18 @@ class PastCode:
             for site in sites_in(path, self._history.read(commit, path), name)
         ]
 
-    def fate(self, site: Site, since: str, word: str) -> str:
-        """Say what happened to a definition after a commit, as in "was removed in 3f2a91c"."""
+    def declared_sites(self, commit: str, name: str, word: str) -> list[Site]:
+        """Do as `sites` does for a common word, parsing only the files that seem to declare it."""
+        wanted = word, f".{word}", f".{name.rpartition('.')[2]}"
+        found = []
+        for path in self._changed_files_by_word(commit).get(word, ()):
+            text = self._history.read(commit, path)
+            if not declared_names(path, text).isdisjoint(wanted):
+                found += sites_in(path, text, name)
+        return found
+
+    def fate(self, site: Site, since: str, word: str) -> Removal:
+        """Return what happened to a definition after a commit."""
         if (site.path, site.name) not in self._fates:
             self._fates[site.path, site.name] = self._follow(site, since, word)
         return self._fates[site.path, site.name]
@@ -51,7 +71,7 @@ class PastCode:
                 return commit
         return None
 
-    def _follow(self, site: Site, since: str, word: str) -> str:
+    def _follow(self, site: Site, since: str, word: str) -> Removal:
         history = self._history
         assert history.head
         if at_head := self.sites(history.head, site.name, word):
@@ -66,7 +86,7 @@ class PastCode:
             before = sites_in(site.path, history.read(commit.parents[0], site.path), site.name)
             new_path = history.renames(commit.id).get(site.path, site.path)
             return _described((before or [site])[0], history.read(commit.id, new_path), commit)
-        return f"was removed after {since:.7}"
+        return Removal(f"was removed after {since:.7}")
 
     def _removal(self, site: Site, since: str) -> Commit | None:
         word = site.name.rpartition(".")[2]
@@ -109,7 +129,7 @@ class PastCode:
         }
 
 
-def _described(old: Site, text_after: str, commit: Commit | None) -> str:
+def _described(old: Site, text_after: str, commit: Commit | None) -> Removal:
     """Say that a definition was renamed if one much like it took its place, or else removed."""
     definition = old.definition
     tokens = definition.tokens[:_MOST_TOKENS_TO_COMPARE]
@@ -122,5 +142,5 @@ def _described(old: Site, text_after: str, commit: Commit | None) -> str:
                     likeness[new.short_name] = matcher.ratio()
     best = max(likeness, key=likeness.__getitem__, default=None)
     if best and likeness[best] >= _RENAME_SIMILARITY:
-        return f"was renamed to `{best}` {when(commit)}"
-    return f"was removed {when(commit)}"
+        return Removal(f"was renamed to `{best}` {when(commit)}", commit)
+    return Removal(f"was removed {when(commit)}", commit)

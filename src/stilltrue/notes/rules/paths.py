@@ -57,10 +57,18 @@ class PathRule(Rule):
         namesakes = self._found_by_suffix(reference)
         if namesakes and not exact and (fate.path in namesakes or not fate.path):
             return FRESH
-        is_certain = reference.setting != "example" and (
-            bool(exact) or (len(meant) == 1 and not namesakes and not self._is_in_code(reference))
+        is_unambiguous = bool(exact) or (len(meant) == 1 and not namesakes)
+        # A lone name may be that of a file which the product reads in its users' projects.
+        is_located = bool(exact) and (
+            "/" in reference.text or reference.setting in ("link", "tree")
         )
-        return Verdict("stale" if is_certain else "suspect", f"`{reference.text}` {fate}")
+        is_certain = (
+            reference.setting != "example"
+            and is_unambiguous
+            and (is_located or not self._is_in_code(reference))
+        )
+        reason = f"`{reference.text}` {fate}"
+        return Verdict("stale" if is_certain else "suspect", reason, fate.commit)
 
     def judge_unknown(self, mention: Mention) -> Verdict | None:
         file, reference = mention

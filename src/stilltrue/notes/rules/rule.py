@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from stilltrue.notes.alarm import Status
-from stilltrue.notes.history import History
+from stilltrue.notes.history import Commit, History
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import Reference
@@ -23,6 +23,8 @@ class Verdict(NamedTuple):
 
     status: Status | Literal["fresh"]
     reason: str = ""
+    commit: Commit | None = None
+    """The commit that outdated it, if one is known to have."""
 
 
 FRESH = Verdict("fresh")
