@@ -125,6 +125,19 @@ def test_init_doctor_and_remove(root):
     assert not (root / ".mcp.json").exists()
 
 
+def test_init_ends_with_what_lint_found(repo):
+    scripts = {f"run{number}.py": f"print({number})\n" for number in range(12)}
+    repo.write(scripts | {"GEMINI.md": "".join(f"- Run `./{name}`.\n" for name in scripts)})
+    repo.commit()
+    for name in scripts:
+        repo.delete(name)
+    done = stilltrue(repo.root, "init", "gemini")
+    *_, last_alarm, summary = done.stdout.splitlines()
+    assert done.returncode == 0
+    assert last_alarm.startswith("GEMINI.md:10 stale: ")
+    assert summary == "Checked 12 statements in 1 file: 12 stale. `stilltrue lint` lists them all."
+
+
 def test_doctor_gives_a_remedy_for_each_fault(root, tmp_path, monkeypatch):
     stilltrue(root, "init")
     shutil.rmtree(root / ".claude")

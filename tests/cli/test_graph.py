@@ -124,7 +124,7 @@ def test_code_that_no_test_reaches_is_named_and_selects_its_package(repo, root):
 
 
 def test_the_files_that_init_writes_select_no_test(root):
-    for client in ("claude", "cursor", "vscode", "codex"):
+    for client in ("claude", "cursor", "vscode", "codex", "gemini"):
         lines(root, "init", client)
     done = stilltrue(root, "tests")
     assert done.stdout == ""

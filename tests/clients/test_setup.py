@@ -9,9 +9,10 @@ import pytest
 
 from stilltrue import CodebaseMemory, StilltrueError
 from stilltrue.clients.doctor import examine
+from stilltrue.clients.hook_command import HookCommand, only_runs_us, program_of, quoted_program
 from stilltrue.clients.known import CLIENTS
 from stilltrue.clients.setup import plan_addition, plan_removal
-from tests.host_support import PROGRAM, examples
+from tests.host_support import PROGRAM, add_worktree, examples
 
 SETTINGS = ".claude/settings.local.json"
 PAGES = {"claude": "claude-code.md"}
@@ -50,7 +51,8 @@ def test_it_writes_what_the_docs_show(repo, on_path, client):
     file = CLIENTS[client].file
     language = tomllib if file.endswith(".toml") else json
     (shown,) = examples(PAGES.get(client, f"{client}.md"), file.rpartition(".")[2])
-    assert parsed(repo, file) == language.loads(shown)
+    key = CLIENTS[client].servers_key
+    assert parsed(repo, file)[key] == language.loads(shown)[key]
     assert not (repo.root / ".stilltrue").exists()
 
 
@@ -70,8 +72,8 @@ def test_from_a_virtual_environment_the_command_starts_and_no_path_is_shared(
         assert json.loads(process.stdout.readline())["result"] == {}
 
     for file in repo.git("ls-files", "--others", "--exclude-standard").splitlines():
-        assert file in (CLIENTS[client].file, SETTINGS)
-        assert Path(PROGRAM).parents[1].name not in repo.read(file)
+        assert file in CLIENTS[client].files
+        assert file == SETTINGS or Path(PROGRAM).parents[1].name not in repo.read(file)
         assert repo.root.parent.name not in repo.read(file)
 
 
@@ -150,6 +152,130 @@ def test_the_hooks_of_an_earlier_init_are_widened_and_not_doubled(repo, on_path)
     repo.write({SETTINGS: json.dumps(earlier)})
     plan_addition(repo.root, "claude").apply()
     assert parsed(repo, SETTINGS) == current
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [
+        {"command": "/old/stilltrue", "args": ["hook", "--codebase", "x y"]},
+        {"command": "uvx", "args": ["stilltrue", "hook", "--codebase", "x y"]},
+    ],
+)
+def test_a_hook_in_exec_form_is_updated_and_not_doubled(repo, on_path, hook):
+    repo.write({SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})})
+    plan_addition(repo.root, "claude").apply()
+    updated = {"command": "stilltrue", "args": ["hook", "--codebase", "x y"]}
+    assert parsed(repo, SETTINGS)["hooks"]["Stop"] == [{"hooks": [updated]}]
+    plan_removal(repo.root, "claude").apply()
+    assert snapshot(repo) == {}
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [
+        {"command": "sh", "args": ["-c", "make; stilltrue hook"]},
+        {"command": "sh -c 'make; stilltrue hook'"},
+        {"command": "A=1 stilltrue hook"},
+    ],
+)
+def test_a_users_wrapper_is_neither_changed_nor_doubled(repo, on_path, hook):
+    own = {"hooks": {"Stop": [{"hooks": [hook]}]}}
+    repo.write({SETTINGS: json.dumps(own)})
+    plan_addition(repo.root, "claude").apply()
+    assert parsed(repo, SETTINGS)["hooks"]["Stop"] == own["hooks"]["Stop"]
+    plan_removal(repo.root, "claude").apply()
+    assert parsed(repo, SETTINGS) == own
+
+
+@pytest.mark.skipif(os.name == "nt", reason="runs the line in a POSIX shell")
+@pytest.mark.parametrize("place", ["subfolder", "worktree"])
+def test_from_a_virtual_environment_claudes_hooks_run_anywhere(repo, activated, tmp_path, place):
+    earlier = {"command": '"${CLAUDE_PROJECT_DIR:-.}"/.stilltrue/bin/stilltrue hook'}
+    repo.write({"src/a.py": ""})
+    worktree = add_worktree(repo, tmp_path / "other")
+    repo.write({SETTINGS: json.dumps({"hooks": {"SessionStart": [{"hooks": [earlier]}]}})})
+    plan_addition(repo.root, "claude").apply()
+    ((hook,),) = (group["hooks"] for group in parsed(repo, SETTINGS)["hooks"]["SessionStart"])
+    folder = repo.root / "src" if place == "subfolder" else worktree.root
+    done = subprocess.run(
+        hook["command"],
+        shell=True,
+        cwd=folder,
+        env=os.environ | {"PATH": os.defpath, "CLAUDE_PROJECT_DIR": str(folder)},
+        input=b'{"hook_event_name": "SessionStart"}',
+        capture_output=True,
+    )
+    assert b"recall_findings" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("path", "is_windows", "start"),
+    [
+        ("C:/v/stilltrue.exe", True, "C:/v/stilltrue.exe"),
+        ("C:/O'Neil & Co/stilltrue.exe", True, "& 'C:/O''Neil & Co/stilltrue.exe'"),
+        ("/my $v; é/stilltrue", False, "'/my $v; é/stilltrue'"),
+        ("/git hooks/O'Neil/stilltrue", False, """'/git hooks/O'"'"'Neil/stilltrue'"""),
+    ],
+)
+def test_a_programs_path_is_quoted_for_its_shell_and_known_again(path, is_windows, start):
+    command = HookCommand(path, in_shell=quoted_program(path, is_windows=is_windows))
+    hook = command.new_entry({})
+    for _ in range(2):
+        command.update(hook)
+        assert hook["command"] == f"{start} hook"
+    assert hook.get("shell") == ("powershell" if start.startswith("&") else None)
+    assert only_runs_us(hook)
+    assert program_of(hook) == path
+
+
+@pytest.mark.parametrize(
+    ("client", "text"),
+    [
+        ("cursor", '{"version": 1, "hooks": {}}'),
+        ("cursor", '{\n  "hooks": {"stop": [{"command": "./audit.sh"}]}\n}\n'),
+        ("codex", '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "a"}]}]}}'),
+        ("gemini", '{\n  // Mine.\n  "ui": {"theme": "x"},\n  "hooks": {\n    // Later.\n  }\n}'),
+    ],
+)
+def test_a_file_of_hooks_comes_back_byte_for_byte(repo, activated, client, text):
+    repo.write({CLIENTS[client].hook_file.name: text.encode()})
+    before = snapshot(repo)
+    plan_addition(repo.root, client, codebase="a; b").apply()
+    plan_addition(repo.root, client, codebase="other").apply()
+    written = repo.read(CLIENTS[client].hook_file.name)
+    assert f'hook --host {client} --codebase other"' in written
+    assert "a; b" not in written
+    plan_removal(repo.root, client).apply()
+    assert snapshot(repo) == before
+
+
+def test_codex_gains_the_variables_that_an_earlier_entry_lacks(repo, on_path):
+    earlier = '[mcp_servers.stilltrue]\nargs = ["serve"]\nenv_vars = ["MINE", "STILLTRUE_CACHE"]\n'
+    repo.write({".codex/config.toml": earlier})
+    plan_addition(repo.root, "codex").apply()
+    passed = entry(repo, "codex")["env_vars"]
+    assert {"MINE", "STILLTRUE_DATABASE", "XDG_DATA_HOME", "PGPASSWORD"} <= set(passed)
+    assert len(passed) == len(set(passed))
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_doctor_finds_a_hook_that_is_missing_or_cannot_start(repo, activated, client):
+    def faults():
+        checks = examine(repo.root, CodebaseMemory)
+        return [check.state for check in checks if check.subject == "hooks" and check.remedy]
+
+    plan_addition(repo.root, client).apply()
+    assert faults() == []
+    name = CLIENTS[client].hook_file.name
+    settings = parsed(repo, name)
+    event, _ = settings["hooks"].popitem()
+    (group,) = next(iter(settings["hooks"].values()))
+    group.get("hooks", [group])[0]["command"] = "/gone/stilltrue hook"
+    repo.write({name: json.dumps(settings)})
+    assert faults() == [
+        f"{name} has none for {event}",
+        f"{name} starts /gone/stilltrue, which is not there",
+    ]
 
 
 def test_a_teammate_gets_the_link_and_changes_no_shared_file(repo, on_path):

@@ -104,6 +104,8 @@ class Conversation:
         """The user has sent a prompt, which may mention files with `@`."""
         from stilltrue.agent_tools import prompts
 
+        if prompt.strip() == self._told.get("stop note"):  # Gemini CLI sends it as a prompt
+            return ""
         self._work.begin_turn(self._root)
         briefings = self._brief_each(prompts.mentions(prompt))
         news = self._unshown(prompts.matches(self._memory(self._root), prompt))
@@ -172,7 +174,10 @@ class Conversation:
             if self._work.was_held_up() or was_held_up:
                 return ""
             text = _joined([*self._left_outdated(), self._question()])
-            return text if text and self._work.claim_stop() else ""
+            if not text or not self._work.claim_stop():
+                return ""
+            self._told.put("stop note", text.strip())
+            return text
         finally:
             self._work.end_turn()
 

@@ -2,13 +2,20 @@
 
 import os
 from contextlib import suppress
-from typing import Annotated
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
 from stilltrue.cli.output import show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.errors import PathError
+
+if TYPE_CHECKING:
+    from stilltrue.codebase_memory import CodebaseMemory
+    from stilltrue.toolkit import Toolkit
 
 commands = Typer()
 
@@ -55,12 +62,23 @@ def serve(
     """Run the MCP server, by default on standard input and output."""
     from stilltrue.agent_tools import make_tools
     from stilltrue.agent_tools.graphs import graph_on_demand
+    from stilltrue.checkout.roots import project_root
     from stilltrue.integrations.mcp_server import make_server, serve_stdio
+    from stilltrue.languages import ROOT_MARKERS
 
     workspace = Workspace(root, database, codebase)
-    memory, graph = workspace.memory(), graph_on_demand(workspace.project())
-    toolkit = make_tools(memory, graph, enable_store=not read_only, enable_review=not read_only)
-    server = make_server(toolkit, memory)
+
+    @cache
+    def open_project(project: Path | None) -> "tuple[Toolkit, CodebaseMemory]":
+        memory, can_write = replace(workspace, root=project).memory(), not read_only
+        graph = graph_on_demand(project)
+        return make_tools(memory, graph, enable_store=can_write, enable_review=can_write), memory
+
+    def tools_in(folder: Path) -> "Toolkit":
+        return open_project(project_root(folder, ROOT_MARKERS) or first)[0]
+
+    first = workspace.project()
+    server = make_server(*open_project(first), tools_in=None if root or http else tools_in)
     if http:
         from stilltrue.integrations.loopback import LoopbackServer
 
@@ -77,9 +95,18 @@ def serve(
 
 
 @commands.command()
-def hook(root: Root = None, database: Database = None, codebase: Codebase = None) -> None:
-    """Answer a Claude Code hook event on standard input. `init` sets this up."""
-    from stilltrue.cli.hook import tools_follow
-    from stilltrue.integrations.claude_hooks import run_hook
+def hook(
+    host: Annotated[
+        Literal["claude", "cursor", "vscode", "codex", "gemini"] | None,
+        Option(
+            help="Whose event it is. Default: Claude Code's, or an editor's that runs its hooks."
+        ),
+    ] = None,
+    root: Root = None,
+    database: Database = None,
+    codebase: Codebase = None,
+) -> None:
+    """Answer a hook's event on standard input. `init` sets this up."""
+    from stilltrue.cli.hook import answer_event
 
-    run_hook(root, database, codebase, tools_follow=tools_follow)
+    answer_event(host, root, database, codebase)

@@ -1,27 +1,77 @@
 """`stilltrue hook`, parsed without the CLI framework."""
 
+import json
+import os
 import sys
 from pathlib import Path
+from typing import Any
 
-from stilltrue.integrations.claude_hooks import run_hook
+from stilltrue.integrations.codex_hooks import CodexEvent
+from stilltrue.integrations.cursor_hooks import CursorEvent
+from stilltrue.integrations.gemini_hooks import GeminiEvent
+from stilltrue.integrations.host_event import HostEvent
+from stilltrue.integrations.vscode_hooks import VSCodeEvent
+
+_EVENTS: dict[str, type[HostEvent]] = {
+    "codex": CodexEvent,
+    "cursor": CursorEvent,
+    "gemini": GeminiEvent,
+    "vscode": VSCodeEvent,
+}
 
 
 def run_hook_command(arguments: list[str]) -> None:
-    """Always exits 0: Claude Code takes the 2 of a usage error as an order to block the agent."""
+    """Always exits 0: hosts take the 2 of a usage error as an order to block the agent."""
     if not arguments:
-        run_hook(tools_follow=tools_follow)
+        answer_event()
         return
 
     import getopt
 
     try:
-        options, _ = getopt.gnu_getopt(arguments, "", ["root=", "database=", "codebase="])
+        options, _ = getopt.gnu_getopt(arguments, "", ["host=", "root=", "database=", "codebase="])
     except getopt.GetoptError as error:
         print(f"error: {error}", file=sys.stderr)
     else:
-        run_hook(
-            **{name.removeprefix("--"): value for name, value in options}, tools_follow=tools_follow
-        )
+        answer_event(**{name.removeprefix("--"): value for name, value in options})
+
+
+def answer_event(
+    host: str | None = None,
+    root: str | Path | None = None,
+    database: str | None = None,
+    codebase: str | None = None,
+) -> None:
+    """Answer the event on standard input, in the way that its host understands."""
+    if host not in (None, "claude", *_EVENTS):
+        print(f"error: --host takes one of claude, {', '.join(_EVENTS)}.", file=sys.stderr)
+        return
+    text = sys.stdin.buffer.read()
+    fields = _fields(text)
+    if fields and (event_type := _EVENTS.get(host or _sender(fields))):
+        if output := event_type(fields).respond(root, database, codebase):
+            print(json.dumps(output))
+    else:  # which also records an unreadable event for `doctor`
+        from stilltrue.integrations.claude_hooks import run_hook
+
+        run_hook(root, database, codebase, tools_follow=tools_follow, event_json=text)
+
+
+def _fields(text: bytes) -> dict[str, Any]:
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return fields if isinstance(fields, dict) else {}
+
+
+def _sender(fields: dict[str, Any]) -> str:
+    """Tell who runs a hook of Claude Code's settings, since Cursor and VS Code load those too."""
+    if "cursor_version" in fields:
+        return "cursor"
+    if "timestamp" in fields and "CLAUDE_CODE_ENTRYPOINT" not in os.environ:
+        return "vscode"
+    return "claude"
 
 
 def tools_follow(root: Path) -> bool:

@@ -53,21 +53,21 @@ def lint(
     if as_json:
         show_json(alarms)
     else:
-        for alarm in _with_unverified_merged(alarms):
+        for alarm in with_unverified_merged(alarms):
             if output_format == "github":
                 title = f"{alarm['status'].capitalize()} statement"
                 lines = alarm["line"], alarm["end_line"]
                 annotate(alarm["status"], title, alarm["reason"], top, alarm["file"], lines)
             else:
                 show(format_alarm(alarm))
-    tell(_summary(report.files, report.statement_count, alarms))
+    tell(summary(report.files, report.statement_count, alarms))
     if fail_on and any(
         a["status"] in WORST_FIRST[: WORST_FIRST.index(fail_on) + 1] for a in alarms
     ):
         raise Exit(1)
 
 
-def _with_unverified_merged(alarms: list[Alarm]) -> list[Alarm]:
+def with_unverified_merged(alarms: list[Alarm]) -> list[Alarm]:
     """Keep one of the statements that history is too short to judge: they share a remedy."""
     undated = [each for each in alarms if each["status"] == "unverified" and each["reference"]]
     others = [each for each in alarms if each["status"] != "unverified" or not each["reference"]]
@@ -78,7 +78,7 @@ def _with_unverified_merged(alarms: list[Alarm]) -> list[Alarm]:
     return [*others, first]
 
 
-def _summary(files: list[str], statement_count: int, alarms: list[Alarm]) -> str:
+def summary(files: list[str], statement_count: int, alarms: list[Alarm]) -> str:
     if not files:
         return "Found no instructions to check. Name any Markdown: `stilltrue lint README.md`."
     tally = Counter(alarm["status"] for alarm in alarms)

@@ -1,12 +1,17 @@
 """Commands that set a client up and check on it."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option, Typer
 
+from stilltrue.cli.lint import summary, with_unverified_merged
 from stilltrue.cli.output import show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
-from stilltrue.errors import InvalidInputError, ModelError
+from stilltrue.errors import InvalidInputError, ModelError, StilltrueError
+from stilltrue.notes.alarm import WORST_FIRST, format_alarm
+
+_ALARMS_SHOWN = 10
 
 commands = Typer()
 
@@ -14,7 +19,8 @@ commands = Typer()
 @commands.command()
 def init(
     client: Annotated[
-        Literal["claude", "cursor", "vscode", "codex"], Argument(help="The client to set up.")
+        Literal["claude", "cursor", "vscode", "codex", "gemini"],
+        Argument(help="The client to set up."),
     ] = "claude",
     dry_run: Annotated[bool, Option("--dry-run", help="Show the changes and make none.")] = False,
     remove: Annotated[bool, Option("--remove", help="Take stilltrue out again.")] = False,
@@ -22,7 +28,7 @@ def init(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """Set up a client for this project, and fetch the model."""
+    """Set up a client for this project, fetch the model, and check the instructions."""
     from stilltrue.clients import claude_settings
     from stilltrue.clients.known import CLIENTS
     from stilltrue.clients.launcher import LINK
@@ -50,7 +56,27 @@ def init(
         if claude_settings.FILE in changed:
             show(f"{claude_settings.FILE} is your own: keep it out of git.")
         _fetch_model()
-        show(f"Start {CLIENTS[client].title} in {project}. `stilltrue doctor` checks the set-up.")
+        steps = filter(
+            None, [f"Start {CLIENTS[client].title} in {project}", CLIENTS[client].first_step]
+        )
+        show(f"{', '.join(steps)}. `stilltrue doctor` checks the set-up.")
+        _show_lint(project)
+
+
+def _show_lint(project: Path) -> None:
+    from stilltrue.notes.linter import run_linter
+
+    try:
+        report = run_linter(project)
+    except StilltrueError as error:  # the set-up is done all the same
+        tell(f"warning: The instructions were not checked. {error}")
+        return
+    alarms = sorted(report.alarms, key=lambda alarm: WORST_FIRST.index(alarm["status"]))
+    show("")
+    for alarm in with_unverified_merged(alarms)[:_ALARMS_SHOWN]:
+        show(format_alarm(alarm))
+    rest = " `stilltrue lint` lists them all." if len(alarms) > _ALARMS_SHOWN else ""
+    show(summary(report.files, report.statement_count, alarms) + rest)
 
 
 def _fetch_model() -> None:

@@ -122,8 +122,9 @@ def _clients(root: Path) -> list[Check]:
             checks.extend(_client(root, name))
         except StilltrueError as error:
             checks.append(Check(client.title, f"{client.file} cannot be checked", str(error)))
-    # Not a fault: the library and the command line need no client.
-    return checks or [Check("clients", "none set up; `stilltrue init` adds one")]
+    if not checks:  # not a fault: the library and the command line need no client
+        return [Check("clients", "none set up; `stilltrue init` adds one")]
+    return [*checks, _last_hook(root)]
 
 
 def _client(root: Path, name: str) -> Iterator[Check]:
@@ -134,17 +135,21 @@ def _client(root: Path, name: str) -> Iterator[Check]:
         yield Check(client.title, f"{client.file} starts {command}")
     else:
         yield Check(client.title, f"{client.file} starts {command}, which is not there", again)
-    if name != "claude":
-        return
-    settings = ConfigFile(root, claude_settings.FILE)
+    settings = ConfigFile(root, client.hook_file.name)
     for variable in claude_settings.VARIABLES:
         if settings.get("env", variable) not in (None, os.environ.get(variable)):
             yield Check(client.title, f"{settings.name} sets {variable}, so it uses another memory")
-    if missing := claude_settings.missing_hooks(settings):
-        yield Check("hooks", f"{settings.name} has none for {', '.join(missing)}", again)
+    missing = client.hook_file.missing(settings)
+    if name != "claude" and len(missing) == len(client.hook_file.hooks):  # the tools work alone
+        yield Check("hooks", f"{settings.name} has none; `stilltrue init {name}` adds them")
+    elif missing:
+        events = ", ".join(" on ".join(filter(None, hook)) for hook in missing)
+        yield Check("hooks", f"{settings.name} has none for {events}", again)
+    for program in sorted(client.hook_file.programs(settings)):
+        if not launcher.can_start(root, program):
+            yield Check("hooks", f"{settings.name} starts {program}, which is not there", again)
     if settings.get("disableAllHooks"):
         yield Check("hooks", f"{settings.name} turns them off", "Remove disableAllHooks.")
-    yield _last_hook(root)
 
 
 def _mentions_us(file: Path) -> bool:
@@ -157,7 +162,7 @@ def _mentions_us(file: Path) -> bool:
 
 def _last_hook(root: Path) -> Check:
     if (run := last_hook_run(root)) is None:
-        return Check("last hook", "none yet; one runs when Claude Code starts here")
+        return Check("last hook", "none yet; one runs when an agent starts here")
     state = f"{run.event or 'an unreadable event'} at {datetime.fromtimestamp(run.time):%F %T}"
     if run.error:
         return Check("last hook", f"{state} failed", f"{run.error} The next run will try again.")

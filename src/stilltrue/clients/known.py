@@ -1,9 +1,20 @@
-"""Where each client keeps a project's MCP servers, and how it wants one described."""
+"""Where each client keeps a project's MCP servers and hooks, and how it wants them described."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-_SETTINGS = ["STILLTRUE_DATABASE", "STILLTRUE_CODEBASE", "STILLTRUE_EMBEDDER", "STILLTRUE_CACHE"]
+from stilltrue.clients import claude_settings
+from stilltrue.clients.hook_file import TIMEOUT_SECONDS, HookFile
+from stilltrue.integrations import codex_hooks, cursor_hooks, gemini_hooks, vscode_hooks
+
+# Codex hands a server only the variables that it is told to. These decide which database, cache
+# and model it uses, and how it reaches PostgreSQL.
+_SETTINGS = [
+    *("STILLTRUE_DATABASE", "STILLTRUE_CODEBASE", "STILLTRUE_EMBEDDER", "STILLTRUE_CACHE"),
+    *("XDG_DATA_HOME", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE"),
+    *("PGHOST", "PGPORT", "PGDATABASE", "PGUSER", "PGPASSWORD", "PGPASSFILE"),
+    *("PGSERVICE", "PGSERVICEFILE", "PGSSLMODE", "PGSSLROOTCERT", "PGSSLCERT", "PGSSLKEY"),
+]
 
 
 class Client(NamedTuple):
@@ -14,26 +25,70 @@ class Client(NamedTuple):
     """How the file refers to the project's top folder."""
     entry: Mapping[str, Any]
     """The server's description, apart from its command."""
+    hook_file: HookFile
+    first_step: str = ""
+    """What the user must do in the client before it runs us."""
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys([self.file, self.hook_file.name]))
 
 
 # An editor does not promise to start a server inside the project, so it is told the root.
 _IN_AN_EDITOR = {"type": "stdio", "args": ["serve", "--root", "${workspaceFolder}"]}
+_TIMEOUT = {"timeout": TIMEOUT_SECONDS}
 
 CLIENTS = {
-    # Without alwaysLoad, a slow start leaves the tools out of the first request.
     "claude": Client(
-        "Claude Code", ".mcp.json", "mcpServers", ".", {"args": ["serve"], "alwaysLoad": True}
+        title="Claude Code",
+        file=".mcp.json",
+        servers_key="mcpServers",
+        project_folder=".",
+        # Without alwaysLoad, a slow start leaves the tools out of the first request.
+        entry={"args": ["serve"], "alwaysLoad": True},
+        hook_file=claude_settings.HOOK_FILE,
     ),
     "cursor": Client(
-        "Cursor", ".cursor/mcp.json", "mcpServers", "${workspaceFolder}", _IN_AN_EDITOR
+        title="Cursor",
+        file=".cursor/mcp.json",
+        servers_key="mcpServers",
+        project_folder="${workspaceFolder}",
+        entry=_IN_AN_EDITOR,
+        hook_file=HookFile(
+            ".cursor/hooks.json", cursor_hooks.HOOKS, _TIMEOUT, is_flat=True, version=1
+        ),
+        first_step="and turn the server on in its MCP settings",
     ),
-    "vscode": Client("VS Code", ".vscode/mcp.json", "servers", "${workspaceFolder}", _IN_AN_EDITOR),
-    # Codex hands a server only the variables that it is told to.
+    "vscode": Client(
+        title="VS Code",
+        file=".vscode/mcp.json",
+        servers_key="servers",
+        project_folder="${workspaceFolder}",
+        entry=_IN_AN_EDITOR,
+        hook_file=HookFile(
+            ".github/hooks/stilltrue.json", vscode_hooks.HOOKS, _TIMEOUT, is_flat=True
+        ),
+    ),
     "codex": Client(
-        "Codex",
-        ".codex/config.toml",
-        "mcp_servers",
-        ".",
-        {"args": ["serve"], "env_vars": _SETTINGS},
+        title="Codex",
+        file=".codex/config.toml",
+        servers_key="mcp_servers",
+        project_folder=".",
+        entry={"args": ["serve"], "env_vars": _SETTINGS},
+        hook_file=HookFile(".codex/hooks.json", codex_hooks.HOOKS, _TIMEOUT),
+        first_step="trust the project, and then its hooks in `/hooks`",
+    ),
+    "gemini": Client(
+        title="Gemini CLI",
+        file=".gemini/settings.json",
+        servers_key="mcpServers",
+        project_folder=".",
+        entry={"args": ["serve"]},
+        hook_file=HookFile(
+            ".gemini/settings.json",
+            gemini_hooks.HOOKS,
+            {"name": "stilltrue", "timeout": TIMEOUT_SECONDS * 1000},
+        ),
+        first_step="and trust the folder",
     ),
 }

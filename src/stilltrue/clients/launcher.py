@@ -22,7 +22,7 @@ LINK = f"{_FOLDER}/{NAME}"
 
 def is_always_on_path() -> bool:
     """Whether the bare name starts this installation even where no environment is activated."""
-    found, program = shutil.which(NAME), _program()
+    found, program = shutil.which(NAME), installed_program()
     if not found or not filecmp.cmp(found, program):  # on Windows, installers copy it
         return False
     is_environment = sys.prefix != sys.base_prefix or Path(sys.prefix, "conda-meta").exists()
@@ -30,7 +30,7 @@ def is_always_on_path() -> bool:
 
 
 def add_link(root: Path) -> None:
-    program, folder = _program(), inside(root, _FOLDER)
+    program, folder = installed_program(), inside(root, _FOLDER)
     remove_link(root)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ".gitignore").write_text("*\n", "utf-8")
@@ -53,10 +53,12 @@ def can_start(root: Path, command: str) -> bool:
     """Whether a command, as `init` writes them, names a program on this machine."""
     if command.endswith(LINK):
         return shutil.which(NAME, path=root / _FOLDER) is not None
-    return shutil.which(command) is not None
+    if "$" in command:  # the user's own, which only the client can expand
+        return True
+    return shutil.which(root / command if "/" in command else command) is not None
 
 
-def _program() -> Path:
+def installed_program() -> Path:
     """The installed script. `python -m` would let the project's own files shadow our imports."""
     with suppress(PackageNotFoundError):
         for file in files(NAME) or ():

@@ -1,16 +1,21 @@
 """Adding stilltrue to a client's project configuration, and taking it out again."""
 
+import os
+from collections.abc import Mapping
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import unified_diff
 from pathlib import Path
 
 from stilltrue.clients import claude_settings, launcher, originals
 from stilltrue.clients.config_file import ConfigFile
+from stilltrue.clients.hook_command import NEVER_FAIL, HookCommand, quoted_program
 from stilltrue.clients.known import CLIENTS, Client
 from stilltrue.clients.launcher import LINK, NAME
 from stilltrue.errors import InvalidInputError, StilltrueError
+
+_PASSED = "env_vars"
 
 
 @dataclass
@@ -76,42 +81,76 @@ def plan_addition(
     use_link = _mentions_link(root, client.file) or not launcher.is_always_on_path()
     variables = {"STILLTRUE_CODEBASE": codebase} if codebase else {}
 
-    servers = ConfigFile(root, client.file)
-    entry = servers.table(client.servers_key, NAME)
-    if "url" in entry:
+    files = {each: ConfigFile(root, each) for each in client.files}
+    servers, hooks = files[client.file], files[client.hook_file.name]
+    _add_server(servers, client, use_link, variables)
+    if name == "claude":
+        if database:
+            variables["STILLTRUE_DATABASE"] = str(Path(database).expanduser().resolve())
+        client.hook_file.add(hooks, _personal_hook_command())
+        claude_settings.add(hooks, variables)
+    else:  # a hook does not see the server's variables
+        servers_codebase = servers.get(client.servers_key, NAME, "env", "STILLTRUE_CODEBASE")
+        client.hook_file.add(hooks, _shared_hook_command(root, name, use_link, servers_codebase))
+    return Plan(root, name, list(files.values()), use_link)
+
+
+def _add_server(
+    servers: ConfigFile, client: Client, use_link: bool, variables: Mapping[str, str]
+) -> None:
+    keys = client.servers_key, NAME
+    entry = servers.table(*keys)
+    if entry.keys() & {"url", "httpUrl"}:
         raise InvalidInputError(
             f"{client.file} already reaches {NAME} over HTTP. Remove that entry to have it started."
         )
     entry["command"] = f"{client.project_folder}/{LINK}" if use_link else NAME
-    arguments = servers.array(client.servers_key, NAME, "args")
+    arguments = servers.array(*keys, "args")
     if "serve" in arguments:  # the user's options to it stay; those to a runner such as uvx go
         del arguments[: arguments.index("serve")]
     else:
-        entry.update(deepcopy(client.entry))
+        entry.update({key: deepcopy(client.entry[key]) for key in client.entry if key != _PASSED})
+    for variable in client.entry.get(_PASSED, ()):
+        if variable not in servers.array(*keys, _PASSED):
+            servers.array(*keys, _PASSED).append(variable)
     if variables:
-        servers.table(client.servers_key, NAME, "env").update(variables)
-    plan = Plan(root, name, [servers], use_link)
+        servers.table(*keys, "env").update(variables)
 
-    if name == "claude":
-        if database:
-            variables["STILLTRUE_DATABASE"] = str(Path(database).expanduser().resolve())
-        plan.files.append(settings := ConfigFile(root, claude_settings.FILE))
-        claude_settings.add(settings, use_link=use_link, variables=variables)
-    return plan
+
+def _personal_hook_command() -> HookCommand:
+    """A file that is not shared can hold a whole path, which works from any folder or worktree."""
+    if launcher.is_always_on_path():
+        return HookCommand(NAME)
+    path = launcher.installed_program().as_posix()
+    return HookCommand(path, in_shell=quoted_program(path, is_windows=os.name == "nt"))
+
+
+def _shared_hook_command(root: Path, name: str, use_link: bool, codebase: object) -> HookCommand:
+    options = {"--host": name} | ({"--codebase": str(codebase)} if codebase else {})
+    command = HookCommand(f"./{LINK}" if use_link else NAME, options)
+    if name == "vscode":
+        # GitHub's other agents read this file too, where stilltrue may not be installed.
+        return replace(command, ending=NEVER_FAIL)
+    if name == "codex" and use_link:  # the others run their hooks in the top folder
+        way_up = "$(git rev-parse --show-cdup)" if (root / ".git").exists() else ""
+        return replace(command, in_shell=f"./{way_up}{LINK}", windows_key="commandWindows")
+    return command
 
 
 def plan_removal(root: Path, name: str) -> Plan:
-    names = [CLIENTS[name].file, *([claude_settings.FILE] if name == "claude" else [])]
-    files = [ConfigFile(root, each) for each in names]
+    files = [ConfigFile(root, each) for each in CLIENTS[name].files]
     for file in files:
         _take_out(file, name)
     return Plan(root, name, files, is_removal=True)
 
 
 def _take_out(file: ConfigFile, name: str) -> None:
-    if file.name == CLIENTS[name].file:
-        file.delete(CLIENTS[name].servers_key, NAME)
-    else:
+    client = CLIENTS[name]
+    if file.name == client.file:
+        file.delete(client.servers_key, NAME)
+    if file.name == client.hook_file.name:
+        client.hook_file.remove(file)
+    if file.name == claude_settings.FILE:
         claude_settings.remove(file)
 
 
@@ -122,7 +161,7 @@ def configured_command(root: Path, client: Client) -> str | None:
 
 
 def _every_file() -> list[str]:
-    return [claude_settings.FILE, *(client.file for client in CLIENTS.values())]
+    return [name for client in CLIENTS.values() for name in client.files]
 
 
 def _mentions_link(root: Path, name: str) -> bool:

@@ -14,7 +14,9 @@ from stilltrue.languages.support import support_of
 from stilltrue.languages.unsupported import unsupported_extension, unsupported_extensions
 
 _PROSE = (".md", ".rst", ".adoc", "LICENSE")
-_AGENT_SETTINGS = frozenset({".claude", ".codex", ".cursor", ".mcp.json", ".stilltrue", ".vscode"})
+_AGENT_SETTINGS = frozenset(
+    {".claude", ".codex", ".cursor", ".gemini", ".mcp.json", ".stilltrue", ".vscode"}
+)
 _TEST_DATA_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__", "testdata", "fixtures"})
 _MANIFESTS = [name for language in LANGUAGES for name in language.manifests]
 _CONFIGURATION_AS_CODE = [name for language in LANGUAGES for name in language.configuration_as_code]
@@ -169,4 +171,5 @@ def _is_read_by_a_runner(path: str) -> bool:
 def _is_inert(path: str) -> bool:
     """Whether it is for people or their agents to read, and so not for the code."""
     parts = set(path.split("/"))
-    return bool(path.endswith(_PROSE) or parts & _AGENT_SETTINGS) and not parts & _TEST_DATA_FOLDERS
+    is_settings = bool(parts & _AGENT_SETTINGS) or path.startswith(".github/hooks/")
+    return (path.endswith(_PROSE) or is_settings) and not parts & _TEST_DATA_FOLDERS

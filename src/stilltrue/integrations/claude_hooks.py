@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from stilltrue.agent_tools.checkouts import CHECKOUT_ARGUMENT, Checkouts
 from stilltrue.agent_tools.conversation import Conversation
@@ -17,6 +17,7 @@ from stilltrue.agent_tools.guidance import LAST_MESSAGE
 from stilltrue.agent_tools.hook_runs import last_hook_run, record_hook_run, starting_project
 from stilltrue.codebase_memory import CodebaseMemory
 from stilltrue.errors import collect_warnings
+from stilltrue.integrations.host_event import Hook, lines_read
 
 __all__ = ["BEFORE_OUR_TOOLS", "EDIT_TOOLS", "HOOKS", "Hook", "Hooks", "last_hook_run", "run_hook"]
 
@@ -34,14 +35,8 @@ _INSTRUCTIONS = (
     ".claude/CLAUDE.md",
     ".claude/rules/**/*.md",
 )
-_LINES_READ_BY_DEFAULT = 2000
 
 Event = Mapping[str, Any]
-
-
-class Hook(NamedTuple):
-    event: str
-    matcher: str = ""
 
 
 BEFORE_OUR_TOOLS = Hook("PreToolUse", "mcp__stilltrue__.*")
@@ -128,9 +123,8 @@ def _tell(conversation: Conversation, name: str, event: Event) -> str:
     if name in ("PostToolUse", "PostToolUseFailure") and tool in _SHELL_TOOLS:
         return conversation.after_shell(arguments["command"])
     if name == "PostToolUse" and tool == "Read":
-        first = int(arguments.get("offset") or 1)
-        count = int(arguments.get("limit") or _LINES_READ_BY_DEFAULT)
-        return conversation.after_read(file, range(first, first + count))
+        lines = lines_read(arguments.get("offset"), count=arguments.get("limit"))
+        return conversation.after_read(file, lines)
     if name == "PostToolUse" and tool in EDIT_TOOLS:
         return conversation.after_edit(file)
     if name == "PreToolUse" and tool in EDIT_TOOLS:
@@ -160,11 +154,12 @@ def run_hook(
     codebase: str | None = None,
     *,
     tools_follow: Callable[[Path], bool] = lambda _: True,
+    event_json: bytes | None = None,
 ) -> None:
-    """Answer the event on standard input. Whatever goes wrong, the agent carries on."""
+    """Answer an event, by default from standard input. Whatever goes wrong, the agent goes on."""
     name, place = "", Path(root or ".")
     try:
-        event = json.loads(sys.stdin.buffer.read())
+        event = json.loads(sys.stdin.buffer.read() if event_json is None else event_json)
         name = event["hook_event_name"]
         if _is_call_to_our_tool(event):
             # `create_sdk_mcp_server` refuses an argument that is not in the schema, and the

@@ -1,7 +1,9 @@
 """The tools as a Model Context Protocol server."""
 
 import asyncio
+from collections.abc import Callable
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mcp import MCPError, types
@@ -12,6 +14,7 @@ from stilltrue.agent_tools.guidance import when_to_use
 from stilltrue.agent_tools.settling import settling_request
 from stilltrue.agent_tools.tools import DESTRUCTIVE_TOOLS, WRITING_TOOLS
 from stilltrue.errors import InvalidInputError, StilltrueError, collect_warnings
+from stilltrue.integrations import codex_folder
 from stilltrue.toolkit import Tool, Toolkit
 
 if TYPE_CHECKING:
@@ -28,10 +31,23 @@ _SETTLE = types.Prompt(
 )
 
 
-def make_server(toolkit: Toolkit, memory: "CodebaseMemory | None" = None) -> Server[Any]:
+class _ServerToldOfFolders(Server[Any]):
+    def get_capabilities(self, *args: Any, **kwargs: Any) -> types.ServerCapabilities:
+        capabilities = super().get_capabilities(*args, **kwargs)
+        capabilities.experimental = {codex_folder.CAPABILITY: {}}
+        return capabilities
+
+
+def make_server(
+    toolkit: Toolkit,
+    memory: "CodebaseMemory | None" = None,
+    *,
+    tools_in: Callable[[Path], Toolkit] | None = None,
+) -> Server[Any]:
     """A server for the tools of `make_tools`.
 
     Given their memory, it also offers a prompt to settle stale findings, if the tools can do that.
+    Given `tools_in`, a call from Codex goes to the tools for the folder that its session is in.
     """
     can_settle = all(toolkit.get(name) for name in WRITING_TOOLS)
     declared = [_declare(tool) for tool in toolkit]
@@ -40,13 +56,16 @@ def make_server(toolkit: Toolkit, memory: "CodebaseMemory | None" = None) -> Ser
         return types.ListToolsResult(tools=declared)
 
     async def call_tool(_: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
-        result = await toolkit.execute(call.name, call.arguments)
+        chosen = toolkit
+        if tools_in and (folder := codex_folder.session_folder(call.meta)):
+            chosen = await asyncio.to_thread(tools_in, folder)
+        result = await chosen.execute(call.name, call.arguments)
         if toolkit.get(call.name) is None:
             raise MCPError(types.INVALID_PARAMS, result.output)
         content = types.TextContent(text=result.output)
         return types.CallToolResult(content=[content], is_error=result.is_error)
 
-    return Server(
+    return (_ServerToldOfFolders if tools_in else Server)(
         SERVER_NAME,
         version=version("stilltrue"),
         instructions=when_to_use(can_store=toolkit.get("store_finding") is not None),
