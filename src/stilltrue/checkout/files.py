@@ -11,6 +11,7 @@ from pathlib import Path
 from stilltrue.checkout.cache import Cache
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.hidden import HiddenFiles
+from stilltrue.checkout.letter_case import Speller
 from stilltrue.checkout.listing import list_files
 from stilltrue.checkout.open_databases import is_open_database
 from stilltrue.checkout.tree import MAX_FILE_BYTES, TOO_LARGE, Stamp, Tree
@@ -28,6 +29,7 @@ class Checkout(Tree):
         self._hidden = HiddenFiles(self.root)
         self._prefix = os.path.join(self.root, "")
         self._scanned = scanned
+        self._speller = Speller(self.root, self.files)
 
     @classmethod
     def find(cls, root: str | PathLike[str] | None = None) -> "Checkout":
@@ -40,6 +42,9 @@ class Checkout(Tree):
 
     def files(self) -> list[str]:
         return list_files(self.root) if self._scanned else []
+
+    def relative(self, path: str | PathLike[str]) -> str:
+        return self._speller.spell(super().relative(path))
 
     def exists(self, path: str) -> bool:
         return (inside := self._inside(path)) is not None and os.path.exists(inside)
@@ -97,6 +102,9 @@ class Checkout(Tree):
             return None
 
     def _inside(self, path: str) -> str | None:
+        # As on any other disk, a file that was renamed to another case is gone from its old name.
+        if self._speller.ignores_case and self._is_misspelled(path):
+            return None
         try:
             if self._is_direct(path):  # resolving would check every folder above the root again
                 return self._prefix + path
@@ -104,6 +112,9 @@ class Checkout(Tree):
         except (OSError, ValueError):
             return None
         return real if (real + os.sep).startswith(self._prefix) else None
+
+    def _is_misspelled(self, path: str) -> bool:
+        return not os.path.isabs(path) and self.relative(path) != super().relative(path)
 
     def _is_direct(self, path: str) -> bool:
         """Return whether a path leads straight down from the root, through no link."""

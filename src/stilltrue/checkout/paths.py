@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from os import PathLike, fspath
+from pathlib import Path
 
 from stilltrue.errors import PathError
 
@@ -13,6 +14,15 @@ _CANDIDATES_SHOWN = 8
 def normalise(path: str | PathLike[str]) -> str:
     """Spell `./pkg\\a.py` as `pkg/a.py`, without looking at the disk."""
     return posixpath.normpath(fspath(path).replace("\\", "/"))
+
+
+def expand_home(path: str | PathLike[str]) -> Path:
+    """Replace a leading `~` or `~user` with that home folder."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        user = Path(path).parts[0]
+        raise PathError(f"No home folder is known for {user}. Give {path} in full.") from None
 
 
 def match_path(path: str, known: Collection[str]) -> str | None:

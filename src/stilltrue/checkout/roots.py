@@ -13,7 +13,7 @@ def project_root(folder: Path, markers: Collection[str]) -> Path | None:
     """Return the git work tree around `folder`, or else the nearest folder with a marker file."""
     if top := work_tree(folder):
         return top
-    home = Path.home()
+    home = Path(os.path.expanduser("~"))  # `Path.home` raises for a user who has none
     for candidate in (folder, *folder.parents):
         if candidate != home and any((candidate / name).is_file() for name in markers):
             return candidate
@@ -44,10 +44,18 @@ class Worktrees:
         if self._repository is None:
             return self._root if place.is_relative_to(self._root) else None
         for folder in (place, *place.parents):
-            if _repository_of(folder) == self._repository:
+            if _is_same_folder(_repository_of(folder), self._repository):
                 root = folder / self._subfolder
                 return root if root.is_dir() else None
         return None
+
+
+def _is_same_folder(one: Path | None, other: Path) -> bool:
+    """Compare on the disk, which may ignore the case of their names."""
+    try:
+        return one is not None and one.samefile(other)
+    except OSError:
+        return False
 
 
 def _repository_of(top: Path) -> Path | None:

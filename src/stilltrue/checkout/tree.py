@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from stilltrue.checkout.cache import Cache
-from stilltrue.checkout.paths import match_path, normalise
+from stilltrue.checkout.paths import expand_home, match_path, normalise
 from stilltrue.errors import PathError
 
 MAX_FILE_BYTES = 4_000_000
@@ -21,8 +21,8 @@ class Tree(ABC):
     """The files under `root`. Nothing outside it is read, by `..` or through a link."""
 
     def __init__(self, root: str | PathLike[str]) -> None:
-        self.root = Path(root).expanduser().resolve()
-        if not self.root.is_dir():
+        self.root = expand_home(root).resolve()
+        if not os.path.isdir(self.root):
             raise PathError(f"{root} is not a folder. Give the repository's top folder.")
 
     @abstractmethod

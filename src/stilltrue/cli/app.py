@@ -1,9 +1,8 @@
 """The list of commands, and the one place where a failure becomes an exit code."""
 
-import io
 import sys
 import warnings
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
@@ -20,7 +19,7 @@ from stilltrue.cli import (
     ui,
     upkeep,
 )
-from stilltrue.cli.output import show, tell
+from stilltrue.cli.output import show, standard_output, tell
 from stilltrue.errors import StilltrueError, StilltrueWarning
 
 app = Typer(
@@ -53,13 +52,29 @@ def _options(
 
 
 def run() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Windows pipes default to a legacy code page, and to a `\r` that xargs takes for a name's.
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    # A list that xargs took from a Windows program has a carriage return after each path or id.
+    sys.argv[1:] = [argument.removesuffix("\r") for argument in sys.argv[1:]]
     warnings.simplefilter("default", StilltrueWarning)
     warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
     try:
-        app(prog_name="stilltrue")
+        with standard_output():
+            app(prog_name="stilltrue")
     except StilltrueError as error:
-        tell(f"error: {error}")
-        sys.exit(2)
+        _fail(str(error))
+    except BrokenPipeError:  # the reader has seen enough, as `head` does
+        sys.exit(1)
+    except OSError as error:
+        _fail(_explained(error))
+
+
+def _explained(error: OSError) -> str:
+    if error.filename:
+        return f"{error.filename}: {error.strerror}."
+    if isinstance(error, FileNotFoundError):  # only asking for the current folder names no file
+        return "The current folder no longer exists. Change to another."
+    return f"Reading or writing failed: {error.strerror or error}. The output may be incomplete."
+
+
+def _fail(message: str) -> NoReturn:
+    tell(f"error: {message}")
+    sys.exit(2)

@@ -1,5 +1,6 @@
 """Commands that read the import graph."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -94,7 +95,7 @@ def open_view(workspace: Workspace) -> "GraphView":
 
 def _project(workspace: Workspace) -> Checkout:
     top = workspace.checkout().root
-    if workspace.root is None and top in (Path.home().resolve(), top.parent):
+    if workspace.root is None and top in (Path(os.path.expanduser("~")).resolve(), top.parent):
         raise InvalidInputError(f"{top} is not a project. Run this inside one, or give --root.")
     return Checkout(top)
 

@@ -1,10 +1,12 @@
 """Results go to stdout and everything else to stderr, as plain text."""
 
+import io
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 from stilltrue.checkout.text import printable
 
@@ -18,7 +20,35 @@ def show_json(value: Any) -> None:
 
 
 def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    try:
+        print(printable(message), file=sys.stderr)
+    except OSError:  # there is nowhere left to say so, and the result may still be delivered
+        _discard(sys.stderr)
+
+
+@contextmanager
+def standard_output() -> Iterator[None]:
+    """Prepare stdout for results, and flush it while a failure to write can still be reported."""
+    # Python gives None for a stream that was closed before it started.
+    sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO(), "utf-8")
+    sys.stderr = sys.stderr or io.TextIOWrapper(io.BytesIO(), "utf-8")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows pipes default to a legacy code page, and to a `\r` that xargs takes for a name's.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    try:
+        yield
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard(sys.stdout)
+            raise
+
+
+def _discard(stream: TextIO) -> None:
+    """Drop what a stream could not write, or Python would try again at exit and fail aloud."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def counted(count: int, noun: str) -> str:

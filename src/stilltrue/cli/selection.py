@@ -61,8 +61,7 @@ def print_tests(
     changed = changed_files(top, since) if since is not None or not paths else []
     view = open_view(workspace)
     for path in paths or ():
-        # A list that was piped from a Windows program ends each name with a carriage return.
-        changed += files_at(view, locate(workspace, view, path.removesuffix("\r")))
+        changed += files_at(view, locate(workspace, view, path))
     selected = select_tests(view, changed, language.value if language else None)
     _report_doubts(view, selected, is_whole=first is None)
     cases = _first_cases(view, top, selected, since, first) if first else None

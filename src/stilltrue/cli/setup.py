@@ -80,8 +80,12 @@ def _show_lint(project: Path) -> None:
 
 
 def _fetch_model() -> None:
+    from stilltrue.search import runtime
     from stilltrue.search.embedding import OnnxEmbedder
 
+    if not runtime.is_installed():
+        tell("warning: onnxruntime is not installed, so search is by keyword only.")
+        return
     try:
         if not (embedder := OnnxEmbedder()).is_downloaded():
             embedder.load()

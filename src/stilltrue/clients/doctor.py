@@ -76,6 +76,8 @@ def _quoted(argument: str) -> str:
 def _memory(open_memory: "Callable[[], CodebaseMemory]") -> list[Check]:
     try:
         with open_memory() as memory:
+            if damage := memory.find_damage():
+                return [Check("database", f"{memory.database} is damaged", each) for each in damage]
             findings = memory.list_all(evidence=False)
             hints = [] if findings else list(_similar_codebases(memory))
             unshared = memory.unshared()
@@ -102,8 +104,11 @@ def _similar_codebases(memory: "CodebaseMemory") -> Iterator[Check]:
 
 
 def _model() -> Check:
+    from stilltrue.search import runtime
     from stilltrue.search.embedding import OnnxEmbedder
 
+    if not runtime.is_installed():  # a limit of the platform, not a fault
+        return Check("model", "onnxruntime is not installed, so search is by keyword only")
     embedder = OnnxEmbedder(download=False)
     if not embedder.is_downloaded():
         remedy = "Run `stilltrue init` or `stilltrue reindex` with a network connection."

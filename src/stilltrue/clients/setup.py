@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from difflib import unified_diff
 from pathlib import Path
 
+from stilltrue.checkout.paths import expand_home
 from stilltrue.clients import claude_settings, launcher, originals
 from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.hook_command import NEVER_FAIL, HookCommand, quoted_program
@@ -86,7 +87,7 @@ def plan_addition(
     _add_server(servers, client, use_link, variables)
     if name == "claude":
         if database:
-            variables["STILLTRUE_DATABASE"] = str(Path(database).expanduser().resolve())
+            variables["STILLTRUE_DATABASE"] = str(expand_home(database).resolve())
         client.hook_file.add(hooks, _personal_hook_command())
         claude_settings.add(hooks, variables)
     else:  # a hook does not see the server's variables

@@ -14,6 +14,7 @@ from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.redaction import redact
 from stilltrue.codebase_memory.writing import GIVEN_KEYS
 from stilltrue.errors import InvalidInputError
+from stilltrue.freshness.anchor import is_damaged
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.portable import as_format_1
 
@@ -71,7 +72,8 @@ def fields_of(record: Record) -> dict[str, Any]:
     if record._replace(revised_at="").last_revised == record.revised_at:
         del fields["revised_at"]  # the first release drops it, so the line would change each turn
     added = {key: fields.pop(key) for key in _FORMAT_2_KEYS if key in fields}
-    sets: list[Mapping[str, Any]] = [as_format_1(each) for each in record.anchors]
+    whole = (each for each in record.anchors if not is_damaged(each))  # or no import would take it
+    sets: list[Mapping[str, Any]] = [as_format_1(each) for each in whole]
     if added and sets:
         sets[0] = {**sets[0], "finding": added}
     return fields if record.is_forgotten else {**fields, "anchors": sets}

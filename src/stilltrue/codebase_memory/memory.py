@@ -372,6 +372,12 @@ class CodebaseMemory:
             self._store.rebuild()
         return self._searcher().embed_missing(self._reader().view, progress)
 
+    def find_damage(self) -> list[str]:
+        """Check the whole database, and describe each kind of damage in it with its remedy."""
+        from stilltrue.codebase_memory.stores.damage import find_damage
+
+        return find_damage(self._store)
+
     def codebases(self) -> list[codebases.Codebase]:
         """List this codebase, and then the others in the database."""
         return codebases.listed(self._store, self.root)

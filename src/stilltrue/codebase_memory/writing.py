@@ -12,7 +12,7 @@ from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.redaction import MARK, redact_json
 from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
-from stilltrue.freshness.anchor import AnchorSet, anchors_of, merged, now
+from stilltrue.freshness.anchor import AnchorSet, anchors_of, is_damaged, merged, now
 from stilltrue.freshness.anchoring import anchor, anchor_again, anchor_correction, gone_definitions
 
 GIVEN_KEYS = ("content", "file_path", "finding_type", "metadata", "symbols", "replaces")
@@ -177,8 +177,9 @@ def _with_anchors(earlier: list[AnchorSet], new: AnchorSet) -> list[AnchorSet]:
 
 
 def _checkable(sets: list[AnchorSet]) -> list[AnchorSet]:
-    """Without the sets that held nothing to check, which a newer one makes pointless."""
-    return [each for each in sets if any(a.get("kind") != "unreadable" for a in each["anchors"])]
+    """Without the sets that are damaged or held nothing to check, which a newer one replaces."""
+    whole = (each for each in sets if not is_damaged(each))
+    return [each for each in whole if any(a.get("kind") != "unreadable" for a in each["anchors"])]
 
 
 def _require_open(reader: Reader, id: str, verb: str) -> Record:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from hashlib import blake2b
 from itertools import chain
-from json import dumps
+from json import dumps, loads
 from typing import Any, Literal, NamedTuple, TypedDict, cast, get_args
 
 from stilltrue.freshness.packing import unpacked
@@ -122,6 +122,27 @@ def anchor_set(anchors: Iterable[Anchor]) -> AnchorSet:
     return {"version": SET_VERSION, "at": now(), "anchors": [each.to_json() for each in anchors]}
 
 
+def is_set(given: object) -> bool:
+    return (
+        isinstance(given, dict)
+        and isinstance(given.get("version"), int)
+        and isinstance(given.get("at"), str)
+        and _is_list(given.get("anchors"), dict)
+    )
+
+
+def parse_sets(text: str, at: str) -> list[AnchorSet]:
+    """Parse stored sets. What is no set is kept as one damaged anchor, dated `at`."""
+    try:
+        sets = loads(text)
+    except (ValueError, RecursionError):
+        sets = None
+    return [
+        each if is_set(each) else {"version": SET_VERSION, "at": at, "anchors": [{"damaged": each}]}
+        for each in (sets if isinstance(sets, list) else [text])
+    ]
+
+
 class Unusable(NamedTuple):
     """A stored anchor that this release cannot judge."""
 
@@ -142,6 +163,10 @@ def read_anchors(stored: AnchorSet) -> list[Anchor | Unusable]:
 def anchors_of(stored: AnchorSet) -> list[Anchor]:
     """The anchors of a set that this release can judge."""
     return [each for each in read_anchors(stored) if isinstance(each, Anchor)]
+
+
+def is_damaged(stored: AnchorSet) -> bool:
+    return any(isinstance(each, Unusable) and each.is_damaged for each in read_anchors(stored))
 
 
 def in_full(stored: AnchorSet) -> AnchorSet:

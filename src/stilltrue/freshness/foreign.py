@@ -8,10 +8,10 @@ from stilltrue.errors import InvalidInputError
 from stilltrue.freshness.anchor import (
     SET_VERSION,
     AnchorSet,
-    Unusable,
     in_full,
+    is_damaged,
+    is_set,
     merged,
-    read_anchors,
 )
 
 
@@ -22,11 +22,11 @@ def checked_sets(given: Any, redact: Callable[[str], str]) -> list[AnchorSet]:
         copy = json.loads(json.dumps(given, ensure_ascii=False, allow_nan=False).encode())
     except (ValueError, TypeError, RecursionError) as error:
         raise _refusal() from error
-    if not isinstance(copy, list) or not all(map(_is_set, copy)):
+    if not isinstance(copy, list) or not all(map(is_set, copy)):
         raise _refusal()
     sets = [in_full(each) if each["version"] == SET_VERSION else each for each in copy]
     for stored in sets:
-        if any(isinstance(each, Unusable) and each.is_damaged for each in read_anchors(stored)):
+        if is_damaged(stored):
             raise _refusal()
         for fields in stored["anchors"]:
             if "\0" in f"{fields.get('path')}{fields.get('symbol')}":
@@ -34,16 +34,6 @@ def checked_sets(given: Any, redact: Callable[[str], str]) -> list[AnchorSet]:
             if isinstance(fields.get("source"), str):
                 fields["source"] = redact(fields["source"])
     return merged(sets)
-
-
-def _is_set(given: object) -> bool:
-    return (
-        isinstance(given, dict)
-        and isinstance(given.get("version"), int)
-        and isinstance(given.get("at"), str)
-        and isinstance(given.get("anchors"), list)
-        and all(isinstance(each, dict) for each in given["anchors"])
-    )
 
 
 def _refusal() -> InvalidInputError:

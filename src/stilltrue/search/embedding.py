@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from hashlib import shake_128
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -66,7 +65,7 @@ class OnnxEmbedder:
         if not self._files:
             self.load()
         assert self._files
-        label = Path(self.source).expanduser().name if self._is_folder() else self.source
+        label = model_files.as_folder(self.source).name if self._is_folder() else self.source
         return f"{label}@{self._files.digest()}"
 
     def revisions(self) -> "list[OnnxEmbedder]":
@@ -75,7 +74,7 @@ class OnnxEmbedder:
         return [OnnxEmbedder(self.source, self._download, files) for files in cached]
 
     def _is_folder(self) -> bool:
-        return model_files.in_folder(Path(self.source).expanduser()) is not None
+        return model_files.in_folder(model_files.as_folder(self.source)) is not None
 
     def is_downloaded(self) -> bool:
         return model_files.on_disk(self.source) is not None
@@ -88,6 +87,7 @@ class OnnxEmbedder:
             if self._failure and time.monotonic() < self._failure[0]:
                 raise ModelError(self._failure[1])  # or every call would wait for the network
             try:
+                runtime.require()  # before a download that would be of no use
                 files = self._files or model_files.on_disk(self.source) or self._fetch()
                 self._model, self._files = _Model(files), files
             except Exception as error:  # the hub's client and the runtime share no base class

@@ -23,6 +23,11 @@ class ModelFiles(NamedTuple):
         return digest[:12]
 
 
+def as_folder(name: str) -> Path:
+    """Read a model's name as a path. `Path.expanduser` would raise for an unknown `~user`."""
+    return Path(os.path.expanduser(name))
+
+
 def in_folder(folder: Path) -> ModelFiles | None:
     weights = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
     tokenizer = folder / _TOKENIZER
@@ -31,7 +36,7 @@ def in_folder(folder: Path) -> ModelFiles | None:
 
 def on_disk(name: str) -> ModelFiles | None:
     """Find the model in the folder `name`, or its current revision in the Hugging Face cache."""
-    return in_folder(Path(name).expanduser()) or next(iter(cached_revisions(name)), None)
+    return in_folder(as_folder(name)) or next(iter(cached_revisions(name)), None)
 
 
 def cached_revisions(name: str) -> list[ModelFiles]:

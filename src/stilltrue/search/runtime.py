@@ -1,4 +1,4 @@
-"""Runs an ONNX model: on onnxruntime, or on numpy where Python is too new to have a build of it."""
+"""Runs an ONNX model: on onnxruntime, or on numpy where there is no build of that."""
 
 import os
 from importlib.util import find_spec
@@ -16,6 +16,17 @@ class Session(NamedTuple):
 
     def first_output(self, given: dict[str, Any]) -> Any:
         return self.engine.run(None, {name: given[name] for name in self.inputs})[0]
+
+
+def is_installed() -> bool:
+    """Tell whether a model can run here. On Alpine, neither runtime has a wheel."""
+    return any(map(find_spec, ("onnxruntime", "onnx")))
+
+
+def require() -> None:
+    """Raise unless a model can run here."""
+    if not is_installed():
+        raise ModuleNotFoundError("neither onnxruntime nor onnx is installed to run it")
 
 
 def open_session(weights: Path) -> Session:

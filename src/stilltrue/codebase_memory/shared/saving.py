@@ -14,7 +14,7 @@ from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
 from stilltrue.codebase_memory.shared.contents import corrections_in
 from stilltrue.errors import warn
-from stilltrue.freshness.anchor import AnchorSet
+from stilltrue.freshness.anchor import AnchorSet, is_damaged
 from stilltrue.freshness.portable import compact, set_key
 
 _ATTRIBUTES = f"{FOLDER}/.gitattributes"
@@ -81,7 +81,7 @@ def _lacking(reader: Reader, present: Mapping[str, Record]) -> list[Lack]:
         if record.is_forgotten and record.id not in worth_a_tombstone:
             continue
         known = {set_key(each) for each in there.anchors} if there else set()
-        sets = [each for each in record.anchors if set_key(each) not in known]
+        sets = [s for s in record.anchors if set_key(s) not in known and not is_damaged(s)]
         needs_version = not there or _version(there) != _version(record)
         needs_version |= bool(record.corrections - told)
         holds_forgotten_text = record.is_forgotten and reader.view.shared.files.get(record.id)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from stilltrue.codebase_memory.record import Correction, Record, newest_first
 from stilltrue.errors import StorageError
+from stilltrue.freshness.anchor import parse_sets
 from stilltrue.freshness.lookup_keys import keys_of_finding
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ SHARED_PREFIX = "~"
 
 _COLUMNS = ", ".join(Record._fields)
 _JSON_COLUMNS = ("metadata", "anchors", "replaced_statuses")
+_COLUMN_TYPES = [
+    (name, str | None if name in ("replaces", "replaced_by") else str) for name in Record._fields
+]
 _VALUES_PER_QUERY = 500
 
 
@@ -94,6 +98,10 @@ class Store(ABC):
     def search(self, query: "Query", limit: int, among: Collection[str] | None) -> "list[Match]":
         """The best active findings, as `search.ranking.rank` orders them."""
 
+    def structural_damage(self) -> list[str]:
+        """Describe faults in the database's own pages and indexes. A server checks its own."""
+        return []
+
     def get(self, ids: Collection[str]) -> dict[str, Record]:
         """Those that exist, tombstones too."""
         rows = self._execute_in(f"SELECT {_COLUMNS} FROM findings WHERE codebase = ? AND id", ids)
@@ -103,7 +111,7 @@ class Store(ABC):
         return self._select("substr(id, 1, ?) = ?", len(prefix), prefix)
 
     def with_content(self, content: str) -> list[Record]:
-        return self._select("content_hash = ?", _hash(content))
+        return self._select("content_hash = ?", content_hash(content))
 
     def corrections(self, ids: Collection[str]) -> set[Correction]:
         """Find the corrections that have any of these findings on either side."""
@@ -240,19 +248,17 @@ class Store(ABC):
         return rows
 
     def _record(self, row: Row) -> Record:
-        fields = dict(zip(Record._fields, row, strict=True))
         try:
-            fields.update((name, json.loads(fields[name])) for name in _JSON_COLUMNS)
-        except (TypeError, ValueError) as error:
+            return _parsed(row)
+        except (TypeError, ValueError, RecursionError) as error:
             raise StorageError(
                 f"{self.location} is damaged at finding {row[0]}. Restore a backup or an export."
             ) from error
-        return Record(**fields)
 
 
 def shared_key(record: Record) -> str:
     """Name a shared text in the index. Branches may give one id different texts."""
-    return f"{SHARED_PREFIX}{record.id}.{_hash(record.searched_text)}"
+    return f"{SHARED_PREFIX}{record.id}.{content_hash(record.searched_text)}"
 
 
 def id_of(key: str) -> str:
@@ -260,13 +266,26 @@ def id_of(key: str) -> str:
     return key.removeprefix(SHARED_PREFIX).partition(".")[0]
 
 
+def _parsed(row: Row) -> Record:
+    """Make a record of a row. In a damaged SQLite file, any column may hold any type."""
+    fields = dict(zip(Record._fields, row, strict=True))
+    if not all(isinstance(fields[name], kind) for name, kind in _COLUMN_TYPES):
+        raise TypeError("a column does not hold text")
+    fields["anchors"] = parse_sets(fields["anchors"], at=fields["created_at"])
+    for name in ("metadata", "replaced_statuses"):
+        fields[name] = json.loads(fields[name])
+        if not isinstance(fields[name], dict):
+            raise TypeError(f"{name} is not an object")
+    return Record(**fields)
+
+
 def _row(record: Record) -> Row:
     values = (
         json.dumps(value, separators=(",", ":")) if name in _JSON_COLUMNS else value
         for name, value in record._asdict().items()
     )
-    return "forgotten" if record.is_forgotten else "active", _hash(record.content), *values
+    return "forgotten" if record.is_forgotten else "active", content_hash(record.content), *values
 
 
-def _hash(content: str) -> str:
+def content_hash(content: str) -> str:
     return sha256(content.encode()).hexdigest()[:16]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from stilltrue.checkout.identity import Identity
 from stilltrue.checkout.open_databases import FileId, file_id, kept_from_readers
+from stilltrue.checkout.paths import expand_home
 from stilltrue.codebase_memory.stores import codebases
 from stilltrue.codebase_memory.stores.base import CLOSED, SECONDS_TO_WAIT, Row, Store
 from stilltrue.codebase_memory.stores.migration import (
@@ -61,7 +62,7 @@ _PROBLEMS = {
 
 class SqliteStore(Store):
     def __init__(self, path: str, identity: Identity) -> None:
-        self.location = path if path == _IN_MEMORY else str(Path(path).expanduser().absolute())
+        self.location = path if path == _IN_MEMORY else str(expand_home(path).absolute())
         self._identity = identity
         self._lock = threading.RLock()
         self._depth = 0
@@ -175,7 +176,7 @@ class SqliteStore(Store):
                 if self._depth == 1 and (self._must_reopen or self._has_moved()):
                     self._reopen()
                 yield
-            except sqlite3.Error as error:
+            except (sqlite3.Error, UnicodeDecodeError) as error:
                 problem = _PROBLEMS.get(_code(error), f"could not be used: {error}.")
                 raise StorageError(f"{self.location} {problem} Nothing was deleted.") from error
             finally:
@@ -199,6 +200,13 @@ class SqliteStore(Store):
     def execute(self, sql: str, *values: object) -> list[Row]:
         with self._using():
             return self._connection.execute(sql, values).fetchall()
+
+    def structural_damage(self) -> list[str]:
+        # Not `quick_check`, which misses an index that has lost a row, and so hides a finding.
+        lines = (
+            line for (text,) in self.execute("PRAGMA integrity_check") for line in text.split("\n")
+        )
+        return [line for line in lines if line != "ok" and not line.startswith("***")]
 
     def _execute_many(self, sql: str, rows: Iterable[Row]) -> None:
         with self._using():
@@ -308,5 +316,7 @@ def _remove_orphaned_memory(path: Path) -> None:
         memory.unlink(missing_ok=True)
 
 
-def _code(error: sqlite3.Error) -> int:
+def _code(error: Exception) -> int:
+    if isinstance(error, UnicodeDecodeError):  # SQLite's complaint quoted the damaged bytes
+        return sqlite3.SQLITE_CORRUPT
     return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -16,16 +16,15 @@ from psycopg_pool import ConnectionPool, PoolClosed, PoolTimeout
 
 from stilltrue.codebase_memory.stores.base import CLOSED, SECONDS_TO_WAIT, Row
 from stilltrue.codebase_memory.stores.postgres import url
+from stilltrue.codebase_memory.stores.postgres.connection import Connection, SilentServerError
 from stilltrue.errors import StorageError
 
 SCHEMA = "stilltrue"
 
-Connection = psycopg.Connection[Row]
-
 _MOST_CONNECTIONS = 8
 _SECONDS_TO_CONNECT, _SECONDS_TO_RECONNECT = 5, 10
 
-# A URL may override these. They bound the wait for a server that has gone silent.
+# A URL may override these. They bound the wait for a machine that has dropped off the network.
 _DEFAULTS = {
     "fallback_application_name": "stilltrue",
     "connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", _SECONDS_TO_CONNECT),
@@ -51,12 +50,13 @@ _PROBLEMS: dict[type[psycopg.Error], str] = {
     errors.InsufficientPrivilege: "refused: {}. Grant this user the rights in docs/postgresql.md.",
     errors.UndefinedTable: "is damaged: {}. Restore a backup or an export.",
     errors.DataCorrupted: "is damaged: {}. Restore a backup or an export.",
+    SilentServerError: "is not responding: {}. Check that the server is running, and try again.",
     PoolTimeout: "gave no connection in time. Check that the server is running, and try again.",
 }
 _UNREACHED = "could not be reached: {}. Check the URL, and that the server is running."
 
-# Or the pool would write to stderr each time that it replaces a lost connection.
-logging.getLogger("psycopg.pool").addHandler(logging.NullHandler())
+# Or psycopg and its pool would write to stderr each time that a connection is lost.
+logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
 
 class _Current(threading.local):
@@ -80,6 +80,7 @@ class Server:
         }
         self._current = _Current()
         self._pool: ConnectionPool[Connection] = ConnectionPool(
+            connection_class=Connection,
             kwargs=self._parameters,
             open=False,
             min_size=0,
@@ -139,7 +140,7 @@ class Server:
             self._pool.putconn(connection)
             if not (retry and isinstance(error, psycopg.Error) and connection.closed):
                 raise
-            self._pool.check()  # after a restart, the idle ones are dead too
+            self._pool.drain()  # after a restart, the idle ones are dead too
             return self._begun(begin, retry=False)
         return connection
 
@@ -151,8 +152,9 @@ class Server:
     def _using(self, connection: Connection) -> Iterator[None]:
         self._current.connection = connection
         try:
-            yield
-            connection.commit()
+            with connection.working():
+                yield
+                connection.commit()
         finally:
             self._current.connection = None
             if not connection.closed:

@@ -15,6 +15,8 @@ from stilltrue.codebase_memory.stores.postgres.server import Server
 if TYPE_CHECKING:
     from stilltrue.search.ranking import Match, Query
 
+_TEXTS_PER_STATEMENT = 5_000
+
 
 class PostgresStore(Store):
     def __init__(self, url: str, identity: Identity) -> None:
@@ -59,14 +61,14 @@ class PostgresStore(Store):
         self._waiting_texts.update(texts)
 
     def _index_waiting_texts(self) -> None:
-        if self._waiting_texts:
-            self._server_index().add(self._waiting_texts)
-            self._waiting_texts = {}
+        for ids in _batches(self._waiting_texts):
+            self._server_index().add({id: self._waiting_texts[id] for id in ids})
+        self._waiting_texts = {}
 
     def _unindex(self, ids: Collection[str]) -> None:
-        if ids:
+        for some in _batches(ids):
             self._index_waiting_texts()
-            self._server_index().remove(ids)
+            self._server_index().remove(some)
 
     def save_vectors(self, model: str, vectors: Sequence[tuple[str, bytes]]) -> None:
         with self.transaction():
@@ -92,3 +94,10 @@ class PostgresStore(Store):
 
     def _server_index(self) -> ServerIndex:
         return ServerIndex(self._server, self.codebase)
+
+
+def _batches(ids: Collection[str]) -> Iterator[list[str]]:
+    """Split a large change, so that no statement outlasts the connection's deadline."""
+    listed = list(ids)
+    for start in range(0, len(listed), _TEXTS_PER_STATEMENT):
+        yield listed[start : start + _TEXTS_PER_STATEMENT]
