@@ -167,3 +167,18 @@ def test_a_lone_name_that_the_code_still_spells_may_be_a_file_of_its_users(proje
     assert project.alarms() == [(1, "stale", "shop.toml"), (3, "stale", "shop.toml")]
     project.save({"settings.py": 'NAME = "shop.toml"\n'})
     assert project.alarms() == [(1, "suspect", "shop.toml"), (3, "stale", "shop.toml")]
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        "[x](src/a%00b.md)",
+        f"[x]({'a' * 200_000}.md)",
+        " ".join(f"`{number:0200}/a.py`" for number in range(200)),
+    ],
+    ids=["null", "long", "many"],
+)
+def test_paths_that_no_command_could_hold_hide_no_alarm(project, noise):
+    project.save({"src/a.py": "", "AGENTS.md": f"`src/a.py`\n\n{noise}"})
+    project.remove("src/a.py")
+    assert project.alarms() == [(1, "stale", "src/a.py")]

@@ -110,8 +110,9 @@ class History:
 
     def log(self, paths: Sequence[str], *options: str) -> list[Commit]:
         """Return the commits that changed some paths, newest first."""
-        if sum(len(path) + 3 for path in paths) > _LONGEST_COMMAND:
-            paths = sorted({path.partition("/")[0] for path in paths})
+        if not _fit_a_command(paths):
+            tops = sorted({path.partition("/")[0] for path in paths})
+            paths = tops if _fit_a_command(tops) else ["."]
         output = self.ask(*_LOG, *options, "--", *paths)
         if output is None:
             raise MissingHistoryError
@@ -144,6 +145,10 @@ class History:
             fields = fields or []
             self._renames[commit] = dict(zip(fields[1::3], fields[2::3], strict=True))
         return self._renames[commit]
+
+
+def _fit_a_command(paths: Sequence[str]) -> bool:
+    return sum(len(path) + 3 for path in paths) <= _LONGEST_COMMAND
 
 
 def _commits(fields: Iterator[str]) -> Iterator[Commit]:

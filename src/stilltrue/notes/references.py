@@ -1,5 +1,6 @@
 """Finding what a statement refers to: paths, names, tasks and versions."""
 
+import os
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -78,6 +79,8 @@ def references_of(statement: Statement) -> list[Reference]:
                 if reference.kind == "name" and not span.text.startswith(reference.written):
                     continue  # in "such as `type AgentName string`", the name is made up
                 reference = reference._replace(is_illustration=True)
+            if reference.kind == "path":  # spelled as git's answers are, in any locale
+                reference = reference._replace(parts=(os.fsdecode(reference.parts[0].encode()),))
             found.setdefault((reference.kind, reference.parts), reference)
     spans = (span for span in statement.spans if not span.is_illustration)
     words = "".join(span.text for span in spans if span.kind in ("text", "code"))
@@ -109,7 +112,8 @@ def _in_span(span: Span, block: Block | None) -> Iterator[Reference]:
 def _linked(target: str) -> Iterator[Reference]:
     written = re.split("[#?]", target.removeprefix("mdc:"))[0]  # Cursor's rules link with mdc:
     path = unquote(written)
-    if path.strip("./") and ":" not in path and not path.startswith("//"):
+    is_local = ":" not in path and not path.startswith("//")
+    if is_local and path.strip("./") and path.isprintable() and len(path) <= _LONGEST_WORD:
         yield Reference("path", path, (path,), path.rpartition(" ")[2], "link")
 
 

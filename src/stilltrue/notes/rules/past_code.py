@@ -1,5 +1,6 @@
 """Where names were defined at earlier commits, and which commit took a definition away."""
 
+import os
 from collections.abc import Callable, Collection
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -66,7 +67,8 @@ class PastCode:
         self, path: str, word: str, since: str, is_in: Callable[[str], bool]
     ) -> Commit | None:
         """Return the latest commit that changed a word's count in a file for which `is_in` held."""
-        for commit in self._history.changes([path], f"-S{word}", f"{since}..HEAD"):
+        search = os.fsdecode(f"-S{word}".encode())  # files hold UTF-8, whatever the locale
+        for commit in self._history.changes([path], search, f"{since}..HEAD"):
             if any(is_in(self._history.read(parent, path)) for parent in commit.parents):
                 return commit
         return None
