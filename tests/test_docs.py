@@ -67,10 +67,10 @@ def test_the_readme_shows_real_output(repo):
 
     linting, storing, checking = blocks(README, "console")
     repo.write(SAMPLE | {"AGENTS.md": "# Notes\n\nTokens are signed in `auth/jwt.py`.\n"})
-    (repo.root / "auth/tokens.py").rename(repo.root / "auth/jwt.py")
-    repo.commit("Sign tokens")
+    repo.move("auth/tokens.py", "auth/jwt.py")
+    repo.commit()
     repo.git("mv", "auth/jwt.py", "auth/tokens.py")
-    repo.commit("Support opaque tokens")
+    repo.git("commit", "--message=Support opaque tokens")
     check(linting)
     check(storing)
     repo.edit("auth/session.py", "return", "revoke(self.token)\n        return")

@@ -171,7 +171,7 @@ def test_a_shared_suite_is_run_through_the_nearest_test_that_imports_it():
             "disk.ts": "import './redis'; export function open() {}",
             "redis.ts": "export function open() {}\nexport function flush() {}",
             "test/suite.ts": "import '../disk'\n"
-            "export function suite(open) { it('flushes', () => { open().flush() }) }",
+            "export function suite(open) {\n  it('flushes', () => { open().flush() })\n}",
             "test/disk.test.ts": using.format("disk"),
             "test/redis.test.ts": using.format("redis"),
         }
