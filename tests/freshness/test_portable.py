@@ -32,6 +32,11 @@ def shared(snapshot, stored):
     return loaded
 
 
+def judged(snapshot, sets):
+    """The verdict without the anchors that it carries, which differ in what source they keep."""
+    return judge(snapshot, sets)._replace(parts=())
+
+
 def test_every_form_of_a_set_is_the_same_set(repo, look):
     repo.write(FILES)
     keys = set()
@@ -69,8 +74,8 @@ def test_a_compact_set_gets_the_verdict_and_diff_of_the_full_one(repo, look):
         repo.write({path: "".join(lines)})
         snapshot = look()
         for full, short in pairs:
-            verdict = judge(snapshot, [full])
-            assert judge(snapshot, [short]) == verdict
+            verdict = judged(snapshot, [full])
+            assert judged(snapshot, [short]) == verdict
             statuses.add((verdict.status, bool(verdict.diff)))
         repo.write({path: text})
     assert statuses >= {("fresh", False), ("suspect", False), ("stale", True)}
@@ -116,17 +121,17 @@ def test_the_diff_survives_a_squash_that_changed_the_rest_of_the_file(repo, look
     repo.git("gc", "--prune=now")
     repo.edit("pay.py", "+ 1", "+ 5")
     repo.commit()
-    assert "-    return card.pay(fee_of(card) + 1)" in judge(look(), [short]).diff
+    assert "-    return card.pay(fee_of(card) + 1)" in judged(look(), [short]).diff
 
 
 def test_without_history_there_is_no_diff_until_the_code_is_committed(repo, look, stored):
     short = shared(look(), stored)
     repo.edit("pay.py", "+ 1", "+ 5")
-    assert judge(look(), [short]) == judge(look(), [stored])._replace(diff="")
+    assert judged(look(), [short]) == judged(look(), [stored])._replace(diff="")
     repo.write({"pay.py": PAY})
     repo.commit()
     repo.edit("pay.py", "+ 1", "+ 5")
-    assert judge(look(), [short]) == judge(look(), [stored])
+    assert judged(look(), [short]) == judged(look(), [stored])
 
 
 @pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none"])
@@ -137,8 +142,8 @@ def test_a_clone_without_the_old_code_has_no_diff(repo, look, stored, tmp_path, 
     repo.commit()
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", option, repo.root.as_uri(), tmp_path / "clone")
-    verdict = judge(Snapshot(Code(Checkout(tmp_path / "clone"), str)), [short])
-    assert verdict == judge(look(), [stored])._replace(diff="")
+    verdict = judged(Snapshot(Code(Checkout(tmp_path / "clone"), str)), [short])
+    assert verdict == judged(look(), [stored])._replace(diff="")
 
 
 def test_moved_and_edited_code_is_followed_from_a_compact_set(repo, look, stored):
@@ -146,7 +151,7 @@ def test_moved_and_edited_code_is_followed_from_a_compact_set(repo, look, stored
     repo.commit()
     repo.move("pay.py", "billing.py")
     repo.edit("billing.py", "+ 1", "+ 5")
-    assert judge(look(), [short]).places[0]["path"] == "billing.py"
+    assert judged(look(), [short]).places[0]["path"] == "billing.py"
 
 
 def test_recovered_source_is_redacted_in_a_project_below_the_top(repo):
