@@ -249,6 +249,21 @@ def test_a_file_of_hooks_comes_back_byte_for_byte(repo, activated, client, text)
     assert snapshot(repo) == before
 
 
+@pytest.mark.parametrize(
+    ("server", "options"),
+    [
+        ({"args": ["serve", "--codebase", "team"]}, " --codebase team"),
+        ({"env": {"STILLTRUE_CODEBASE": "team"}}, " --codebase team"),
+        ({"env": {"STILLTRUE_CODEBASE": "${env:STILLTRUE_CODEBASE}"}}, ""),
+    ],
+)
+def test_the_hooks_get_the_codebase_that_the_server_has(repo, on_path, server, options):
+    repo.write({".cursor/mcp.json": json.dumps({"mcpServers": {"stilltrue": server}})})
+    plan_addition(repo.root, "cursor").apply()
+    (hook,) = parsed(repo, ".cursor/hooks.json")["hooks"]["stop"]
+    assert hook["command"] == f"stilltrue hook --host cursor{options}"
+
+
 def test_codex_gains_the_variables_that_an_earlier_entry_lacks(repo, on_path):
     earlier = '[mcp_servers.stilltrue]\nargs = ["serve"]\nenv_vars = ["MINE", "STILLTRUE_CACHE"]\n'
     repo.write({".codex/config.toml": earlier})

@@ -1,11 +1,14 @@
 """The hooks of Codex, Gemini CLI, VS Code and Cursor, on events replayed in the form of each."""
 
+import asyncio
 import io
 import json
+import os
 import subprocess
 import sys
 
 import pytest
+from mcp import Client, StdioServerParameters
 
 from stilltrue import CodebaseMemory
 from stilltrue.agent_tools.guidance import LAST_MESSAGE
@@ -13,7 +16,7 @@ from stilltrue.agent_tools.hook_runs import last_hook_run
 from stilltrue.cli.hook import run_hook_command
 from stilltrue.clients.known import CLIENTS
 from stilltrue.clients.setup import plan_addition
-from tests.host_support import NOTE, add_worktree
+from tests.host_support import NOTE, PROGRAM, add_worktree
 
 FILE = "auth/session.py"
 CLOSE = "`Session.close` leaves the socket open."
@@ -302,6 +305,41 @@ def test_codex_in_another_worktree_is_told_how_to_reach_it(host, send, project, 
     briefing = host.context(send(host.read(FILE) | {"cwd": str(worktree.root)}))
     assert "1 stale" in briefing
     assert f'{{"checkout": "{worktree.root.as_posix()}"}}' in briefing
+
+
+@only("codex")
+@pytest.mark.parametrize("source", ["exec", "cli"])
+def test_codex_exec_is_told_that_only_its_last_message_counts(host, send, project, source):
+    transcript = project.root.parent / "transcript.jsonl"
+    transcript.write_text(json.dumps({"type": "session_meta", "payload": {"source": source}}))
+    send(host.start)
+    project.edit(FILE, '"token"', '"other"')
+    send(host.shell("./fix.sh"))
+    note = host.stop_note(send(host.stop | {"transcript_path": str(transcript)}))
+    assert (LAST_MESSAGE in note) == (source == "exec")
+
+
+def test_a_server_outside_the_project_answers_for_the_folder_that_codex_names(
+    project, memory, tmp_path
+):
+    memory.store(NOTE, file_path=FILE)
+    key = "codex/sandbox-state-meta"
+    server = StdioServerParameters(
+        command=PROGRAM, args=["serve"], env=dict(os.environ), cwd=tmp_path.anchor
+    )
+
+    async def recall_in(*folders):
+        async with Client(server) as client:
+            assert key in client.server_capabilities.experimental
+            query = {"query": "retrying a refresh"}
+            results = [
+                await client.call_tool("recall_findings", query, meta={key: {"sandboxCwd": each}})
+                for each in folders
+            ]
+        return [NOTE in result.content[0].text for result in results]
+
+    folders = (project.root / "auth").as_uri(), str(project.root), "file:///gone", None
+    assert asyncio.run(recall_in(*folders)) == [True, True, False, False]
 
 
 @pytest.mark.parametrize("name", HOSTS)

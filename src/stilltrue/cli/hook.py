@@ -6,18 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from stilltrue.integrations.codex_hooks import CodexEvent
-from stilltrue.integrations.cursor_hooks import CursorEvent
-from stilltrue.integrations.gemini_hooks import GeminiEvent
 from stilltrue.integrations.host_event import HostEvent
-from stilltrue.integrations.vscode_hooks import VSCodeEvent
 
-_EVENTS: dict[str, type[HostEvent]] = {
-    "codex": CodexEvent,
-    "cursor": CursorEvent,
-    "gemini": GeminiEvent,
-    "vscode": VSCodeEvent,
-}
+_HOSTS = ("claude", "codex", "cursor", "gemini", "vscode")
 
 
 def run_hook_command(arguments: list[str]) -> None:
@@ -43,18 +34,30 @@ def answer_event(
     codebase: str | None = None,
 ) -> None:
     """Answer the event on standard input, in the way that its host understands."""
-    if host not in (None, "claude", *_EVENTS):
-        print(f"error: --host takes one of claude, {', '.join(_EVENTS)}.", file=sys.stderr)
+    if host not in (None, *_HOSTS):
+        print(f"error: --host takes one of {', '.join(_HOSTS)}.", file=sys.stderr)
         return
     text = sys.stdin.buffer.read()
     fields = _fields(text)
-    if fields and (event_type := _EVENTS.get(host or _sender(fields))):
-        if output := event_type(fields).respond(root, database, codebase):
-            print(json.dumps(output))
-    else:  # which also records an unreadable event for `doctor`
+    host = host or _sender(fields)
+    if host == "claude" or not fields:  # this also records an unreadable event for `doctor`
         from stilltrue.integrations.claude_hooks import run_hook
 
         run_hook(root, database, codebase, tools_follow=tools_follow, event_json=text)
+    elif output := _event_of(host, fields).respond(root, database, codebase):
+        print(json.dumps(output))
+
+
+def _event_of(host: str, fields: dict[str, Any]) -> HostEvent:
+    from stilltrue.integrations import codex_hooks, cursor_hooks, gemini_hooks, vscode_hooks
+
+    event_types: dict[str, type[HostEvent]] = {
+        "codex": codex_hooks.CodexEvent,
+        "cursor": cursor_hooks.CursorEvent,
+        "gemini": gemini_hooks.GeminiEvent,
+        "vscode": vscode_hooks.VSCodeEvent,
+    }
+    return event_types[host](fields)
 
 
 def _fields(text: bytes) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from difflib import unified_diff
+from itertools import pairwise
 from pathlib import Path
 
 from stilltrue.checkout.paths import expand_home
@@ -90,9 +91,9 @@ def plan_addition(
             variables["STILLTRUE_DATABASE"] = str(expand_home(database).resolve())
         client.hook_file.add(hooks, _personal_hook_command())
         claude_settings.add(hooks, variables)
-    else:  # a hook does not see the server's variables
-        servers_codebase = servers.get(client.servers_key, NAME, "env", "STILLTRUE_CODEBASE")
-        client.hook_file.add(hooks, _shared_hook_command(root, name, use_link, servers_codebase))
+    else:
+        codebase = _servers_codebase(servers, client)
+        client.hook_file.add(hooks, _shared_hook_command(root, name, use_link, codebase))
     return Plan(root, name, list(files.values()), use_link)
 
 
@@ -118,6 +119,15 @@ def _add_server(
         servers.table(*keys, "env").update(variables)
 
 
+def _servers_codebase(servers: ConfigFile, client: Client) -> str | None:
+    """Return the codebase id that the server is given, which a hook would not see by itself."""
+    keys = client.servers_key, NAME
+    options = dict(pairwise(map(str, servers.array(*keys, "args"))))
+    codebase = options.get("--codebase") or servers.get(*keys, "env", "STILLTRUE_CODEBASE")
+    # One with a placeholder means nothing to a shell. It comes from the environment, if at all.
+    return str(codebase) if codebase and not str(codebase).startswith("$") else None
+
+
 def _personal_hook_command() -> HookCommand:
     """A file that is not shared can hold a whole path, which works from any folder or worktree."""
     if launcher.is_always_on_path():
@@ -126,8 +136,10 @@ def _personal_hook_command() -> HookCommand:
     return HookCommand(path, in_shell=quoted_program(path, is_windows=os.name == "nt"))
 
 
-def _shared_hook_command(root: Path, name: str, use_link: bool, codebase: object) -> HookCommand:
-    options = {"--host": name} | ({"--codebase": str(codebase)} if codebase else {})
+def _shared_hook_command(
+    root: Path, name: str, use_link: bool, codebase: str | None
+) -> HookCommand:
+    options = {"--host": name} | ({"--codebase": codebase} if codebase else {})
     command = HookCommand(f"./{LINK}" if use_link else NAME, options)
     if name == "vscode":
         # GitHub's other agents read this file too, where stilltrue may not be installed.
