@@ -6,6 +6,7 @@ from stilltrue.languages.outline import END, Definition
 
 _AFTER_NAME = ("(", "<", "[", "=", ":")
 _BODY_STARTS = (END, "{", "=>", "=")
+_BEFORE_TYPE_BRACES = (":", "<", "|", "&", "interface", "struct")  # as in `Promise<{id: string}>`
 
 
 def signature_of(function: Definition) -> list[str]:
@@ -23,10 +24,14 @@ def _header(tokens: Sequence[str], name: str) -> Iterator[str]:
     )
     start = next(starts, 0)
     yield from (token for token in tokens[:start] if token == "async")
-    depth, has_parameters = 0, False
+    depth, has_parameters, previous = 0, False, ""
     for token in tokens[start:]:
-        if depth == 0 and token in _BODY_STARTS and (has_parameters or token in (END, "=>")):
+        if (previous, token) == ("}", END):  # it ends a type's braces, and not the header
+            continue
+        is_body = token in _BODY_STARTS and (has_parameters or token in (END, "=>"))
+        if depth == 0 and is_body and not (token == "{" and previous in _BEFORE_TYPE_BRACES):
             return
-        depth += (token == "(") - (token == ")")
+        depth += (token in ("(", "{")) - (token in (")", "}"))
         has_parameters |= token == ")"
+        previous = token
         yield token
