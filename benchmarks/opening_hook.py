@@ -42,11 +42,18 @@ class Project:
         self.commit()
         (root / "release.py").unlink()
         self.commit()
-        # No hook that is timed here searches, so the vectors do not matter.
-        with stilltrue.CodebaseMemory(
-            root=root, embedder=lambda texts: [[1]] * len(texts)
-        ) as memory:
+        with self.memory() as memory:
             memory.store_many(self.finding(number) for number in range(findings))
+
+    def memory(self) -> stilltrue.CodebaseMemory:
+        # No hook that is timed here searches, so the vectors do not matter.
+        return stilltrue.CodebaseMemory(root=self.root, embedder=lambda texts: [[1]] * len(texts))
+
+    def share(self) -> None:
+        with self.memory() as memory:
+            memory.share()
+        self.git("add", ".stilltrue")
+        self.git("commit", "--quiet", "--message=Share")
 
     def path(self, number: int) -> str:
         return f"package_{number // 50}/module_{number}.py"
@@ -129,6 +136,12 @@ def main() -> None:
         ]
         print("| | stilltrue | Baseline | Ratio | Goal | First run |\n|---|---|---|---|---|---|")
         met = [compare(*case, rounds) for case in cases]
+        large.share()
+        small.share()
+        time.sleep(2)
+        # The first run reads every shared file, which may leave it no time to lint again.
+        shared = (partial(each.opening, "Fridays") for each in (large, small))
+        met.append(compare("Opening: 10,000 shared findings, beside 100", 3, *shared, rounds))
     sys.exit(not all(met))
 
 

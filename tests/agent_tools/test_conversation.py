@@ -103,6 +103,18 @@ def test_a_large_memory_is_counted_and_not_judged(repo, monkeypatch):
     assert "Mondays" not in opening
 
 
+def test_a_shared_finding_counts_once_unless_either_side_forgot_it(agent, repo, memory, tmp_path):
+    memory.store_many({"content": f"Releases are cut on {day}."} for day in ("Friday", "Sunday"))
+    memory.share()
+    with CodebaseMemory(root=repo.root, database=tmp_path / "theirs.db") as theirs:
+        assert theirs.survey().count() == memory.survey().count() == 4
+        theirs.forget(id_of(theirs, NOTE))
+        theirs.store("Tests need no network.")
+        theirs.share()
+    memory.forget(id_of(memory, CLOSE))
+    assert memory.survey().count() == len(memory.list_all()) == 3
+
+
 def test_a_later_read_shows_what_is_on_its_lines_and_was_not_shown(agent, repo, memory):
     repo.write({"long.py": "".join(f"def step_{n}():\n    return {n}\n" for n in range(12))})
     texts = [f"`step_{n}` is slow. {'It waits for a lock. ' * 12}" for n in range(12)]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from stilltrue.checkout.baseline import BeforeChanges
 
 _MOST_SHOWN, _LINE_LIMIT = 6, 250
-_SECONDS_AFTER_A_FAILURE = 0.5
+_SECONDS_FOR_A_CACHED_ANSWER = 0.5
 
 
 def outdated_in_given(
@@ -30,8 +30,9 @@ def outdated_in_given(
     checkout = Checkout(root)
     if not (given := _given_files(checkout, cwd, patterns)):
         return ""
-    if work.has_lint_failed():  # or each subagent would wait as long, and in vain
-        deadline = min(deadline, time.monotonic() + _SECONDS_AFTER_A_FAILURE)
+    # After one failure, each subagent would wait as long, and in vain.
+    soonest = time.monotonic() + _SECONDS_FOR_A_CACHED_ANSWER
+    deadline = soonest if work.has_lint_failed() else max(deadline, soonest)
     try:
         alarms = _outdated(lambda: cached_lint(root), deadline)
     except StilltrueError as error:

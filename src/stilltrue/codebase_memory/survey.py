@@ -32,8 +32,11 @@ class Survey:
     def count(self) -> int:
         """Count the findings, taking a finding and its corrections as one."""
         view, ids = self._view, self._view.store.active_ids()
-        if shared := view.shared.records.keys():
-            ids = (ids - shared) | {r.id for r in view.get(shared).values() if not r.is_forgotten}
+        if shared := view.shared.records:
+            sql = "SELECT id FROM findings WHERE codebase = ? AND state = 'forgotten'"
+            forgotten = {id for (id,) in view.store.execute(sql, view.store.codebase)}
+            forgotten.update(id for id, record in shared.items() if record.is_forgotten)
+            ids = ids.union(shared) - forgotten
         sql = "SELECT earlier FROM corrections WHERE codebase = ?"
         replaced = {id for (id,) in view.store.execute(sql, view.store.codebase)}
         replaced.update(c.earlier for each in view.shared.corrections_by_id.values() for c in each)
