@@ -52,7 +52,7 @@ def messages(language: str) -> list[Message]:
     for english, translated in catalogue.items():
         if isinstance(english, str) and translated != english:
             message = Message(plain(english), plain(english if language == "en" else translated))
-            if 4 <= len(message.english.split()) <= 30:
+            if message.translated and 4 <= len(message.english.split()) <= 30:
                 found[message.translated] = message
     return random.Random(0).sample(list(found.values()), len(found))
 

@@ -12,7 +12,13 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("stilltrue", appauthor=False)
 
 
+def caches_folder() -> Path:
+    """Holds every cache. It may be deleted at any time."""
+    return Path(
+        os.environ.get("STILLTRUE_CACHE") or platformdirs.user_cache_dir("stilltrue", False)
+    )
+
+
 def cache_folder(root: Path) -> Path:
-    """Holds what was derived from one checkout. It may be deleted at any time."""
-    base = os.environ.get("STILLTRUE_CACHE") or platformdirs.user_cache_dir("stilltrue", False)
-    return Path(base, sha256(os.fsencode(root)).hexdigest()[:16])
+    """Holds what was derived from one checkout."""
+    return caches_folder() / sha256(os.fsencode(root)).hexdigest()[:16]

@@ -9,9 +9,10 @@ from stilltrue.codebase_memory import export_file
 from stilltrue.codebase_memory.export_file import Line
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record, reconciled
+from stilltrue.codebase_memory.redaction import redact
 from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.view import View
-from stilltrue.codebase_memory.writing import completed, twin_of
+from stilltrue.codebase_memory.writing import completed, redacted_again, twin_of
 from stilltrue.errors import InvalidInputError, warn
 
 
@@ -34,7 +35,7 @@ def export(reader: Reader, path: Path, lines: list[Line]) -> int:
         elif "id" in line.fields or not twin_of(reader, line.record):
             by_hand[id] = line.fields
     _mark_replaced(records)
-    written = {**by_hand, **{id: export_file.fields_of(record) for id, record in records.items()}}
+    written = by_hand | {id: export_file.fields_of(redacted_again(r)) for id, r in records.items()}
     if lacking := {line.record.id for line in lines if line.record.id in written} - known:
         warn(f"{path} keeps {len(lacking):,} findings that you lack. Run `stilltrue import`.")
     export_file.write(path, (written[id] for id in sorted(written)))
@@ -111,7 +112,7 @@ def _on_edited_text(records: dict[str, Record], line: Line) -> str:
     ours = records.get(line.record.id)
     if not ours or ours.is_forgotten or line.record.is_forgotten:
         return ""
-    if ours.content in (line.record.content, line.fields["content"]):
+    if ours.content == line.fields["content"] or redact(ours.content) == line.record.content:
         return ""
     return (
         f"The file's line {line.number} gives finding {ours.id} another text; the stored one "

@@ -1,7 +1,7 @@
 """From what a caller gives to what is stored: checked, redacted, anchored, and never twice."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -10,16 +10,21 @@ from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
-from stilltrue.codebase_memory.redaction import MARK, redact_json
+from stilltrue.codebase_memory.redaction import MARK, redact, redact_json, redact_new
 from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
 from stilltrue.freshness.anchor import AnchorSet, anchors_of, is_damaged, merged, now
 from stilltrue.freshness.anchoring import anchor, anchor_again, anchor_correction, gone_definitions
+from stilltrue.freshness.foreign import with_redacted_sources
 
 GIVEN_KEYS = ("content", "file_path", "finding_type", "metadata", "symbols", "replaces")
 DEFAULT_TYPE = "note"
 
 
-def checked(given: Mapping[str, Any], max_metadata: int = limits.MAX_METADATA_CHARACTERS) -> Record:
+def checked(
+    given: Mapping[str, Any],
+    max_metadata: int = limits.MAX_METADATA_CHARACTERS,
+    redact_text: Callable[[str], str] = redact,
+) -> Record:
     """A new record of the caller's text, without secrets and not yet anchored."""
     kind = DEFAULT_TYPE if given.get("finding_type") is None else given["finding_type"]
     fields = [
@@ -28,7 +33,7 @@ def checked(given: Mapping[str, Any], max_metadata: int = limits.MAX_METADATA_CH
         limits.check_text("finding_type", kind, limits.MAX_TYPE_CHARACTERS),
         limits.check_metadata(given.get("metadata"), max_metadata),
     ]
-    content, file_path, kind, metadata = redacted = redact_json(fields)
+    content, file_path, kind, metadata = redacted = redact_json(fields, redact_text)
     if redacted != fields:
         # The mark can be longer than the secret, and an export must fit the limits of import.
         limits.check_text("With its secrets redacted, content", content)
@@ -37,6 +42,15 @@ def checked(given: Mapping[str, Any], max_metadata: int = limits.MAX_METADATA_CH
         limits.check_metadata(metadata, max_metadata)
         warn(f"What looked like a secret was replaced by {MARK} before the finding was stored.")
     return Record(os.urandom(6).hex(), content, file_path, kind, metadata, [], now())
+
+
+def redacted_again(record: Record) -> Record:
+    """Make a record fit for a file. It may have been stored under rules that missed a secret."""
+    content, metadata = redact_json([record.content, record.metadata])
+    if (content, metadata) != (record.content, record.metadata):
+        warn(f"Finding {record.id} holds what looks like a secret. The file has {MARK} for it.")
+    anchors = [with_redacted_sources(each, redact) for each in record.anchors]
+    return record._replace(content=content, metadata=metadata, anchors=anchors)
 
 
 def anchored(reader: Reader, record: Record, symbols: object) -> Record:
@@ -49,7 +63,7 @@ def anchored(reader: Reader, record: Record, symbols: object) -> Record:
 def draft(reader: Reader, given: object) -> Record:
     """Everything slow or likely to be refused, done before the database is locked."""
     given = limits.check_keys(given, GIVEN_KEYS)
-    record = checked(given)
+    record = checked(given, redact_text=redact_new)
     if given.get("replaces"):
         record = as_correction(reader, record, given)
     return _at_one_time(anchored(reader, record, given.get("symbols")))
@@ -58,7 +72,7 @@ def draft(reader: Reader, given: object) -> Record:
 def draft_correction(reader: Reader, old: Finding, content: str, path: str) -> Record:
     """Draft new text for a finding, on exactly this file or on none, keeping all else about it."""
     given = {**old, "content": content, "file_path": path, "replaces": old["id"]}
-    record = checked(given, limits.MAX_EXPORTED_METADATA_CHARACTERS)
+    record = checked(given, limits.MAX_EXPORTED_METADATA_CHARACTERS, redact_new)
     places = old["anchors"] if path == old["file_path"] else []
     anchors = anchor_correction(reader.snapshot, record.content, path, old["content"], places)
     record = as_correction(reader, record, given)._replace(file_path=record.file_path)

@@ -31,9 +31,15 @@ def checked_sets(given: Any, redact: Callable[[str], str]) -> list[AnchorSet]:
         for fields in stored["anchors"]:
             if "\0" in f"{fields.get('path')}{fields.get('symbol')}":
                 raise _refusal()
-            if isinstance(fields.get("source"), str):
-                fields["source"] = redact(fields["source"])
-    return merged(sets)
+    return merged([with_redacted_sources(each, redact) for each in sets])
+
+
+def with_redacted_sources(stored: AnchorSet, redact: Callable[[str], str]) -> AnchorSet:
+    anchors = [
+        {**each, "source": redact(each["source"])} if isinstance(each.get("source"), str) else each
+        for each in stored["anchors"]
+    ]
+    return {**stored, "anchors": anchors}
 
 
 def _refusal() -> InvalidInputError:

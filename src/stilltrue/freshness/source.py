@@ -52,7 +52,7 @@ def source_of(
 def source_then(snapshot: Snapshot, anchor: Anchor) -> str:
     """The anchored source as `source_of` gave it then; "" if neither the anchor nor git has it."""
     if anchor.source or may_hold_secrets(anchor.path):
-        return anchor.source
+        return snapshot.code.redact(anchor.source)  # today's rules may hide more than those did
     if anchor.is_excerpt and not anchor.named:
         return ""
     definition = definition_then(snapshot, anchor)

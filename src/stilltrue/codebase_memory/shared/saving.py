@@ -45,7 +45,10 @@ def unshared(reader: Reader) -> list[str]:
 
 def share(reader: Reader) -> list[str]:
     """Write what the folder lacks, and return the ids of the findings that this concerned."""
+    from stilltrue.codebase_memory.redaction import redact
     from stilltrue.codebase_memory.shared.finding_file import text_of
+    from stilltrue.codebase_memory.writing import redacted_again
+    from stilltrue.freshness.foreign import with_redacted_sources
 
     root, shared = reader.snapshot.tree.root, reader.view.shared
     lacks = _lacking(reader, shared.in_folder)
@@ -53,10 +56,11 @@ def share(reader: Reader) -> list[str]:
         write_whole(attributes, [_COLLAPSED_IN_REVIEW])
     for record, needs_version, sets in lacks:
         for each in sets:  # first, so that an interruption leaves no finding without them
-            text = json.dumps(compact(reader.snapshot, each), separators=(",", ":"))
+            compacted = with_redacted_sources(compact(reader.snapshot, each), redact)
+            text = json.dumps(compacted, separators=(",", ":"))
             _add(root, f"{ANCHORS}/{record.id}", f"{text}\n", "json")
         if needs_version:
-            _add(root, f"{FINDINGS}/{record.id}", text_of(record), "md")
+            _add(root, f"{FINDINGS}/{record.id}", text_of(redacted_again(record)), "md")
         for path in shared.files.get(record.id, ()) if record.is_forgotten else ():
             write_whole(inside(root, path), [])
     if any(lack.record.is_forgotten for lack in lacks) and reader.snapshot.tree.exists(EXPORT):
