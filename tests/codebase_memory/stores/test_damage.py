@@ -8,7 +8,7 @@ import pytest
 
 from stilltrue import CodebaseMemory
 from stilltrue.clients.doctor import examine
-from stilltrue.errors import StilltrueError, collect_warnings
+from stilltrue.errors import StilltrueError, StorageError, collect_warnings
 from tests.codebase_memory.stores.support import Words, contents, opened
 
 NOTES = [f"`add_{n}` adds {n}." for n in range(5)]
@@ -23,6 +23,16 @@ def open_memory(repo):
 
 def fill(memory):
     return [memory.store(note, file_path="a.py") for note in NOTES]
+
+
+def flip_bit(file, index, offset, bit):
+    """Damage the first page of an index."""
+    with closing(sqlite3.connect(file)) as connection:
+        sql = "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = ?"
+        page, size = connection.execute(sql, [index]).fetchone()
+    data = bytearray(file.read_bytes())
+    data[(page - 1) * size + offset % size] ^= bit
+    file.write_bytes(data)
 
 
 def test_an_ordinary_life_leaves_no_damage(open_memory, database):
@@ -91,17 +101,22 @@ def test_a_changed_row_is_named(open_memory, database, change, message):
 def test_doctor_finds_an_index_that_hides_a_finding(open_memory, repo, tmp_path):
     with open_memory(file := tmp_path / "findings.db") as memory:
         fill(memory)
-    with closing(sqlite3.connect(file)) as connection:
-        sql = "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = ?"
-        page, size = connection.execute(sql, ["findings_by_type"]).fetchone()
-    data = bytearray(file.read_bytes())
-    data[(page - 1) * size + 4] ^= 1  # the page's count of rows, from 5 to 4
-    file.write_bytes(data)
+    flip_bit(file, "findings_by_type", 4, 1)  # the page's count of rows, from 5 to 4
     with open_memory(file) as memory:
         assert len(memory._store.active_ids()) == len(NOTES) - 1
     (check,) = (c for c in examine(repo.root, lambda: open_memory(file)) if c.subject == "database")
     assert check.state == f"{file} is damaged"
     assert check.remedy.startswith("Findings may be missing")
+
+
+def test_an_index_out_of_order_does_not_make_a_search_go_round(open_memory, tmp_path):
+    with open_memory(file := tmp_path / "findings.db") as memory:
+        fill(memory)
+    # The last entry is a codebase, a sequence number and a row id. Its row becomes the first.
+    offset = file.read_bytes().index(b"shop\5\5") + len(b"shop\5")
+    flip_bit(file, "keywords_in_order", offset, 4)
+    with open_memory(file) as memory, pytest.raises(StorageError, match="is damaged"):
+        memory.recall("adds")
 
 
 def test_no_flipped_bit_changes_the_list_unnoticed(open_memory, tmp_path):

@@ -286,7 +286,10 @@ class SqliteStore(Store):
 
     def _rows_after(self, seq: int, select: str, *values: object) -> list[Row]:
         sql = f"{select} AND seq > ? ORDER BY seq LIMIT {_ROWS_PER_READ}"
-        return self.execute(sql, self.codebase, *values, seq)
+        rows = self.execute(sql, self.codebase, *values, seq)
+        if rows and rows[-1][2] <= seq:  # a damaged index would give these rows for ever
+            raise StorageError(f"{self.location} {_PROBLEMS[sqlite3.SQLITE_CORRUPT]}")
+        return rows
 
 
 def _private_file(path: Path) -> FileId:
