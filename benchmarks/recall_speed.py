@@ -65,7 +65,8 @@ def make_findings(folder: Path) -> None:
     (folder / "queries").write_text("\n".join(queries), "utf-8")
     database = sqlite_file(folder, SMALL)
     with collect_warnings(), CodebaseMemory(str(SMALL), root=root, database=database) as memory:
-        memory.store_many(findings[:SMALL])
+        # File by file, so that each is parsed once.
+        memory.store_many(sorted(findings[:SMALL], key=lambda each: each["file_path"]))
 
 
 def sqlite_file(folder: Path, size: int) -> str:

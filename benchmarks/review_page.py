@@ -4,6 +4,7 @@
 
 The findings are those of recall_speed.py, on Python's standard library. Every fifth file is then
 edited. Times are of whole HTTP requests to a running `stilltrue ui`, redirects included.
+It fails if the first page at 10,000 takes over five times as long as a later one.
 """
 
 import os
@@ -27,6 +28,8 @@ from recall_speed import docstrings, make_findings, queries_of, sqlite_file
 from stilltrue import CodebaseMemory
 
 FEW, ROUNDS = 100, 5  # each round confirms one of the few that are stale
+MOST_FOR_FIRST_PAGE = 5
+SECONDS_BETWEEN_POLLS = 1.5  # as in page.js
 
 
 def build(folder: Path) -> None:
@@ -68,14 +71,24 @@ def measure(folder: Path, size: int) -> dict[str, list[float]]:
             times[name].append(1000 * (time.perf_counter() - began))
             return response.text
 
-        first = timed("first page", link)
-        print(f"{size:,} findings:", re.search(r'class="bar".*aria-label="(.*?)"', first)[1])
+        def followed(name: str, whole: str, address: str, method: str = "GET") -> str:
+            """Time a page, and then the wait until its progress ends."""
+            began = time.perf_counter()
+            page = timed(name, address, method)
+            while 'id="progress"' in page:
+                time.sleep(SECONDS_BETWEEN_POLLS)
+                page = browser.get("/").raise_for_status().text
+            times[whole].append(1000 * (time.perf_counter() - began))
+            return page
+
+        page = followed("first page", "all verdicts", link)
+        print(f"{size:,} findings:", re.search(r'class="bar".*aria-label="(.*?)"', page)[1])
         for query in queries_of(folder)[:ROUNDS]:
             timed("overview", "/")
             timed("last page", f"/?page={size}")
             timed("search", "/", params={"q": query})
             timed("hub file", "/file?path=os.py")
-            timed("check again", "/check", "POST")
+            followed("check again", "all again", "/check", "POST")
             stale = re.search(r"/findings/\w+", timed("stale only", "/?status=stale"))[0]
             timed("finding", f"{stale}?status=stale")
             timed("confirm, next", f"{stale}/confirm?status=stale", "POST")
@@ -96,6 +109,9 @@ def main() -> None:
     for name, times in many.items():
         base, ours = median(few[name]), median(times)
         print(f"{name:15}{base:8.0f}{ours:8.0f}{ours / base:7.1f}x{max(times):20.0f}")
+    ratio = many["first page"][0] / median(many["overview"])
+    print(f"At {MANY:,}, the first page takes {ratio:.1f} times as long as a later one.")
+    sys.exit(ratio > MOST_FOR_FIRST_PAGE)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The running command, in headless Chromium."""
+"""The running command, in Chromium or in the Firefox whose path is in STILLTRUE_TEST_FIREFOX."""
 
 import os
 import re
@@ -12,25 +12,38 @@ from stilltrue.web.survey import MOST_JUDGED_FOR_EACH_PAGE
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+FIREFOX = os.environ.get("STILLTRUE_TEST_FIREFOX")
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH; see .ci/chromium")
+pytestmark = pytest.mark.skipif(
+    not (CHROMIUM or FIREFOX), reason="Chromium is not on PATH; see .ci/chromium"
+)
 
 expect.set_options(timeout=30_000)  # a first correction loads the embedding model
 
 
 @pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    home = str(tmp_path_factory.mktemp("chromium"))
+def browser(tmp_path_factory):
+    """Headless, with a home of its own, and unable to look up any host."""
+    home = str(tmp_path_factory.mktemp("browser"))
+    env = {**os.environ, "XDG_CONFIG_HOME": home, "XDG_CACHE_HOME": home}
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM,
-            args=["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-            env={**os.environ, "XDG_CONFIG_HOME": home, "XDG_CACHE_HOME": home},
-        )
+        if FIREFOX:
+            yield playwright.firefox.launch(
+                channel="moz-firefox",  # an ordinary build, not Playwright's own
+                executable_path=FIREFOX,
+                firefox_user_prefs={"network.dns.disabled": True},
+                env={**env, "HOME": home},
+            )
+        else:
+            yield playwright.chromium.launch(
+                executable_path=CHROMIUM,
+                args=["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+                env=env,
+            )
 
 
 @pytest.fixture
-def page(chromium, link):
+def page(browser, link):
     """Signed in. A script error, a policy violation or a request to elsewhere fails the test."""
     origin, problems = link.partition("?")[0], []
 
@@ -38,7 +51,7 @@ def page(chromium, link):
         problems.append(route.request.url)
         route.abort()
 
-    with chromium.new_context(base_url=origin) as context:
+    with browser.new_context(base_url=origin) as context:
         context.route(lambda url: not url.startswith(origin), block)
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(error))
@@ -116,7 +129,7 @@ def test_what_was_typed_outlasts_an_error_and_a_stray_click(stale, page):
     page.goto(f"/findings/{stale}")
     text, too_long = page.get_by_label("The corrected text"), "\n<b>More</b> " * 700
     page.keyboard.press("e")
-    text.fill(too_long)
+    text.evaluate("(text, value) => (text.value = value)", too_long)  # Firefox would type each key
     go(page, "Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("the limit is 8,000")
     expect(text).to_have_value(too_long)

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from stilltrue import CodebaseMemory
 from stilltrue.codebase_memory.review import Review
 from stilltrue.errors import StorageError
 from stilltrue.web import survey
@@ -105,3 +106,18 @@ def test_a_failure_in_the_background_is_shown_and_then_tried_again(
     background.set()
     assert "The disk is gone." in settled(client, "/").text
     assert settled(client, "/?status=stale").listed == [stale]
+
+
+def test_shared_findings_are_listed_as_their_files_have_them(client, repo, memory, stale, large):
+    with CodebaseMemory(root=repo.root, database=repo.root.parent / "teammate.db") as teammate:
+        edited, deleted = (teammate.store(f"Theirs, {n}.", file_path="app.py") for n in (1, 2))
+        teammate.share()
+    assert set(settled(client, "/?path=app.py").listed) == {edited, deleted}
+    files = {id: next(repo.root.glob(f".stilltrue/**/*{id}*.md")) for id in (edited, deleted)}
+    files[deleted].unlink()
+    repo.edit(files[edited], "Theirs, 1.", "Reworded in review.")
+    page = Document(client.get("/?path=app.py"))
+    assert page.listed == [edited]
+    assert "Reworded in review." in page.text
+    memory.forget(edited)
+    assert Document(client.get("/?path=app.py")).listed == []
