@@ -91,9 +91,15 @@ def _as_said(statement: Statement, replacement: _Replacement) -> str:
         for value, written in statement.numbers.items():
             if _starts(version, value) and not any(_starts(it, value) for it in versions_now):
                 return written
-    is_quoted = old.value in statement.quoted
-    is_in_text = re.search(rf"(?<![\w./-]){re.escape(old.value)}(?![\w/-])", statement.asserted)
-    return old.text if is_quoted or (len(old.value) > 2 and is_in_text) else ""
+    return old.text if old.value in statement.quoted or _is_bare_value(statement, old.value) else ""
+
+
+def _is_bare_value(statement: Statement, value: str) -> bool:
+    """Return whether the text has it unquoted: "defaults to lax", but not "returns a token"."""
+    prose = statement.asserted
+    if value.isalpha() and value.islower():
+        prose = re.sub(rf"\b(?i:an?|the|each|every|its|their) {value}\b", "", prose)
+    return len(value) > 2 and bool(re.search(rf"(?<![\w./-]){re.escape(value)}(?![\w/-])", prose))
 
 
 def _starts(version: str, value: str) -> bool:
