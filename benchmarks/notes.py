@@ -231,7 +231,11 @@ def speed(subjects: list[Subject]) -> None:
     def run_command(root: Path) -> None:
         subprocess.run([PROGRAM, "lint", "--json"], cwd=root, capture_output=True, check=True)
 
+    # An installed program has its bytecode, and so have its dependencies after one run.
     compileall.compile_dir(Path(stilltrue.__file__).parent, quiet=1)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    run_command(subjects[0].root)
+    run_ctxlint(subjects[0].root)
     rows, hits = [], []
     print("| Seconds | stilltrue | its CPU | ctxlint | its CPU |")
     for root, _ in subjects:
