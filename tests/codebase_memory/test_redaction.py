@@ -62,6 +62,7 @@ KEY = f"-----BEGIN RSA {'PRIVATE'} KEY-----\n{RANDOM}\n{RANDOM}==\n-----END RSA 
         ("APP_KEY={}", f"base64:{RANDOM}="),
         ("JWT_SECRET={}", "super-secret-words"),
         ("API_TOKEN={}", "abc123xyz"),
+        ("deploy --api-key {}", "ab;cd$ef12"),
         ("deploy --api-key {} --force", RANDOM),
         ("ENV API_TOKEN {}", RANDOM),
         ("aws configure set aws_secret_access_key {}", RANDOM),
@@ -82,13 +83,19 @@ def test_a_secret_is_replaced_and_the_rest_kept(text, secret):
     assert redact(text.format("[REDACTED]")) == text.format("[REDACTED]")
 
 
-@pytest.mark.parametrize("password", ["swordfish", "hunter2", "k9;$x&Lm2", RANDOM])
+@pytest.mark.parametrize("password", ["swordfish", "hunter2", "my_own_words", "k9;$x&Lm2", RANDOM])
 @pytest.mark.parametrize(
     "text",
     [
         "Set DB_PASSWORD_PROD={} first.",
         "Run `PGPASSWORD={} psql`.",
         "ENV DB_PASSWORD {}",
+        "DB_PASS={}\r\nDB_USER=app",
+        "environment:\n  DB_PASSWORD: {}\n",
+        "Server=db;Password={};Timeout=5",
+        "wget --password={} x",
+        "The password for the staging database is '{}'.",
+        'PASSWORD = """{}"""',
         "CREATE ROLE app WITH PASSWORD '{}';",
         "create role app with password '{}';",
         "ALTER USER app IDENTIFIED WITH mysql_native_password BY '{}';",
@@ -162,6 +169,8 @@ def test_redacting_again_changes_nothing():
         'fields = ["old_password", "new_password1"]; token_class = JWTBearerToken',
         "The image build-9fceb02d0ae598e95dc970b74767f19372d61af8 runs as web-7d4b9c8f6d-x2k9p.",
         "signing_key: ed25519.Ed25519PrivateKey",
+        "DB_PASSWORD: required in production. run(PASSWORD=args.password, API_TOKEN=API_TOKEN)",
+        "max_tokens = max_tokens_per_1_minute",
         "Fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8.",
         "sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
         "The request 123e4567-e89b-12d3-a456-426614174000 failed.",

@@ -17,7 +17,7 @@ SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b
 _MEANING_WEIGHT = 0.7
 _RARE_SHARE, _ALWAYS_RARE = 0.01, 5
 # benchmarks/recall_languages.py measures what these let through.
-_SHARED_BY_CHANCE, _PADDING_TEXTS = 0.1, 10
+_SHARED_BY_CHANCE, _RELEVANT_WORDING, _PADDING_TEXTS = 0.1, 0.02, 10
 _PART_PER_WORD, _PART_OF_A_PHRASE = 0.15, 0.45
 
 
@@ -83,12 +83,14 @@ def rank(
     # A score scaled to the query's best is never low for all, so it cannot decide relevance.
     unembedded = np.isnan(cosines)
     similarity = np.clip(np.where(unembedded, 0, cosines), 0, 1)
+    wording = np.zeros_like(similarity)
     if unknown := query.unknown.share:
         # Half of a text has a cosine of about the root of a half with the whole, hence the squares.
         wording = np.where(unembedded, 0, _wording(query, lengths, postings, collection))
         similarity = np.sqrt((1 - unknown) * similarity**2 + unknown * wording)
     relevant = (similarity >= query.threshold) | (has_identifier > 0) | (unembedded & (bm25 > 0))
     if query.threshold <= DEFAULT_THRESHOLD:  # the model knows little of rare or foreign words
+        relevant |= wording >= _RELEVANT_WORDING
         relevant |= words_held >= max(len(query.keywords.words), 1)
     rows = np.flatnonzero(relevant & eligible)
     if not len(rows):
@@ -121,5 +123,4 @@ def _wording(
     # A text that is longer than the query says more than it, and holds more of it by chance.
     part_of_text = len(query.keywords.terms) / np.maximum(lengths, 1)
     least_part = min(query.unknown.query_words * _PART_PER_WORD, _PART_OF_A_PHRASE)
-    wording: Floats = beyond_chance * np.clip(part_of_text, least_part, 1)
-    return wording
+    return np.asarray(beyond_chance * np.clip(part_of_text, least_part, 1), np.float32)

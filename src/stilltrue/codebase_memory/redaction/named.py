@@ -7,7 +7,8 @@ from typing import Any
 from stilltrue.codebase_memory.redaction.values import Span, is_harmless, is_placeholder, is_random
 
 _SECRET_WORD = (
-    r"(?:passw(?:or)?d|passphrase|(?<![a-z])(?:pwd?|pass|auth|authorization)(?![a-z])"
+    r"(?:passw(?:or)?d|passphrase|(?:db|admin|root|smtp|user|require)[_-]?pass(?![a-z])"
+    r"|(?<![a-z])(?:pwd?|pass|auth|authorization)(?![a-z])"
     r"|secret(?:[_-]access)?(?:[_ -]?key)?|token|credential"
     r"|(?:api|access|account|auth|private|signing|encryption|master|license)[_ -]?key"
     r"|(?<=[a-z\d][_.-])(?:key|pat)(?![a-z])|(?-i:(?<=[a-z])Key))s?"
@@ -15,7 +16,7 @@ _SECRET_WORD = (
 _SUFFIX = r"(?:\d|[_.-][a-z\d]|(?-i:[A-Z][a-z]))[\w-]{0,30}+"
 # The first letters are named only for speed.
 _NAME = re.compile(
-    rf"(?=[aceklmpst])(?P<word>{_SECRET_WORD})(?P<suffix>{_SUFFIX})?(?![a-z])", re.IGNORECASE
+    rf"(?=[acdeklmprstu])(?P<word>{_SECRET_WORD})(?P<suffix>{_SUFFIX})?(?![a-z])", re.IGNORECASE
 )
 # Names of something about a secret, or of a key that opens nothing.
 _DESCRIPTIVE = re.compile(
@@ -26,14 +27,15 @@ _DESCRIPTIVE = re.compile(
     re.IGNORECASE,
 )
 _ENVIRONMENT = re.compile(
-    r"[_.-]?(?:prod(?:uction)?|stag(?:e|ing)|dev|test|qa|local|live|admin|root|old|new|value|\d+)",
+    r"[_.-]?(?:prod(?:uction)?|stag(?:e|ing)|dev|test|qa|local|live|admin|root|old|new|base|\d+)",
     re.IGNORECASE,
 )
 
 _QUOTE = r"""\\{0,7}["'`]"""  # JSON inside a string has its quotes escaped
 _BETWEEN = re.compile(
     rf"""(?:{_QUOTE})?[\]*]{{0,2}}(?::[ ]?(?:str|string|bytes)(?=[ ]?=))?
-        (?P<assigned>[ \t]{{0,40}}(?::=|:-|=>|\?=|={{1,3}}|:\*\*|[:\uff1a])[ \t]{{0,40}}|[ ]is[ ])
+        (?P<assigned>[ \t]{{0,40}}(?::=|:-|=>|\?=|={{1,3}}|:\*\*|[:\uff1a])[ \t]{{0,40}}
+        |(?:[ ](?:for|of|in|on)(?:[ ][\w`.-]{{1,30}}){{1,3}}?)?[ ]is[ ](?:set[ ]to[ ])?)
     |(?:{_QUOTE})?[,\s]{{1,40}}(?:{_QUOTE})?value(?:{_QUOTE})?[ ]?[:=][ ]?(?P<paired>)
     |(?:[ ][\w:]{{1,30}}="[^"<>]{{0,60}}"){{0,3}}"?>\s{{0,40}}(?:<!\[CDATA\[)?
         (?=[^<>]{{1,2000}}+(?:\]\]>)?</|[^<>]{{1,2000}}+>\s*</)(?P<element>)
@@ -41,7 +43,7 @@ _BETWEEN = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _QUOTED = re.compile(
-    r"""[bru]?(?P<quote>\\{0,7}["'`])(?![\s,)\]])
+    r"""[bru]?(?:"{2}(?=")|'{2}(?='))?(?P<quote>\\{0,7}["'`])(?![\s,)\]])
     (?P<value>(?:(?!(?P=quote))(?:\\.|[^\n]))++)(?:(?P=quote)|\Z)""",
     re.VERBOSE,
 )
@@ -53,9 +55,13 @@ _BARE = re.compile(
     re.VERBOSE,
 )
 _ELEMENT_TEXT = re.compile(r"(?P<value>[^<\n]+?)\s*(?:\]\]>|<|\Z)")
-_CODE = re.compile(r"[(\[{]|[&*!$@]?[\w.:?]+(?:[(\[{]|->|[)\]}])")
+_CODE = re.compile(
+    r"[(\[{]|/\^|[&*!$@]?[\w.:?]+(?:[(\[{]|->|[)\]}])"  # a bracket, a pattern, or a call
+    r"|[a-z]+(?:_(?:[a-z]+|\d{1,3}[a-z]?)){3,}$"  # a long variable
+)
 _ATTRIBUTE = re.compile(r"[A-Za-z_]\w*(?:\.\w+)*\.\w*(?:[a-z]{5}|_[A-Za-z]{3})\w*")
 _TOKEN = re.compile(r"(?=.*\d)[\w+/=.:~-]+")
+_SETS_A_VARIABLE = re.compile(r"\b(?:ENV|setenv|setx|set -g?x) +\Z")
 _SQL_USER = re.compile(r"IDENTIFIED (?:WITH \w+ )?BY |PASSWORD\(|(?i:with|encrypted) password ")
 _MESSAGE = re.compile(
     r"pass(?:word|phrase)|[.!?:]$|^[A-Z][a-z]+ [a-z]|[^\x00-\x7f]"
@@ -96,7 +102,7 @@ def is_secret(name: str, value: str, *, is_literal: bool) -> bool:
         return False
     word, suffix = names[-1]["word"].lower(), names[-1]["suffix"]
     is_exact = not suffix or bool(_ENVIRONMENT.fullmatch(suffix))
-    is_password = word.startswith(("pass", "pw"))
+    is_password = "pass" in word or word.startswith("pw")
     # People choose words as passwords. Any other secret is not words, and not short.
     is_chosen = (is_password and len(word) > 2) or (word.startswith("secret") and name.isupper())
     if is_chosen and is_literal and is_exact and word not in ("pass", "passwords", "secrets"):
@@ -111,7 +117,7 @@ def is_secret(name: str, value: str, *, is_literal: bool) -> bool:
         return False
     if word.startswith(("key", "pat")) or word in ("auth", "authorization"):
         return len(value) >= 20 and bool(_TOKEN.fullmatch(value))
-    return len(value) >= (8 if is_literal and _has_letter_and_digit(value) else 12)
+    return len(value) >= (6 if is_literal and _has_letter_and_digit(value) else 12)
 
 
 def name_of_key(holder: dict[str, Any], key: str, outer_name: str) -> str:
@@ -149,24 +155,34 @@ def _value_after(name: re.Match[str]) -> Span | None:
 
 def _is_secret_value(name: re.Match[str], between: re.Match[str], found: re.Match[str]) -> bool:
     value, whole_name = found["value"], _whole(name)
-    is_quoted = found.re is _QUOTED and not found["quote"].endswith("`")
-    is_setting = name[0].isupper() and between[0] == "="
-    if between.lastgroup == "spaced":
-        if value.startswith("--"):
-            return False
-        line = name.string[max(0, name.start() - _LOOK_BACK) : name.start()]
-        is_setting = bool(re.search(r"\b(?:ENV|setenv|setx|set -g?x) +\w*\Z", line))
-        is_given = is_setting or whole_name.startswith("-") or (is_quoted and name[0].isupper())
-        if not is_given:  # as in prose, where the next word is seldom the value
-            is_quoted = False
-            if name["suffix"] or name[0] == "pass" or not _has_letter_and_digit(value):
-                return False
-    if found.re is _BARE and _is_code(value):
+    if found.re is _BARE and (_is_code(value) or value.startswith("--")):
         return False
-    # `PASSWORD=PASSWORD` and `PASSWORD=args.password` are code.
-    is_word_setting = is_setting and not re.search(r"[._]|^[A-Z]+$", value)
-    is_literal = is_quoted or is_word_setting or between.lastgroup in ("element", "paired")
+    is_literal = _is_literal(name, between, found)
+    if between.lastgroup == "spaced" and not is_literal:
+        if whole_name.startswith("-"):  # an option, unless a word of prose follows it
+            is_literal = not is_harmless(value)
+        elif name["suffix"] or name[0] == "pass" or not _has_letter_and_digit(value):
+            return False
     return is_secret(whole_name, value, is_literal=is_literal)
+
+
+def _is_literal(name: re.Match[str], between: re.Match[str], found: re.Match[str]) -> bool:
+    """Tell whether the value stands where even a plain word is neither code nor prose."""
+    text, value, whole_name = name.string, found["value"], _whole(name)
+    before = text[max(0, name.end() - _LOOK_BACK) : name.end() - len(whole_name)]
+    is_upper, is_option = name[0].isupper(), whole_name.startswith("-")
+    if between.lastgroup in ("element", "paired"):
+        return True
+    if found.re is _QUOTED:
+        is_given = between.lastgroup == "assigned" or is_upper or is_option
+        return is_given and not found["quote"].endswith("`")
+    if value.isupper() or ("." in value and _NAME.search(value)):  # as in `args.password`
+        return not is_harmless(value)
+    if between[0] == "=":
+        return is_upper or is_option or before.endswith(("?", "&", ";"))
+    if between[0] == ": ":
+        return is_upper and value.islower() and text[found.end() : found.end() + 1] in "\r\n"
+    return bool(_SETS_A_VARIABLE.search(before))
 
 
 def _is_code(value: str) -> bool:
