@@ -171,6 +171,7 @@ def test_redacting_again_changes_nothing():
         "signing_key: ed25519.Ed25519PrivateKey",
         "DB_PASSWORD: required in production. run(PASSWORD=args.password, API_TOKEN=API_TOKEN)",
         "max_tokens = max_tokens_per_1_minute",
+        "POST /token HTTP/1.1 gives the token RFC6749 describes.",
         "Fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8.",
         "sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
         "The request 123e4567-e89b-12d3-a456-426614174000 failed.",

@@ -176,8 +176,9 @@ def _is_literal(name: re.Match[str], between: re.Match[str], found: re.Match[str
     if found.re is _QUOTED:
         is_given = between.lastgroup == "assigned" or is_upper or is_option
         return is_given and not found["quote"].endswith("`")
-    if value.isupper() or ("." in value and _NAME.search(value)):  # as in `args.password`
-        return not is_harmless(value)
+    is_variable = value.isupper() or ("." in value and _NAME.search(value))  # `args.password`
+    if is_variable and is_harmless(value):
+        return False
     if between[0] == "=":
         return is_upper or is_option or before.endswith(("?", "&", ";"))
     if between[0] == ": ":
