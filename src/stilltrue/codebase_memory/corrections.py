@@ -41,7 +41,8 @@ class Corrections:
 
     def replaced_by(self, id: str) -> str | None:
         """Give the id of the finding that displaces this one here, or None if this one applies."""
-        self.load([id])
+        if id not in self._loaded:
+            self.load([id])
         if id not in self._replaced_by and (self._later.get(id) or self._earlier.get(id)):
             self._settle(self._reach(id, self._later, self._earlier))
         return self._replaced_by.get(id)

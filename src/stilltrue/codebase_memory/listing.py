@@ -29,9 +29,16 @@ class Summary(NamedTuple):
 class Listed(NamedTuple):
     """A finding that applies in this checkout."""
 
-    summary: Summary
+    id: str
+    content: str
+    file_path: str
+    finding_type: str
+    created_at: str
     version: object
     """Differs once the finding has been edited or confirmed."""
+
+    def unchecked(self) -> Summary:
+        return Summary(*self[:5], paths=(self.file_path,))
 
 
 class Judged(NamedTuple):
@@ -57,14 +64,14 @@ def list_findings(reader: Reader) -> list[Listed]:
             fields = id, theirs.content, path, theirs.finding_type, theirs.created_at
         else:
             fields = rows[id][:5]
-        found.append(Listed(Summary(*fields, paths=(fields[2],)), (row, theirs)))
-    reader.corrections.load(each.summary.id for each in found)
-    return [each for each in found if not reader.corrections.replaced_by(each.summary.id)]
+        found.append(Listed(*fields, (row, theirs) if theirs else row))
+    reader.corrections.load(each.id for each in found)
+    return [each for each in found if not reader.corrections.replaced_by(each.id)]
 
 
 def judge_listed(reader: Reader, listed: Iterable[Listed]) -> list[Judged]:
     """Judge those of the findings that have not been forgotten since they were listed."""
-    versions = {each.summary.id: each.version for each in listed}
+    versions = {each.id: each.version for each in listed}
     records = [each for each in reader.view.get(versions).values() if not each.is_forgotten]
     judged = []
     for record, finding in zip(records, reader.findings(records), strict=True):

@@ -65,26 +65,28 @@ class Survey:
         with self._state:
             earlier = self._kept if is_kept else {}
             kept = self._kept = {
-                each.summary.id: known
+                each.id: known
                 for each in listed
-                if (known := earlier.get(each.summary.id)) and review.is_current(known, each)
+                if (known := earlier.get(each.id)) and review.is_current(known, each)
             }
             if time.monotonic() - self._renewed_at > SECONDS_KEPT:
                 self.expire()
             current = self._kept.keys() - self._expired
-        due = [each for each in listed if each.summary.id not in current]
-        due.sort(key=lambda each: (each.summary.id in kept, each.summary.file_path))
+        due = [each for each in listed if each.id not in current]
+        due.sort(key=lambda each: (each.id in kept, each.file_path))
         is_few = len(due) <= MOST_JUDGED_FOR_EACH_PAGE
-        self._judge(review, due if is_few else [e for e in listed if e.summary.id in at_once])
-        waiting = [] if is_few else [each for each in due if each.summary.id not in at_once]
+        self._judge(review, due if is_few else [e for e in listed if e.id in at_once])
+        waiting = [] if is_few else [each for each in due if each.id not in at_once]
         self._hand_over(review, waiting)
-        findings = [kept.get(each.summary.id, each).summary for each in listed]
+        findings = [
+            kept[each.id].summary if each.id in kept else each.unchecked() for each in listed
+        ]
         return Listing(findings, len(waiting), is_kept)
 
     def hurry(self, ids: Collection[str]) -> None:
         """Judge these findings before the others that are waiting."""
         with self._state:
-            self._waiting.sort(key=lambda each: each.summary.id not in ids)
+            self._waiting.sort(key=lambda each: each.id not in ids)
 
     def expire(self) -> None:
         """Have every finding judged again. Its verdict is shown until then."""
