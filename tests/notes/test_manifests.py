@@ -19,6 +19,22 @@ def test_a_version_that_matched_and_does_not_now_is_stale(project, file, text, w
     assert project.reasons()[0].startswith(f"`{written}` was changed {commit}, and {file} now has")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Effects run twice since React 18.",
+        "Batching was added in React 18.",
+        "There has been a change in the way that roots are made in `react` version `18`.",
+    ],
+)
+def test_a_version_that_dates_an_event_stays_true(project, text):
+    project.save(
+        {"package.json": '{"react": "18.2.0"}', "AGENTS.md": f"{text}\n\nWe use React 18."}
+    )
+    project.save({"package.json": '{"react": "19.0.0"}'})
+    assert project.alarms() == [(3, "stale", "React 18")]
+
+
 def test_versions_that_say_nothing(project):
     before = '{"react": "18.2.0", "vite": "5.0.0", "zod": "3.0.0"}'
     project.save({"package.json": before, "AGENTS.md": "React 18, Vite 4 and Zod 3."})

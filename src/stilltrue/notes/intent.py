@@ -55,12 +55,22 @@ _EXAMPLE = re.compile(
 _WORK_LOG = re.compile(
     r"(?<![a-z])(?:plan|phase|progress|refactoring|completed|session|20\d\d-?[01]\d)(?![a-z])", re.I
 )
+_EVENT = re.compile(
+    r"(?:\b(?:since|as of|before|until|prior to|(?:starting|beginning) (?:with|in|from))"
+    r"|\b(?:added|introduced|changed|fixed|new|a (?:\w+ )?(?:change|bug))\b[^.;,]*\bin) $",
+    re.IGNORECASE,
+)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|--(?=\s)|<!--)(.*)")
 
 
 def speaks_of_the_past(sentence: str) -> bool:
     """Return whether a sentence says that something is gone. `CODE` stands for inline code."""
     return bool(_PAST.search(sentence))
+
+
+def dates_an_event(before: str) -> bool:
+    """Return whether the words before a version make it a date, as "since" does."""
+    return bool(_EVENT.search(before))
 
 
 def start_of_examples(text: str) -> int | None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.languages import LANGUAGES
+from stilltrue.notes.intent import dates_an_event
 from stilltrue.notes.statements import Block, Span, Statement
 
 Kind = Literal["path", "name", "task", "version"]
@@ -84,9 +85,11 @@ def references_of(statement: Statement) -> list[Reference]:
             found.setdefault((reference.kind, reference.parts), reference)
     spans = (span for span in statement.spans if not span.is_illustration)
     words = "".join(span.text for span in spans if span.kind in ("text", "code"))
+    words = " ".join(words.replace(":", " ").split())
     versions = (
         Reference("version", match[0], (match[1], match[2].lstrip("v")), match[2], "prose")
-        for match in _VERSION.finditer(" ".join(words.replace(":", " ").split()))
+        for match in _VERSION.finditer(words)
+        if not dates_an_event(words[max(match.start() - 80, 0) : match.start()])
     )
     return [*found.values(), *versions]
 
