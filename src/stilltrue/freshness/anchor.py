@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from hashlib import blake2b
 from itertools import chain
 from json import dumps, loads
-from typing import Any, Literal, NamedTuple, TypedDict, cast, get_args
+from typing import Any, Literal, NamedTuple, TypedDict, TypeGuard, cast, get_args
 
 from stilltrue.freshness.packing import unpacked
 from stilltrue.freshness.schemes import format_1_scheme, is_known
@@ -122,7 +122,7 @@ def anchor_set(anchors: Iterable[Anchor]) -> AnchorSet:
     return {"version": SET_VERSION, "at": now(), "anchors": [each.to_json() for each in anchors]}
 
 
-def is_set(given: object) -> bool:
+def is_set(given: object) -> TypeGuard[AnchorSet]:
     return (
         isinstance(given, dict)
         and isinstance(given.get("version"), int)
