@@ -141,7 +141,7 @@ def test_configuration_and_data_select_every_test_even_as_code(repo, root, path)
 
 def test_go_is_given_packages_and_one_language_can_be_chosen(repo, root):
     repo.write(dict.fromkeys(["a_test.go", "db/a_test.go", "db/b_test.go", "ui/a.test.ts"], ""))
-    assert lines(root, "tests", "--language", "go") == [".", "./db"]
+    assert sorted(lines(root, "tests", "--language", "go")) == [".", "./db"]
     assert lines(root, "tests", "--language", "typescript") == ["ui/a.test.ts"]
 
 

@@ -158,6 +158,7 @@ def test_a_correction_for_other_code_is_not_called_replaced(repo, memory, ids):
 
 def test_only_its_own_branch_is_asked_to_share_a_correction(repo, memory, ids):
     old, new = ids
+    repo.write({".stilltrue/README.md": ""})  # or a team on PostgreSQL is asked to share nothing
     assert memory.unshared() == [new, old]
     repo.git("switch", "main")
     assert memory.unshared() == [old]

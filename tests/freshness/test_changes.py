@@ -162,7 +162,7 @@ def test_a_new_sibling_outdates_only_a_list_or_a_denial(judged, files, text, is_
 POOL = "class Pool:\n  def __exit__(self): {}\n  def take(self): {}\n"
 WITH = "from lib import Pool\ndef work():\n  with Pool() as pool: pool.take()"
 MODULE = "module example.com/m\n"
-BUSY_POOL = {
+INDIRECT_USES = {
     "with": {"a.py": WITH, "lib.py": POOL.format(0, "«1|2»")},
     "exit": {"a.py": WITH, "lib.py": POOL.format("«1|2»", 0)},
     "type": {"a.py": "class C:\n  N = «1|2»\n  def work(self): type(self).N"},
@@ -224,14 +224,14 @@ BUSY_POOL = {
 }
 
 
-@pytest.mark.parametrize("name", BUSY_POOL)
+@pytest.mark.parametrize("name", INDIRECT_USES)
 def test_a_change_to_what_is_used_indirectly_is_suspect(judged, name):
-    assert judged(BUSY_POOL[name]).startswith("suspect")
+    assert judged(INDIRECT_USES[name]).startswith("suspect")
 
 
-@pytest.mark.parametrize("name", BUSY_POOL)
+@pytest.mark.parametrize("name", INDIRECT_USES)
 def test_indirect_uses_leave_unchanged_code_fresh_in_anchors_of_either_release(repo, look, name):
-    files = {path: text for path, text in BUSY_POOL[name].items() if not text.startswith("«|")}
+    files = {path: text for path, text in INDIRECT_USES[name].items() if not text.startswith("«|")}
     repo.write(
         {path: text.replace("«1|2»", "1").replace("«x|y»", "x") for path, text in files.items()}
     )

@@ -28,7 +28,7 @@ def init(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """Set up a client for this project, fetch the model, and check the instructions."""
+    """Set up a client, fetch the model and check the instructions."""
     from stilltrue.clients import claude_settings
     from stilltrue.clients.known import CLIENTS
     from stilltrue.clients.launcher import LINK
