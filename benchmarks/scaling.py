@@ -5,6 +5,7 @@
 Times are processor time. It exits with 1 if a goal is missed. It needs Linux or macOS.
 """
 
+import gc
 import json
 import os
 import resource
@@ -14,6 +15,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import uuid4
@@ -56,6 +58,7 @@ def anchor_classes(extension: str, scratch: Path, count: int) -> float:
     file = root / f"models.{extension}"
     file.write_text("".join(CLASSES[extension].replace("#", str(n)) for n in range(count)), "utf-8")
     with open_memory(root) as memory:
+        gc.collect()  # or this run would pay for the garbage of the one before
         start = time.process_time()
         memory.store("These are generated.", file_path=file.name)
         return time.process_time() - start
@@ -92,7 +95,8 @@ def children_time() -> float:
 
 def growth(scratch: Path, name: str, measure: Callable[[Path, int], float], count: int) -> bool:
     measure(scratch, 5)  # loads the grammar
-    small, large = (min(measure(scratch, n) for _ in range(2)) for n in (count, count * 10))
+    rounds = [(measure(scratch, count), measure(scratch, count * 10)) for _ in range(5)]
+    small, large = map(median, zip(*rounds, strict=True))
     print(
         f"{name}: {small * 1000:.0f} ms for {count:,} and {large * 1000:.0f} ms for "
         f"{count * 10:,}, which is {large / small:.1f}x (goal: {MAX_GROWTH}x)"

@@ -211,7 +211,7 @@ def _read(fields: object) -> Anchor | Unusable:
 def _from_json(stored: dict[str, Any]) -> Anchor:
     fields = {_FIELD_NAMES.get(key, key): value for key, value in stored.items()}
     for key in _USE_KEYS:
-        fields[key] = {name: Use(*use) for name, use in stored.get(key, {}).items()}
+        fields[key] = {name: Use._make(use) for name, use in stored.get(key, {}).items()}
     return Anchor(**fields)
 
 
@@ -226,7 +226,7 @@ def _is_list(value: object, of: type = str, length: int | None = None) -> bool:
 
 
 def _is_hashes(value: object) -> bool:
-    return isinstance(value, dict) and _is_list(list(value.values()))
+    return isinstance(value, dict) and set(map(type, value.values())) <= {str}
 
 
 def _is_uses(value: object) -> bool:

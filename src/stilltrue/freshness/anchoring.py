@@ -17,6 +17,7 @@ from stilltrue.freshness.source import is_long, may_hold_secrets, source_of
 from stilltrue.freshness.surroundings import hashes_around, with_lookup_hash
 from stilltrue.freshness.targets import Target, choose
 from stilltrue.freshness.uses import uses_of
+from stilltrue.languages.garbage import collecting_once
 from stilltrue.symbols.spelling import Spelling
 
 
@@ -120,6 +121,7 @@ def _is_there(snapshot: Snapshot, place: Place) -> bool:
     return snapshot.tree.exists(place["path"]) and not is_left_over(snapshot, place["path"])
 
 
+@collecting_once()
 def _capture_all(
     snapshot: Snapshot, targets: list[Target], said: Mentions, spelled: dict[str, str]
 ) -> AnchorSet:

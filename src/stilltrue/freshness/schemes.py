@@ -3,6 +3,8 @@
 An anchor is always judged by its own scheme, whatever a new anchor on that file would get.
 """
 
+from functools import lru_cache
+
 from stilltrue.languages import LANGUAGES, Language, language_of
 
 TEXT = "text/1"
@@ -40,6 +42,7 @@ def format_1_scheme(path: str) -> str:
     return _FORMAT_1.get(extension, TEXT) if dot else TEXT
 
 
+@lru_cache(maxsize=64)
 def is_known(scheme: str) -> bool:
     """Whether this release can judge the anchors of a scheme."""
     return scheme in (TEXT, KEYS, PATH, *map(_scheme_of, LANGUAGES))

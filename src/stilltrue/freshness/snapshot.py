@@ -68,6 +68,7 @@ class Snapshot(SymbolIndex):
     def __init__(self, code: Code) -> None:
         super().__init__(code)
         self.code = code
+        self._is_present: dict[str, bool] = {}
         # These end with the call, so that a server keeps nothing of a file's earlier versions.
         self.rename_index = lru_cache(_RECENT_FILES)(RenameIndex)
         self._parse_version = lru_cache(_RECENT_FILES)(outline_of)
@@ -92,9 +93,11 @@ class Snapshot(SymbolIndex):
 
     def has_file(self, path: str) -> bool:
         """Return whether a path exists. Most that are asked about do not, so that is made quick."""
-        if isinstance(self.tree, Checkout):
-            return os.access(f"{self.tree.root}/{path}", os.F_OK)
-        return self.tree.exists(path)
+        if not isinstance(self.tree, Checkout):
+            return self.tree.exists(path)
+        if path not in self._is_present:
+            self._is_present[path] = os.access(f"{self.tree.root}/{path}", os.F_OK)
+        return self._is_present[path]
 
     def source_files_in(self, folder: str, language: Language) -> list[str]:
         """Return one folder's files in a language, without listing the whole work tree."""
