@@ -38,10 +38,13 @@ def takers(graph: FileGraph, file: str) -> list[Taker]:
         names = {name for name in offered if (index, name) not in followed}
         followed.update((index, name) for name in names)
         for path in graph.dependents(index) if names else ():
+            text = graph.project.read(path) or ""
+            if not _is_index(path) and not any(name in text for name in names):
+                continue  # which is most of them, and spares resolving their imports
             statements = graph.statements(path, index)
             if _is_index(path):
                 pending.append((path, _offered(statements, names, only=True)))
-            for line, name in _taken(graph, path, statements, names):
+            for line, name in _taken(text, statements, names):
                 earlier = found.get(path, Taker(path, line, (), index))
                 found[path] = earlier._replace(names=tuple({*earlier.names, name}))
     listed = {file, *direct}
@@ -87,9 +90,7 @@ def _offered(statements: list[Import], names: set[str], *, only: bool = False) -
     return offered
 
 
-def _taken(
-    graph: FileGraph, path: str, statements: list[Import], names: set[str]
-) -> Iterator[tuple[int, str]]:
+def _taken(text: str, statements: list[Import], names: set[str]) -> Iterator[tuple[int, str]]:
     """Yield the line and the name of each use that a file makes of an index file's `names`."""
     for statement in statements:
         module, entries, line, _ = statement
@@ -98,10 +99,9 @@ def _taken(
         whole = [alias for name, alias in _entries(statement) if name not in names]
         if entries and not whole:
             continue
-        text = graph.project.read(path) or ""
         owners = whole or [module, *re.findall(rf"\b{re.escape(module)} as (\w+)", text)]
         for owner in owners:
-            start = "" if owner == "*" else f"{owner}."
-            if start in text:
-                spelled = re.findall(rf"(?<![\w$.]){re.escape(start)}([\w$]+)", text)
-                yield from ((line, name) for name in names.intersection(spelled))
+            start = re.escape("" if owner == "*" else f"{owner}.")
+            # With the literal first, the search can skip to it.
+            spelled = re.findall(rf"{start}(?<![\w$.]{start})([\w$]+)", text)
+            yield from ((line, name) for name in names.intersection(spelled))
