@@ -163,3 +163,12 @@ def test_the_cache_follows_the_settings(repo):
     assert ImportGraph.from_directory(repo.root).affected_tests("m.py") == []
     repo.write({"tox.ini": "[pytest]\npython_files = bench_*.py"})
     assert ImportGraph.from_directory(repo.root).affected_tests("m.py") == ["bench_m.py"]
+
+
+def test_settings_that_do_not_parse_are_reported():
+    sources = {
+        "pyproject.toml": '[tool.pytest.ini_options]\npython_files = ["check_*.py"\n',
+        "empty/pyproject.toml": "[tool.pytest.ini_options]\n",
+        "shop.py": "",
+    }
+    assert graph_of(sources).stats()["skipped_files"] == {"pyproject.toml": "not valid TOML"}

@@ -63,11 +63,18 @@ class RunnerSettings:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._files = _files_by_folder(project.files)
+        self._faults: dict[str, str] = {}
         self.of = cache(self._inherit)
 
     def folders(self) -> list[str]:
         """Return the folders that have settings of their own."""
         return sorted(self._files)
+
+    def faults(self) -> dict[str, str]:
+        """Return the files whose settings for pytest could not be read, each with the reason."""
+        for folder in self._files:
+            self.of(folder)
+        return self._faults
 
     def _inherit(self, folder: str) -> Options:
         """Return the options for the files in a folder: its own, and those of all around it."""
@@ -83,7 +90,10 @@ class RunnerSettings:
         for file in files:  # grows by those that a command names with `-c`
             text = self._project.read(file) or ""
             base = folder_of(file) if file.endswith((".ini", ".toml", ".cfg")) else folder
-            for key, value in (*_keys(file, text), *_flags(text)):
+            keys = list(_keys(file, text))
+            if not keys and _has_lost_its_toml_settings(file, text):
+                self._faults[file] = "not valid TOML"
+            for key, value in (*keys, *_flags(text)):
                 if key == "configurations":
                     named = joined(folder, _ROOT_VARIABLE.sub(".", value))
                     if named in self._project.files and named not in files:
@@ -135,6 +145,11 @@ def _files_by_folder(files: frozenset[str]) -> dict[str, list[str]]:
         elif "." in folder and (tool := _TOOL_FILE.search(file)):
             found[file[: tool.start()].rstrip("/")].append(file)
     return dict(found)
+
+
+def _has_lost_its_toml_settings(file: str, text: str) -> bool:
+    has_table = file.endswith(".toml") and ("[tool.pytest" in text or "[pytest]" in text)
+    return has_table and not read_toml(text)
 
 
 def _keys(file: str, text: str) -> Iterator[tuple[str, str]]:
