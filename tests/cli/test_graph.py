@@ -189,3 +189,13 @@ def test_doctor_names_the_languages_whose_imports_are_not_read(repo):
     (check,) = (check for check in checks if check["subject"] == "imports")
     assert check["ok"]
     assert "imports of .scala files" in check["state"]
+
+
+@pytest.mark.parametrize("changed", ["src/lib.rs", "settings.yaml"])
+def test_pytest_is_not_handed_the_options_of_cargo(repo, root, changed):
+    crate = {"Cargo.toml": '[package]\nname = "core"', "src/lib.rs": "#[test]\nfn runs() {}"}
+    repo.write(crate | {"pyproject.toml": ""})
+    done = stilltrue(root, "tests", changed)
+    assert sorted(done.stdout.splitlines()) == sorted([*SELECTED, "tests/test_other.py"])
+    assert "--language rust" in done.stderr
+    assert "--lib" in stilltrue(root, "tests", changed, "--language", "rust").stdout

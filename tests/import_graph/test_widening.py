@@ -53,3 +53,20 @@ def test_a_deleted_file_is_widened_too(repo):
     repo.commit()
     repo.delete("orphan.py")
     assert ImportGraph.from_directory(repo.root).select_tests().widened == ["test_a.py"]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "test", "source"),
+    [
+        ("Cargo.toml", "tests/one.rs", "#[test]\nfn runs() {}"),
+        ("pom.xml", "src/test/java/OneTest.java", JUNIT),
+        ("build.gradle", "src/test/kotlin/OneTest.kt", "class OneTest { @Test fun runs() {} }"),
+    ],
+)
+def test_code_behind_bindings_selects_the_tests_of_its_callers(manifest, test, source):
+    changed = f"lib/core/{test}"
+    empty = f"lib/core/{manifest} lib/setup.py lib/test_a.py web/package.json web/a.test.ts"
+    graph = graph_of({changed: source}, f"{empty} other/setup.py other/test_b.py")
+    assert graph.select_tests(changed).tests == [changed, "lib/test_a.py"]
+    assert graph.select_tests(changed, language="typescript").tests == ["web/a.test.ts"]
+    assert graph.select_tests("lib/test_a.py", language="typescript").tests == []

@@ -16,7 +16,7 @@ from stilltrue.cli.graph import locate, open_view
 from stilltrue.cli.output import show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.errors import InvalidInputError
-from stilltrue.languages import LANGUAGES
+from stilltrue.languages import LANGUAGES, language_of
 
 if TYPE_CHECKING:
     from stilltrue.import_graph.selection import SelectedTests
@@ -64,6 +64,8 @@ def print_tests(
         changed += files_at(view, locate(workspace, view, path))
     selected = select_tests(view, changed, language.value if language else None)
     _report_doubts(view, selected, is_whole=first is None)
+    if not as_json:
+        selected = selected._replace(tests=_without_foreign_options(selected.tests))
     cases = _first_cases(view, top, selected, since, first) if first else None
     if as_json:
         data = selected._asdict()
@@ -79,6 +81,19 @@ def print_tests(
     may_be_tested_otherwise = selected.unsupported or not view.graph.scans
     if selected.unjudged and not selected.tests and may_be_tested_otherwise:
         raise InvalidInputError("No test can be chosen for this change. Run the whole suite.")
+
+
+def _without_foreign_options(tests: list[str]) -> list[str]:
+    """Where some tests are run by path, leave out those run by options, which pytest refuses."""
+    by_options = {
+        test: own.name for test in tests if (own := language_of(test)) and own.runner_takes_options
+    }
+    by_path = [test for test in tests if test not in by_options]
+    if not by_options or not by_path:
+        return tests
+    flags = ", ".join(f"--language {name}" for name in sorted(set(by_options.values())))
+    tell(f"Other tests need another runner, and are not listed. Print them with {flags}.")
+    return by_path
 
 
 def _first_cases(

@@ -7,7 +7,11 @@ from typing import NamedTuple
 from stilltrue.errors import InvalidInputError
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.view import AnyPath, Change, GraphView
-from stilltrue.import_graph.widening import links_to_folders, tests_of_packages
+from stilltrue.import_graph.widening import (
+    links_to_folders,
+    tests_of_packages,
+    tests_through_bindings,
+)
 from stilltrue.languages import LANGUAGES, language_of, source_files
 from stilltrue.languages.imports import BaseResolver, shared_depth
 from stilltrue.languages.support import support_of
@@ -52,9 +56,12 @@ def select_tests(view: GraphView, changed: list[str], language: str | None = Non
         unsupported = unsupported_extensions(unjudged) or unsupported_extensions(
             graph.project.files
         )
-    elif unseen := [*sorted(unreached), *links_to_folders(view, change.files)]:
-        added = tests_of_packages(graph, unseen).difference(tests)
-        widened = sorted(added, key=lambda test: (-shared_depth(test, unseen[0]), test))
+    else:
+        if unseen := [*sorted(unreached), *links_to_folders(view, change.files)]:
+            added = tests_of_packages(graph, unseen).difference(tests)
+            widened = sorted(added, key=lambda test: (-shared_depth(test, unseen[0]), test))
+        callers = tests_through_bindings(graph, change.files, language)
+        widened += sorted(callers.difference(tests, widened))
     documents = _documents_to_run(view.graph, changed, language, has_doubt=bool(unjudged))
 
     def runnable(files: list[str]) -> list[str]:

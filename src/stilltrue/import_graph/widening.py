@@ -18,6 +18,32 @@ def tests_of_packages(graph: FileGraph, files: Iterable[str]) -> set[str]:
     return {test for around, family in packages for test in _tests(graph, around, family)}
 
 
+def tests_through_bindings(
+    graph: FileGraph, files: Iterable[str], language: str | None
+) -> set[str]:
+    """Return the tests in other languages that may call these files, as Python's call Rust.
+
+    Those are the tests of a package around such a file, or all in the language that was asked for.
+    """
+    bound = [
+        file for file in files if (own := language_of(file)) and own.is_called_through_bindings
+    ]
+    folders = {folder for file in bound for folder in upwards(folder_of(file))}
+    tests: set[str] = set()
+    for caller in LANGUAGES:
+        packages = [
+            folder
+            for folder in folders
+            if caller.name == language
+            or any(inside(folder, name) in graph.project.files for name in caller.package_markers)
+        ]
+        if packages and caller.import_support and not caller.is_called_through_bindings:
+            prefixes = tuple(f"{package}/" if package else "" for package in packages)
+            members = (file for file in graph.scans if file.startswith(prefixes))
+            tests |= graph.tests_reaching([f for f in members if _family(f) == caller.family])
+    return tests
+
+
 def links_to_folders(view: GraphView, files: Iterable[str]) -> list[str]:
     """Return the links to a folder around any of these files. No import is followed through one."""
     if view.tree is None:

@@ -37,6 +37,10 @@ class Language(NamedTuple):
     """Load what the import graph needs. Without it, `impact` and `tests` say they cannot judge."""
     case_support: "Callable[[], CaseSupport] | None" = None
     """Load what finds its test cases. Without it, whole test files are ranked."""
+    runner_takes_options: bool = False
+    """Whether its tests are chosen by a build tool's options, which no other runner accepts."""
+    is_called_through_bindings: bool = False
+    """Whether code in other languages commonly calls it, with no import that leads to its files."""
 
     embedded_in: tuple[str, ...] = ()
     """The extensions of files that hold its code among other text. Only their imports are read."""
