@@ -293,6 +293,27 @@ def test_doctor_finds_a_hook_that_is_missing_or_cannot_start(repo, activated, cl
     ]
 
 
+def test_doctor_finds_no_fault_in_the_hooks_of_the_first_release(repo, on_path):
+    def hooks_check():
+        repo.write({SETTINGS: json.dumps({"hooks": hooks})})
+        (check,) = (each for each in examine(repo.root, CodebaseMemory) if each.subject == "hooks")
+        return check
+
+    plan_addition(repo.root, "claude").apply()
+    group = {"hooks": [{"type": "command", "command": "stilltrue hook", "timeout": 15}]}
+    hooks = {
+        "SessionStart": [group],
+        "UserPromptSubmit": [group],
+        "PreToolUse": [group | {"matcher": "Edit|MultiEdit|Write|NotebookEdit"}],
+        "PostToolUse": [group | {"matcher": "Read|Edit|MultiEdit|Write|NotebookEdit"}],
+    }
+    check = hooks_check()
+    assert check.state.endswith("Stop; `stilltrue init claude` adds them")
+    assert not check.remedy
+    del hooks["SessionStart"]
+    assert hooks_check().remedy == "Run `stilltrue init claude`."
+
+
 def test_a_teammate_gets_the_link_and_changes_no_shared_file(repo, on_path):
     server = {"command": "./.stilltrue/bin/stilltrue", "args": ["serve"]}
     repo.write({".mcp.json": json.dumps({"mcpServers": {"stilltrue": server}})})

@@ -144,12 +144,14 @@ def _client(root: Path, name: str) -> Iterator[Check]:
     for variable in claude_settings.VARIABLES:
         if settings.get("env", variable) not in (None, os.environ.get(variable)):
             yield Check(client.title, f"{settings.name} sets {variable}, so it uses another memory")
-    missing = client.hook_file.missing(settings)
-    if name != "claude" and len(missing) == len(client.hook_file.hooks):  # the tools work alone
-        yield Check("hooks", f"{settings.name} has none; `stilltrue init {name}` adds them")
-    elif missing:
-        events = ", ".join(" on ".join(filter(None, hook)) for hook in missing)
-        yield Check("hooks", f"{settings.name} has none for {events}", again)
+    if missing := client.hook_file.missing(settings):
+        state = f"{settings.name} has none"
+        if client.hook_file.essential or len(missing) < len(client.hook_file.hooks):
+            state += " for " + ", ".join(" on ".join(filter(None, hook)) for hook in missing)
+        if client.hook_file.is_from_earlier_init(settings):  # an upgrade must not cause a fault
+            yield Check("hooks", f"{state}; `stilltrue init {name}` adds them")
+        else:
+            yield Check("hooks", state, again)
     for program in sorted(client.hook_file.programs(settings)):
         if not launcher.can_start(root, program):
             yield Check("hooks", f"{settings.name} starts {program}, which is not there", again)
