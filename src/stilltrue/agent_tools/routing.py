@@ -47,7 +47,7 @@ def follow_worktrees(root: Path, tools_at: Callable[[Path], Toolkit]) -> Toolkit
                     chosen, arguments["file_path"] = files_root, str(file)
             tools = {tool.name: tool for tool in tools_at(chosen)}
             result = tools[name].execute_sync(arguments)
-        return ToolResult(_with_warnings(result.output, warnings), result.is_error)
+        return ToolResult(with_warnings(result.output, warnings), result.is_error)
 
     return Toolkit(
         Tool(tool.name, tool.description, tool.input_schema, partial(run, tool.name), False)
@@ -55,7 +55,7 @@ def follow_worktrees(root: Path, tools_at: Callable[[Path], Toolkit]) -> Toolkit
     )
 
 
-def _with_warnings(text: str, warnings: list[str]) -> str:
+def with_warnings(text: str, warnings: list[str]) -> str:
     shown = [f"Warning: {_shortened(one_line(each))}" for each in warnings[:_WARNINGS_SHOWN]]
     if rest := len(warnings) - len(shown):
         shown.append(f"({rest} more warnings not shown)")

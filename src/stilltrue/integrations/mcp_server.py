@@ -1,6 +1,7 @@
 """The tools as a Model Context Protocol server."""
 
 import asyncio
+import threading
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -11,6 +12,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from stilltrue.agent_tools.guidance import when_to_use
+from stilltrue.agent_tools.routing import with_warnings
 from stilltrue.agent_tools.settling import settling_request
 from stilltrue.agent_tools.tools import DESTRUCTIVE_TOOLS, WRITING_TOOLS
 from stilltrue.errors import InvalidInputError, StilltrueError, collect_warnings
@@ -43,26 +45,39 @@ def make_server(
     memory: "CodebaseMemory | None" = None,
     *,
     tools_in: Callable[[Path], Toolkit] | None = None,
+    prepare: Callable[[], object] | None = None,
 ) -> Server[Any]:
     """A server for the tools of `make_tools`.
 
     Given their memory, it also offers a prompt to settle stale findings, if the tools can do that.
     Given `tools_in`, a call from Codex goes to the tools for the folder that its session is in.
+    Given `prepare`, it runs that before each call, one run at a time, and adds its warnings or its
+    `StilltrueError` to the answer.
     """
     can_settle = all(toolkit.get(name) for name in WRITING_TOOLS)
     declared = [_declare(tool) for tool in toolkit]
+    preparing = threading.Lock()
+
+    def problems_of(work: Callable[[], object]) -> list[str]:
+        with preparing, collect_warnings() as problems:
+            try:
+                work()
+            except StilltrueError as error:
+                problems.append(str(error))
+        return problems
 
     async def list_tools(*_: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=declared)
 
     async def call_tool(_: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
+        problems = await asyncio.to_thread(problems_of, prepare) if prepare else []
         chosen = toolkit
         if tools_in and (folder := codex_folder.session_folder(call.meta)):
             chosen = await asyncio.to_thread(tools_in, folder)
         result = await chosen.execute(call.name, call.arguments)
         if toolkit.get(call.name) is None:
             raise MCPError(types.INVALID_PARAMS, result.output)
-        content = types.TextContent(text=result.output)
+        content = types.TextContent(text=with_warnings(result.output, problems))
         return types.CallToolResult(content=[content], is_error=result.is_error)
 
     return (_ServerToldOfFolders if tools_in else Server)(
