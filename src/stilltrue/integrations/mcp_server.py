@@ -51,26 +51,20 @@ def make_server(
 
     Given their memory, it also offers a prompt to settle stale findings, if the tools can do that.
     Given `tools_in`, a call from Codex goes to the tools for the folder that its session is in.
-    Given `prepare`, it runs that before each call, one run at a time, and adds its warnings or its
-    `StilltrueError` to the answer.
+    Given `prepare`, it starts that when the tools are listed and runs it again before each call.
+    Its warnings or its `StilltrueError` are added to the next answer.
     """
     can_settle = all(toolkit.get(name) for name in WRITING_TOOLS)
     declared = [_declare(tool) for tool in toolkit]
-    preparing = threading.Lock()
-
-    def problems_of(work: Callable[[], object]) -> list[str]:
-        with preparing, collect_warnings() as problems:
-            try:
-                work()
-            except StilltrueError as error:
-                problems.append(str(error))
-        return problems
+    preparation = _Preparation(prepare) if prepare else None
 
     async def list_tools(*_: Any) -> types.ListToolsResult:
+        if preparation:
+            threading.Thread(target=preparation.run, daemon=True).start()
         return types.ListToolsResult(tools=declared)
 
     async def call_tool(_: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
-        problems = await asyncio.to_thread(problems_of, prepare) if prepare else []
+        problems = await asyncio.to_thread(preparation.run_and_report) if preparation else []
         chosen = toolkit
         if tools_in and (folder := codex_folder.session_folder(call.meta)):
             chosen = await asyncio.to_thread(tools_in, folder)
@@ -88,6 +82,29 @@ def make_server(
         on_call_tool=call_tool,
         **(_prompt_handlers(memory) if memory and can_settle else {}),
     )
+
+
+class _Preparation:
+    """Runs in one thread at a time, and keeps its warnings until an answer can carry them."""
+
+    def __init__(self, work: Callable[[], object]) -> None:
+        self._work = work
+        self._lock = threading.RLock()
+        self._untold: list[str] = []
+
+    def run(self) -> None:
+        with self._lock, collect_warnings() as problems:
+            try:
+                self._work()
+            except StilltrueError as error:
+                problems.append(str(error))
+            self._untold += [problem for problem in problems if problem not in self._untold]
+
+    def run_and_report(self) -> list[str]:
+        with self._lock:
+            self.run()
+            told, self._untold = self._untold, []
+        return told
 
 
 def _prompt_handlers(memory: "CodebaseMemory") -> dict[str, Any]:
