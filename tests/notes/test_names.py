@@ -153,3 +153,18 @@ def test_a_name_outside_a_sparse_checkout_is_not_called_gone(project):
     project.save({"a/a.py": "", "b/b.py": "def load_all(): return 1\n"})
     project.git("sparse-checkout", "set", "a")
     assert project.alarms() == [(1, "unverified", "load_all")]
+
+
+@pytest.mark.parametrize(
+    ("file", "is_prose"),
+    [
+        ("change-archive.txt", True),
+        ("docs/cart.txt", True),
+        ("README", True),
+        ("CMakeLists.txt", False),
+    ],
+)
+def test_documentation_in_plain_text_does_not_keep_a_name_alive(project, file, is_prose):
+    project.save({"cart.py": CART, "AGENTS.md": "Call `add_item`.", file: "add_item\n"})
+    project.remove("cart.py")
+    assert project.alarms() == ([(1, "stale", "add_item")] if is_prose else [])

@@ -182,3 +182,26 @@ def test_paths_that_no_command_could_hold_hide_no_alarm(project, noise):
     project.save({"src/a.py": "", "AGENTS.md": f"`src/a.py`\n\n{noise}"})
     project.remove("src/a.py")
     assert project.alarms() == [(1, "stale", "src/a.py")]
+
+
+@pytest.mark.parametrize(
+    ("text", "reference"),
+    [
+        ("See `My App/café menu.py`.", "My App/café menu.py"),
+        ("See `My\nApp/`.", "My App/"),
+        ("See `café menu.py`.", "café menu.py"),
+        ('Run `python "My App/café menu.py"`.', "My App/café menu.py"),
+        ("```sh\npython 'My App/café menu.py'\n```", "My App/café menu.py"),
+    ],
+)
+def test_a_path_with_spaces_is_read_whole(project, text, reference):
+    project.save({"My App/café menu.py": CODE, "AGENTS.md": text})
+    assert project.alarms() == []
+    commit = project.remove("My App")
+    assert project.reasons() == [f"`{reference}` was removed {commit}"]
+
+
+def test_without_history_a_command_is_not_taken_for_a_path_with_spaces(tmp_path):
+    (tmp_path / "run.py").write_text(CODE)
+    (tmp_path / "AGENTS.md").write_text("Run `python run.py`.")
+    assert lint(tmp_path) == []

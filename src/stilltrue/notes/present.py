@@ -15,10 +15,12 @@ _PROSE_ENDINGS = (
     *MARKDOWN_ENDINGS,
     ".rst",
     ".adoc",
+    ".txt",
     ".cursorrules",
     ".windsurfrules",
     ".clinerules",
 )
+_BUILD_TEXT = re.compile(r"(?:CMakeLists|meson_options|requirements.*)\.txt$")
 _CHANGELOG = re.compile(
     r"(?:change(?:log|s)|history|news|release(?:s|[-_]?notes))\b", re.IGNORECASE
 )
@@ -99,8 +101,9 @@ def words_among(data: bytes | None, wanted: set[bytes]) -> list[str]:
 def is_prose(path: str) -> bool:
     """Return whether a file is documentation or a changelog."""
     name = path.rpartition("/")[2].lower()
-    is_plain_text = name.endswith(".txt") or "." not in name
-    return name.endswith(_PROSE_ENDINGS) or (is_plain_text and is_changelog(path))
+    if "." not in name:
+        return name == "readme" or is_changelog(path)
+    return name.endswith(_PROSE_ENDINGS) and not _BUILD_TEXT.search(path)
 
 
 def is_changelog(path: str) -> bool:

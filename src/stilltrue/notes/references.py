@@ -49,6 +49,7 @@ _BETWEEN_WORDS = re.compile(r"[\s\"'`,;=|\u201c\u201d\u2018\u2019\u2014\u2013→
 _LOCATION = re.compile(r"(?<=\w)(?:::|#|:(?![\\/])).*")
 _PLACEHOLDER = re.compile(r"[*?{<$…]|\.\.\.")
 _PATH = re.compile(r"[\w.@+()\[\]/-]+")
+_QUOTED_WORDS = re.compile(r"([\"'])([\w./\\-]++(?: \w[\w./\\-]*+)++)\1")
 _FILE_NAME = re.compile(r"[\w.@+\[\]-]*\.[A-Za-z]\w*|[A-Z]\w+file|justfile")
 
 _SEPARATORS = "|".join(
@@ -107,6 +108,7 @@ def _in_span(span: Span, block: Block | None) -> Iterator[Reference]:
         yield from _paths(text, setting)
         yield from _names(text, "example" if block else setting)
         if setting == "marked":
+            yield from _paths_with_spaces(text if block else f'"{text}"')
             for match in _TASK.finditer(text):
                 task = match[2].rstrip(".:")
                 yield Reference("task", f"{match[1]} {task}", (match[1], task), task, setting)
@@ -149,6 +151,16 @@ def _paths(text: str, setting: Setting) -> Iterator[Reference]:
             is_path = has_folder and not path.startswith(("./", "../", "/"))
         if is_path:
             yield Reference("path", written, (path,), written, setting)
+
+
+def _paths_with_spaces(text: str) -> Iterator[Reference]:
+    """Yield what quotes hold whole. It may as well be a command, which history tells apart."""
+    for match in _QUOTED_WORDS.finditer(text):
+        path = match[2].replace("\\", "/")
+        last_word = match[2].rpartition(" ")[2]
+        is_path = path.endswith("/") or _FILE_NAME.fullmatch(re.split("[ /]", path)[-1])
+        if is_path and len(path) <= _LONGEST_WORD:
+            yield Reference("path", match[2], (path,), last_word, "marked")
 
 
 def _trimmed(word: str) -> str:

@@ -34,6 +34,8 @@ class PathRule(Rule):
         reference = mention.reference
         if not super().is_missing(mention) or self._found_by_suffix(reference):
             return False
+        if " " in reference.parts[0] and reference.setting == "marked":
+            return False  # it is more likely a command, such as `python run.py`
         # Without history, `owner/repo` and `/api/users` must be told from paths by their looks.
         stem, _, extension = reference.parts[0].rpartition("/")[2].rpartition(".")
         top, slash, _ = posixpath.normpath(reference.parts[0]).partition("/")
