@@ -91,3 +91,51 @@ def test_the_search_for_lost_code_parses_only_likely_files(repo, status, id, mon
     monkeypatch.setattr(outline.PythonOutline, "read", counting)
     assert status(id) == status(id) == "fresh: retry_delay moved from net/retry.py to moved.py"
     assert parsed == ["moved.py"]
+
+
+CART = """class Cart {
+    private int count;
+    Cart() { count = 0; }
+    void add() { count += 1; }
+    void remove() { count = Math.max(count - 1, 0); }
+    boolean isEmpty() { return count == 0; }
+    void clear() { count = 0; }
+    int total(int price) { return count * price + 5; }
+}
+"""
+
+
+@pytest.mark.parametrize(("symbol", "verdict"), [("Cart", "suspect"), ("Cart.total", "stale")])
+def test_an_edited_class_is_followed_to_its_files_new_name(memory, repo, status, symbol, verdict):
+    repo.write({"Cart.java": CART})
+    repo.commit()
+    id = memory.store("Postage is included.", file_path="Cart.java", symbols=[symbol])
+    repo.move("Cart.java", "Basket.java")
+    repo.write({"Basket.java": CART.replace("Cart", "Basket").replace("+ 5", "+ 6")})
+    repo.commit()
+    renamed = symbol.replace("Cart", "Basket")
+    assert status(id).startswith(f"{verdict}: {symbol} was renamed to {renamed}")
+    memory.confirm(id)
+    assert status(id) == "fresh"
+    assert renamed in memory.get(id)["symbols"]
+
+
+def test_a_file_that_moved_without_the_definition_is_not_called_gone(memory, repo, status):
+    repo.write({"a/Cart.java": CART})
+    repo.commit()
+    id = memory.store("`Cart.clear` keeps the coupon.", file_path="a/Cart.java")
+    repo.move("a/Cart.java", "b/Cart.java")
+    repo.edit("b/Cart.java", "    void clear() { count = 0; }\n", "")
+    repo.commit()
+    assert status(id) == "stale: Cart.clear is gone from a/Cart.java, which is now b/Cart.java"
+
+
+def test_another_class_that_gives_the_file_its_name_is_no_rename(memory, repo, status):
+    coupon = "class Coupon {\n    int percent() { return 10; }\n}\n"
+    repo.write({"Coupon.java": coupon + CART})
+    repo.commit()
+    id = memory.store("`Coupon` never expires.", file_path="Coupon.java")
+    repo.move("Coupon.java", "Cart.java")
+    repo.write({"Cart.java": CART})
+    repo.commit()
+    assert status(id) == "stale: Coupon is gone from Coupon.java, which is now Cart.java"

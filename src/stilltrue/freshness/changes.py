@@ -11,6 +11,7 @@ from stilltrue.freshness.growth import has_only_grown
 from stilltrue.freshness.indirect_uses import indirect_uses_of
 from stilltrue.freshness.inert_changes import is_beside_constant, is_inert, under_other_visibility
 from stilltrue.freshness.keys.judging import compare_key
+from stilltrue.freshness.moved_files import moved_to
 from stilltrue.freshness.renames import is_rename
 from stilltrue.freshness.schemes import KEYS
 from stilltrue.freshness.siblings import new_siblings
@@ -177,6 +178,8 @@ def _lost(snapshot: Snapshot, anchor: Anchor, candidates: list[moves.Located]) -
         reason += ", which has a syntax error" if outline.has_errors else ""
     elif snapshot.tree.exists(anchor.path):
         reason = f"{anchor.path} can no longer be read as text"
+    elif anchor.symbol and (moved := moved_to(snapshot.tree, [anchor.path])):
+        reason = f"{anchor.symbol} is gone from {anchor.path}, which is now {moved[anchor.path]}"
     else:
         reason = f"{anchor.path} is gone"
         if anchor.symbol:

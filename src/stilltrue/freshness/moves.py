@@ -1,7 +1,7 @@
 """Finding code that is no longer where it was anchored. This never guesses between matches."""
 
 from collections.abc import Iterable
-from posixpath import dirname, splitext
+from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from stilltrue.checkout.paths import shared_start
@@ -74,6 +74,8 @@ def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
     ]
     if renamed:
         return renamed
+    if namesakes := [each for path in homes for each in _renamed_with_file(snapshot, anchor, path)]:
+        return namesakes
     similar = [each for each in defined if _is_edited_copy(snapshot, anchor, each)]
     return _narrowed(anchor, similar, vanished)
 
@@ -106,6 +108,17 @@ def _in_other_part(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
         and (definition := snapshot.definition(path, anchor.symbol))
         and definition.fingerprint == anchor.fingerprint
     ]
+
+
+def _renamed_with_file(snapshot: Snapshot, anchor: Anchor, path: str) -> list[Located]:
+    """Find edited code that was named after its file, and took the file's new name."""
+    old, new = (splitext(basename(each))[0] for each in (anchor.path, path))
+    symbol = ".".join(new if part == old else part for part in anchor.symbol.split("."))
+    definition = snapshot.definition(path, symbol) if symbol != anchor.symbol else None
+    if not definition or definition.kind != anchor.kind or symbol in anchor.identical_siblings:
+        return []
+    found = Located(path, definition)
+    return [found] if _is_edited_copy(snapshot, anchor, found) else []
 
 
 def _resembling(snapshot: Snapshot, anchor: Anchor) -> set[str]:
