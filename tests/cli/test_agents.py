@@ -150,3 +150,10 @@ def test_doctor_gives_a_remedy_for_each_fault(root, tmp_path, monkeypatch):
     assert list(found) == ["database", "model", "Claude Code", "hooks", "last hook"]
     assert found["hooks"]["remedy"] == "Run `stilltrue init claude`."
     assert not (tmp_path / "empty").exists()
+
+
+def test_removing_one_client_names_those_that_remain(root):
+    stilltrue(root, "init", "cursor")
+    left = "Cursor is still set up: `stilltrue init cursor --remove`."
+    assert left in stilltrue(root, "init", "--remove").stdout
+    assert "still set up" not in stilltrue(root, "init", "cursor", "--remove").stdout

@@ -92,3 +92,13 @@ def test_with_no_runtime_search_is_by_keyword_and_says_so(root):
     assert "onnxruntime" in recalled.stderr
     assert "by keyword only" in recalled.stderr
     assert "by keyword only" in as_on_alpine("doctor").stdout
+
+
+@pytest.mark.parametrize("folder", [".", "auth"])
+def test_the_command_that_share_suggests_works_where_it_was_run(repo, root, folder):
+    assert stilltrue(root / folder, "share").stdout == "There are no findings to share.\n"
+    stilltrue(root, "remember", NOTE)
+    suggested = stilltrue(root / folder, "share").stdout.partition("To commit: ")[2]
+    subprocess.run(suggested.split(), cwd=root / folder, check=True)
+    assert ".stilltrue/findings/" in repo.git("ls-files")
+    assert stilltrue(root / folder, "share").stdout == "Every finding is shared already.\n"

@@ -314,6 +314,14 @@ def test_doctor_finds_no_fault_in_the_hooks_of_the_first_release(repo, on_path):
     assert hooks_check().remedy == "Run `stilltrue init claude`."
 
 
+def test_doctor_lists_no_events_for_a_teammate_who_has_no_hooks(repo, on_path):
+    plan_addition(repo.root, "claude").apply()
+    (repo.root / SETTINGS).unlink()
+    (check,) = (each for each in examine(repo.root, CodebaseMemory) if each.subject == "hooks")
+    assert check.state == f"{SETTINGS} has none"
+    assert check.remedy == "Run `stilltrue init claude`."
+
+
 def test_a_teammate_gets_the_link_and_changes_no_shared_file(repo, on_path):
     server = {"command": "./.stilltrue/bin/stilltrue", "args": ["serve"]}
     repo.write({".mcp.json": json.dumps({"mcpServers": {"stilltrue": server}})})

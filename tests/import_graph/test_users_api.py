@@ -144,3 +144,15 @@ def test_half_written_code_gives_only_lines_that_spell_the_name(extension):
             assert "pay" in source.split("\n")[use.line - 1]
             listed += 1
     assert listed > 100
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"index.ts": "export * from './cart'\n", "cart.ts": "export function load() {}\n"},
+        {"index.py": "from cart import *\n", "cart.py": "def load(): ...\n"},
+    ],
+)
+def test_a_file_that_passes_every_name_on_says_from_where(files):
+    with pytest.raises(InvalidInputError, match=r"It takes every name from (\./)?cart\. Give"):
+        ImportGraph().build_from_files(files).users(next(iter(files)), "load")

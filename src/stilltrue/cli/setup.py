@@ -30,6 +30,7 @@ def init(
 ) -> None:
     """Set up a client, fetch the model and check the instructions."""
     from stilltrue.clients import claude_settings
+    from stilltrue.clients.doctor import clients_set_up
     from stilltrue.clients.known import CLIENTS
     from stilltrue.clients.launcher import LINK
     from stilltrue.clients.setup import plan_addition, plan_removal
@@ -52,7 +53,10 @@ def init(
     show(f"Changed {' and '.join(changed)}." if changed else "No file needed a change.")
     if plan.needs_link:
         show(f"{LINK}, which git ignores, links to this installation. Teammates run init too.")
-    if not remove:
+    if remove:
+        for other in (name for name in clients_set_up(project) if name != client):
+            show(f"{CLIENTS[other].title} is still set up: `stilltrue init {other} --remove`.")
+    else:
         if claude_settings.FILE in changed:
             show(f"{claude_settings.FILE} is your own: keep it out of git.")
         _fetch_model()

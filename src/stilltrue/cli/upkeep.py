@@ -28,10 +28,13 @@ def share(
     """Write the findings under .stilltrue/, to be committed."""
     with Workspace(root, database, codebase).memory() as memory:
         ids = memory.share()
+        is_empty = not ids and not memory.survey().count()
     if as_json:
         show_json({"shared": ids})
     elif ids:
-        show(f"Shared {counted(len(ids), 'finding')}. Commit them: git add {FOLDER}")
+        show(f"Shared {counted(len(ids), 'finding')}. To commit: git add {_pathspec(memory.root)}")
+    elif is_empty:
+        show("There are no findings to share.")
     else:
         show("Every finding is shared already.")
     if (memory.root / EXPORT).exists():
@@ -39,6 +42,13 @@ def share(
             f"The findings in {EXPORT} are in that folder too. Once everyone has this version "
             f"of stilltrue, stop running `export`, and remove the file: git rm {EXPORT}"
         )
+
+
+def _pathspec(root: Path) -> str:
+    """Return the shared folder as git finds it from the working directory, or else the root."""
+    here = Path.cwd()
+    depth = len(here.relative_to(root).parts) if here.is_relative_to(root) else 0
+    return "../" * depth + FOLDER
 
 
 @commands.command()

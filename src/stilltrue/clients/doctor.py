@@ -132,6 +132,11 @@ def _clients(root: Path) -> list[Check]:
     return [*checks, _last_hook(root)]
 
 
+def clients_set_up(root: Path) -> list[str]:
+    """Return the names of the clients whose settings in a project mention stilltrue."""
+    return [name for name, client in CLIENTS.items() if _mentions_us(root / client.file)]
+
+
 def _client(root: Path, name: str) -> Iterator[Check]:
     client, again = CLIENTS[name], f"Run `stilltrue init {name}`."
     if not _mentions_us(root / client.file) or not (command := configured_command(root, client)):
@@ -146,7 +151,7 @@ def _client(root: Path, name: str) -> Iterator[Check]:
             yield Check(client.title, f"{settings.name} sets {variable}, so it uses another memory")
     if missing := client.hook_file.missing(settings):
         state = f"{settings.name} has none"
-        if client.hook_file.essential or len(missing) < len(client.hook_file.hooks):
+        if len(missing) < len(client.hook_file.hooks):
             state += " for " + ", ".join(" on ".join(filter(None, hook)) for hook in missing)
         if client.hook_file.is_from_earlier_init(settings):  # an upgrade must not cause a fault
             yield Check("hooks", f"{state}; `stilltrue init {name}` adds them")

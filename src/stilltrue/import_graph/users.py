@@ -163,5 +163,8 @@ def _definitions_named(usage: "Usage", path: str, symbol: str, spelling: "Spelli
     if bindings := usage.outline.imports.get(name.partition(".")[0]):
         advice = f"It takes that name from {bindings[0].module or 'another'}. Give that file."
     else:
-        advice = near_names(name, usage.outline) or "It has no definitions."
+        advice = near_names(name, usage.outline)
+        if modules := ", ".join(usage.outline.wildcards):
+            advice += f" It takes every name from {modules}. Give the file that defines it."
+        advice = advice.strip() or "It has no definitions."
     raise InvalidInputError(f"{path} does not define {symbol}. {advice}")
