@@ -25,6 +25,11 @@ def expand_home(path: str | PathLike[str]) -> Path:
         raise PathError(f"No home folder is known for {user}. Give {path} in full.") from None
 
 
+def is_at_or_under(path: str, wanted: str) -> bool:
+    """Tell whether a path is the wanted one, or is in that folder. "" is no folder."""
+    return path == wanted or (bool(wanted) and path.startswith(f"{wanted}/"))
+
+
 def match_path(path: str, known: Collection[str]) -> str | None:
     """The one of `known` that is `path` or ends in it, both in normal form.
 

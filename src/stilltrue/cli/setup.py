@@ -9,7 +9,7 @@ from stilltrue.cli.lint import summary, with_unverified_merged
 from stilltrue.cli.output import show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.errors import InvalidInputError, ModelError, StilltrueError
-from stilltrue.notes.alarm import WORST_FIRST, format_alarm
+from stilltrue.notes.alarm import format_alarm, worst_first
 
 _ALARMS_SHOWN = 10
 
@@ -75,7 +75,7 @@ def _show_lint(project: Path) -> None:
     except StilltrueError as error:  # the set-up is done all the same
         tell(f"warning: The instructions were not checked. {error}")
         return
-    alarms = sorted(report.alarms, key=lambda alarm: WORST_FIRST.index(alarm["status"]))
+    alarms = worst_first(report.alarms)
     show("")
     for alarm in with_unverified_merged(alarms)[:_ALARMS_SHOWN]:
         show(format_alarm(alarm))

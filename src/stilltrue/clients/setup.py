@@ -43,7 +43,7 @@ class Plan:
     def apply(self) -> None:
         changes = [(file, self._new_text(file)) for file in self.changes()]
         if not self.is_removal:
-            for file in self.changes():
+            for file, _ in changes:
                 self._remember_original(file)
         try:
             if self.needs_link:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from stilltrue.checkout import match_path
 from stilltrue.checkout.git import was_committed
-from stilltrue.checkout.paths import listed
+from stilltrue.checkout.paths import is_at_or_under, listed
 from stilltrue.codebase_memory.corrections import Corrections
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.limits import MAX_NAME_CHARACTERS, check_path, check_text
@@ -203,8 +203,7 @@ class Reader:
 
 def is_within(finding: Finding, path: str | None) -> bool:
     """Whether its own file is `path`, or is in that folder."""
-    own = finding["file_path"]
-    return path in (None, ".", own) or (bool(path) and own.startswith(f"{path}/"))
+    return path is None or path == "." or is_at_or_under(finding["file_path"], path)
 
 
 def files_behind(record: Record, finding: Finding) -> set[str]:

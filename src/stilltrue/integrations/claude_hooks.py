@@ -17,7 +17,7 @@ from stilltrue.agent_tools.guidance import LAST_MESSAGE
 from stilltrue.agent_tools.hook_runs import last_hook_run, record_hook_run, starting_project
 from stilltrue.codebase_memory import CodebaseMemory
 from stilltrue.errors import collect_warnings
-from stilltrue.integrations.host_event import Hook, lines_read
+from stilltrue.integrations.host_event import Hook, context_reply, lines_read
 
 __all__ = ["BEFORE_OUR_TOOLS", "EDIT_TOOLS", "HOOKS", "Hook", "Hooks", "last_hook_run", "run_hook"]
 
@@ -92,8 +92,7 @@ class Hooks:
         record_hook_run(self._memory.root, name)
         if context and name == "Stop" and self._is_headless:
             context += f"\n\n{LAST_MESSAGE}"
-        output = {"hookEventName": name, "additionalContext": context}
-        return {"hookSpecificOutput": output} if context else {}
+        return context_reply(name, context)
 
     def _conversation(self, event: Event) -> Conversation:
         return Conversation(

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from stilltrue.integrations.claude_hooks import HOOKS, Event, Hook, Hooks
+from stilltrue.integrations.host_event import context_reply
 
 if TYPE_CHECKING:
     from claude_agent_sdk import HookMatcher
@@ -70,6 +71,4 @@ def _context(answer: dict[str, Any]) -> str:
 
 
 def _answer(event: Event, *contexts: str) -> dict[str, Any]:
-    context = "\n\n".join(filter(None, contexts))
-    output = {"hookEventName": event["hook_event_name"], "additionalContext": context}
-    return {"hookSpecificOutput": output} if context else {}
+    return context_reply(event["hook_event_name"], "\n\n".join(filter(None, contexts)))

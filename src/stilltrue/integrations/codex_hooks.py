@@ -63,7 +63,7 @@ class CodexEvent(HostEvent):
     def _before_stop(self, conversation: "Conversation") -> str:
         from stilltrue.agent_tools.guidance import LAST_MESSAGE
 
-        text = conversation.before_stop(was_held_up=bool(self.fields.get("stop_hook_active")))
+        text = conversation.before_stop(was_held_up=self.was_held_up)
         return f"{text}\n\n{LAST_MESSAGE}" if text and self._is_headless() else text
 
     def _is_headless(self) -> bool:

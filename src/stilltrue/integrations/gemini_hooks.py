@@ -49,8 +49,7 @@ class GeminiEvent(HostEvent):
             case "AfterTool", "run_shell_command":
                 return conversation.after_shell(arguments["command"])
             case "AfterAgent", _:
-                was_held_up = bool(self.fields.get("stop_hook_active"))
-                return conversation.before_stop(was_held_up=was_held_up)
+                return conversation.before_stop(was_held_up=self.was_held_up)
         return ""
 
     def reply(self, text: str) -> dict[str, Any]:

@@ -50,6 +50,11 @@ class HostEvent(ABC):
         return self.started_in
 
     @property
+    def was_held_up(self) -> bool:
+        """Whether a hook has already kept the agent from stopping in this turn."""
+        return bool(self.fields.get("stop_hook_active"))
+
+    @property
     def is_of_interest(self) -> bool:
         """Whether the event is worth opening the memory for."""
         return True
@@ -60,8 +65,7 @@ class HostEvent(ABC):
 
     def reply(self, text: str) -> dict[str, Any]:
         """Return the hook's output for what `tell` returned. An empty one is not printed."""
-        output = {"hookEventName": self.name, "additionalContext": text}
-        return {"hookSpecificOutput": output} if text else {}
+        return context_reply(self.name, text)
 
     def respond(
         self, root: str | Path | None, database: str | None, codebase: str | None
@@ -91,6 +95,12 @@ class HostEvent(ABC):
             return self.reply("")
         record_hook_run(memory.root, self.name)
         return self.reply(text)
+
+
+def context_reply(event_name: str, text: str) -> dict[str, Any]:
+    """Return the output that adds text to an agent's context. It is empty for no text."""
+    output = {"hookEventName": event_name, "additionalContext": text}
+    return {"hookSpecificOutput": output} if text else {}
 
 
 def lines_read(first: Any, *, last: Any = None, count: Any = None) -> range:

@@ -72,8 +72,7 @@ class VSCodeEvent(HostEvent):
             case "PreCompact", _:
                 conversation.start_over()
             case "Stop", _:
-                was_held_up = bool(self.fields.get("stop_hook_active"))
-                return conversation.before_stop(was_held_up=was_held_up)
+                return conversation.before_stop(was_held_up=self.was_held_up)
         return ""
 
     def reply(self, text: str) -> dict[str, Any]:

@@ -23,6 +23,11 @@ class Alarm(TypedDict):
     """What became of each reference at fault, and in which commit."""
 
 
+def worst_first(alarms: list[Alarm]) -> list[Alarm]:
+    """Sort alarms by status, and keep their order within each."""
+    return sorted(alarms, key=lambda alarm: WORST_FIRST.index(alarm["status"]))
+
+
 def format_alarm(alarm: Alarm) -> str:
     """Return an alarm as one line that is safe to print: `FILE:LINE STATUS: REASON`."""
     return one_line(f"{alarm['file']}:{alarm['line']} {alarm['status']}: {alarm['reason']}")

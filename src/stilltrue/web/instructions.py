@@ -1,8 +1,8 @@
 """What `lint` finds in the agents' instruction files."""
 
 from stilltrue.errors import PathError
-from stilltrue.notes import Alarm, cached_lint
-from stilltrue.notes.alarm import WORST_FIRST
+from stilltrue.notes import cached_lint
+from stilltrue.notes.alarm import worst_first
 from stilltrue.web.site import Page, Query, Site
 
 
@@ -12,14 +12,10 @@ def instructions(site: Site, query: Query) -> Page:
     if site.graph is None:
         raise PathError("This folder is in no repository, so it is not searched for instructions.")
     report = run_linter(site.checkout.root)
-    return Page("instructions.html", {"report": report, "alarms": _worst_first(report.alarms)})
+    return Page("instructions.html", {"report": report, "alarms": worst_first(report.alarms)})
 
 
 def summary(site: Site, query: Query) -> Page:
     """Make the card that the overview fetches once it is shown, so that it need not wait."""
     alarms = cached_lint(site.checkout.root) if site.graph else []
-    return Page("instructions_summary.html", {"alarms": _worst_first(alarms)})
-
-
-def _worst_first(alarms: list[Alarm]) -> list[Alarm]:
-    return sorted(alarms, key=lambda alarm: WORST_FIRST.index(alarm["status"]))
+    return Page("instructions_summary.html", {"alarms": worst_first(alarms)})

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from urllib.parse import quote, urlencode
 
 from stilltrue.checkout import Checkout
+from stilltrue.checkout.paths import is_at_or_under
 from stilltrue.codebase_memory.limits import MAX_NAME_CHARACTERS, check_text
 from stilltrue.codebase_memory.listing import UNCHECKED, Summary
 from stilltrue.codebase_memory.review import Review
@@ -77,7 +78,7 @@ class Selection(NamedTuple):
         if self.path in ("", NO_FILE):
             return self
         path = checkout.relative(self.path)
-        if not any(is_within(each, path) for finding in findings for each in finding.paths):
+        if not any(is_at_or_under(each, path) for finding in findings for each in finding.paths):
             path = checkout.resolve(path)
         return self._replace(path="" if path == "." else path)
 
@@ -86,7 +87,7 @@ class Selection(NamedTuple):
         if not self.path:
             return finding.paths
         wanted = "" if self.path == NO_FILE else self.path
-        return tuple(path for path in finding.paths if is_within(path, wanted))
+        return tuple(path for path in finding.paths if is_at_or_under(path, wanted))
 
     def of_any_status(self, review: Review, findings: list[Summary]) -> list[Summary]:
         """Those of `findings` that pass the other filters, in the order that they are listed in."""
@@ -113,11 +114,6 @@ class Selection(NamedTuple):
 def typed_path(text: str) -> str:
     """Return a path from a form or an address, or refuse it in the page's own words."""
     return text.strip() and check_text("The path", text.strip(), MAX_NAME_CHARACTERS)
-
-
-def is_within(path: str, wanted: str) -> bool:
-    """Tell whether a path is the wanted one, or is in that folder."""
-    return path == wanted or (bool(wanted) and path.startswith(f"{wanted}/"))
 
 
 def worst_first(findings: list[Summary]) -> list[Summary]:
