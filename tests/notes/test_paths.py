@@ -40,6 +40,40 @@ def test_an_uncommitted_move_counts(project):
     assert project.reasons() == ["`src/a.py` moved to `src/b.py` in an uncommitted change"]
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_file_that_was_moved_and_edited_is_followed_before_the_commit_too(project, ending):
+    project.save({"src/a.py": CODE, "AGENTS.md": "See `src/a.py`."})
+    (project.root / "src/a.py").unlink()
+    (project.root / "src/b.py").write_text(CODE + "more = 1\n", newline=ending)
+    (project.root / "src/c.py").write_text(CODE[: len(CODE) // 2])
+    assert project.reasons() == ["`src/a.py` moved to `src/b.py` in an uncommitted change"]
+
+
+@pytest.mark.parametrize(
+    "new_files",
+    [
+        {"src/b.py": "value_1 = 1\n"},
+        {"src/b.py": CODE + CODE.replace("value", "other") * 3},
+        {"src/b.py": CODE + "b = 1\n", "src/c.py": CODE + "c = 1\n"},
+        {"src/b.py": ""},
+    ],
+    ids=["a line of it", "mostly other code", "two as alike", "empty"],
+)
+def test_a_new_file_is_not_taken_for_a_deleted_one_on_weak_grounds(project, new_files):
+    project.save({"src/a.py": CODE, "AGENTS.md": "See `src/a.py`."})
+    (project.root / "src/a.py").unlink()
+    for path, text in new_files.items():
+        (project.root / path).write_text(text)
+    assert project.reasons() == ["`src/a.py` was removed in an uncommitted change"]
+
+
+def test_a_file_that_moved_is_not_also_the_new_home_of_a_similar_one(project):
+    project.save({"src/a.py": CODE, "src/b.py": CODE + "b = 1\n", "AGENTS.md": "See `src/a.py`."})
+    (project.root / "src/a.py").unlink()
+    project.move("src/b.py", "src/c.py")
+    assert project.reasons() == ["`src/a.py` was removed in an uncommitted change"]
+
+
 @pytest.mark.parametrize(
     "text",
     [

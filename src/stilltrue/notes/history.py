@@ -12,6 +12,9 @@ from stilltrue.checkout.objects import Entry, Objects
 from stilltrue.errors import StilltrueError
 from stilltrue.notes.present import PathIndex
 
+LEAST_LIKENESS = 0.4
+"""How much of its text a file must keep to count as moved."""
+
 # A user's configuration could otherwise change what the log holds, or run a program.
 _LOG = (
     *("--literal-pathspecs", "-c", "log.follow=false", "-c", "log.diffMerges=separate", "log"),
@@ -138,7 +141,7 @@ class History:
             options = "-r", "--relative", "--name-status", "--diff-filter=R", "-l3000"
             fields = None
             # Only exact renames can be told without reading the files, which may be missing.
-            for similarity in ("-M40%", "-M100%"):
+            for similarity in (f"-M{LEAST_LIKENESS:.0%}", "-M100%"):
                 if fields is None:
                     arguments = *options, similarity, f"{commit}^", commit
                     fields = git_paths(self.root, "diff-tree", *arguments, offline=True)

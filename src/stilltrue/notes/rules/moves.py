@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stilltrue.checkout.paths import folders_above
 from stilltrue.notes.history import Commit, History, when
 from stilltrue.notes.present import Present
+from stilltrue.notes.rules.renames import pair_renamed
 
 _MOST_MOVES = 8
 
@@ -84,23 +85,17 @@ class Moves:
 
     @cached_property
     def _uncommitted_renames(self) -> dict[str, str]:
-        """Pair each deleted file with the one new file of the same name, or the same contents."""
+        """The new path of each file that was moved since the last commit."""
         history, present = self._history, self._present
         assert history.head
         committed = history.entries(history.head)
-        by_name: dict[str, list[str]] = {}
-        by_contents: dict[bytes | None, list[str]] = {}
-        for path in present.index.files - committed.keys():
-            by_name.setdefault(path.rpartition("/")[2], []).append(path)
-            by_contents.setdefault(present.checkout.read_bytes(path), []).append(path)
-        renames = {}
-        for path in committed.keys() - present.index.files if by_name else ():
-            contents = history.read_blob(committed[path].id)
-            alike = by_contents.get(contents, []) if contents else []
-            found = alike if len(alike) == 1 else by_name.get(path.rpartition("/")[2], [])
-            if len(found) == 1:
-                renames[path] = found[0]
-        return renames
+        added = {
+            path: present.checkout.read_bytes(path) or b""
+            for path in present.index.files - committed.keys()
+        }
+        gone = committed.keys() - present.index.files if added else ()
+        deleted = {path: history.read_blob(committed[path].id) or b"" for path in gone}
+        return pair_renamed(deleted, added)
 
 
 def _destination(path: str, files: Iterable[str], renames: dict[str, str]) -> str:

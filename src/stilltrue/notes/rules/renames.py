@@ -1,0 +1,59 @@
+"""Which new file each deleted one became, in a change that is not committed.
+
+git cannot say, since it pairs only files that were staged.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping
+from posixpath import basename
+
+from stilltrue.notes.history import LEAST_LIKENESS
+
+_MOST_COMPARISONS = 2500  # a hook waits for them
+
+
+def pair_renamed(deleted: Mapping[str, bytes], added: Mapping[str, bytes]) -> dict[str, str]:
+    """Return each deleted file's new path, told by its contents, its name or most of its lines."""
+    renames = _pair_by(lambda path, _: basename(path), deleted, added)
+    renames |= _pair_by(lambda _, contents: contents, deleted, added)
+    unpaired = deleted.keys() - renames.keys()
+    unclaimed = added.keys() - renames.values()
+    if not 0 < len(unpaired) * len(unclaimed) <= _MOST_COMPARISONS:
+        return renames
+    candidates = {path: _lines(added[path]) for path in unclaimed}
+    for path in unpaired:
+        if likest := _likest(_lines(deleted[path]), candidates):
+            renames[path] = likest
+    return renames
+
+
+def _pair_by(
+    key: Callable[[str, bytes], Hashable], deleted: Mapping[str, bytes], added: Mapping[str, bytes]
+) -> dict[str, str]:
+    """Pair each deleted file with the only added one that has its key. An empty key is no clue."""
+    by_key = defaultdict(list)
+    for path, contents in added.items():
+        if clue := key(path, contents):
+            by_key[clue].append(path)
+    matches = {path: by_key[key(path, contents)] for path, contents in deleted.items()}
+    return {path: found[0] for path, found in matches.items() if len(found) == 1}
+
+
+def _lines(contents: bytes) -> Counter[bytes]:
+    """Count the lines that hold something, whatever their indentation and their endings."""
+    return Counter(filter(None, map(bytes.strip, contents.splitlines())))
+
+
+def _likest(lines: Counter[bytes], candidates: Mapping[str, Counter[bytes]]) -> str | None:
+    """Return the one candidate that is most like these lines, if it is alike enough."""
+    likeness = {
+        path: _size(lines & other) / max(_size(lines), _size(other), 1)
+        for path, other in candidates.items()
+    }
+    best = max(likeness.values())
+    likest = [path for path in candidates if likeness[path] == best]
+    return likest[0] if len(likest) == 1 and best >= LEAST_LIKENESS else None
+
+
+def _size(lines: Counter[bytes]) -> int:
+    return sum(len(line) * count for line, count in lines.items())
