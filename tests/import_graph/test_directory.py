@@ -132,6 +132,25 @@ def test_paths_in_and_out_of_the_folder(repo, graph, tmp_path):
         graph.importers(tmp_path / "pkg" / "a.py")
 
 
+@pytest.mark.parametrize("is_a_clone", [False, True], ids=["ignored", "another clone"])
+def test_a_file_that_is_left_out_is_not_called_deleted(repo, graph, is_a_clone):
+    repo.write({"made/used.py": "", "made/unused.py": "", "main.py": "import made.used"})
+    if is_a_clone:
+        repo.git("init", "made")
+    else:
+        repo.write({".gitignore": "made/"})
+    text = graph.refresh().format_impact("made/used.py")
+    assert "This file is ignored or in another clone, so its own imports are unknown." in text
+    assert "main.py:1" in text
+    assert graph.impact("made/used.py")["deleted"] is False
+    with pytest.raises(PathError, match=r"is ignored or in another clone.*Search for its name"):
+        graph.importers("made/unused.py")
+
+    repo.delete("made/used.py")
+    assert "This file does not exist" in graph.refresh().format_impact("made/used.py")
+    assert graph.impact("made/used.py")["deleted"] is True
+
+
 @pytest.mark.parametrize(("interpreter", "scanned_here"), [(sys.executable, 200), ("gone", 300)])
 def test_workers_give_the_same_answer_and_are_done_without(
     repo, indexed, monkeypatch, interpreter, scanned_here

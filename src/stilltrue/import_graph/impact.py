@@ -12,7 +12,7 @@ from stilltrue.import_graph.file_graph import DIRECT
 from stilltrue.import_graph.index import SAME_PACKAGE
 from stilltrue.import_graph.index_files import Taker, takers
 from stilltrue.import_graph.sections import Section, fill, title_of, within
-from stilltrue.import_graph.view import AnyPath, GraphView
+from stilltrue.import_graph.view import LEFT_OUT, AnyPath, GraphView
 from stilltrue.languages.imports import shared_depth
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extension
 
@@ -25,7 +25,8 @@ class Impact:
     def __init__(self, view: GraphView, path: AnyPath) -> None:
         self._view = view
         self._graph, self.file = view.one_file(path)
-        self._deleted = self.file not in view.graph.project.files
+        self._is_left_out = view.is_left_out(self.file)
+        self._deleted = self.file not in view.graph.project.files and not self._is_left_out
         self._rings = self._graph.rings([self.file])
 
     def summary(self, limit: int) -> str:
@@ -107,6 +108,8 @@ class Impact:
         skipped = self._graph.skipped
         if self._deleted:
             lines.append("This file does not exist, but the dependents below expect it.")
+        if self._is_left_out:
+            lines.append(f"This file {LEFT_OUT}, so its own imports are unknown.")
         if extension := unsupported_extension(self.file):
             lines.append(f"Dependents and tests may be missing: {imports_not_read([extension])}.")
         if self.file in skipped:

@@ -16,6 +16,8 @@ from stilltrue.languages.unsupported import imports_not_read, unsupported_extens
 
 AnyPath = str | os.PathLike[str]
 
+LEFT_OUT = "is ignored or in another clone"
+
 
 class Change(NamedTuple):
     """Some changed files, split into those that are in the graph and those that are not."""
@@ -116,13 +118,19 @@ class GraphView(NamedTuple):
         nodes = sorted(self.graph.nodes)
         if within := [node for node in nodes if f"/{given}/" in f"/{node}" or given == "."]:
             return PathError(f"{given} is a folder. Give a file: {self._listed(within)}")
+        if self.is_left_out(given):
+            return PathError(
+                f"{given} {LEFT_OUT}, so it is not in the import graph. Search for its name."
+            )
         name = posixpath.basename(given)
         names = get_close_matches(name, {posixpath.basename(node) for node in nodes}, 3, 0.8)
         close = [node for like in names for node in nodes if posixpath.basename(node) == like]
         remedy = f"Did you mean: {self._listed(close)}" if close else "Check the path."
-        ignored = self.tree and self.tree.exists(given)
-        state = "is ignored, so it is not" if ignored else "is not"
-        return PathError(f"{given} {state} in the import graph ({len(nodes):,} files). {remedy}")
+        return PathError(f"{given} is not in the import graph ({len(nodes):,} files). {remedy}")
+
+    def is_left_out(self, path: str) -> bool:
+        """Return whether a path exists, but is no part of the project."""
+        return path not in self.graph.project.files and bool(self.tree and self.tree.exists(path))
 
     def _listed(self, paths: list[str]) -> str:
         return listed([self.spell(path) for path in paths])
