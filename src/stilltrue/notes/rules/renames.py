@@ -13,16 +13,16 @@ _MOST_COMPARISONS = 2500  # a hook waits for them
 
 
 def pair_renamed(deleted: Mapping[str, bytes], added: Mapping[str, bytes]) -> dict[str, str]:
-    """Return each deleted file's new path, told by its contents, its name or most of its lines."""
+    """Return each deleted file's new path, told by its contents, its name or its lines."""
     renames = _pair_by(lambda path, _: basename(path), deleted, added)
     renames |= _pair_by(lambda _, contents: contents, deleted, added)
     unpaired = deleted.keys() - renames.keys()
     unclaimed = added.keys() - renames.values()
     if not 0 < len(unpaired) * len(unclaimed) <= _MOST_COMPARISONS:
         return renames
-    candidates = {path: _lines(added[path]) for path in unclaimed}
+    candidates = {path: _Lines(added[path]) for path in unclaimed}
     for path in unpaired:
-        if likest := _likest(_lines(deleted[path]), candidates):
+        if likest := _likest(_Lines(deleted[path]), candidates):
             renames[path] = likest
     return renames
 
@@ -39,21 +39,25 @@ def _pair_by(
     return {path: found[0] for path, found in matches.items() if len(found) == 1}
 
 
-def _lines(contents: bytes) -> Counter[bytes]:
-    """Count the lines that hold something, whatever their indentation and their endings."""
-    return Counter(filter(None, map(bytes.strip, contents.splitlines())))
+class _Lines:
+    """A file's lines that hold something, whatever their indentation and their endings."""
+
+    def __init__(self, contents: bytes) -> None:
+        self._counts = Counter(filter(None, map(bytes.strip, contents.splitlines())))
+        self._size = _size(self._counts)
+
+    def likeness(self, other: "_Lines") -> float:
+        """Return the share of the larger file's text that both have."""
+        return _size(self._counts & other._counts) / max(self._size, other._size, 1)
 
 
-def _likest(lines: Counter[bytes], candidates: Mapping[str, Counter[bytes]]) -> str | None:
+def _likest(lines: _Lines, candidates: Mapping[str, _Lines]) -> str | None:
     """Return the one candidate that is most like these lines, if it is alike enough."""
-    likeness = {
-        path: _size(lines & other) / max(_size(lines), _size(other), 1)
-        for path, other in candidates.items()
-    }
+    likeness = {path: lines.likeness(other) for path, other in candidates.items()}
     best = max(likeness.values())
     likest = [path for path in candidates if likeness[path] == best]
     return likest[0] if len(likest) == 1 and best >= LEAST_LIKENESS else None
 
 
-def _size(lines: Counter[bytes]) -> int:
-    return sum(len(line) * count for line, count in lines.items())
+def _size(counts: Counter[bytes]) -> int:
+    return sum(len(line) * count for line, count in counts.items())
