@@ -21,7 +21,8 @@ from re import _parser
 from corpora import python_tools, wheel
 from kingfisher_sdk import Rules, Scanner
 
-from stilltrue.codebase_memory.redaction import MARK, redact, redact_new
+from stilltrue.checkout.folders import caches_folder
+from stilltrue.redaction import MARK, redact, redact_new
 
 Redact = Callable[[str], str]
 
@@ -161,7 +162,7 @@ def main() -> None:
     scanner = Scanner(rules := Rules(), base64=False)
     tools = {
         "stilltrue": redact,
-        "with the extra": redact_new,
+        "with the extra": lambda text: redact_new(text, caches_folder()),
         "Kingfisher": kingfisher(scanner),
         "detect-secrets": detect_secrets(),
     }

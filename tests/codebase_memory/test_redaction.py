@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from stilltrue import CodebaseMemory, StilltrueWarning
-from stilltrue.codebase_memory.redaction import named, redact, redact_json
 from stilltrue.errors import InvalidInputError
+from stilltrue.redaction import named, redact, redact_json
 
 # Made up, and put together here so that no scanner takes this file for a leak.
 RANDOM = "q7Zp2Lx9Vb4Nc8Rt1Kd6Mw3Hy5Jf0GsAeUoI"

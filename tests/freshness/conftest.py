@@ -2,8 +2,8 @@ import pytest
 
 from stilltrue import CodebaseMemory
 from stilltrue.checkout import Checkout
-from stilltrue.codebase_memory.redaction import redact
 from stilltrue.freshness import Code, Snapshot
+from stilltrue.redaction import redact
 
 
 @pytest.fixture

@@ -11,12 +11,12 @@ from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.disk import reporting, write_whole
 from stilltrue.codebase_memory.given import record_from
 from stilltrue.codebase_memory.record import Record
-from stilltrue.codebase_memory.redaction import redact
 from stilltrue.codebase_memory.writing import GIVEN_KEYS
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness.anchor import is_damaged
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.portable import as_format_1
+from stilltrue.redaction import redact
 
 # The first release refuses a line of another format or with another key, but passes over the keys
 # of an anchor set. So what format 2 adds goes there, and a teammate on that release can import.

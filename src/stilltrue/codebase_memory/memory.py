@@ -445,6 +445,6 @@ def _load_searcher(store: Store, embedder: Embedder | None, download: bool) -> "
 
 
 def _redact(text: str) -> str:
-    from stilltrue.codebase_memory.redaction import redact
+    from stilltrue.redaction import redact
 
     return redact(text)

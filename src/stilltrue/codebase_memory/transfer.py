@@ -9,11 +9,11 @@ from stilltrue.codebase_memory import export_file
 from stilltrue.codebase_memory.export_file import Line
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record, reconciled
-from stilltrue.codebase_memory.redaction import redact
 from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.view import View
 from stilltrue.codebase_memory.writing import completed, redacted_again, twin_of
 from stilltrue.errors import InvalidInputError, warn
+from stilltrue.redaction import redact
 
 
 def export(reader: Reader, path: Path, lines: list[Line]) -> int:

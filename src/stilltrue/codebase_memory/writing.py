@@ -5,16 +5,17 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
+from stilltrue.checkout.folders import caches_folder
 from stilltrue.checkout.paths import listed
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
-from stilltrue.codebase_memory.redaction import MARK, redact, redact_json, redact_new
 from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
 from stilltrue.freshness.anchor import AnchorSet, anchors_of, is_damaged, merged, now
 from stilltrue.freshness.anchoring import anchor, anchor_again, anchor_correction, gone_definitions
 from stilltrue.freshness.foreign import with_redacted_sources
+from stilltrue.redaction import MARK, redact, redact_json, redact_new
 
 GIVEN_KEYS = ("content", "file_path", "finding_type", "metadata", "symbols", "replaces")
 DEFAULT_TYPE = "note"
@@ -63,7 +64,7 @@ def anchored(reader: Reader, record: Record, symbols: object) -> Record:
 def draft(reader: Reader, given: object) -> Record:
     """Everything slow or likely to be refused, done before the database is locked."""
     given = limits.check_keys(given, GIVEN_KEYS)
-    record = checked(given, redact_text=redact_new)
+    record = checked(given, redact_text=_redact_new)
     if given.get("replaces"):
         record = as_correction(reader, record, given)
     return _at_one_time(anchored(reader, record, given.get("symbols")))
@@ -72,7 +73,7 @@ def draft(reader: Reader, given: object) -> Record:
 def draft_correction(reader: Reader, old: Finding, content: str, path: str) -> Record:
     """Draft new text for a finding, on exactly this file or on none, keeping all else about it."""
     given = {**old, "content": content, "file_path": path, "replaces": old["id"]}
-    record = checked(given, limits.MAX_EXPORTED_METADATA_CHARACTERS, redact_new)
+    record = checked(given, limits.MAX_EXPORTED_METADATA_CHARACTERS, _redact_new)
     places = old["anchors"] if path == old["file_path"] else []
     anchors = anchor_correction(reader.snapshot, record.content, path, old["content"], places)
     record = as_correction(reader, record, given)._replace(file_path=record.file_path)
@@ -207,3 +208,7 @@ def _require_open(reader: Reader, id: str, verb: str) -> Record:
             )
         raise InvalidInputError(f"Finding {id} has been replaced by {other}. {verb} that one.")
     return record
+
+
+def _redact_new(text: str) -> str:
+    return redact_new(text, caches_folder())

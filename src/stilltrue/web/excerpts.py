@@ -10,8 +10,8 @@ from pygments.lexers.special import TextLexer  # type: ignore[import-untyped]
 from pygments.token import Token  # type: ignore[import-untyped]
 
 from stilltrue.checkout import Checkout
-from stilltrue.codebase_memory.redaction import redact
 from stilltrue.freshness import Place
+from stilltrue.redaction import redact
 
 MAX_LINES = 200
 _MAX_LINE_CHARACTERS = 500

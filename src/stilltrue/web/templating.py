@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from stilltrue.checkout.text import printable
 from stilltrue.codebase_memory.listing import UNCHECKED
-from stilltrue.codebase_memory.redaction import redact
+from stilltrue.redaction import redact
 from stilltrue.web.selection import NO_FILE, STATUSES, Selection, address
 
 _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")

@@ -9,11 +9,11 @@ from stilltrue.checkout import Checkout, decode
 from stilltrue.codebase_memory import export_file
 from stilltrue.codebase_memory.disk import inside
 from stilltrue.codebase_memory.given import record_from
-from stilltrue.codebase_memory.redaction import redact
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, finding_file
 from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.lookup_keys import keys_of_finding
+from stilltrue.redaction import redact
 
 MAX_FINDING_BYTES = 2_000_000
 

@@ -45,10 +45,10 @@ def unshared(reader: Reader) -> list[str]:
 
 def share(reader: Reader) -> list[str]:
     """Write what the folder lacks, and return the ids of the findings that this concerned."""
-    from stilltrue.codebase_memory.redaction import redact
     from stilltrue.codebase_memory.shared.finding_file import text_of
     from stilltrue.codebase_memory.writing import redacted_again
     from stilltrue.freshness.foreign import with_redacted_sources
+    from stilltrue.redaction import redact
 
     root, shared = reader.snapshot.tree.root, reader.view.shared
     lacks = _lacking(reader, shared.in_folder)

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stilltrue.checkout.folders import caches_folder
-from stilltrue.codebase_memory.redaction.values import Span, is_harmless
+from stilltrue.redaction.values import Span, is_harmless
 
 if TYPE_CHECKING:
     from kingfisher_sdk import Scanner
@@ -21,12 +21,12 @@ _HASH_OR_NUMBER = re.compile(r"[\da-fTZ.:/+-]+")
 _PUNCTUATION_AFTER_WORD = re.compile(r"[.,!?)\]*]{1,4}+(?!\S)|[^\x00-\x7f]")
 
 
-def find(text: str) -> Iterator[Span]:
+def find(text: str, caches: Path) -> Iterator[Span]:
     # The rules take most of a second to load, and few findings hold anything like a token.
     if not any(map(_may_be_token, _LONG_WORD.findall(text))) or not find_spec("kingfisher_sdk"):
         return
     # They are written for code, where no full stop follows a token.
-    for finding in _scanner().scan(_PUNCTUATION_AFTER_WORD.sub(" ", text)):
+    for finding in _scanner(caches).scan(_PUNCTUATION_AFTER_WORD.sub(" ", text)):
         if finding.visible and not is_harmless(finding.secret):
             yield from (match.span() for match in re.finditer(re.escape(finding.secret), text))
 
@@ -37,7 +37,7 @@ def _may_be_token(word: str) -> bool:
 
 
 @cache
-def _scanner() -> "Scanner":
+def _scanner(caches: Path) -> "Scanner":
     from kingfisher_sdk import Rules, Scanner
 
-    return Scanner(Rules(cache_dir=caches_folder() / "kingfisher"), base64=False)
+    return Scanner(Rules(cache_dir=caches / "kingfisher"), base64=False)

@@ -6,10 +6,11 @@ hashes, UUIDs and long names too. Every pattern runs in linear time.
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
-from stilltrue.codebase_memory.redaction import named, scanner, shapes
-from stilltrue.codebase_memory.redaction.values import MARK, Span
+from stilltrue.redaction import named, scanner, shapes
+from stilltrue.redaction.values import MARK, Span
 
 __all__ = ["MARK", "redact", "redact_json", "redact_new"]
 
@@ -18,13 +19,14 @@ def redact(text: str) -> str:
     return _replace(text, [*shapes.find(text), *named.find(text)])
 
 
-def redact_new(text: str) -> str:
+def redact_new(text: str, caches: Path) -> str:
     """Redact a new finding's text, with the scanner too if it is installed.
 
     What is read from files and from code does without, so that it is the same on every machine.
+    The scanner keeps its compiled rules in the folder `caches`.
     """
     text = redact(text)
-    return _replace(text, scanner.find(text))
+    return _replace(text, scanner.find(text, caches))
 
 
 def redact_json(value: Any, redact_text: Callable[[str], str] = redact, name: str = "") -> Any:
