@@ -22,7 +22,7 @@ from stilltrue.redaction import redact
 # of an anchor set. So what format 2 adds goes there, and a teammate on that release can import.
 _FORMAT = 1
 _FORMAT_2_KEYS = ("replaced_statuses", "revised_at")
-_KEYS = (*GIVEN_KEYS, "format", "id", "created_at", "replaced_by", "forgotten", "anchors")
+_KEYS = (*GIVEN_KEYS, "format", "forgotten", *(k for k in Record._fields if k not in GIVEN_KEYS))
 
 
 class Line(NamedTuple):
@@ -71,7 +71,7 @@ def fields_of(record: Record) -> dict[str, Any]:
     fields = {key: value for key, value in fields.items() if value and key != "anchors"}
     if record._replace(revised_at="").last_revised == record.revised_at:
         del fields["revised_at"]  # the first release drops it, so the line would change each turn
-    added = {key: fields.pop(key) for key in _FORMAT_2_KEYS if key in fields}
+    added = {key: fields.pop(key) for key in _FORMAT_2_KEYS if key in fields and record.anchors}
     whole = (each for each in record.anchors if not is_damaged(each))  # or no import would take it
     sets: list[Mapping[str, Any]] = [as_format_1(each) for each in whole]
     if added and sets:

@@ -26,6 +26,10 @@ class Finding(TypedDict):
     replaces: str | None
     replaced_by: str | None
     """Set on a finding that another displaces in this checkout."""
+    private: bool
+    """A private finding is never shared."""
+    settled_by: str
+    """The `--with` of the `settle` that last confirmed, wrote or retired it, or `answers`."""
     status: Status
     """`fresh` says that the code is as it was, not that the finding was right."""
     reason: str

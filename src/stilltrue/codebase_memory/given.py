@@ -8,7 +8,7 @@ from typing import Any
 
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.record import Record
-from stilltrue.codebase_memory.writing import checked
+from stilltrue.codebase_memory.writing import checked, checked_settler
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness.anchor import Status
 from stilltrue.freshness.statuses import BEST_FIRST
@@ -19,8 +19,8 @@ _ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 def record_from(fields: Mapping[str, Any]) -> Record:
     """Check and redact the fields, which are named as a record's are. It has no anchors yet."""
     ids = {key: _id(key, fields[key]) for key in ("id", "replaces", "replaced_by") if key in fields}
-    if not isinstance(is_forgotten := fields.get("forgotten", False), bool):
-        raise InvalidInputError("forgotten must be true or false.")
+    is_retirement = limits.check_flag("is_retirement", fields.get("is_retirement", False))
+    is_forgotten = limits.check_flag("forgotten", fields.get("forgotten", False)) or is_retirement
     if is_forgotten and "id" not in ids:
         raise InvalidInputError("a forgotten finding needs its id.")
     if is_forgotten:
@@ -38,6 +38,10 @@ def record_from(fields: Mapping[str, Any]) -> Record:
         replaces=ids.get("replaces"),
         replaced_by=ids.get("replaced_by"),
         replaced_statuses=_statuses(fields.get("replaced_statuses", {})),
+        private=limits.check_flag("private", fields.get("private", False)),
+        settled_by=checked_settler(fields.get("settled_by", "")),
+        is_retirement=is_retirement,
+        forgotten_when=_status(fields["forgotten_when"]) if "forgotten_when" in fields else None,
     )
 
 
@@ -54,6 +58,13 @@ def _time(value: Any) -> str:
     except (TypeError, ValueError, OverflowError) as error:
         raise InvalidInputError("created_at must be an ISO 8601 time.") from error
     return time.isoformat(timespec="microseconds")
+
+
+def _status(value: object) -> Status:
+    for status in BEST_FIRST:
+        if status == value:
+            return status
+    raise InvalidInputError("the status of a forgotten finding is not as stilltrue wrote it.")
 
 
 def _statuses(value: object) -> dict[str, Status]:

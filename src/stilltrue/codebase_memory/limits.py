@@ -35,6 +35,12 @@ def check_text(name: str, value: object, limit: int = MAX_TEXT_CHARACTERS) -> st
     return value
 
 
+def check_flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InvalidInputError(f"{name} must be true or false.")
+    return value
+
+
 def check_path(value: object) -> str:
     """The path as text; "" for none."""
     path = os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -85,6 +85,8 @@ class Reader:
             "created_at": record.created_at,
             "replaces": record.replaces,
             "replaced_by": self.corrections.replaced_by(record.id),
+            "private": record.private,
+            "settled_by": record.settled_by,
             "status": verdict.status,
             "reason": verdict.reason,
             "diff": verdict.diff,

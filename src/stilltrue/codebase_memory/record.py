@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase_memory.limits import metadata_that_fits
 from stilltrue.freshness.anchor import AnchorSet, Status, merged
+from stilltrue.freshness.statuses import BEST_FIRST
 
 
 class Correction(NamedTuple):
@@ -33,9 +34,18 @@ class Record(NamedTuple):
     """The status that each finding had when this one replaced it. Format 1 did not record it."""
     revised_at: str = ""
     """When its type and metadata were last set. Format 1 did not record it."""
+    private: bool = False
+    """Whether it is for its author alone. Such a record is never written to `.stilltrue/`."""
+    settled_by: str = ""
+    """What answered for the `settle` that last confirmed or wrote this record, if one did."""
+    is_retirement: bool = False
+    """Whether it is a correction that never had a text: it only ends the finding it `replaces`."""
+    forgotten_when: Status | None = None
+    """Its status in the checkout where it was forgotten. Formats 1 and 2 did not record it."""
 
     @property
     def is_forgotten(self) -> bool:
+        """Whether it has no text to list or search, which is also so of a retirement."""
         return not self.content
 
     @property
@@ -46,6 +56,11 @@ class Record(NamedTuple):
     def last_revised(self) -> str:
         """The time by which the later of two copies is told."""
         return self.revised_at or max((s["at"] for s in self.anchors), default=self.created_at)
+
+    @property
+    def last_touched(self) -> str:
+        """When it was last revised or confirmed."""
+        return max([self.last_revised, *(each["at"] for each in self.anchors)])
 
     @property
     def corrections(self) -> set[Correction]:
@@ -71,13 +86,19 @@ def reconciled(ours: Record | None, theirs: Record) -> Record:
     """Join two copies of one finding. Our text stands, and what either forgot stays forgotten."""
     if ours is None:
         return theirs
+    latest = max(ours, theirs, key=lambda record: (record.last_touched, record.settled_by))
     joined = ours._replace(
+        settled_by=latest.settled_by,
+        is_retirement=ours.is_retirement or theirs.is_retirement,
         replaces=ours.replaces or theirs.replaces,
         replaced_by=ours.replaced_by or theirs.replaced_by,
         replaced_statuses={**theirs.replaced_statuses, **ours.replaced_statuses},
     )
     if ours.is_forgotten or theirs.is_forgotten:
-        return joined.tombstone()
+        # The better a finding was when it was forgotten, the more checkouts lose it.
+        whens = [each.forgotten_when for each in (ours, theirs) if each.forgotten_when]
+        when = min(whens, key=BEST_FIRST.index, default=None)
+        return joined.tombstone()._replace(forgotten_when=when)
     joined = joined._replace(anchors=merged(ours.anchors, theirs.anchors))
     older, newer = sorted((theirs, ours), key=lambda record: record.last_revised)
     if (older.finding_type, older.metadata) == (newer.finding_type, newer.metadata):

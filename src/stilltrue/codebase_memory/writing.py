@@ -45,6 +45,11 @@ def checked(
     return Record(os.urandom(6).hex(), content, file_path, kind, metadata, [], now())
 
 
+def checked_settler(value: object) -> str:
+    """Check a `settled_by`. It may be a command line, and so may hold a key."""
+    return "" if value == "" else redact(limits.check_text("settled_by", value))
+
+
 def redacted_again(record: Record) -> Record:
     """Make a record fit for a file. It may have been stored under rules that missed a secret."""
     content, metadata = redact_json([record.content, record.metadata])

@@ -154,8 +154,8 @@ def test_another_programs_schema_is_refused(admin, postgres_url):
 def test_a_newer_format_is_refused(admin, postgres_url):
     with opened(postgres_url) as memory:
         memory.store("Kept.")
-    admin.execute("UPDATE stilltrue.stilltrue_format SET version = 3")
-    assert "format 3, from a newer stilltrue" in refusal(postgres_url)
+    admin.execute("UPDATE stilltrue.stilltrue_format SET version = 99")
+    assert "format 99, from a newer stilltrue" in refusal(postgres_url)
     assert admin.execute("SELECT content FROM stilltrue.findings").fetchall() == [("Kept.",)]
 
 

@@ -56,8 +56,8 @@ def test_another_programs_database_is_refused(tmp_path):
 
 
 def test_a_newer_format_is_refused(file):
-    run_sql(file, "PRAGMA user_version = 3")
-    assert_refused_and_untouched(file, "format 3, from a newer stilltrue")
+    run_sql(file, "PRAGMA user_version = 99")
+    assert_refused_and_untouched(file, "format 99, from a newer stilltrue")
 
 
 @pytest.mark.parametrize("change", ["vectors SET vector = x'00'", "keywords SET terms = 'text'"])

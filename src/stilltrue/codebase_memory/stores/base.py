@@ -26,9 +26,11 @@ SHARED_PREFIX = "~"
 
 _COLUMNS = ", ".join(Record._fields)
 _JSON_COLUMNS = ("metadata", "anchors", "replaced_statuses")
-_COLUMN_TYPES = [
-    (name, str | None if name in ("replaces", "replaced_by") else str) for name in Record._fields
-]
+_COLUMN_TYPES: dict[str, Any] = {
+    **dict.fromkeys(Record._fields, str),
+    **dict.fromkeys(("replaces", "replaced_by", "forgotten_when"), str | None),
+    "is_retirement": int,
+}
 _VALUES_PER_QUERY = 500
 
 
@@ -38,6 +40,8 @@ class Store(ABC):
     location: str
     """The path or URL, without any password."""
     codebase: str
+    user = "owner"
+    """Whose private findings this store holds. A file has one user; a server has its roles."""
 
     @abstractmethod
     def open(self) -> None:
@@ -176,7 +180,7 @@ class Store(ABC):
                 f"""INSERT INTO findings (codebase, state, content_hash, {_COLUMNS})
                 VALUES (?, ?, ?{", ?" * len(Record._fields)}) ON CONFLICT (codebase, id) DO UPDATE
                 SET state = excluded.state, content_hash = excluded.content_hash, {changing}""",
-                ((self.codebase, *_row(record)) for record in by_id.values()),
+                ((self.codebase, *_row(record, self.user)) for record in by_id.values()),
             )
             self._execute_many(
                 "INSERT INTO corrections VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
@@ -269,8 +273,9 @@ def id_of(key: str) -> str:
 def _parsed(row: Row) -> Record:
     """Make a record of a row. In a damaged SQLite file, any column may hold any type."""
     fields = dict(zip(Record._fields, row, strict=True))
-    if not all(isinstance(fields[name], kind) for name, kind in _COLUMN_TYPES):
-        raise TypeError("a column does not hold text")
+    if not all(isinstance(fields[name], kind) for name, kind in _COLUMN_TYPES.items()):
+        raise TypeError("a column holds another type")
+    fields.update(private=bool(fields["private"]), is_retirement=bool(fields["is_retirement"]))
     fields["anchors"] = parse_sets(fields["anchors"], at=fields["created_at"])
     for name in ("metadata", "replaced_statuses"):
         fields[name] = json.loads(fields[name])
@@ -279,10 +284,12 @@ def _parsed(row: Row) -> Record:
     return Record(**fields)
 
 
-def _row(record: Record) -> Row:
+def _row(record: Record, user: str) -> Row:
+    fields = record._asdict()
+    fields.update(private=user if record.private else "", is_retirement=int(record.is_retirement))
     values = (
         json.dumps(value, separators=(",", ":")) if name in _JSON_COLUMNS else value
-        for name, value in record._asdict().items()
+        for name, value in fields.items()
     )
     return "forgotten" if record.is_forgotten else "active", content_hash(record.content), *values
 

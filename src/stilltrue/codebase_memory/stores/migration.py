@@ -47,7 +47,15 @@ _FORMAT_2 = (
         UNION SELECT codebase, id, replaced_by FROM findings WHERE replaced_by <> id""",
 )
 
-_STEPS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3 = (
+    # The user of the database whose private finding it is, or '' if it is not private.
+    "ALTER TABLE findings ADD COLUMN private TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE findings ADD COLUMN settled_by TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE findings ADD COLUMN is_retirement INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE findings ADD COLUMN forgotten_when TEXT",
+)
+
+_STEPS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 
 FORMAT = len(_STEPS)
 """The database's format. Every later release must read every earlier one."""

@@ -30,6 +30,7 @@ class PostgresStore(Store):
     def open(self) -> None:
         with self._server.opening():
             schema.prepare(self._server)
+            ((self.user,),) = self.execute("SELECT session_user::text")
         codebases.enter(self, self._identity)
         self.index_replaced()
 
