@@ -95,7 +95,6 @@ def test_a_teammates_changes_arrive(memory, teammate, repo, file):
     teammate.forget(ids[1])
     teammate.confirm(ids[2])
     teammate.export_file()
-    assert [memory.import_shared(), memory.import_shared()] == [4, 0]
     assert contents(memory) == ["Four.", "load_user is 3."]
     assert memory.get(ids[2])["status"] == "fresh"
 

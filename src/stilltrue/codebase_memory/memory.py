@@ -352,15 +352,6 @@ class CodebaseMemory:
             checked_out = self._reader().view.shared
         return len(import_file(own, file, checked_out))
 
-    def import_shared(self) -> int:
-        """Count the findings that the shared files add or change, the first time each is seen.
-
-        Nothing is imported, and no program needs to call this: every call reads those files.
-        """
-        from stilltrue.codebase_memory.transfer import count_news
-
-        return count_news(self._reader().view)
-
     def reindex(self, progress: "Progress | None" = None, *, from_scratch: bool = False) -> int:
         """Embed the findings that have no vector of this model, and return how many.
 

@@ -1,7 +1,6 @@
 """Findings to and from an export. Either way the two sides are joined, and neither loses."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,6 @@ from stilltrue.codebase_memory.export_file import Line
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record, reconciled
 from stilltrue.codebase_memory.shared.contents import Shared
-from stilltrue.codebase_memory.view import View
 from stilltrue.codebase_memory.writing import completed, redacted_again, twin_of
 from stilltrue.errors import InvalidInputError, warn
 from stilltrue.redaction import redact
@@ -56,17 +54,6 @@ def import_file(reader: Reader, path: Path, checked_out: Shared) -> list[Record]
         changed = [record for id, record in records.items() if record != before.get(id)]
         reader.store.save(changed)
     return changed
-
-
-def count_news(view: View) -> int:
-    """Count the findings that the shared files add or change, unless these were counted before."""
-    own = view.store.get(view.shared.records)
-    news = [record for id, record in view.get(view.shared.records).items() if record != own.get(id)]
-    digest = sha256(repr(sorted(view.shared.records.items())).encode()).hexdigest()
-    if not news or view.store.has_imported(digest):
-        return 0
-    view.store.note_import(digest)
-    return len(news)
 
 
 def _with_anchors(reader: Reader, path: Path, lines: list[Line], checked_out: Shared) -> list[Line]:

@@ -83,7 +83,6 @@ def test_looking_at_a_branch_changes_nothing(repo, memory, colleague, publish):
     getattr(colleague, publish)()
     repo.commit()
     assert BILLS not in folder_text(repo)
-    memory.import_shared()
     assert listed(memory) == {"`refund` returns the credit.": "fresh"}
     assert len(memory.recall("card `charge` `refund` credit", score_threshold=0)) == 1
     repo.git("switch", "main")

@@ -207,7 +207,7 @@ class Store(ABC):
     def clear(self) -> None:
         with self.transaction():
             self._unindex(self.active_ids() | self.shared_keys())
-            for table in ("findings", "clues", "corrections", "imports"):
+            for table in ("findings", "clues", "corrections"):
                 self.execute(f"DELETE FROM {table} WHERE codebase = ?", self.codebase)
 
     def rebuild(self) -> None:
@@ -218,14 +218,6 @@ class Store(ABC):
             self._add_keys(records)
             self._unindex({record.id for record in records} | self.shared_keys())
             self._index({record.id: record.searched_text for record in records})
-
-    def has_imported(self, digest: str) -> bool:
-        sql = "SELECT 1 FROM imports WHERE codebase = ? AND digest = ?"
-        return bool(self.execute(sql, self.codebase, digest))
-
-    def note_import(self, digest: str) -> None:
-        sql = "INSERT INTO imports VALUES (?, ?) ON CONFLICT DO NOTHING"
-        self.execute(sql, self.codebase, digest)
 
     def _shared_keys_of(self, ids: Collection[str]) -> set[str]:
         return {key for key in self.shared_keys() if id_of(key) in ids} if ids else set()

@@ -18,9 +18,6 @@ _REPOSITORY_AT = "repository at "
 
 _SET_ALIAS = """INSERT INTO aliases VALUES (?, ?, ?)
     ON CONFLICT (name) DO UPDATE SET codebase = excluded.codebase"""
-# The other tables of a codebase are derived from its findings, so saving those fills them.
-_COPY_IMPORTS = """INSERT INTO imports
-    SELECT ?, digest FROM imports WHERE codebase = ? ON CONFLICT DO NOTHING"""
 
 
 class Codebase(TypedDict):
@@ -184,7 +181,6 @@ def _move(writer: Store, sources: Collection[str], target: str) -> list[Record]:
     moved: list[Record] = []
     for source in sources:
         writer.lock(source)
-        writer.execute(_COPY_IMPORTS, target, source)
         writer.execute("UPDATE aliases SET codebase = ? WHERE codebase = ?", target, source)
         writer.codebase = source
         moved += writer.everything()

@@ -29,7 +29,7 @@ _FORMAT_1 = (
         codebase TEXT NOT NULL, finding TEXT NOT NULL, clue TEXT NOT NULL, path TEXT NOT NULL)""",
     "CREATE INDEX clues_by_clue ON clues (codebase, clue)",
     "CREATE INDEX clues_by_finding ON clues (codebase, finding)",
-    # The versions of the shared files that `import_shared` has counted.
+    # Nothing uses this table, but a released step never changes.
     """CREATE TABLE imports (
         codebase TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (codebase, digest))""",
 )
