@@ -21,7 +21,7 @@ from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader, files_behind, is_within
 from stilltrue.codebase_memory.record import Record, newest_first
 from stilltrue.codebase_memory.rendering import format_findings
-from stilltrue.codebase_memory.shared import EXPORT, FINDINGS, FOLDER
+from stilltrue.codebase_memory.shared import EXPORT, FOLDER
 from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.shared.loading import SharedFiles
 from stilltrue.codebase_memory.stores import Store, codebases, open_store
@@ -345,8 +345,6 @@ class CodebaseMemory:
         from stilltrue.codebase_memory.transfer import import_file
 
         file = Path(path) if path else inside(self.root, EXPORT)
-        if not path and not file.exists() and self._code.tree.exists(FINDINGS):
-            return 0  # a team that has moved to `share` may still run this in CI
         own = Reader(View(self._store, Shared()), Snapshot(self._code))
         with collect_warnings():  # the import says for itself what is wrong with its file
             checked_out = self._reader().view.shared

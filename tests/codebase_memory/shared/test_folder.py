@@ -158,7 +158,9 @@ def test_share_carries_an_export_over(repo, memory, colleague):
     assert (len(before), memory.unshared()) == (2, [])
     assert id in memory.share()
     repo.delete(".stilltrue/findings.jsonl")
-    assert (memory.list_all(), memory.import_file()) == (before, 0)
+    assert memory.list_all() == before
+    with pytest.raises(StilltrueError, match=r"findings\.jsonl"):
+        memory.import_file()
 
 
 def test_nothing_is_written_through_a_link(repo, colleague, tmp_path):
