@@ -166,7 +166,7 @@ def test_files_as_people_save_them_load_alike(memory, file):
         (b'{"content": "x", "id": "a b"}', "line 2: id must be"),
         (b'{"content": "x", "created_at": "May"}', "line 2: created_at must be"),
         (b'{"content": "x", "symbols": ["nope"]}', "line 2: No single file defines"),
-        (b'{"content": "x", "format": 2}', "line 2: it is not in format 1"),
+        (b'{"content": "x", "format": 99}', "line 2: it is not in format 1"),
         (b'{"content": "x", "anchors": [{"version": 1, "at": "", "anchors": [{}]}]}', "anchors"),
         (b"<<<<<<< HEAD", "line 2: it marks a merge conflict"),
         (b"x" * 8_000_001, "line 2: it is over 8,000,000"),

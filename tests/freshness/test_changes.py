@@ -8,7 +8,7 @@ import pytest
 from stilltrue.freshness import judge
 from stilltrue.freshness.anchor import in_full, merged
 from stilltrue.freshness.anchoring import anchor
-from stilltrue.freshness.portable import as_format_1
+from tests.freshness.golden import in_version_1
 
 INERT = "changed only in annotations, casts or visibility"
 GO = "package a\n"
@@ -236,7 +236,7 @@ def test_indirect_uses_leave_unchanged_code_fresh_in_anchors_of_either_release(r
         {path: text.replace("«1|2»", "1").replace("«x|y»", "x") for path, text in files.items()}
     )
     stored = anchor(look(), "`work` is slow", next(iter(files)))
-    exported = json.loads(json.dumps(as_format_1(stored)))
+    exported = json.loads(json.dumps(in_version_1(stored)))
     older = {key: value for key, value in exported.items() if key != "refining"}
     assert in_full(exported) == stored
     assert [in_full(each) for each in merged([older], [exported])] == [stored]

@@ -9,9 +9,9 @@ from stilltrue.freshness.anchor import anchors_of, merged
 from stilltrue.freshness.anchoring import anchor
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.packing import packed, unpacked
-from stilltrue.freshness.portable import as_format_1, code_differs, compact, set_key
+from stilltrue.freshness.portable import code_differs, compact, set_key
 from stilltrue.freshness.source import source_then
-from tests.freshness.golden import FILES, FINDINGS
+from tests.freshness.golden import FILES, FINDINGS, in_version_1
 
 PAY = """\
 from fees import fee_of
@@ -42,11 +42,10 @@ def test_every_form_of_a_set_is_the_same_set(repo, look):
     keys = set()
     for text, path in FINDINGS:
         full = anchor(look(), text, path)
-        short, old = compact(look(), full), as_format_1(full)
-        assert not {"source", "uses", "members", "digests"} & set(short["anchors"][0])
         has_new_scheme = path in ("deploy.yml", "src/lib.rs")
-        assert as_format_1(short)["version"] == (2 if has_new_scheme else 1)
-        for form in (short, old, shared(look(), full), shared(look(), old), as_format_1(short)):
+        short, old = compact(look(), full), full if has_new_scheme else in_version_1(full)
+        assert not {"source", "uses", "members", "digests"} & set(short["anchors"][0])
+        for form in (short, old, shared(look(), full), shared(look(), old)):
             assert set_key(form) == set_key({**full, "at": "later"})
             assert merged([full], checked_sets([form], str)) == [full]
         assert merged([old], [shared(look(), full)]) == [old]
@@ -198,7 +197,7 @@ def test_code_differs(repo, look, stored, edit, text, path, expected):
         repo.edit(*edit)
     new = anchor(look(), text, path)
     assert code_differs([stored], [new]) is expected
-    assert code_differs([as_format_1(stored)], [compact(look(), new)]) is expected
+    assert code_differs([in_version_1(stored)], [compact(look(), new)]) is expected
 
 
 def test_confirming_a_correction_later_does_not_make_the_original_outdated(repo, look, stored):

@@ -11,8 +11,8 @@ from stilltrue.freshness.anchor import anchors_of, merged
 from stilltrue.freshness.anchoring import anchor
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.lookup_keys import keys_of_file, keys_of_finding
-from stilltrue.freshness.portable import as_format_1, compact
-from tests.freshness.golden import FILES, FINDINGS, format_1_sets
+from stilltrue.freshness.portable import compact
+from tests.freshness.golden import FILES, FINDINGS, format_1_sets, in_version_1
 
 CHARGE = "def charge_card(card):\n    return card.pay(1)\n"
 
@@ -25,8 +25,7 @@ def test_whole_anchors_are_those_of_the_first_release(repo, look):
     del goldens["`max_surge` must stay below the replicas"]  # and one on YAML rests on keys
     for text, golden in goldens.items():
         assert made[text]["version"] == 2
-        exported = as_format_1(made[text])
-        assert (exported["version"], exported["anchors"]) == (1, golden["anchors"])
+        assert in_version_1(made[text])["anchors"] == golden["anchors"]
     schemes = {each.path: each.scheme for stored in made.values() for each in anchors_of(stored)}
     assert [schemes[path] for path in ("shop/cart.py", "web/api.ts", "store/store.go")] == [
         "python/1",
@@ -44,7 +43,7 @@ def test_the_first_releases_anchors_are_fresh_when_every_file_must_be_parsed(rep
     assert set(statuses.values()) == {"fresh"}
 
 
-@pytest.mark.parametrize("spelling", [dict, as_format_1])
+@pytest.mark.parametrize("spelling", [dict, in_version_1])
 def test_a_text_anchor_stays_text_when_its_file_gets_a_grammar(repo, look, monkeypatch, spelling):
     code = "function max_depth() {\n  return 4\n}\n// of the tree\n"
     repo.write({"a.later": code, "copy.js": code})
@@ -56,7 +55,6 @@ def test_a_text_anchor_stays_text_when_its_file_gets_a_grammar(repo, look, monke
     assert [(each.symbol, each.scheme) for each in anchors_of(new)] == [
         ("max_depth", "typescript/1")
     ]
-    assert as_format_1(new) == new
 
     def verdict():
         return judge(look(), sets)[:2]
@@ -84,7 +82,6 @@ def stored(repo, look):
 def test_unknown_keys_pass_through(repo, look, memory, stored, tmp_path):
     stored["anchors"][0]["literals"] = {"1": [2]}
     stored["commit"] = "abc"
-    assert as_format_1(stored) == stored
     assert merged([stored], checked_sets([compact(look(), stored)], str)) == [stored]
     file = tmp_path / "findings.jsonl"
     file.write_text(json.dumps({"content": "It pays", "file_path": "pay.py", "anchors": [stored]}))
@@ -105,7 +102,7 @@ def test_unknown_keys_pass_through(repo, look, memory, stored, tmp_path):
 )
 def test_an_unknown_scheme_or_kind_makes_only_that_anchor_unverified(repo, look, stored, unknown):
     stored["anchors"].append({**stored["anchors"][0], "path": "other.py", **unknown})
-    assert checked_sets([stored], str) == [stored] == [as_format_1(stored)]
+    assert checked_sets([stored], str) == [stored]
     assert compact(look(), stored)["anchors"][1] == stored["anchors"][1]
     verdict = judge(look(), [stored])
     assert verdict.status == "unverified"
@@ -150,7 +147,6 @@ def test_a_damaged_anchor_is_unverified_or_refused(look, stored, damage):
     verdict = judge(look(), merged([stored, stored]))
     assert verdict.status == "unverified"
     assert "is damaged" in verdict.reason
-    assert as_format_1(stored) == stored
     with pytest.raises(InvalidInputError, match="anchors"):
         checked_sets([stored], str)
 

@@ -15,13 +15,11 @@ from stilltrue.codebase_memory.writing import GIVEN_KEYS
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness.anchor import is_damaged
 from stilltrue.freshness.foreign import checked_sets
-from stilltrue.freshness.portable import as_format_1
 from stilltrue.redaction import redact
 
-# The first release refuses a line of another format or with another key, but passes over the keys
-# of an anchor set. So what format 2 adds goes there, and a teammate on that release can import.
-_FORMAT = 1
+_FORMAT = 2
 _FORMAT_2_KEYS = ("replaced_statuses", "revised_at")
+"""A line in format 1 may hold these in its first set of anchors, under `finding`."""
 _KEYS = (*GIVEN_KEYS, "format", "forgotten", *(k for k in Record._fields if k not in GIVEN_KEYS))
 
 
@@ -69,13 +67,7 @@ def fields_of(record: Record) -> dict[str, Any]:
     """Anchors come last: they are long, and not what a reviewer reads."""
     fields = {"format": _FORMAT, **record._asdict(), "forgotten": record.is_forgotten}
     fields = {key: value for key, value in fields.items() if value and key != "anchors"}
-    if record._replace(revised_at="").last_revised == record.revised_at:
-        del fields["revised_at"]  # the first release drops it, so the line would change each turn
-    added = {key: fields.pop(key) for key in _FORMAT_2_KEYS if key in fields and record.anchors}
-    whole = (each for each in record.anchors if not is_damaged(each))  # or no import would take it
-    sets: list[Mapping[str, Any]] = [as_format_1(each) for each in whole]
-    if added and sets:
-        sets[0] = {**sets[0], "finding": added}
+    sets = [each for each in record.anchors if not is_damaged(each)]  # or no import would take it
     return fields if record.is_forgotten else {**fields, "anchors": sets}
 
 
@@ -102,8 +94,8 @@ def _fields(text: str) -> Mapping[str, Any]:
         raise InvalidInputError(f"it is not JSON ({getattr(error, 'msg', error)}).") from error
     if isinstance(fields, dict):
         fields = {key: value for key, value in fields.items() if value is not None}
-        if fields.get("format", _FORMAT) != _FORMAT:
-            raise InvalidInputError(f"it is not in format {_FORMAT}. Upgrade stilltrue.")
+        if fields.get("format", _FORMAT) not in range(1, _FORMAT + 1):
+            raise InvalidInputError(f"it is not in format 1 to {_FORMAT}. Upgrade stilltrue.")
     return limits.check_keys(fields, _KEYS)
 
 

@@ -88,7 +88,7 @@ def _with_anchors(reader: Reader, path: Path, lines: list[Line], checked_out: Sh
 
 
 def _mark_replaced(records: dict[str, Record]) -> None:
-    """Name a correction on each finding that has one, which is how format 1 retires it."""
+    """Name a correction on each finding that has one, so that its own line says so."""
     for earlier, later in sorted({each for r in records.values() for each in r.corrections}):
         if earlier in records and not records[earlier].replaced_by:
             records[earlier] = records[earlier]._replace(replaced_by=later)

@@ -15,7 +15,7 @@ from stilltrue.freshness.schemes import format_1_scheme, is_known
 SET_VERSION = 2
 """The layout of a set. A new language, key or way of hashing needs no new version."""
 READABLE_VERSIONS = (1, SET_VERSION)
-"""Version 1 has no schemes, and its release fails on any key that it does not know."""
+"""Version 1 has no schemes."""
 
 _MAX_SETS = 16
 _MAX_SETS_CHARACTERS = 1_000_000
@@ -251,7 +251,7 @@ _IS_VALID: dict[str, Callable[[object], bool]] = {
 
 
 def without_refinements(fields: dict[str, Any]) -> dict[str, Any]:
-    """Return an anchor as it comes back from a release that knows none of `REFINING_KEYS`."""
+    """Return an anchor without `REFINING_KEYS`, which some stored copies of it lack."""
     return {key: value for key, value in fields.items() if key not in REFINING_KEYS}
 
 

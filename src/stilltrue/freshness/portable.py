@@ -1,49 +1,21 @@
 """The forms in which a set of anchors leaves the database, and how two findings' sets compare."""
 
 from collections.abc import Sequence
-from typing import Any, cast
 
 from stilltrue.freshness.anchor import (
     READABLE_VERSIONS,
-    REFINING_KEYS,
     Anchor,
     AnchorSet,
     anchors_of,
     in_full,
     read_anchors,
     set_key,
-    without_refinements,
 )
 from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.packing import packed
-from stilltrue.freshness.schemes import format_1_scheme
 from stilltrue.freshness.snapshot import Snapshot
 
-__all__ = ["as_format_1", "code_differs", "compact", "set_key"]
-
-# A format 1 release fails on any other key, so never add to these.
-_FORMAT_1_KEYS = frozenset(
-    ("path", "kind", "symbol", "fingerprint", "lines", "source", "is_excerpt", "named", "members",
-     "bases", "uses", "digests", "lookalikes", "is_common", "twins", "spelled")
-)  # fmt: skip
-
-
-def as_format_1(stored: AnchorSet) -> AnchorSet:
-    """The set as version 1 if a format 1 release can judge it, else unchanged."""
-    full = in_full(stored)
-    anchors = anchors_of(full)
-    if len(anchors) != len(full["anchors"]) or set(full) != {"version", "at", "anchors"}:
-        return stored
-    if any(anchor.scheme != format_1_scheme(anchor.path) for anchor in anchors):
-        return stored
-    plain = [_without("scheme", without_refinements(fields)) for fields in full["anchors"]]
-    if not all(_FORMAT_1_KEYS.issuperset(fields) for fields in plain):
-        return stored
-    older: Any = {"version": 1, "at": stored["at"], "anchors": plain}
-    refining = [{k: each[k] for k in REFINING_KEYS if k in each} for each in full["anchors"]]
-    if any(refining):  # that release passes over a set's other keys
-        older["refining"] = refining
-    return cast(AnchorSet, older)
+__all__ = ["code_differs", "compact", "set_key"]
 
 
 def compact(snapshot: Snapshot, stored: AnchorSet) -> AnchorSet:

@@ -129,3 +129,11 @@ def format_1_sets():
     """By the text of each finding."""
     anchors = json.loads(Path(__file__).with_name("format_1.json").read_text("utf-8"))
     return {text: {"version": 1, "at": "2026", "anchors": each} for text, each in anchors.items()}
+
+
+def in_version_1(stored):
+    """Spell a new set as exports in format 1 hold it: no schemes, and later keys set aside."""
+    anchors = [{k: v for k, v in each.items() if k != "scheme"} for each in stored["anchors"]]
+    later = ("surroundings", "indirect_uses", "siblings")
+    refining = [{key: each.pop(key) for key in later if key in each} for each in anchors]
+    return {"version": 1, "at": stored["at"], "anchors": anchors, "refining": refining}
