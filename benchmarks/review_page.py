@@ -7,6 +7,7 @@ edited. Times are of whole HTTP requests to a running `stilltrue ui`, redirects 
 It fails if the first page at 10,000 takes over five times as long as a later one.
 """
 
+import html
 import os
 import re
 import shutil
@@ -90,8 +91,9 @@ def measure(folder: Path, size: int) -> dict[str, list[float]]:
             timed("hub file", "/file?path=os.py")
             followed("check again", "all again", "/check", "POST")
             stale = re.search(r"/findings/\w+", timed("stale only", "/?status=stale"))[0]
-            timed("finding", f"{stale}?status=stale")
-            timed("confirm, next", f"{stale}/confirm?status=stale", "POST")
+            page = timed("finding", f"{stale}?status=stale")
+            confirm = re.search(r'action="([^"]*/confirm[^"]*)"', page)[1]
+            timed("confirm, next", html.unescape(confirm), "POST")
     return times
 
 

@@ -52,6 +52,12 @@ def settled(client, address):
     return page
 
 
+def press(client, id, action, query="", **fields):
+    """Open a finding's page, and send one of its forms."""
+    page = Document(client.get(f"/findings/{id}{query}"))
+    return client.post(page.action(action), data=fields)
+
+
 def correct(client, id, content, **fields):
     """Send the form that corrects a finding."""
-    return client.post(f"/findings/{id}/correct", data={"content": content, **fields})
+    return press(client, id, "correct", content=content, **fields)

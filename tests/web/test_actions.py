@@ -2,17 +2,17 @@ import html
 
 import pytest
 
-from tests.web.document import Document, correct
+from tests.web.document import Document, correct, press
 
 
 def test_confirm(client, memory, stale):
-    assert "Confirmed" in Document(client.post(f"/findings/{stale}/confirm")).text
+    assert "Confirmed" in Document(press(client, stale, "confirm")).text
     assert memory.get(stale)["status"] == "fresh"
     assert "Confirmed" not in Document(client.get("/")).text
 
 
 def test_forget(client, memory, stale):
-    response = client.post(f"/findings/{stale}/forget")
+    response = press(client, stale, "forget")
     assert "Forgot the finding." in Document(response).text
     assert memory.list_all() == []
 
@@ -21,6 +21,13 @@ def test_forget(client, memory, stale):
 def test_following_a_link_changes_nothing(client, memory, stale, action):
     before = memory.list_all()
     assert client.get(f"/findings/{stale}/{action}?content=New").status_code == 405
+    assert memory.list_all() == before
+
+
+@pytest.mark.parametrize("action", ["confirm", "correct", "forget"])
+def test_a_request_that_does_not_say_what_was_shown_changes_nothing(client, memory, stale, action):
+    before = memory.list_all()
+    assert client.post(f"/findings/{stale}/{action}", data={"content": "New"}).status_code == 400
     assert memory.list_all() == before
 
 
@@ -54,8 +61,9 @@ def test_a_redaction_is_told(client, stale):
 def test_a_refused_correction_loses_nothing(
     client, memory, stale, meanwhile, typed, status, message
 ):
+    page = Document(client.get(f"/findings/{stale}"))
     meanwhile(memory, stale)
-    response = correct(client, stale, typed)
+    response = client.post(page.action("correct"), data={"content": typed})
     assert response.status_code == status
     assert message in Document(response).text
     assert f">\n{html.escape(typed)}</textarea>" in response.text
@@ -63,7 +71,7 @@ def test_a_refused_correction_loses_nothing(
 
 def test_code_that_is_gone_cannot_be_confirmed(client, repo, memory, stale):
     repo.delete("auth/session.py")
-    response = client.post(f"/findings/{stale}/confirm")
+    response = press(client, stale, "confirm")
     assert response.status_code == 400
     assert "no code to confirm" in Document(response).text
     assert "Correct it to name the code" in Document(response).text
@@ -77,7 +85,7 @@ def test_a_queue_moves_on_and_comes_back_to_what_was_skipped(client, repo, memor
     first, second, third = Document(client.get("/?status=stale")).listed
 
     def settle(id, action):
-        return client.post(f"/findings/{id}/{action}?status=stale", data={"content": "`issue`"})
+        return press(client, id, action, "?status=stale", content="`issue`")
 
     assert settle(second, "confirm").url.path == f"/findings/{third}"
     assert settle(third, "forget").url.path == f"/findings/{first}"

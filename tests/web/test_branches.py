@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.web.document import Document
+from tests.web.document import Document, press
 
 
 @pytest.fixture
@@ -32,4 +32,4 @@ def test_a_finding_says_why_it_does_not_apply(repo, client, ids):
     assert "about code that this checkout does not have" in correction
     assert "is history" not in correction
     assert "agents do not see it" not in Document(client.get(f"/findings/{old}")).text
-    assert "Confirmed" in Document(client.post(f"/findings/{old}/confirm")).text
+    assert "Confirmed" in Document(press(client, old, "confirm")).text

@@ -3,7 +3,7 @@ from starlette.testclient import TestClient
 
 from stilltrue.web import make_app
 from stilltrue.web.selection import PAGE_SIZE
-from tests.web.document import Document, settled
+from tests.web.document import Document, press, settled
 
 MARKUP = "\"'></textarea></title><marquee onstart=alert(1)>{{ 7 * 7 }}"
 
@@ -196,9 +196,9 @@ def test_what_users_wrote_stays_text(client, repo, memory):
         client.get(f"/findings/{id}"),
         client.get("/", params={"q": MARKUP, "path": MARKUP, "type": MARKUP}),
         client.get("/file", params={"path": MARKUP}),
-        client.post(f"/findings/{id}/correct", data={"content": MARKUP * 200, "file_path": MARKUP}),
+        press(client, id, "correct", content=MARKUP * 200, file_path=MARKUP),
         client.post("/findings/feedbeef/correct", data={"content": MARKUP}),
-        client.post(f"/findings/{id}/confirm"),
+        press(client, id, "confirm"),
     ]
     for page in map(Document, responses):
         assert "<marquee onstart=alert(1)>{{ 7 * 7 }}" in page.text

@@ -89,13 +89,13 @@ class Review:
         id = self._reader.record(id).id
         return [id, *sorted(self._reader.corrections.family(id) - {id})]
 
-    def confirm(self, id: str, token: str | None) -> Finding:
+    def confirm(self, id: str, token: str) -> Finding:
         """Anchor a finding to the code that was shown."""
         reader = self._reader
         _require_open(reader, _as_shown(reader, id, token))
         return self._finding(writing.confirm(reader, id))
 
-    def forget(self, id: str, token: str | None) -> None:
+    def forget(self, id: str, token: str) -> None:
         """Erase the text that was shown."""
         _as_shown(self._reader, id, token)  # which parses the code before the database is locked
         with self._reader.store.transaction():
@@ -103,7 +103,7 @@ class Review:
             _as_shown(reader, id, token)
             writing.forget(reader, [reader.record(id)])
 
-    def correct(self, id: str, token: str | None, content: str, path: str | None) -> Finding:
+    def correct(self, id: str, token: str, content: str, path: str | None) -> Finding:
         """Replace a finding by new text on `path`, which is "" for no file and None for its own."""
         reader = self._reader
         old = _as_shown(reader, id, token)
@@ -134,9 +134,9 @@ def _token(reader: Reader, finding: Finding) -> str:
     return digest_of(json.dumps(seen, sort_keys=True))
 
 
-def _as_shown(reader: Reader, id: str, token: str | None) -> Finding:
+def _as_shown(reader: Reader, id: str, token: str) -> Finding:
     finding = reader.finding(reader.record(id))
-    if token is None or token == _token(reader, finding):
+    if token == _token(reader, finding):
         return finding
     if finding["replaced_by"]:
         raise _replaced(reader, finding)

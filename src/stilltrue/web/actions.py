@@ -1,6 +1,6 @@
 """What the buttons do. Each answers with the address to go to, or with the page and the error.
 
-A button sends `shown`, the token of what its page showed. A script may leave that out.
+A button sends `shown`, the token of what its page showed. Without it, nothing is done.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from stilltrue.web.site import Notice, Page, Query, Site
 def confirm(site: Site, query: Query, id: str) -> Page | str:
     def anchor_again(review: Review) -> Finding:
         try:
-            return review.confirm(id, query.get("shown"))
+            return review.confirm(id, query.get("shown", ""))
         except CodeGoneError as error:
             remedy = "Correct it to name the code that it is about now, or forget it."
             raise CodeGoneError(error.cause, remedy) from error
@@ -26,7 +26,7 @@ def confirm(site: Site, query: Query, id: str) -> Page | str:
 
 
 def forget(site: Site, query: Query, id: str) -> Page | str:
-    return _settle(site, query, id, lambda review: review.forget(id, query.get("shown")))
+    return _settle(site, query, id, lambda review: review.forget(id, query.get("shown", "")))
 
 
 def correct(site: Site, query: Query, id: str) -> Page | str:
@@ -35,7 +35,7 @@ def correct(site: Site, query: Query, id: str) -> Page | str:
 
     def replace(review: Review) -> Finding:
         text = check_text("The text", typed.strip())
-        return review.correct(id, query.get("shown"), text, path and typed_path(path))
+        return review.correct(id, query.get("shown", ""), text, path and typed_path(path))
 
     answer = _settle(site, query, id, replace)
     if isinstance(answer, Page):
