@@ -42,8 +42,7 @@ def test_every_form_of_a_set_is_the_same_set(repo, look):
     keys = set()
     for text, path in FINDINGS:
         full = anchor(look(), text, path)
-        has_new_scheme = path in ("deploy.yml", "src/lib.rs")
-        short, old = compact(look(), full), full if has_new_scheme else in_version_1(full)
+        short, old = compact(look(), full), in_version_1(full)
         assert not {"source", "uses", "members", "digests"} & set(short["anchors"][0])
         for form in (short, old, shared(look(), full), shared(look(), old)):
             assert set_key(form) == set_key({**full, "at": "later"})

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from stilltrue import StilltrueWarning
+from stilltrue import StilltrueError, StilltrueWarning
 from stilltrue.errors import InvalidInputError, collect_warnings
 from tests.codebase_memory.team import CODE, clone, listed, memory_of
 

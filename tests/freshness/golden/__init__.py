@@ -6,6 +6,8 @@
 import json
 from pathlib import Path
 
+from stilltrue.freshness.schemes import format_1_scheme
+
 FILES = {
     "shop/__init__.py": "from shop.money import Price\n",
     "shop/money.py": '''\
@@ -133,6 +135,8 @@ def format_1_sets():
 
 def in_version_1(stored):
     """Spell a new set as exports in format 1 hold it: no schemes, and later keys set aside."""
+    if any(each["scheme"] != format_1_scheme(each["path"]) for each in stored["anchors"]):
+        return stored
     anchors = [{k: v for k, v in each.items() if k != "scheme"} for each in stored["anchors"]]
     later = ("surroundings", "indirect_uses", "siblings")
     refining = [{key: each.pop(key) for key in later if key in each} for each in anchors]
