@@ -96,7 +96,7 @@ def test_which_files_are_tests():
 def test_why(graph):
     assert graph.why("web/session.py", "tokens.py") == [
         Edge("repo/web/session.py", "repo/app.py", 2, type_only=True),
-        Edge("repo/app.py", "repo/auth/session.py", 2, ("Session",), local=True),
+        Edge("repo/app.py", "repo/auth/session.py", 2, ("Session",), lazy=True),
         Edge("repo/auth/session.py", "repo/auth/tokens.py", 2, ("sign", "verify")),
     ]
     assert graph.why("tokens.py", "app.py") == []

@@ -55,7 +55,7 @@ NOISE = [
 def test_each_form_of_import(statement):
     (edge,) = graph_of({"a.ts": statement}, "b.ts no.ts").edges("a.ts")
     assert (edge.imported, edge.kind) == ("b.ts", "import")
-    assert (edge.names, edge.type_only, edge.local) == STATEMENTS[statement]
+    assert (edge.names, edge.type_only, edge.lazy) == STATEMENTS[statement]
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -15,10 +15,5 @@ class Edge(NamedTuple):
     """`import`: a statement. `package`: two files of one package. `implicit`: a file that runs
     without being asked for, such as a `conftest.py`. `string`: a module named in a string."""
     type_only: bool = False
-    local: bool = False
-    """The same as `lazy`. This is the name that the constructor and JSON use."""
-
-    @property
-    def lazy(self) -> bool:
-        """Whether the import runs on demand: inside a function, or by `import()`."""
-        return self.local
+    lazy: bool = False
+    """Whether the import runs on demand: inside a function, or by `import()`."""
