@@ -308,10 +308,8 @@ def test_doctor_finds_no_fault_in_the_hooks_of_the_first_release(repo, on_path):
         "PostToolUse": [group | {"matcher": "Read|Edit|MultiEdit|Write|NotebookEdit"}],
     }
     check = hooks_check()
-    assert check.state.endswith("Stop; `stilltrue init claude` adds them")
-    assert not check.remedy
-    del hooks["SessionStart"]
-    assert hooks_check().remedy == "Run `stilltrue init claude`."
+    assert check.state.endswith("Stop")
+    assert check.remedy == "Run `stilltrue init claude`."
 
 
 def test_doctor_lists_no_events_for_a_teammate_who_has_no_hooks(repo, on_path):

@@ -10,16 +10,9 @@ from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.hook_file import TIMEOUT_SECONDS, HookFile
 from stilltrue.clients.launcher import NAME
 from stilltrue.integrations.claude_hooks import BEFORE_OUR_TOOLS, HOOKS
-from stilltrue.integrations.host_event import Hook
 
 FILE = ".claude/settings.local.json"
-_ESSENTIAL_HOOKS = (
-    Hook("SessionStart"),
-    Hook("UserPromptSubmit"),
-    Hook("PreToolUse", "Edit|MultiEdit|Write|NotebookEdit"),
-    Hook("PostToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit"),
-)
-HOOK_FILE = HookFile(FILE, HOOKS, {"timeout": TIMEOUT_SECONDS}, essential=_ESSENTIAL_HOOKS)
+HOOK_FILE = HookFile(FILE, HOOKS, {"timeout": TIMEOUT_SECONDS})
 VARIABLES = ("STILLTRUE_DATABASE", "STILLTRUE_CODEBASE")
 
 _APPROVALS = {("enabledMcpjsonServers",): NAME, ("permissions", "allow"): f"mcp__{NAME}__*"}

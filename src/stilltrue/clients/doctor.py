@@ -153,10 +153,7 @@ def _client(root: Path, name: str) -> Iterator[Check]:
         state = f"{settings.name} has none"
         if len(missing) < len(client.hook_file.hooks):
             state += " for " + ", ".join(" on ".join(filter(None, hook)) for hook in missing)
-        if client.hook_file.is_from_earlier_init(settings):  # an upgrade must not cause a fault
-            yield Check("hooks", f"{state}; `stilltrue init {name}` adds them")
-        else:
-            yield Check("hooks", state, again)
+        yield Check("hooks", state, again)
     for program in sorted(client.hook_file.programs(settings)):
         if not launcher.can_start(root, program):
             yield Check("hooks", f"{settings.name} starts {program}, which is not there", again)

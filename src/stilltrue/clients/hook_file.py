@@ -24,8 +24,6 @@ class HookFile:
     """Whether each entry is a group of its own, instead of one in a group's list."""
     version: int | None = None
     """The version of its format that the file must state."""
-    essential: Sequence[Hook] = ()
-    """The hooks that every `init` has written. A file with just these is old, but not faulty."""
 
     def add(self, file: ConfigFile, command: HookCommand) -> None:
         if self.version:
@@ -54,13 +52,6 @@ class HookFile:
 
     def missing(self, file: ConfigFile) -> list[Hook]:
         return [hook for hook in self.hooks if not self._has(file, hook)]
-
-    def is_from_earlier_init(self, file: ConfigFile) -> bool:
-        """Whether the file has the essential hooks, and none for an event that came later."""
-        events = {hook.event for hook in self.essential}
-        later = (hook for hook in self.hooks if hook.event not in events)
-        has_essential = all(self._has(file, hook) for hook in self.essential)
-        return has_essential and not any(self._has(file, hook) for hook in later)
 
     def programs(self, file: ConfigFile) -> set[str]:
         """Return the programs that our entries start."""
