@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from stilltrue.checkout.text import one_line
 from stilltrue.cli.output import counted, progress_bar, show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.codebase_memory.shared import EXPORT, FOLDER
@@ -12,6 +13,7 @@ from stilltrue.errors import ModelError, warn
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory
+    from stilltrue.codebase_memory.record import Record
 
 commands = Typer()
 
@@ -20,28 +22,56 @@ File = Annotated[Path | None, Argument(help=f"Default: {EXPORT} in the repositor
 
 @commands.command()
 def share(
+    ids: Annotated[
+        list[str] | None,
+        Argument(help="Only these findings, wherever their code is.", metavar="[ID]..."),
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only list what would be written.")] = False,
     as_json: AsJson = False,
     root: Root = None,
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """Write the findings under .stilltrue/, to be committed."""
+    """Write the findings that belong with this code under .stilltrue/, to be committed."""
+    from stilltrue.codebase_memory.shared.choosing import PRIVATE
+
     with Workspace(root, database, codebase).memory() as memory:
-        ids = memory.share()
-        is_empty = not ids and not memory.survey().count()
+        sharing = memory.sharing(ids or None)
+        is_ignored = sharing.warn_if_ignored()
+        written = sharing.ids if dry_run else sharing.write()
+        is_empty = not written and not memory.survey().count()
     if as_json:
-        show_json({"shared": ids})
-    elif ids:
-        show(f"Shared {counted(len(ids), 'finding')}. To commit: git add {_pathspec(memory.root)}")
-    elif is_empty:
+        left_out = [{"id": record.id, "reason": reason} for record, reason in sharing.left_out]
+        show_json({"shared": written, "left_out": left_out})
+        return
+    for record in sharing.written:
+        show(f"+ {_summary(record)}")
+    for record, reason in sharing.left_out:
+        show(f"- {_summary(record)}\n    left out, as {one_line(reason)}")
+    if any(reason != PRIVATE for _, reason in sharing.left_out):
+        show("To share one that holds here, confirm it first, or name it: stilltrue share ID")
+    if written and dry_run:
+        show(f"Would share {counted(len(written), 'finding')}. Nothing was written.")
+    elif written:
+        next_step = "" if is_ignored else f" To commit: git add {_pathspec(memory.root)}"
+        show(f"Shared {counted(len(written), 'finding')}.{next_step}")
+    elif is_empty or sharing.left_out:
         show("There are no findings to share.")
     else:
-        show("Every finding is shared already.")
-    if (memory.root / EXPORT).exists():
+        show(f"Every finding {'that you named ' if ids else ''}is shared already.")
+    if not dry_run and not ids and (memory.root / EXPORT).exists():
         tell(
             f"The findings in {EXPORT} are in that folder too. Once everyone has this version "
             f"of stilltrue, stop running `export`, and remove the file: git rm {EXPORT}"
         )
+
+
+def _summary(record: "Record") -> str:
+    """Return one line with a finding's whole text, since any part of it may be unfit to share."""
+    if record.is_retirement:
+        return one_line(f"[{record.replaces}] (retired)")
+    where = f" {record.file_path}:" if record.file_path else ""
+    return one_line(f"[{record.id}]{where} {record.content or '(forgotten)'}")
 
 
 def _pathspec(root: Path) -> str:

@@ -33,6 +33,7 @@ from stilltrue.search import DEFAULT_THRESHOLD
 if TYPE_CHECKING:
     from stilltrue.codebase_memory.review import Review
     from stilltrue.codebase_memory.searching import Progress, Searcher
+    from stilltrue.codebase_memory.shared.saving import Sharing
     from stilltrue.codebase_memory.survey import Survey
 
 StrPath = str | os.PathLike[str]
@@ -306,25 +307,33 @@ class CodebaseMemory:
         covered = sum(any(each["status"] != "stale" for each in reader.on(path)) for path in paths)
         return covered / len(paths) if paths else 0.0
 
-    def share(self) -> list[str]:
+    def share(self, ids: Iterable[str] | None = None) -> list[str]:
         """Write the findings under `.stilltrue/` to be committed, and return the ids of the news.
 
-        Only what the folder lacks is written, so it is safe to repeat.
-        """
-        from stilltrue.codebase_memory.shared.saving import share
+        Only what the folder lacks is written, so it is safe to repeat. Private findings are left
+        out, and so are new ones whose code is not in this checkout.
 
-        return share(self._reader())
+        Args:
+            ids: Write only these, wherever their code is.
+        """
+        sharing = self.sharing(ids)
+        sharing.warn_if_ignored()
+        return sharing.write()
+
+    def sharing(self, ids: Iterable[str] | None = None) -> "Sharing":
+        """Return what `share` would write, and what it would leave out and why."""
+        from stilltrue.codebase_memory.shared.saving import Sharing
+
+        return Sharing(self._reader(), [ids] if isinstance(ids, str) else ids)
 
     def unshared(self) -> list[str]:
-        """List the ids of the findings that were added or changed here and are not shared yet.
+        """List the ids of the findings that `share` would write.
 
         A team that shares through PostgreSQL, and has no `.stilltrue/`, has none.
         """
-        from stilltrue.codebase_memory.shared.saving import unshared
-
         if "://" in self.database and not self._code.tree.exists(FOLDER):
             return []
-        return unshared(self._reader())
+        return self.sharing().ids
 
     def export_file(self, path: StrPath | None = None) -> int:
         """Write every finding as JSON Lines, and return the number of lines.

@@ -39,6 +39,15 @@ def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
         return _search(snapshot, anchor, objects, path)
 
 
+def digests_on_branch(root: Path, path: str) -> set[str]:
+    """Return the digests of a file's latest versions in the commits that led to this checkout."""
+    if (repository := repository_of(root, path)) is None:
+        return set()
+    top, path = repository
+    with closing(Objects(top)) as objects:
+        return {digest_of(_text(objects, blob)) for blob in _blobs(top, path, MAX_COMMITS, "HEAD")}
+
+
 def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> Definition | None:
     cache = snapshot.tree.cache(f"history-2-{digest_of(ascii(anchor.path))}")
     # For each piece of code, its blob or else the state of the refs when the search failed.
@@ -67,9 +76,9 @@ def _likeliest_first(anchor: Anchor, objects: Objects, path: str) -> Iterator[st
     yield from _blobs(objects.folder, path, MAX_COMMITS)
 
 
-def _blobs(top: Path, path: str, commits: int) -> Iterator[str]:
-    """The ids of a file's versions on any branch, newest first."""
-    options = ("--all", "--full-history", "--root", "-m", "--raw", "--no-abbrev", "--no-renames")
+def _blobs(top: Path, path: str, commits: int, start: str = "--all") -> Iterator[str]:
+    """The ids of a file's versions, newest first, by default on any branch."""
+    options = (start, "--full-history", "--root", "-m", "--raw", "--no-abbrev", "--no-renames")
     limits = (f"--max-count={commits}", "--format=", "--no-show-signature", "--no-follow")
     log = run_git(top, "--literal-pathspecs", "log", *options, *limits, "--", path, offline=True)
     seen = set()

@@ -44,7 +44,7 @@ def test_it_loads_as_windows_saves_it(repo, memory):
 
 def test_share_fixes_its_anchors_and_forget_empties_it(repo, memory):
     repo.write({".stilltrue/findings/billing.md": MARKDOWN})
-    assert memory.unshared() == []
+    assert len(memory.unshared()) == 1
     (id,) = memory.share()
     assert len(list(repo.root.glob(".stilltrue/*/*"))) == 2
     assert (memory.share(), listed(memory)) == ([], {TEXT: "fresh"})

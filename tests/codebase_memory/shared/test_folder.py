@@ -155,8 +155,9 @@ def test_share_carries_an_export_over(repo, memory, colleague):
     with (repo.root / ".stilltrue/findings.jsonl").open("a") as file:
         file.write(json.dumps({"content": CREDITS, "file_path": "pay.py"}))
     before = memory.list_all()
-    assert (len(before), memory.unshared()) == (2, [])
-    assert id in memory.share()
+    assert len(before) == len(unshared := memory.unshared()) == 2
+    assert id in unshared
+    assert memory.share() == unshared
     repo.delete(".stilltrue/findings.jsonl")
     assert memory.list_all() == before
     with pytest.raises(StilltrueError, match=r"findings\.jsonl"):

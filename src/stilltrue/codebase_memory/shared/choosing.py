@@ -1,0 +1,182 @@
+"""Choosing what `share` writes: what the folder lacks, and belongs with the code in hand."""
+
+from collections.abc import Collection
+from functools import cache, cached_property, partial
+from posixpath import basename
+from typing import NamedTuple
+
+from stilltrue.checkout.git import run_git
+from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.record import Record
+from stilltrue.codebase_memory.shared import EXPORT, FINDINGS
+from stilltrue.codebase_memory.shared.contents import corrections_in
+from stilltrue.freshness import judge
+from stilltrue.freshness.anchor import AnchorSet, anchors_of, is_damaged, set_key
+from stilltrue.freshness.history import digests_on_branch
+
+PRIVATE = "it is private"
+_EXPORT_NAME = basename(EXPORT).partition(".")[0]
+
+
+class Lack(NamedTuple):
+    """What the folder does not say yet about one finding."""
+
+    record: Record
+    needs_version: bool
+    sets: list[AnchorSet]
+
+
+class LeftOut(NamedTuple):
+    """A finding that has news for the folder, and why that is not written."""
+
+    record: Record
+    reason: str
+
+
+class Choice:
+    """What to write and what to leave out, for all findings or for those that a person names.
+
+    A finding that is named is written whatever its code, unless it is private.
+    """
+
+    def __init__(self, reader: Reader, named: Collection[str] | None) -> None:
+        self._reader, self._shared = reader, reader.view.shared
+        self._named = named
+        self._records = {record.id: record for record in reader.view.everything()}
+        self._digests_on_branch = cache(partial(digests_on_branch, reader.snapshot.tree.root))
+        self.written: list[Lack] = []
+        self.left_out: list[LeftOut] = []
+        self._choose()
+
+    def _choose(self) -> None:
+        lacks = self._lacking()
+        self._reader.corrections.load(lack.record.id for lack in lacks)
+        by_file = sorted(lacks, key=lambda lack: lack.record.file_path)  # so each is parsed once
+        asked = (lack.record for lack in by_file if self._is_asked(lack.record))
+        reasons = {record.id: self._why_not(record) for record in asked}
+        chosen = {id for id, reason in reasons.items() if not reason}
+        # A correction brings what it replaced, which links it to the findings that others have.
+        chosen |= {
+            earlier.id
+            for id in chosen
+            for earlier in self._earlier(self._records[id])
+            if not earlier.private
+        }
+        for record, needs_version, sets in lacks:
+            if record.id not in chosen:
+                if record.id in reasons:
+                    self.left_out.append(LeftOut(record, reasons[record.id]))
+                continue
+            belonging = self._belonging(record, sets)
+            if needs_version or belonging:
+                self.written.append(Lack(self._as_shared(record, chosen), needs_version, belonging))
+            elif record.anchors[-1] in sets:
+                reason = "it was confirmed on code that is not in this checkout"
+                self.left_out.append(LeftOut(record, reason))
+
+    def _is_asked(self, record: Record) -> bool:
+        """Tell whether a record is to be considered. An ending is only if others may need it."""
+        if self._named is not None and record.id not in self._named:
+            return False
+        if not record.is_forgotten:
+            return True
+        ended = () if record.private else self._earlier(record)
+        return any(self._is_known_to_others(each) for each in (record, *ended))
+
+    def _why_not(self, record: Record) -> str:
+        """Say why a finding is left out, or return "" if it belongs here."""
+        if record.private and not record.is_forgotten:
+            return PRIVATE
+        if record.id in self._shared.records or self._named is not None:
+            return ""
+        if record.is_forgotten:
+            ended = [] if self._is_known_to_others(record) else self._earlier(record)
+            standing = self._reader.applying(ended)
+            return f"{standing[0].id} still holds in this checkout" if standing else ""
+        if other := self._reader.corrections.replaced_by(record.id):
+            if self._reader.corrections.is_for_other_code(record):
+                return f"it corrects {other} for code that is not in this checkout"
+            return f"it is replaced by {other}"
+        verdict = self._reader.verdict(record)
+        if verdict.status == "stale":
+            return f"its code is not in this checkout: {verdict.reason}"
+        if verdict.status == "suspect" and not any(map(self._is_of_this_branch, record.anchors)):
+            return f"it was stored on code that this branch does not have: {verdict.reason}"
+        return ""
+
+    def _belonging(self, record: Record, sets: list[AnchorSet]) -> list[AnchorSet]:
+        """Keep the sets that describe this branch's code, or that are checked out already."""
+        if self._named is not None and record.id in self._named:
+            return sets
+        checked_out = self._shared.records.get(record.id)
+        known = {set_key(each) for each in checked_out.anchors} if checked_out else set()
+        kept = [each for each in sets if set_key(each) in known or self._is_of_this_branch(each)]
+        return kept if kept or known else sets  # no finding goes without anchors
+
+    def _is_of_this_branch(self, stored: AnchorSet) -> bool:
+        """Tell whether a set's code is in the work tree, or in the commits that led to it."""
+        snapshot = self._reader.snapshot
+        if judge(snapshot, [stored]).status in ("fresh", "unverified"):
+            return True
+        digests = [pair for anchor in anchors_of(stored) for pair in anchor.digests.items()]
+        return bool(digests) and all(
+            digest == snapshot.digest(path) or digest in self._digests_on_branch(path)
+            for path, digest in digests
+        )
+
+    def _as_shared(self, record: Record, chosen: set[str]) -> Record:
+        """Mend a record's links, so that a finding which is not written hides no other."""
+        later = record.replaced_by
+        if later in self._records and later not in chosen and later not in self._shared.records:
+            record = record._replace(replaced_by=None)
+        statuses, waiting = dict(record.replaced_statuses), [*record.replaced_statuses]
+        for id in waiting:  # it replaces what its private predecessors did
+            if id in self._records and self._records[id].private:
+                further = self._records[id].replaced_statuses
+                waiting += further.keys() - statuses.keys()
+                statuses = {**further, **statuses}
+        return record._replace(replaced_statuses=statuses)
+
+    def _earlier(self, record: Record) -> list[Record]:
+        """List what a record replaced, and what those did, with or without a text."""
+        found = [record]
+        for later in found:
+            ids = {each.earlier for each in later.corrections} - {each.id for each in found}
+            found += (self._records[id] for id in sorted(ids) if id in self._records)
+        return found[1:]
+
+    def _is_known_to_others(self, record: Record) -> bool:
+        """Tell whether a teammate may have a finding: it is checked out, or was ever committed."""
+        if record.id in self._shared.records or record.id in self._committed_names:
+            return True
+        # An export's name does not tell which findings it held.
+        return not record.private and _EXPORT_NAME in self._committed_names
+
+    @cached_property
+    def _committed_names(self) -> set[str]:
+        """The names, up to the first dot, of the shared files in any commit."""
+        history = ["log", "--all", "--format=", "--no-renames", "--name-only", "--"]
+        paths = run_git(self._reader.snapshot.tree.root, *history, FINDINGS, EXPORT, offline=True)
+        return {basename(path).partition(".")[0] for path in (paths or "").splitlines()}
+
+    def _lacking(self) -> list[Lack]:
+        records, present = list(self._records.values()), self._shared.in_folder
+        # A correction is told by its later side where it can be, so the earlier one's files stay.
+        told = corrections_in(present.values())
+        told |= corrections_in(record._replace(replaced_by=None) for record in records)
+        lacks = []
+        for record in records:
+            there = present.get(record.id)
+            known = {set_key(each) for each in there.anchors} if there else set()
+            sets = [s for s in record.anchors if set_key(s) not in known and not is_damaged(s)]
+            needs_version = not there or _version(there) != _version(record)
+            needs_version |= bool(record.corrections - told)
+            needs_version |= record.is_forgotten and bool(self._shared.files.get(record.id))
+            if needs_version or sets:
+                lacks.append(Lack(record, needs_version, sets))
+        return lacks
+
+
+def _version(record: Record) -> tuple[object, ...]:
+    replaced = record._replace(replaced_by=None).corrections
+    return record.is_forgotten, record.finding_type, record.metadata, replaced
