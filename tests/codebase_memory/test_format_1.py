@@ -40,12 +40,14 @@ def lines_of(path):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
-@pytest.fixture(params=["database", "export"])
-def old(request, repo, tmp_path):
+@pytest.fixture(params=["database", "export", "folder"])
+def old(request, repo, database, tmp_path):
     repo.write(CODE)
-    database = tmp_path / "findings.db"
     if request.param == "database":
+        database = tmp_path / "findings.db"  # test_migration.py opens PostgreSQL's dumps
         shutil.copy(FIXTURE / "findings.db", database)
+    elif request.param == "folder":
+        repo.write({".stilltrue/findings.jsonl": EXPORT.read_bytes()})
     with CodebaseMemory("format-1", root=repo.root, database=database) as memory:
         if request.param == "export":
             memory.import_file(EXPORT)
