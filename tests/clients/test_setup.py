@@ -293,7 +293,7 @@ def test_doctor_finds_a_hook_that_is_missing_or_cannot_start(repo, activated, cl
     ]
 
 
-def test_doctor_finds_no_fault_in_the_hooks_of_the_first_release(repo, on_path):
+def test_doctor_asks_for_init_when_the_hooks_are_an_older_set(repo, on_path):
     def hooks_check():
         repo.write({SETTINGS: json.dumps({"hooks": hooks})})
         (check,) = (each for each in examine(repo.root, CodebaseMemory) if each.subject == "hooks")
