@@ -90,11 +90,20 @@ def test_a_finding_is_stored_goes_stale_and_is_confirmed(call, repo, memory):
     assert memory.get(id_in(receipt))["status"] == "fresh"
 
 
-def test_forgetting(call, memory):
+@pytest.mark.parametrize("outcome", ["retire", "forget"])
+def test_an_agent_retires_and_never_erases(call, memory, outcome):
     stored = memory.store(NOTE)
-    assert call("review_finding", id=stored[:8], outcome="forget") == f"Forgot finding {stored}."
+    assert call("review_finding", id=stored[:8], outcome=outcome) == f"Retired finding {stored}."
     assert memory.list_all() == []
-    assert stored in call("review_finding", id=stored, outcome="forget", fails=True)
+    assert (memory.get(stored)["content"], memory.get(stored)["retired"]) == (NOTE, True)
+    assert "retired" in call("review_finding", id=stored, outcome="confirm", fails=True)
+
+
+def test_an_agent_can_keep_a_finding_private_and_cannot_publish_it(call, memory):
+    assert call("store_finding", content=NOTE, private=True).startswith("Stored private finding")
+    (old,) = memory.list_all()
+    call("store_finding", content="Skip the Java tests.", replaces=old["id"], private=False)
+    assert [each["private"] for each in memory.list_all()] == [True]
 
 
 def test_a_similar_finding_is_pointed_out_and_can_be_replaced(call, memory):

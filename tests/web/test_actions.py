@@ -11,20 +11,29 @@ def test_confirm(client, memory, stale):
     assert "Confirmed" not in Document(client.get("/")).text
 
 
+def test_retire(client, memory, stale):
+    page = Document(press(client, stale, "retire")).text
+    assert "This finding is retired" in page
+    assert "lasts 60 seconds" in page
+    assert memory.list_all() == []
+    assert press(client, stale, "forget").status_code == 200
+    assert not memory.forget(stale)
+
+
 def test_forget(client, memory, stale):
     response = press(client, stale, "forget")
     assert "Forgot the finding." in Document(response).text
     assert memory.list_all() == []
 
 
-@pytest.mark.parametrize("action", ["confirm", "correct", "forget"])
+@pytest.mark.parametrize("action", ["confirm", "correct", "retire", "forget"])
 def test_following_a_link_changes_nothing(client, memory, stale, action):
     before = memory.list_all()
     assert client.get(f"/findings/{stale}/{action}?content=New").status_code == 405
     assert memory.list_all() == before
 
 
-@pytest.mark.parametrize("action", ["confirm", "correct", "forget"])
+@pytest.mark.parametrize("action", ["confirm", "correct", "retire", "forget"])
 def test_a_request_that_does_not_say_what_was_shown_changes_nothing(client, memory, stale, action):
     before = memory.list_all()
     assert client.post(f"/findings/{stale}/{action}", data={"content": "New"}).status_code == 400

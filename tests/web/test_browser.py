@@ -107,8 +107,10 @@ def test_a_queue_is_cleared_by_keyboard(repo, memory, page):
     for key in ("f", "c", "Escape"):
         page.keyboard.press(key)
     assert [each["status"] for each in memory.list_all()] == ["fresh", "stale", "stale"]
+    useless = page.locator(".facts .id").inner_text()
     page.keyboard.press("f")
     go(page, "Enter")
+    assert memory.get(useless)["retired"]
 
     page.keyboard.press("e")
     page.keyboard.type(", once corrected")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.web.document import Document
 
-ACTIONS = ["confirm", "correct", "forget"]
+ACTIONS = ["confirm", "correct", "retire", "forget"]
 
 
 def opened(client, id):

@@ -16,7 +16,7 @@ The code under these findings has changed since they were stored. For each, read
 decide whether its claim still holds, and settle it:
 - It holds: review_finding(id, "confirm").
 - It is wrong, and the truth is worth keeping: store_finding(content, file_path, replaces=id).
-- It no longer matters: review_finding(id, "forget").
+- It no longer matters: review_finding(id, "retire").
 - You cannot tell: leave it.
 Change no code. End with a line on each finding that says what you did, and why."""
 

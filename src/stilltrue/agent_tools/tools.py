@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from stilltrue.import_graph import ImportGraph
 
 WRITING_TOOLS = ("store_finding", "review_finding")
-DESTRUCTIVE_TOOLS = ("review_finding",)  # a replaced finding stays as history; a forgotten one not
+DESTRUCTIVE_TOOLS = ("review_finding",)  # it takes a finding away, and puts none in its place
 
 _IMPACT_LIMIT = 1450
 """Long findings may take an answer past this, by half of their own limit."""
@@ -60,7 +60,7 @@ def make_tools(
         recall_threshold: The least similarity, 0..1, of a recalled finding.
         enable_store: Offer `store_finding`.
         enable_impact: Offer `impact_analysis`, if there is a graph.
-        enable_review: Offer `review_finding`, which can forget a finding.
+        enable_review: Offer `review_finding`, which can retire a finding.
     """
     if not 1 <= recall_top_k <= MAX_TOP_K:
         raise InvalidInputError(f"recall_top_k must be 1 to {MAX_TOP_K:,}, not {recall_top_k}.")
@@ -105,7 +105,11 @@ def _recall_tool(memory: "CodebaseMemory", top_k: int, threshold: float) -> Tool
 def _store_tool(memory: "CodebaseMemory") -> Tool:
     @define_tool
     def store_finding(
-        content: str, file_path: str = "", finding_type: str = "", replaces: str = ""
+        content: str,
+        file_path: str = "",
+        finding_type: str = "",
+        replaces: str = "",
+        private: bool = False,
     ) -> str:
         """Save a lasting fact for later sessions: a cause, constraint, pitfall or design reason.
 
@@ -117,12 +121,14 @@ def _store_tool(memory: "CodebaseMemory") -> Tool:
             file_path: The file it is about. Omit for the whole repository.
             finding_type: Such as bug, gotcha, design or convention.
             replaces: The id of a finding that this one corrects.
+            private: True if it is only about this user or machine.
         """
         stored = memory.store(
             content,
             file_path=_LINE_NUMBER.sub("", file_path),
             finding_type=finding_type or None,
             replaces=replaces or None,
+            private=private or None,  # only a person can make a private finding public
         )
         receipt = _receipt("Stored", memory.get(stored))
         if similar := memory.similar(stored):
@@ -161,18 +167,16 @@ def _impact_tool(memory: "CodebaseMemory | None", source: GraphSource) -> Tool:
 
 def _review_tool(memory: "CodebaseMemory") -> Tool:
     @define_tool
-    def review_finding(id: str, outcome: Literal["confirm", "forget"]) -> str:
+    def review_finding(id: str, outcome: Literal["confirm", "retire", "forget"]) -> str:
         """Settle a finding that you have re-checked against the code.
 
         Args:
             id: The finding's id.
-            outcome: confirm if it still holds, forget to delete it for good.
+            outcome: confirm if it still holds, else retire. forget is the same as retire.
         """
         if outcome == "confirm":
             return _receipt("Confirmed", memory.confirm(id))
-        whole_id = memory.get(id)["id"]
-        memory.forget(whole_id)
-        return f"Forgot finding {whole_id}."
+        return f"Retired finding {memory.retire(id)['id']}."
 
     return review_finding
 
@@ -192,7 +196,7 @@ def _findings_on(path: str, memory: "CodebaseMemory", graph: "ImportGraph") -> "
 
 
 def _receipt(verb: str, finding: "Finding") -> str:
-    receipt = f"{verb} finding {finding['id']}"
+    receipt = f"{verb} {'private ' if finding['private'] else ''}finding {finding['id']}"
     if finding["status"] != "unverified":
         receipt += f", anchored to {listed([_describe(place) for place in finding['anchors']])}"
     if finding["status"] != "fresh":

@@ -49,7 +49,7 @@ def brief(
 @commands.command()
 def serve(
     read_only: Annotated[
-        bool, Option("--read-only", help="Offer no tool that stores or forgets.")
+        bool, Option("--read-only", help="Offer no tool that stores or retires.")
     ] = False,
     http: Annotated[
         bool, Option("--http", help="Serve HTTP on loopback. The token is STILLTRUE_TOKEN, or new.")

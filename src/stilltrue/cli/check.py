@@ -61,7 +61,7 @@ def check(
     if earlier := len(_outdated(checked)) - len(outdated):
         tell(f"Left out {counted(earlier, 'finding')} that this branch did not outdate.")
     if outdated:
-        tell("Settle each with `confirm ID`, `remember TEXT --replaces ID` or `forget ID`.")
+        tell("Settle each with `confirm ID`, `remember TEXT --replaces ID` or `retire ID`.")
     if unshared:
         tell(f"Not shared yet: {counted(len(unshared), 'finding')}. Run `stilltrue share`.")
     if fail_on and any(_rank(finding) <= _WORST_FIRST.index(fail_on) for finding in outdated):

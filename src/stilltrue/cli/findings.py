@@ -29,6 +29,9 @@ def remember(
         list[str] | None, Option(help="Anchor to this definition. May be repeated.")
     ] = None,
     replaces: Annotated[str | None, Option(help="The id of the finding it corrects.")] = None,
+    private: Annotated[
+        bool | None, Option(help="Never share it. A correction of a private finding is private.")
+    ] = None,
     as_json: AsJson = False,
     root: Root = None,
     database: Database = None,
@@ -39,7 +42,12 @@ def remember(
     path = workspace.path(file) if file else ""
     with workspace.memory() as memory:
         id = memory.store(
-            text, file_path=path, finding_type=kind, symbols=symbol, replaces=replaces
+            text,
+            file_path=path,
+            finding_type=kind,
+            symbols=symbol,
+            replaces=replaces,
+            private=private,
         )
         finding, similar = memory.get(id), memory.similar(id)
     if as_json:
@@ -124,6 +132,20 @@ def confirm(
 
 
 @commands.command()
+def retire(
+    ids: Ids,
+    as_json: AsJson = False,
+    root: Root = None,
+    database: Database = None,
+    codebase: Codebase = None,
+) -> None:
+    """End findings that the code has outgrown. Their texts stay."""
+    with Workspace(root, database, codebase).memory() as memory:
+        known = [memory.get(id)["id"] for id in ids]
+        show_findings([memory.retire(id) for id in known], as_json)
+
+
+@commands.command()
 def forget(
     ids: Ids,
     as_json: AsJson = False,
@@ -133,8 +155,7 @@ def forget(
 ) -> None:
     """Erase findings for good."""
     with Workspace(root, database, codebase).memory() as memory:
-        known = [memory.get(id)["id"] for id in ids]  # one wrong id, and none is forgotten
-        forgotten = [id for id in known if memory.forget(id)]
+        forgotten = memory.review().forget_all(ids)
     if as_json:
         show_json({"forgotten": forgotten})
     else:

@@ -84,6 +84,9 @@ def _pathspec(root: Path) -> str:
 @commands.command()
 def export(
     file: File = None,
+    private: Annotated[
+        bool, Option("--private", help="Write your private findings too, for a backup.")
+    ] = False,
     as_json: AsJson = False,
     root: Root = None,
     database: Database = None,
@@ -91,7 +94,7 @@ def export(
 ) -> None:
     """Write the findings as JSON Lines, to back up or move. Those already in the file stay."""
     with Workspace(root, database, codebase).memory() as memory:
-        count = memory.export_file(file)
+        count = memory.export_file(file, private=private)
     if as_json:
         show_json({"exported": count})
     else:

@@ -2,7 +2,7 @@
 
 A correction applies, unless the checkout has the code that the earlier finding rested on and not
 the later one's. That is told by verdicts and not by commits, so a squash or a rebase changes
-nothing.
+nothing. A retirement is a correction without a text, so where it applies there is no finding.
 """
 
 from collections import defaultdict
@@ -47,6 +47,11 @@ class Corrections:
             self._settle(self._reach(id, self._later, self._earlier))
         return self._replaced_by.get(id)
 
+    def retirement(self, id: str) -> Record | None:
+        """Give the retirement that ends a finding in this checkout, if one does."""
+        other = self._records.get(self.replaced_by(id) or "")
+        return other if other and other.is_retirement else None
+
     def family(self, id: str) -> set[str]:
         """Give the ids of a finding and of all that are linked to it by corrections."""
         self.load([id])
@@ -60,6 +65,8 @@ class Corrections:
         """
         if self.replaced_by(record.id) is None:
             return True
+        if self.retirement(record.id):
+            return False
         applying = (self._records[id] for id in self.family(record.id) if self._applies(id))
         if self._status_when_replaced(record) == "fresh":
             return False
@@ -83,6 +90,7 @@ class Corrections:
         standing: dict[str, Record | None] = {}
         for id in self._latest_first(later):
             rivals = [rival for each in later[id] if (rival := standing[each])]
+            rivals = [rival for rival in rivals if not self._was_retired_over(id, rival)]
             best = self._best(rivals) if rivals else None
             is_better = self._is_active(id) and (not later[id] or self._holds_better(id, best))
             standing[id] = self._records[id] if is_better else best
@@ -90,8 +98,24 @@ class Corrections:
         applying = {record.id for id in earliest if (record := standing[id])}
         for id in family:
             # Name its own correction if it has one, preferably one that applies.
-            displacing = [*sorted(later[id] & applying), *sorted(later[id]), *sorted(applying)]
+            retirements = [] if applying else [each.id for each in self._retirements(id)]
+            displacing = [*sorted(later[id] & applying), *retirements]
+            displacing += [*sorted(later[id]), *sorted(applying)]
             self._replaced_by[id] = None if id in applying else next(iter(displacing), id)
+
+    def _retirements(self, id: str) -> list[Record]:
+        later = (self._records.get(each) for each in self._later.get(id, ()))
+        return newest_first(each for each in later if each and each.is_retirement)
+
+    def _was_retired_over(self, id: str, correction: Record) -> bool:
+        """Tell whether a finding was retired after a correction that is for other code than this.
+
+        Such a correction must not take its place here, for its code is still not here.
+        """
+        is_later = any(each.created_at > correction.created_at for each in self._retirements(id))
+        if not is_later or not self._is_active(id):
+            return False
+        return self._rank(self._records[id]) < self._rank(correction)
 
     def _latest_first(self, later: dict[str, set[str]]) -> list[str]:
         """Order a family. Where findings replaced each other, the oldest is no longer replaced."""
@@ -113,13 +137,15 @@ class Corrections:
         """Tell whether a replaced finding applies again in this checkout.
 
         Its status must be better than when it was replaced, and better than its correction's. If
-        that was forgotten, it must be fresh.
+        that was forgotten, it must be fresh. A retirement has no status to be better than.
         """
         record = self._records[id]
         status_then = self._status_when_replaced(record)
         if status_then == "fresh":  # it was simply wrong, so no code needs judging
             return False
-        rival_status = self._status_of(correction) if correction else "suspect"
+        rival_status: Status = "stale" if self._retirements(id) else "suspect"
+        if correction:
+            rival_status = self._status_of(correction)
         if rival_status == "fresh":
             return False
         return self._rank(record) < min(map(BEST_FIRST.index, (status_then, rival_status)))

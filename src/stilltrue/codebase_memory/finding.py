@@ -26,6 +26,8 @@ class Finding(TypedDict):
     replaces: str | None
     replaced_by: str | None
     """Set on a finding that another displaces in this checkout."""
+    retired: bool
+    """Whether it has been ended here with no successor. Then `replaced_by` is the retirement."""
     private: bool
     """A private finding is never shared."""
     settled_by: str

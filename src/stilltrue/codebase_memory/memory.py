@@ -26,7 +26,7 @@ from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.shared.loading import SharedFiles
 from stilltrue.codebase_memory.stores import Store, codebases, open_store
 from stilltrue.codebase_memory.view import View
-from stilltrue.errors import InvalidInputError, UnknownFindingError, collect_warnings
+from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.freshness import Code, Snapshot
 from stilltrue.search import DEFAULT_THRESHOLD
 
@@ -108,6 +108,7 @@ class CodebaseMemory:
         metadata: dict[str, Any] | None = None,
         symbols: Iterable[str] | None = None,
         replaces: str | None = None,
+        private: bool | None = None,
     ) -> str:
         """Keep a finding, anchored to today's code, and return its id.
 
@@ -119,6 +120,8 @@ class CodebaseMemory:
                 `content` names as code, else the whole file.
             replaces: The id of a finding that this one corrects. That one becomes history,
                 except in a checkout that has its code and not this one's.
+            private: Whether it is for you alone, and so is never shared. Default: it is not,
+                unless it corrects or repeats a private finding.
         """
         given = {
             "content": content,
@@ -127,11 +130,12 @@ class CodebaseMemory:
             "metadata": metadata,
             "symbols": symbols,
             "replaces": replaces,
+            "private": private,
         }
         from stilltrue.codebase_memory.writing import draft
 
         reader = self._reader()
-        return self._keep(reader, [draft(reader, given)])[0].id
+        return self._keep(reader, [(draft(reader, given), private)])[0].id
 
     def store_many(self, findings: Iterable[Mapping[str, Any]]) -> int:
         """Store all or none, each with the keys of `store`. Returns how many were given."""
@@ -140,7 +144,7 @@ class CodebaseMemory:
         reader, drafts = self._reader(), []
         for number, given in enumerate(findings, 1):
             try:
-                drafts.append(draft(reader, given))
+                drafts.append((draft(reader, given), given.get("private")))
             except InvalidInputError as error:
                 raise type(error)(f"Finding {number}: {error} None was stored.") from error
         return len(self._keep(reader, drafts))
@@ -278,17 +282,24 @@ class CodebaseMemory:
         id, reader = confirm(reader, id), reader.renewed()
         return reader.shown(reader.record(id))
 
-    def forget(self, id: str) -> bool:
-        """Erase a finding's text for good. False if there is no such finding."""
-        from stilltrue.codebase_memory.writing import forget
+    def retire(self, id: str) -> Finding:
+        """End a finding that the code has outgrown. Its text stays, and `get` still gives it.
+
+        Like a corrected finding, it still applies in a checkout that has the earlier code.
+        """
+        from stilltrue.codebase_memory.writing import retire
 
         reader = self._reader()
-        with self._store.transaction():
-            try:
-                forget(reader, [reader.record(id)])
-            except UnknownFindingError:
-                return False
-        return True
+        id, reader = retire(reader, id), reader.renewed()
+        return reader.shown(reader.record(id))
+
+    def forget(self, id: str) -> bool:
+        """Erase your copy of a finding's text for good. False if there is no such finding.
+
+        The team keeps one that is outdated here wherever its code stands, until you forget it
+        there too.
+        """
+        return bool(self.review().forget_all([id], missing_ok=True))
 
     def invalidate(self, file_paths: Iterable[StrPath]) -> int:
         """Forget the findings on these files, and return how many there were."""
@@ -335,16 +346,19 @@ class CodebaseMemory:
             return []
         return self.sharing().ids
 
-    def export_file(self, path: StrPath | None = None) -> int:
+    def export_file(self, path: StrPath | None = None, *, private: bool = False) -> int:
         """Write every finding as JSON Lines, and return the number of lines.
 
         Findings that are already in the file stay. Default: `.stilltrue/findings.jsonl`.
+
+        Args:
+            private: Write the private findings too, for a backup outside the repository.
         """
         from stilltrue.codebase_memory import export_file, transfer
 
         file = Path(path) if path else inside(self.root, EXPORT)
         lines = export_file.read(file) if file.exists() else []
-        return transfer.export(self._reader(), file, lines)
+        return transfer.export(self._reader(), file, lines, private)
 
     def import_file(self, path: StrPath | None = None) -> int:
         """Take in an export, all or nothing. Returns how many findings were added or changed.
@@ -409,11 +423,11 @@ class CodebaseMemory:
         shared = self._shared_files.read(self._code, self._store)
         return Reader(View(self._store, shared), Snapshot(self._code))
 
-    def _keep(self, reader: Reader, drafts: list[Record]) -> list[Record]:
+    def _keep(self, reader: Reader, drafts: list[tuple[Record, bool | None]]) -> list[Record]:
         from stilltrue.codebase_memory.writing import keep
 
         with self._store.transaction():
-            records = [keep(reader, draft) for draft in drafts]
+            records = [keep(reader, draft, private) for draft, private in drafts]
         self._searcher().embed_new(records)
         return records
 

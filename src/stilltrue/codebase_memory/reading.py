@@ -17,12 +17,13 @@ from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness import Snapshot, Verdict, judge
 from stilltrue.freshness.anchor import anchors_of
 from stilltrue.freshness.lookup_keys import PATH_KEY, keys_of_file, keys_of_files
+from stilltrue.freshness.statuses import BEST_FIRST
 from stilltrue.symbols.catalogue import family_of
 
 if TYPE_CHECKING:
     from stilltrue.freshness.claims.explanation import Explainer
 
-_SHORTEST_PREFIX = 4
+SHORTEST_PREFIX = 4
 
 
 class Reader:
@@ -58,20 +59,37 @@ class Reader:
             raise UnknownFindingError("The id is empty. `stilltrue list` shows the ids.")
         check_text("The id", id, MAX_NAME_CHARACTERS)
         found = list(self.view.get([id]).values())
-        if not found and len(id) >= _SHORTEST_PREFIX:
+        if not found and len(id) >= SHORTEST_PREFIX:
             found = [record for record in self.view.starting_with(id) if record.content]
         if len(found) > 1:
             raise InvalidInputError(f"Several ids start so: {listed([r.id for r in found])}")
         if not found:
             raise UnknownFindingError(f"There is no finding {id}. `stilltrue list` shows the ids.")
+        if found[0].is_retirement:
+            raise UnknownFindingError(f"{id} is the retirement of finding {found[0].replaces}.")
         if found[0].is_forgotten:
             raise UnknownFindingError(f"Finding {id} has been forgotten.")
         return found[0]
+
+    def outlasts(self, copy: Record | None, tombstone: Record) -> bool:
+        """Tell whether others' copy of a finding fits this checkout better than where it was lost.
+
+        Whoever forgot it was then looking at other code, so the tombstone must not erase that copy.
+        """
+        when = tombstone.forgotten_when
+        if copy is None or copy.is_forgotten or when in (None, "fresh"):
+            return False
+        return BEST_FIRST.index(self.verdict(copy).status) < BEST_FIRST.index(when)
+
+    def is_kept_by_team(self, record: Record) -> bool:
+        """Tell whether a finding was forgotten on other code, and stands in the shared files."""
+        return self.outlasts(self.view.shared.records.get(record.id), record)
 
     def finding(self, record: Record) -> Finding:
         """Judge a record. `evidence` and `changed_by` stay empty until `with_evidence`."""
         verdict = self._verdicts[record.id] = self.verdict(record)
         places = verdict.places
+        retirement = self.corrections.retirement(record.id)
         own = places[0] if record.file_path and places else None
         return {
             "id": record.id,
@@ -85,8 +103,9 @@ class Reader:
             "created_at": record.created_at,
             "replaces": record.replaces,
             "replaced_by": self.corrections.replaced_by(record.id),
+            "retired": retirement is not None,
             "private": record.private,
-            "settled_by": record.settled_by,
+            "settled_by": (retirement or record).settled_by,
             "status": verdict.status,
             "reason": verdict.reason,
             "diff": verdict.diff,

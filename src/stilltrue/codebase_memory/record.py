@@ -82,6 +82,17 @@ def newest_first(records: Iterable[Record]) -> list[Record]:
     return sorted(records, key=lambda record: (record.created_at, record.id), reverse=True)
 
 
+def without_private(records: Iterable[Record]) -> list[Record]:
+    """Keep what others may have. For them, a private correction has replaced nothing."""
+    given = list(records)
+    private = {record.id for record in given if record.private}
+    return [
+        record._replace(replaced_by=None) if record.replaced_by in private else record
+        for record in given
+        if not record.private
+    ]
+
+
 def reconciled(ours: Record | None, theirs: Record) -> Record:
     """Join two copies of one finding. Our text stands, and what either forgot stays forgotten."""
     if ours is None:

@@ -56,8 +56,11 @@ def heading(finding: Finding, *, brief: bool = False) -> str:
     """Return a finding's first line. With `brief`, it leaves out what the rest of it implies."""
     path = finding["file_path"]
     where = (path or "the repository") + (f":{finding['line']}" if finding["line"] else "")
-    line = f"[{finding['id']}] {finding['status']} {finding['finding_type']} on {where}"
-    if other := finding["replaced_by"]:
+    kind = ("private " if finding["private"] else "") + finding["finding_type"]
+    line = f"[{finding['id']}] {finding['status']} {kind} on {where}"
+    if finding["retired"]:
+        line += ", retired"
+    elif other := finding["replaced_by"]:
         is_earlier = other == finding["replaces"]
         line += f", but {other} applies here" if is_earlier else f", replaced by {other}"
     reason = finding["reason"].replace(f" ({path})", "") if brief else finding["reason"]

@@ -11,7 +11,7 @@ from stilltrue.codebase_memory import writing
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.listing import Judged, Listed, judge_listed, list_findings
 from stilltrue.codebase_memory.reading import Reader
-from stilltrue.errors import InvalidInputError
+from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness.anchoring import fingerprints_at
 from stilltrue.symbols.digests import digest_of
 
@@ -95,6 +95,25 @@ class Review:
         _require_open(reader, _as_shown(reader, id, token))
         return self._finding(writing.confirm(reader, id))
 
+    def retire(self, id: str, token: str) -> Finding:
+        """End the finding that was shown, and keep its text."""
+        _as_shown(self._reader, id, token)
+        return self._finding(writing.retire(self._reader, id))
+
+    def forget_all(self, ids: Iterable[str], *, missing_ok: bool = False) -> list[str]:
+        """Erase findings whatever they say by now, all or none, and return their whole ids."""
+        reader = self._reader
+        try:
+            records = {record.id: record for record in (writing.to_forget(reader, i) for i in ids)}
+        except UnknownFindingError:
+            if missing_ok:
+                return []
+            raise
+        reader.findings(records.values())  # which parses the code before the database is locked
+        with reader.store.transaction():
+            writing.forget(reader, records.values())
+        return list(records)
+
     def forget(self, id: str, token: str) -> None:
         """Erase the text that was shown."""
         _as_shown(self._reader, id, token)  # which parses the code before the database is locked
@@ -153,6 +172,8 @@ def _replaced(reader: Reader, finding: Finding) -> ChangedError:
     family = reader.view.get(sorted(reader.corrections.family(finding["id"])))
     if applying := reader.applying(family.values()):
         return ReplacedError(applying[0].id)
+    if finding["retired"]:
+        return ChangedError("This finding has been retired.")
     return ChangedError("This finding was replaced, and its replacement has been forgotten.")
 
 

@@ -7,22 +7,25 @@ from typing import Any
 from stilltrue.codebase_memory import export_file
 from stilltrue.codebase_memory.export_file import Line
 from stilltrue.codebase_memory.reading import Reader
-from stilltrue.codebase_memory.record import Record, reconciled
+from stilltrue.codebase_memory.record import Record, reconciled, without_private
+from stilltrue.codebase_memory.shared import FOLDER
 from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.writing import completed, redacted_again, twin_of
 from stilltrue.errors import InvalidInputError, warn
 from stilltrue.redaction import redact
 
 
-def export(reader: Reader, path: Path, lines: list[Line]) -> int:
+def export(reader: Reader, path: Path, lines: list[Line], private: bool) -> int:
     """Write the findings over a file that had `lines`. What those add or retire stays so."""
-    records = {record.id: record for record in reader.view.everything()}
+    records = {record.id: record for record in _to_export(reader, path, private)}
     own = reader.store.get([line.record.id for line in lines])
-    known = set(records)
+    known = records.keys() | own.keys()
     by_hand: dict[str, Mapping[str, Any]] = {}
     for line in lines:
         id = line.record.id
-        is_in_folder = id in known and id in reader.view.shared.files
+        if id in records and reader.outlasts(line.record, records[id]):
+            del records[id]  # the file's copy stands
+        is_in_folder = id in records and id in reader.view.shared.files
         if is_in_folder and not (records[id].is_forgotten or line.record.is_forgotten):
             # A reviewer may edit the text in the folder, but an export's text never changes.
             records[id] = records[id]._replace(content=line.record.content)
@@ -40,15 +43,32 @@ def export(reader: Reader, path: Path, lines: list[Line]) -> int:
     return len(written)
 
 
+def _to_export(reader: Reader, path: Path, private: bool) -> list[Record]:
+    records = [each for each in reader.view.everything() if not reader.is_kept_by_team(each)]
+    if private:
+        if path.resolve().is_relative_to(reader.snapshot.tree.root / FOLDER):
+            raise InvalidInputError(f"Private findings never go in {FOLDER}. Give another file.")
+        return records
+    if count := sum(record.private and not record.is_forgotten for record in records):
+        warn(f"Private findings are left out: {count:,}. To back them up too, add --private.")
+    return without_private(records)
+
+
 def import_file(reader: Reader, path: Path, checked_out: Shared) -> list[Record]:
     """Save an export's findings in the database, and return those that were added or changed."""
     lines = _with_anchors(reader, path, export_file.read(path), checked_out)
+    forgotten = {line.record.id: line.record for line in lines if line.record.is_forgotten}
+    own = reader.store.get(forgotten)
+    standing = {id for id in own if reader.outlasts(own[id], forgotten[id])}
     with reader.store.transaction():
         before = {record.id: record for record in reader.store.everything()}
         records = dict(before)
         for line in lines:
             if advice := _on_edited_text(records, line):
                 warn(advice)
+            if line.record.id in standing:
+                warn(f"Finding {line.record.id} was forgotten on other code, so you keep it.")
+                continue
             records[line.record.id] = reconciled(records.get(line.record.id), line.record)
         _mark_replaced(records)
         changed = [record for id, record in records.items() if record != before.get(id)]
@@ -90,7 +110,8 @@ def _with_anchors(reader: Reader, path: Path, lines: list[Line], checked_out: Sh
 def _mark_replaced(records: dict[str, Record]) -> None:
     """Name a correction on each finding that has one, so that its own line says so."""
     for earlier, later in sorted({each for r in records.values() for each in r.corrections}):
-        if earlier in records and not records[earlier].replaced_by:
+        is_private = later in records and records[later].private
+        if earlier in records and not records[earlier].replaced_by and not is_private:
             records[earlier] = records[earlier]._replace(replaced_by=later)
 
 

@@ -9,15 +9,15 @@ from stilltrue.checkout.folders import caches_folder
 from stilltrue.checkout.paths import listed
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.finding import Finding
-from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.reading import SHORTEST_PREFIX, Reader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
-from stilltrue.freshness.anchor import AnchorSet, anchors_of, is_damaged, merged, now
+from stilltrue.freshness.anchor import AnchorSet, Status, anchors_of, is_damaged, merged, now
 from stilltrue.freshness.anchoring import anchor, anchor_again, anchor_correction, gone_definitions
 from stilltrue.freshness.foreign import with_redacted_sources
 from stilltrue.redaction import MARK, redact, redact_json, redact_new
 
-GIVEN_KEYS = ("content", "file_path", "finding_type", "metadata", "symbols", "replaces")
+GIVEN_KEYS = ("content", "file_path", "finding_type", "metadata", "symbols", "replaces", "private")
 DEFAULT_TYPE = "note"
 
 
@@ -42,7 +42,12 @@ def checked(
         limits.check_path(file_path)
         limits.check_metadata(metadata, max_metadata)
         warn(f"What looked like a secret was replaced by {MARK} before the finding was stored.")
-    return Record(os.urandom(6).hex(), content, file_path, kind, metadata, [], now())
+    private = given.get("private") is not None and limits.check_flag("private", given["private"])
+    return Record(_new_id(), content, file_path, kind, metadata, [], now(), private=private)
+
+
+def _new_id() -> str:
+    return os.urandom(6).hex()
 
 
 def checked_settler(value: object) -> str:
@@ -103,35 +108,52 @@ def completed(reader: Reader, record: Record, given: Mapping[str, Any]) -> Recor
 
 
 def as_correction(reader: Reader, record: Record, given: Mapping[str, Any]) -> Record:
-    """Link a record to the finding that it replaces, whose file and type are its defaults."""
+    """Link a record to the finding that it replaces, which gives its file, type and privacy."""
     old = reader.finding(reader.record(given["replaces"]))
     if not record.file_path and reader.snapshot.tree.exists(old["file_path"]):
         record = record._replace(file_path=old["file_path"])
     if given.get("finding_type") is None:
         record = record._replace(finding_type=old["finding_type"])
+    if given.get("private") is None:
+        record = record._replace(private=old["private"])
     return record._replace(replaces=old["id"], replaced_statuses={old["id"]: old["status"]})
 
 
-def keep(reader: Reader, new: Record) -> Record:
-    """Store a draft, inside the caller's transaction. The same text on a file keeps its id."""
+def keep(reader: Reader, new: Record, private: bool | None = None) -> Record:
+    """Store a draft, inside the caller's transaction. The same text on a file keeps its id.
+
+    It also keeps its privacy, unless `private` says what the caller asked for.
+    """
     reader, record = reader.renewed(), new
     if same := twin_of(reader, new):
         own = reader.view.own_copy(same)
         kind = same.finding_type if new.finding_type == DEFAULT_TYPE else new.finding_type
         metadata = {**same.metadata, **new.metadata}
         record = own._replace(anchors=merged(_checkable(own.anchors), new.anchors))
+        record = _with_privacy(reader, record._replace(settled_by=new.settled_by), private)
         if (kind, metadata) != (same.finding_type, same.metadata):
             metadata = limits.check_metadata(metadata)
             record = record._replace(finding_type=kind, metadata=metadata, revised_at=now())
     if new.replaces and new.replaces != record.id:
         if reader.corrections.replaced_by(new.replaces) != record.id:
             _require_open(reader, new.replaces, "Replace")
-        if old := reader.store.get([new.replaces]).get(new.replaces):
+        old = reader.store.get([new.replaces]).get(new.replaces)
+        if old and not record.private:  # others may be given the earlier finding
             reader.store.save([old._replace(replaced_by=old.replaced_by or record.id)])
         statuses = {**new.replaced_statuses, **record.replaced_statuses}
         record = record._replace(replaces=new.replaces, replaced_statuses=statuses)
     reader.store.save([record])
     return record
+
+
+def _with_privacy(reader: Reader, record: Record, private: bool | None) -> Record:
+    """Make a stored finding private or not. One that the team has cannot be taken back."""
+    if private is None or private == record.private:
+        return record
+    if private and (record.id in reader.view.shared.records or reader.store.is_for_a_team):
+        warn(f"Finding {record.id} is shared already, so it is not private. Forget it to erase it.")
+        return record
+    return record._replace(private=private)
 
 
 def twin_of(reader: Reader, record: Record) -> Record | None:
@@ -144,7 +166,7 @@ def twin_of(reader: Reader, record: Record) -> Record | None:
     return None
 
 
-def confirm(reader: Reader, id: str) -> str:
+def confirm(reader: Reader, id: str, settled_by: str = "") -> str:
     """Anchor a finding to today's code too, and return its whole id."""
     record = reader.record(id)
     finding = reader.finding(record)
@@ -152,7 +174,7 @@ def confirm(reader: Reader, id: str) -> str:
     if path and finding["status"] == "stale" and not reader.snapshot.tree.exists(path):
         raise CodeGoneError(
             f"{path} is gone, so there is no code to confirm {finding['id']} against.",
-            "Store it on another file with replaces, or forget it.",
+            "Store it on another file with replaces, or retire it.",
         )
     gone = gone_definitions(reader.snapshot, finding["anchors"])
     own = [each for each in finding["anchors"] if each["path"] == path]
@@ -161,7 +183,7 @@ def confirm(reader: Reader, id: str) -> str:
         raise CodeGoneError(
             f"{path} no longer defines {names}, so there is no code to confirm {finding['id']} "
             "against.",
-            "Store it again with replaces, naming the code that it is about now, or forget it.",
+            "Store it again with replaces, naming the code that it is about now, or retire it.",
         )
     anchors = anchor_again(
         reader.snapshot, record.content, path, finding["anchors"], record.anchors
@@ -170,16 +192,46 @@ def confirm(reader: Reader, id: str) -> str:
         anchors = anchor(reader.snapshot, finding["content"], path)
     if not anchors["anchors"] and finding["status"] == "stale":
         raise CodeGoneError(
-            f"All the code that {finding['id']} was about is gone.", "Replace it or forget it."
+            f"All the code that {finding['id']} was about is gone.", "Replace it or retire it."
         )
     with reader.store.transaction():
         reader = reader.renewed()
         record = reader.view.own_copy(_require_open(reader, finding["id"], "Confirm"))
         record = record._replace(anchors=_with_anchors(record.anchors, anchors))
-        reader.store.save([record])
+        reader.store.save([record._replace(settled_by=checked_settler(settled_by))])
     if gone:
         warn(f"Finding {record.id} no longer rests on {names}, which could not be found.")
     return record.id
+
+
+def retire(reader: Reader, id: str, settled_by: str = "") -> str:
+    """End a finding where the code is as it is here, and return its whole id."""
+    finding = reader.finding(reader.record(id))  # parses the code before the database is locked
+    id = finding["id"]
+    retirement = Record(_new_id(), "", "", "", {}, [], now(), is_retirement=True)._replace(
+        replaces=id,
+        replaced_statuses={id: finding["status"]},
+        private=finding["private"],
+        settled_by=checked_settler(settled_by),
+    )
+    with reader.store.transaction():
+        reader = reader.renewed()
+        if not reader.corrections.retirement(id):
+            if reader.corrections.replaced_by(id):
+                raise _displaced(reader, reader.record(id), "Retire")
+            reader.store.save([retirement])
+    return id
+
+
+def to_forget(reader: Reader, id: str) -> Record:
+    """Find a finding to erase. It may be the team's copy of one that was forgotten elsewhere."""
+    try:
+        return reader.record(id)
+    except UnknownFindingError:
+        kept = [each for each in reader.view.starting_with(id) if reader.is_kept_by_team(each)]
+        if len(kept) != 1 or len(id) < SHORTEST_PREFIX:
+            raise
+        return reader.view.shared.records[kept[0].id]
 
 
 def forget(reader: Reader, records: Collection[Record]) -> None:
@@ -187,7 +239,13 @@ def forget(reader: Reader, records: Collection[Record]) -> None:
     texts = {(record.file_path, record.content) for record in records}
     by_hand = reader.view.shared.repeats.values()
     repeats = [each for each in by_hand if (each.file_path, each.content) in texts]
-    reader.store.save(reader.view.own_copy(each).tombstone() for each in (*records, *repeats))
+    reader.store.save(_tombstone(reader, each) for each in (*records, *repeats))
+
+
+def _tombstone(reader: Reader, record: Record) -> Record:
+    status = reader.verdict(record).status
+    when: Status = "fresh" if status == "unverified" else status  # no code outdated it
+    return reader.view.own_copy(record).tombstone()._replace(forgotten_when=when)
 
 
 def _with_anchors(earlier: list[AnchorSet], new: AnchorSet) -> list[AnchorSet]:
@@ -205,14 +263,20 @@ def _checkable(sets: list[AnchorSet]) -> list[AnchorSet]:
 def _require_open(reader: Reader, id: str, verb: str) -> Record:
     record = reader.record(id)
     if not reader.corrections.is_open(record):
-        other = reader.corrections.replaced_by(record.id)
-        if reader.corrections.is_for_other_code(record):
-            raise InvalidInputError(
-                f"Finding {id} is a correction for other code than this checkout's, where {other} "
-                f"still applies. {verb} that one."
-            )
-        raise InvalidInputError(f"Finding {id} has been replaced by {other}. {verb} that one.")
+        raise _displaced(reader, record, verb)
     return record
+
+
+def _displaced(reader: Reader, record: Record, verb: str) -> InvalidInputError:
+    id, other = record.id, reader.corrections.replaced_by(record.id)
+    if reader.corrections.retirement(id):
+        return InvalidInputError(f"Finding {id} has been retired. Store a new finding instead.")
+    if reader.corrections.is_for_other_code(record):
+        return InvalidInputError(
+            f"Finding {id} is a correction for other code than this checkout's, where {other} "
+            f"still applies. {verb} that one."
+        )
+    return InvalidInputError(f"Finding {id} has been replaced by {other}. {verb} that one.")
 
 
 def _redact_new(text: str) -> str:

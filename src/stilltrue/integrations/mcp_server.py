@@ -26,7 +26,7 @@ SERVER_NAME = "stilltrue"
 
 _SETTLE = types.Prompt(
     name="settle_stale_findings",
-    description="Re-check the stale findings, and confirm, correct or forget each.",
+    description="Re-check the stale findings, and confirm, correct or retire each.",
     arguments=[
         types.PromptArgument(name="path", description="Only this file or folder.", required=False)
     ],

@@ -19,10 +19,14 @@ def confirm(site: Site, query: Query, id: str) -> Page | str:
         try:
             return review.confirm(id, query.get("shown", ""))
         except CodeGoneError as error:
-            remedy = "Correct it to name the code that it is about now, or forget it."
+            remedy = "Correct it to name the code that it is about now, or retire it."
             raise CodeGoneError(error.cause, remedy) from error
 
     return _settle(site, query, id, anchor_again)
+
+
+def retire(site: Site, query: Query, id: str) -> Page | str:
+    return _settle(site, query, id, lambda review: review.retire(id, query.get("shown", "")))
 
 
 def forget(site: Site, query: Query, id: str) -> Page | str:
@@ -60,13 +64,20 @@ def _settle(
         new = change(site.memory.review())
     except StilltrueError as error:
         return _refused(site, query, id, error)
-    done = "Forgot the finding." if not new else "Confirmed" if new["id"] == id else "Corrected"
-    site.notices.append(Notice("done", done, new, family))
+    site.notices.append(Notice("done", _what_was_done(id, new), new, family))
     if not selection.is_queue:
         return selection.finding_url(new["id"]) if new else selection.list_url()
     place = queue.index(id) if id in queue else 0
     waiting = [each for each in queue if each != id]
     return selection.step_url(waiting, place % len(waiting)) if waiting else selection.list_url()
+
+
+def _what_was_done(id: str, new: Finding | None) -> str:
+    if new is None:
+        return "Forgot the finding."
+    if new["retired"]:
+        return "Retired"
+    return "Confirmed" if new["id"] == id else "Corrected"
 
 
 def _refused(site: Site, query: Query, id: str, error: StilltrueError) -> Page:

@@ -98,6 +98,7 @@ def make_app(memory: CodebaseMemory, graph: "GraphSource | None") -> Starlette:
             route("GET", "/findings/{id}", pages.finding),
             route("POST", "/findings/{id}/confirm", actions.confirm),
             route("POST", "/findings/{id}/correct", actions.correct),
+            route("POST", "/findings/{id}/retire", actions.retire),
             route("POST", "/findings/{id}/forget", actions.forget),
             route("POST", "/check", actions.check_again),
             *(_asset(name, media_type) for name, media_type in _ASSETS.items()),

@@ -32,6 +32,7 @@ _COLUMN_TYPES: dict[str, Any] = {
     "is_retirement": int,
 }
 _VALUES_PER_QUERY = 500
+_VISIBLE = "private IN ('', ?)"  # takes the user, to whom others' private findings do not exist
 
 
 class Store(ABC):
@@ -40,6 +41,8 @@ class Store(ABC):
     location: str
     """The path or URL, without any password."""
     codebase: str
+    is_for_a_team = False
+    """Whether what is stored here is shared by that alone."""
     user = "owner"
     """Whose private findings this store holds. A file has one user; a server has its roles."""
 
@@ -108,7 +111,8 @@ class Store(ABC):
 
     def get(self, ids: Collection[str]) -> dict[str, Record]:
         """Those that exist, tombstones too."""
-        rows = self._execute_in(f"SELECT {_COLUMNS} FROM findings WHERE codebase = ? AND id", ids)
+        sql = f"SELECT {_COLUMNS} FROM findings WHERE codebase = ? AND {_VISIBLE} AND id"
+        rows = self._execute_in(sql, ids, self.user)
         return {row[0]: self._record(row) for row in rows}
 
     def starting_with(self, prefix: str) -> list[Record]:
@@ -119,8 +123,9 @@ class Store(ABC):
 
     def corrections(self, ids: Collection[str]) -> set[Correction]:
         """Find the corrections that have any of these findings on either side."""
-        select = "SELECT earlier, later FROM corrections WHERE codebase = ? AND"
-        sides = (self._execute_in(f"{select} {side}", ids) for side in Correction._fields)
+        select = f"""SELECT earlier, later FROM corrections c WHERE codebase = ? AND coalesce(
+            (SELECT {_VISIBLE} FROM findings WHERE codebase = c.codebase AND id = c.later), TRUE)"""
+        sides = (self._execute_in(f"{select} AND {s}", ids, self.user) for s in Correction._fields)
         return {Correction(*row) for rows in sides for row in rows}
 
     def active(self) -> list[Record]:
@@ -130,6 +135,11 @@ class Store(ABC):
     def everything(self) -> list[Record]:
         return self._select("1 = 1")
 
+    def of_every_user(self) -> list[Record]:
+        """List all records, others' private ones too. It is for upkeep, which shows none."""
+        sql = f"SELECT {_COLUMNS} FROM findings WHERE codebase = ?"
+        return [self._record(row) for row in self.execute(sql, self.codebase)]
+
     def without_anchors(self) -> list[Row]:
         """Give each `(id, content, file_path, finding_type, created_at, ...)`.
 
@@ -137,7 +147,8 @@ class Store(ABC):
         """
         columns = "id, content, file_path, finding_type, created_at"
         columns += ", length(anchors), substr(anchors, 1, 80)"
-        return self.execute(f"SELECT {columns} FROM findings WHERE codebase = ?", self.codebase)
+        sql = f"SELECT {columns} FROM findings WHERE codebase = ? AND {_VISIBLE}"
+        return self.execute(sql, self.codebase, self.user)
 
     def is_empty(self) -> bool:
         """Whether there is no active finding."""
@@ -145,10 +156,10 @@ class Store(ABC):
         return not self.execute(sql, self.codebase)
 
     def active_ids(self, finding_type: str | None = None) -> set[str]:
-        sql = "SELECT id FROM findings WHERE codebase = ? AND state = 'active'"
+        sql = f"SELECT id FROM findings WHERE codebase = ? AND state = 'active' AND {_VISIBLE}"
         if finding_type is None:
-            return {id for (id,) in self.execute(sql, self.codebase)}
-        rows = self.execute(f"{sql} AND finding_type = ?", self.codebase, finding_type)
+            return {id for (id,) in self.execute(sql, self.codebase, self.user)}
+        rows = self.execute(f"{sql} AND finding_type = ?", self.codebase, self.user, finding_type)
         return {id for (id,) in rows}
 
     def matching_keys(self, keys: Collection[str]) -> list[Row]:
@@ -206,14 +217,15 @@ class Store(ABC):
 
     def clear(self) -> None:
         with self.transaction():
-            self._unindex(self.active_ids() | self.shared_keys())
+            sql = "SELECT id FROM findings WHERE codebase = ? AND state = 'active'"
+            self._unindex({id for (id,) in self.execute(sql, self.codebase)} | self.shared_keys())
             for table in ("findings", "clues", "corrections"):
                 self.execute(f"DELETE FROM {table} WHERE codebase = ?", self.codebase)
 
     def rebuild(self) -> None:
         """Derive keys and keywords anew and drop all vectors. No finding is touched."""
         with self.transaction():
-            records = self.active()
+            records = [each for each in self.of_every_user() if not each.is_forgotten]
             self.execute("DELETE FROM clues WHERE codebase = ?", self.codebase)
             self._add_keys(records)
             self._unindex({record.id for record in records} | self.shared_keys())
@@ -232,15 +244,16 @@ class Store(ABC):
 
     def _select(self, condition: str, *values: object) -> list[Record]:
         """Newest first."""
-        sql = f"SELECT {_COLUMNS} FROM findings WHERE codebase = ? AND {condition}"
-        return newest_first(map(self._record, self.execute(sql, self.codebase, *values)))
+        sql = f"SELECT {_COLUMNS} FROM findings WHERE codebase = ? AND {_VISIBLE} AND {condition}"
+        return newest_first(map(self._record, self.execute(sql, self.codebase, self.user, *values)))
 
-    def _execute_in(self, sql: str, values: Collection[str]) -> list[Row]:
-        """Run `sql IN (values)`, where the one `?` in `sql` is the codebase."""
+    def _execute_in(self, sql: str, values: Collection[str], *others: str) -> list[Row]:
+        """Run `sql IN (values)`, where the `?` in `sql` are the codebase and then `others`."""
         listed, rows = list(values), []
         for start in range(0, len(listed), _VALUES_PER_QUERY):
             some = listed[start : start + _VALUES_PER_QUERY]
-            rows += self.execute(f"{sql} IN ({', '.join('?' * len(some))})", self.codebase, *some)
+            marks = ", ".join("?" * len(some))
+            rows += self.execute(f"{sql} IN ({marks})", self.codebase, *others, *some)
         return rows
 
     def _record(self, row: Row) -> Record:

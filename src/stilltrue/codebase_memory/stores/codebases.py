@@ -10,12 +10,14 @@ from typing import NamedTuple, TypedDict
 
 from stilltrue.checkout.identity import Identity, named_by_place
 from stilltrue.codebase_memory.record import Record, reconciled
-from stilltrue.codebase_memory.stores.base import Store
+from stilltrue.codebase_memory.stores.base import Row, Store
 from stilltrue.errors import InvalidInputError
 
 # Starts the alias that records which repository was last seen in a folder.
 _REPOSITORY_AT = "repository at "
 
+_OWNERS = "SELECT private, id FROM findings WHERE codebase = ? AND private != ''"
+_SET_OWNER = "UPDATE findings SET private = ? WHERE codebase = ? AND id = ? AND private != ''"
 _SET_ALIAS = """INSERT INTO aliases VALUES (?, ?, ?)
     ON CONFLICT (name) DO UPDATE SET codebase = excluded.codebase"""
 
@@ -179,11 +181,13 @@ def _move(writer: Store, sources: Collection[str], target: str) -> list[Record]:
     """Move all that `sources` hold to `target`, and lead their names there. Vectors are dropped."""
     writer.lock(target)
     moved: list[Record] = []
+    owners: list[Row] = []
     for source in sources:
         writer.lock(source)
         writer.execute("UPDATE aliases SET codebase = ? WHERE codebase = ?", target, source)
         writer.codebase = source
-        moved += writer.everything()
+        moved += writer.of_every_user()
+        owners += writer.execute(_OWNERS, source)
         writer.clear()
 
     writer.codebase = target
@@ -191,4 +195,6 @@ def _move(writer: Store, sources: Collection[str], target: str) -> list[Record]:
     for record in moved:
         records[record.id] = reconciled(records.get(record.id), record)
     writer.save(records.values())
+    for owner, id in owners:  # saving made each private finding this user's
+        writer.execute(_SET_OWNER, owner, target, id)
     return moved

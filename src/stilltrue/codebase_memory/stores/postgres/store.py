@@ -19,6 +19,8 @@ _TEXTS_PER_STATEMENT = 5_000
 
 
 class PostgresStore(Store):
+    is_for_a_team = True
+
     def __init__(self, url: str, identity: Identity) -> None:
         self._identity = identity
         self._server = Server(url)
