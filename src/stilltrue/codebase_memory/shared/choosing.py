@@ -87,6 +87,8 @@ class Choice:
         """Say why a finding is left out, or return "" if it belongs here."""
         if record.private and not record.is_forgotten:
             return PRIVATE
+        if self._reader.is_kept_by_team(record):
+            return "you forgot it on other code. To erase it for the team, forget it here too"
         if record.id in self._shared.records or self._named is not None:
             return ""
         if record.is_forgotten:
