@@ -3,7 +3,8 @@
 A hook sets it with `within`. Anywhere else there is none, and nothing here has any effect.
 
 A long loop that can stop early asks `is_over`, saves what it has done, and calls `note_unreached`.
-One whose partial result would be wrong calls `check`, which raises.
+One whose partial result would be wrong calls `check`, which raises. Parsing a file, running git
+and waiting for a database can all raise so: save finished work in a `finally`, or use `attempt`.
 """
 
 import math
@@ -12,6 +13,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
+
+_GRACE_SECONDS = 1
 
 
 class OutOfTime(BaseException):
@@ -57,7 +60,22 @@ def is_over() -> bool:
 def check() -> None:
     """Raise `OutOfTime` if the deadline has passed."""
     if is_over():
-        raise OutOfTime
+        raise OutOfTime("The hook's time ran out.")
+
+
+def longest_wait(seconds: float = math.inf) -> float:
+    """Limit a wait for another process. One that answers at once is heard even when time is up."""
+    return min(seconds, seconds_left() + _GRACE_SECONDS)
+
+
+@contextmanager
+def attempt(what: str, share: float = 1) -> Iterator[None]:
+    """Give a block a share of the time left. If that runs out, note `what` and go on after it."""
+    try:
+        with within(seconds_left() * share):
+            yield
+    except OutOfTime:
+        note_unreached(what)
 
 
 def note_unreached(what: str) -> None:

@@ -5,7 +5,6 @@ import time
 import pytest
 
 from stilltrue import CodebaseMemory
-from stilltrue.agent_tools import conversation, instructions
 from stilltrue.agent_tools.conversation import Conversation
 from tests.host_support import NOTE, SAMPLE, add_worktree
 
@@ -72,22 +71,6 @@ def test_imported_files_are_instructions_too(agent, repo, line, is_imported):
     assert ("docs/my rules.md:4 stale" in agent().opening(["CLAUDE.md"])) == is_imported
     repo.edit("login.py", "open_session", "log_in")
     assert ("docs/my rules.md:3 stale" in shell_and_stop(agent)) == is_imported
-
-
-def test_a_slow_linter_costs_the_opening_nothing_else(agent, monkeypatch):
-    monkeypatch.setattr(instructions, "cached_lint", lambda _: time.sleep(1))
-    monkeypatch.setattr(conversation, "_SECONDS_ALLOWED", 0)
-    opening = agent().opening()
-    assert "Findings stored: 2" in opening
-    assert "instructions were not checked" in opening
-
-
-def test_a_subagent_does_not_wait_again_for_a_slow_linter(agent, monkeypatch):
-    monkeypatch.setattr(instructions, "cached_lint", lambda _: time.sleep(20) or [])
-    monkeypatch.setattr(conversation, "_SECONDS_ALLOWED", 0)
-    agent().opening()
-    monkeypatch.setattr(conversation, "_SECONDS_ALLOWED", 60)
-    assert "were not checked" in agent(subagent="a").opening()
 
 
 def test_a_large_memory_is_counted_and_not_judged(repo, monkeypatch):

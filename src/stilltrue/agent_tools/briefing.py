@@ -3,6 +3,7 @@
 import sys
 from typing import TYPE_CHECKING
 
+from stilltrue import deadline
 from stilltrue.agent_tools.graphs import GraphSource, current
 from stilltrue.checkout.text import one_line
 from stilltrue.codebase_memory.finding import uncontradicted
@@ -42,7 +43,9 @@ def brief(
         heading += f" ({left_out} left out as contradicted by the code)"
     if shown_earlier:
         heading += f" ({shown_earlier} shown earlier)"
-    neighbours = _neighbours(path, graph)
+    neighbours: list[str] = []
+    with deadline.attempt("find importers and tests"):
+        neighbours = _neighbours(path, graph)
     if not offered:
         nothing = "No other findings." if left_out or shown_earlier else "No findings."
         return "\n".join([heading, nothing, *neighbours])

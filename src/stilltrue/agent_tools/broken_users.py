@@ -2,23 +2,27 @@
 
 import os
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stilltrue import deadline
 from stilltrue.agent_tools.graphs import GraphSource, current
 from stilltrue.agent_tools.ledger import Ledger
 from stilltrue.checkout import Checkout, decode
 from stilltrue.checkout.git import run_git
+from stilltrue.checkout.paths import listed
 from stilltrue.checkout.text import one_line
 from stilltrue.errors import InvalidInputError
 from stilltrue.languages import language_of
 
 if TYPE_CHECKING:
+    from stilltrue.import_graph import ImportGraph
     from stilltrue.languages.outline import Outline
+    from stilltrue.symbols.uses import Use
 
 _MOST_SEARCHED, _MOST_NAMED = 8, 3
 _LIMIT_FOR_EACH = 450
+_ENOUGH_CERTAIN_USES = 50  # far more than fit, and the rest would take seconds only to be counted
 
 
 def note_source(told: Ledger, root: Path, path: str) -> None:
@@ -29,11 +33,17 @@ def note_source(told: Ledger, root: Path, path: str) -> None:
 
 def after_edit(told: Ledger, root: Path, path: str, graph: "GraphSource | None") -> str:
     """Name the other users of what changed since the file was last noted, or else committed."""
+    language = language_of(path)
+    if graph is not None and language and language.import_support:
+        with deadline.attempt(f"look for users of what changed in {path}"):
+            deadline.check()
+            return _after_edit(told, root, path, graph)
+    return ""
+
+
+def _after_edit(told: Ledger, root: Path, path: str, source: "GraphSource") -> str:
     from stilltrue.languages.reading import outline_of
 
-    language = language_of(path)
-    if graph is None or not language or not language.import_support:
-        return ""
     text = Checkout(root).read_text(path) or ""
     earlier = told.get(_key(root, path, "source"))
     earlier = _committed(root, path) if earlier is None else earlier
@@ -43,9 +53,21 @@ def after_edit(told: Ledger, root: Path, path: str, graph: "GraphSource | None")
         return ""
     told.remove(_key(root, path, "has errors"))
     told.put(_key(root, path, "source"), text)
-    changes = list(islice(_changes(then, now), _MOST_SEARCHED))
-    texts = (_users_of(graph, path, name, is_removed) for name, is_removed in changes)
-    return "\n".join(islice(filter(None, texts), _MOST_NAMED))
+    changes = list(_changes(then, now))
+    return _users_of_each(current(source), path, changes) if changes else ""
+
+
+def _users_of_each(graph: "ImportGraph", path: str, changes: list[tuple[str, bool]]) -> str:
+    """Search until enough are named. Each that may still be named has an equal share of time."""
+    texts: list[str] = []
+    for done, (name, is_removed) in enumerate(changes):
+        if done == _MOST_SEARCHED or len(texts) == _MOST_NAMED or deadline.is_over():
+            rest = one_line(listed([name for name, _ in changes[done:]]))
+            return "\n".join([*texts, f"Also changed, but not searched for users: {rest}"])
+        shares = min(len(changes) - done, _MOST_NAMED - len(texts))
+        with deadline.within(deadline.seconds_left() / shares):
+            texts += filter(None, [_users_of(graph, path, name, is_removed)])
+    return "\n".join(texts)
 
 
 def _changes(then: "Outline", now: "Outline") -> Iterator[tuple[str, bool]]:
@@ -63,19 +85,33 @@ def _changes(then: "Outline", now: "Outline") -> Iterator[tuple[str, bool]]:
             yield from () if is_same else [(name, False)]
 
 
-def _users_of(graph: "GraphSource", path: str, name: str, is_removed: bool) -> str:
+def _search(
+    graph: "ImportGraph", path: str, name: str, is_removed: bool
+) -> "tuple[list[Use], bool]":
+    """Return the uses that may be broken, and whether these are all."""
+    uses, certain, is_whole = [], 0, False
+    with deadline.attempt(f"find every user of {name}"):
+        for use in graph.each_use(path, name, removed=is_removed):
+            if (use.path, use.symbol) != (path, name) and (is_removed or use.kind != "import"):
+                uses.append(use)
+                certain += use.certain
+            if certain > _ENOUGH_CERTAIN_USES:
+                break
+        else:
+            is_whole = True
+    return uses, is_whole
+
+
+def _users_of(graph: "ImportGraph", path: str, name: str, is_removed: bool) -> str:
     from stilltrue.import_graph.definition_impact import describe_uses
     from stilltrue.import_graph.sections import Section, fill
+    from stilltrue.import_graph.users import certain_first
 
     try:
-        uses = current(graph).uses(path, name, removed=is_removed)
+        found, is_whole = _search(graph, path, name, is_removed)
     except InvalidInputError:  # the file is ignored, or is gone and nothing imports it
         return ""
-    uses = [
-        use
-        for use in uses
-        if (use.path, use.symbol) != (path, name) and (is_removed or use.kind != "import")
-    ]
+    uses = certain_first(found)
     lines = describe_uses(use for use in uses if use.certain)
     lines += [f"{line} (by name alone)" for line in describe_uses(u for u in uses if not u.certain)]
     if not lines:
@@ -83,6 +119,7 @@ def _users_of(graph: "GraphSource", path: str, name: str, is_removed: bool) -> s
     title = (
         f"{name} is gone. Still using it" if is_removed else f"{name} has a new signature. Users"
     )
+    title += "" if is_whole else ", at least"
     section = Section(one_line(title), len(lines), lines, share=1)
     fill([section], [], _LIMIT_FOR_EACH)
     return section.text()

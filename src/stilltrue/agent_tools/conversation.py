@@ -5,11 +5,11 @@ It knows no host. A host's hooks only translate their events into calls of `Conv
 
 import os
 import re
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from stilltrue import deadline
 from stilltrue.agent_tools import guidance
 from stilltrue.agent_tools.briefing import WHOLE_FILE, brief, brief_lines, headed
 from stilltrue.agent_tools.checkouts import Checkouts
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory, Finding
 
 _MOST_FILES_CHECKED, _MOST_FILES_BRIEFED = 50, 3
-_SECONDS_ALLOWED = 9  # a hook is ended after 15
 
 
 class _File(NamedTuple):
@@ -40,6 +39,7 @@ class Conversation:
     """Each method returns the text to add to the agent's context, or "" for nothing.
 
     Make one for each event: what it remembers is on disk. A file is absolute, or relative to `cwd`.
+    Under a deadline, the text holds what there was time for, and ends by naming what there was not.
 
     Args:
         identity: The host's id for the session.
@@ -72,6 +72,7 @@ class Conversation:
         self._is_subagent = bool(subagent)
         self._told = Ledger(memory.root, f"{identity}/{subagent}" if subagent else identity)
         self._work = Work(memory.root, identity)
+        self._unreached_said = len(deadline.unreached())
 
     def start_over(self) -> None:
         """The agent has lost its context, and with it all that it was told."""
@@ -89,16 +90,14 @@ class Conversation:
 
         if not self._told.claim("opening"):
             return ""
-        deadline = time.monotonic() + _SECONDS_ALLOWED
         if not self._is_subagent:
             self._told.drop_old_conversations()
             self._work.begin_turn(self._root)
-        parts = [
-            guidance.when_to_use(can_store=self._can_store),
-            *describe_memory(self._memory(self._root)),
-            outdated_in_given(self._root, self._cwd.resolve(), instructions, self._work, deadline),
-        ]
-        return self._placed(self._root, self._show("\n".join(filter(None, parts))))
+        parts = [guidance.when_to_use(can_store=self._can_store)]
+        with deadline.attempt("read the findings", share=0.5):
+            parts += describe_memory(self._memory(self._root))
+        parts.append(outdated_in_given(self._root, self._cwd.resolve(), instructions, self._work))
+        return self._answer(self._placed(self._root, self._show("\n".join(filter(None, parts)))))
 
     def on_prompt(self, prompt: str) -> str:
         """The user has sent a prompt, which may mention files with `@`."""
@@ -107,16 +106,19 @@ class Conversation:
         if prompt.strip() == self._told.get("stop note"):  # Gemini CLI sends it as a prompt
             return ""
         self._work.begin_turn(self._root)
-        briefings = self._brief_each(prompts.mentions(prompt))
-        news = self._unshown(prompts.matches(self._memory(self._root), prompt))
+        with deadline.within(deadline.seconds_left() / 2):
+            briefings = self._brief_each(prompts.mentions(prompt))
+        news: list[Finding] = []
+        with deadline.attempt("match findings to the request (recall_findings does)"):
+            news = self._unshown(prompts.matches(self._memory(self._root), prompt))
         text = self._show(headed("These findings may bear on the request.", news))
-        return _joined([briefings, self._placed(self._root, text)])
+        return self._answer(briefings, self._placed(self._root, text))
 
     def after_read(self, file: str, lines: range = WHOLE_FILE) -> str:
         """The agent has read these lines of a file, counted from 1."""
         place = self._locate(file)
         self._work.note_read(place.root / place.path)
-        return self._brief(place, lines)
+        return self._answer(self._brief(place, lines))
 
     def after_shell(self, command: str | Sequence[str]) -> str:
         """The agent has run a command line, or a program with its arguments, even one that failed.
@@ -134,7 +136,7 @@ class Conversation:
             self._work.note_read(file)
         if not files:
             self._work.note_command()
-        return self._brief_each(files)
+        return self._answer(self._brief_each(files))
 
     def before_edit(self, file: str) -> None:
         """The agent is about to edit a file. Without this, an unread file's past counts as news."""
@@ -142,8 +144,8 @@ class Conversation:
 
         place = self._locate(file)
         self._work.note_write(place.root)
-        self._note_stale(place, self._findings_in(place))
         broken_users.note_source(self._told, *place)
+        self._note_stale(place, self._findings_in(place))
 
     def after_edit(self, file: str) -> str:
         """The agent has edited, made or deleted a file with one of the host's tools."""
@@ -152,7 +154,7 @@ class Conversation:
         place = self._locate(file)
         self._work.note_write(place.root)
         stale_before = (self._told.get(place.key("stale")) or "").split()
-        findings = self._findings_in(place)
+        findings = self._findings_in(place, share=0.5)
         self._note_stale(place, findings)
         news = [finding for finding in _stale(findings) if finding["id"] not in stale_before]
         for finding in news:
@@ -160,7 +162,7 @@ class Conversation:
         advice = f" {guidance.RECHECK}" if self._can_store else ""
         text = self._show(headed(f"Your edit made these findings stale.{advice}", news))
         users = broken_users.after_edit(self._told, *place, self._checkouts.at(place.root).graph)
-        return self._placed(place.root, _joined([text, users]))
+        return self._answer(self._placed(place.root, _joined([text, users])))
 
     def before_stop(self, *, was_held_up: bool = False) -> str:
         """The agent is about to end its turn. Any text should make it go on.
@@ -173,7 +175,10 @@ class Conversation:
         try:
             if self._work.was_held_up() or was_held_up:
                 return ""
-            text = _joined([*self._left_outdated(), self._question()])
+            parts = list(self._left_outdated())
+            with deadline.attempt("see whether anything was stored"):
+                parts.append(self._question())
+            text = self._answer(*parts)
             if not text or not self._work.claim_stop():
                 return ""
             self._told.put("stop note", text.strip())
@@ -182,12 +187,11 @@ class Conversation:
             self._work.end_turn()
 
     def _left_outdated(self) -> Iterator[str]:
-        deadline = time.monotonic() + _SECONDS_ALLOWED
         for root in self._work.written_checkouts():
             from stilltrue.agent_tools.closing import left_outdated
 
             memory = self._memory(root)
-            text = left_outdated(memory, self._work, deadline, can_store=self._can_store)
+            text = left_outdated(memory, self._work, can_store=self._can_store)
             yield self._placed(root, text)
 
     def _question(self) -> str:
@@ -219,9 +223,17 @@ class Conversation:
         else:
             text = brief_lines(place.path, news, lines)
         self._show(text)
-        if not self._unshown(news):
+        if deadline.unreached():  # so the next read brings the rest
+            self._told.remove(place.key("briefing"))
+        elif not self._unshown(news):
             self._told.claim(place.key("all shown"))
         return self._placed(place.root, text)
+
+    def _answer(self, *parts: str) -> str:
+        """Join the parts, and add what there was no time for, unless that has been said."""
+        unreached = deadline.unreached()[self._unreached_said :]
+        self._unreached_said += len(unreached)
+        return _joined([*parts, guidance.no_time_to(unreached)])
 
     def _unshown(self, findings: "list[Finding]") -> "list[Finding]":
         shown = set(self._told.items("shown"))
@@ -251,10 +263,13 @@ class Conversation:
     def _memory(self, root: Path) -> "CodebaseMemory":
         return self._checkouts.at(root).memory
 
-    def _findings_in(self, place: _File) -> "list[Finding]":
-        if not Checkout(place.root).exists(place.path):
-            return []
-        return self._memory(place.root).anchored_in(place.path, evidence=False)
+    def _findings_in(self, place: _File, share: float = 0.75) -> "list[Finding]":
+        """Judge a file's findings in a share of the time left, or else note them as unreached."""
+        if Checkout(place.root).exists(place.path):
+            with deadline.attempt(f"check the findings on {place.path}", share):
+                deadline.check()
+                return self._memory(place.root).anchored_in(place.path, evidence=False)
+        return []
 
     def _note_stale(self, place: _File, findings: "list[Finding]") -> None:
         if findings:

@@ -4,6 +4,9 @@ import json
 from pathlib import Path
 
 from stilltrue.agent_tools.checkouts import CHECKOUT_ARGUMENT
+from stilltrue.checkout.text import one_line
+
+_MOST_UNREACHED_NAMED = 5
 
 _RECALL = (
     "Before you explore or change unfamiliar code here, call recall_findings: "
@@ -52,3 +55,12 @@ def other_worktree(root: Path) -> str:
         "This was judged in another worktree than the one that stilltrue's tools use. "
         f"They judge this one when a call has the extra argument {argument}."
     )
+
+
+def no_time_to(unreached: list[str]) -> str:
+    """Say what a hook did not get to, so that its silence is not taken for "nothing found"."""
+    if not unreached:
+        return ""
+    named = "; or to ".join(map(one_line, unreached[:_MOST_UNREACHED_NAMED]))
+    rest = len(unreached) - _MOST_UNREACHED_NAMED
+    return f"There was no time to {named}{f'; or for {rest} more checks' if rest > 0 else ''}."

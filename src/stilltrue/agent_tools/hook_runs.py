@@ -1,4 +1,4 @@
-"""What the hooks of every host share: finding the project, and leaving a trace for `doctor`."""
+"""What the hooks of every host share: their time, their project, and a trace for `doctor`."""
 
 import time
 from pathlib import Path
@@ -8,6 +8,9 @@ from stilltrue.agent_tools.ledger import Ledger
 from stilltrue.checkout.cache import Cache
 from stilltrue.checkout.roots import project_root
 from stilltrue.languages import ROOT_MARKERS
+
+HOOK_SECONDS = 7
+"""A hook's deadline. Hosts end it after 15, and starting up and finishing a step take some."""
 
 _LAST_RUN = "last-hook-1"
 
@@ -33,7 +36,7 @@ def starting_project(session: str, cwd: Path, started_in: str | None = None) -> 
     return project_root(cwd, ROOT_MARKERS)
 
 
-def record_hook_run(root: Path, event: str, error: Exception | None = None) -> None:
+def record_hook_run(root: Path, event: str, error: BaseException | None = None) -> None:
     """Keep the outcome of the latest run, since a hook that fails says nothing to the agent."""
     problem = f"{type(error).__name__}: {error}" if error else ""
     Cache(root, _LAST_RUN).save((time.time(), str(event), problem))

@@ -1,14 +1,14 @@
 """Outdated statements in instruction files, such as AGENTS.md, in the words that an agent reads."""
 
+import math
 import os
 import re
-import threading
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stilltrue import deadline
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.text import one_line
 from stilltrue.errors import StilltrueError
@@ -19,34 +19,35 @@ if TYPE_CHECKING:
     from stilltrue.agent_tools.work import Work
     from stilltrue.checkout.baseline import BeforeChanges
 
+CHECKING = "check the project's instructions against the code (`stilltrue lint` does)"
+
 _MOST_SHOWN, _LINE_LIMIT = 6, 250
-_SECONDS_FOR_A_CACHED_ANSWER = 0.5
 
 
-def outdated_in_given(
-    root: Path, cwd: Path, patterns: Sequence[str], work: "Work", deadline: float
-) -> str:
+def outdated_in_given(root: Path, cwd: Path, patterns: Sequence[str], work: "Work") -> str:
     """Name the outdated statements in the instruction files that a host gives an agent in `cwd`."""
     checkout = Checkout(root)
     if not (given := _given_files(checkout, cwd, patterns)):
         return ""
-    # After one failure, each subagent would wait as long, and in vain.
-    soonest = time.monotonic() + _SECONDS_FOR_A_CACHED_ANSWER
-    deadline = soonest if work.has_lint_failed() else max(deadline, soonest)
     try:
-        alarms = _outdated(lambda: cached_lint(root), deadline)
+        # Once it has been too slow, each subagent would wait as long, so only the cache is asked.
+        with deadline.within(0 if work.was_lint_too_slow() else math.inf):
+            alarms = _outdated(cached_lint(root))
+    except deadline.OutOfTime:
+        work.note_lint_too_slow()
+        deadline.note_unreached(CHECKING)
+        return ""
     except StilltrueError as error:
-        work.note_lint_failed()
         return one_line(f"The project's instructions were not checked against the code. {error}")
     work.note_outdated(map(_key, alarms))
     shown = [alarm for alarm in alarms if alarm["file"] in given]
     return _listed("These statements in the project's instructions are outdated:", shown)
 
 
-def outdated_by(before: "BeforeChanges", work: "Work", deadline: float) -> str:
+def outdated_by(before: "BeforeChanges", work: "Work") -> str:
     """Name the statements that a turn's changes outdated, in any instruction file."""
     try:
-        alarms = _outdated(lambda: lint(before.root, since=before.baseline.commit), deadline)
+        alarms = _outdated(lint(before.root, since=before.baseline.commit))
     except StilltrueError:  # the opening has said so, and it is no reason to hold the agent up
         return ""
     known = work.known_outdated()
@@ -79,24 +80,8 @@ def _given_files(checkout: Checkout, cwd: Path, patterns: Sequence[str]) -> set[
     return given
 
 
-def _outdated(run: Callable[[], list[Alarm]], deadline: float) -> list[Alarm]:
-    """Run the linter, but wait only until the deadline: a hook that is too slow says nothing."""
-    outcome: list[list[Alarm] | Exception] = []
-
-    def keep_outcome() -> None:
-        try:
-            outcome.append(run())
-        except Exception as error:
-            outcome.append(error)
-
-    thread = threading.Thread(target=keep_outcome, daemon=True)
-    thread.start()
-    thread.join(max(deadline - time.monotonic(), 0))
-    if not outcome:
-        raise StilltrueError("There was no time. `stilltrue lint` has no such limit.")
-    if isinstance(outcome[0], Exception):
-        raise outcome[0]
-    return [alarm for alarm in outcome[0] if alarm["status"] != "unverified"]
+def _outdated(alarms: list[Alarm]) -> list[Alarm]:
+    return [alarm for alarm in alarms if alarm["status"] != "unverified"]
 
 
 def _is_touched(alarm: Alarm, before: "BeforeChanges") -> bool:

@@ -3,6 +3,7 @@
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from stilltrue import deadline
 from stilltrue.codebase_memory.rendering import format_findings
 
 if TYPE_CHECKING:
@@ -18,10 +19,13 @@ def describe_memory(memory: "CodebaseMemory") -> list[str]:
     survey = memory.survey()
     if not (count := survey.count()):
         return []
-    tally = f"Findings stored: {count:,}."
-    if count <= _MOST_JUDGED_FOR_A_TALLY:
-        statuses = [finding["status"] for finding in memory.list_all(evidence=False)]
-        tally = f"Findings stored: {len(statuses)}, of which {statuses.count('stale')} stale."
-    judged = islice(survey.notes(), _MOST_NOTES_JUDGED)
-    notes = [note for note in judged if note["status"] != "stale"]
+    tally, notes = f"Findings stored: {count:,}.", []
+    with deadline.attempt("check the notes on the whole repository", share=0.5):
+        for note in islice(survey.notes(), _MOST_NOTES_JUDGED):
+            if note["status"] != "stale":
+                notes.append(note)
+    if count <= _MOST_JUDGED_FOR_A_TALLY and not deadline.unreached():
+        with deadline.attempt("count the stale findings"):
+            statuses = [finding["status"] for finding in memory.list_all(evidence=False)]
+            tally = f"Findings stored: {len(statuses)}, of which {statuses.count('stale')} stale."
     return [tally, format_findings(notes, limit=_NOTES_LIMIT, diffs=False)] if notes else [tally]

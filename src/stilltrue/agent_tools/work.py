@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stilltrue import deadline
 from stilltrue.agent_tools.ledger import Ledger
 
 if TYPE_CHECKING:
@@ -73,11 +74,11 @@ class Work:
     def known_outdated(self) -> set[str]:
         return set(self._ledger.items("outdated"))
 
-    def note_lint_failed(self) -> None:
-        self._ledger.put("lint failed", "")
+    def note_lint_too_slow(self) -> None:
+        self._ledger.put("lint too slow", "")
 
-    def has_lint_failed(self) -> bool:
-        return self._ledger.get("lint failed") is not None
+    def was_lint_too_slow(self) -> bool:
+        return self._ledger.get("lint too slow") is not None
 
     def written_checkouts(self) -> list[Path]:
         """List the checkouts that this turn may have changed, less any that has been removed."""
@@ -116,5 +117,6 @@ class Work:
         from stilltrue.checkout.baseline import take_baseline
 
         self._ledger.remove(f"baseline {root}")
-        if baseline := take_baseline(root, moment, is_late=is_late):
-            self._ledger.put(f"baseline {root}", marshal.dumps(tuple(baseline)))
+        with deadline.attempt("record the work tree, so shell edits may go unnoticed", share=0.5):
+            if baseline := take_baseline(root, moment, is_late=is_late):
+                self._ledger.put(f"baseline {root}", marshal.dumps(tuple(baseline)))

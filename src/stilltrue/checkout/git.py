@@ -1,7 +1,10 @@
 """The few questions put to git."""
 
+import math
 import os
 from pathlib import Path
+
+from stilltrue import deadline
 
 # Set while git runs a hook, these would point every command at that hook's repository.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
@@ -25,9 +28,10 @@ def git_environment(*, offline: bool = False) -> dict[str, str]:
 
 
 def run_git(folder: Path, *arguments: str, offline: bool = False) -> str | None:
-    """What git printed, or None if it failed or is not installed."""
+    """What git printed, or None if it failed or is not installed. It ends at the deadline."""
     import subprocess  # slow to import, and most hook runs never need it
 
+    seconds = deadline.longest_wait()
     try:
         done = subprocess.run(
             git_command(*arguments),
@@ -35,7 +39,10 @@ def run_git(folder: Path, *arguments: str, offline: bool = False) -> str | None:
             env=git_environment(offline=offline),
             stdin=subprocess.DEVNULL,
             capture_output=True,
+            timeout=None if seconds == math.inf else seconds,
         )
+    except subprocess.TimeoutExpired:
+        raise deadline.OutOfTime("git was too slow for the hook.") from None
     except OSError:
         return None
     return os.fsdecode(done.stdout) if done.returncode == 0 else None

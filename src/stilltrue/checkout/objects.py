@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from stilltrue import deadline
 from stilltrue.checkout.git import git_command, git_environment, git_paths, run_git
 from stilltrue.checkout.tree import MAX_FILE_BYTES
 from stilltrue.errors import StilltrueError
@@ -53,6 +54,7 @@ class Objects:
 
     def read(self, id: str) -> bytes | None:
         """Return a blob's contents, or None if it is over the size limit."""
+        deadline.check()
         with self._lock:
             try:
                 return self._ask(id)

@@ -1,11 +1,12 @@
 """Search over a store, with vectors when the model is there and by keyword when it is not."""
 
-import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from os import PathLike
 
+from stilltrue import deadline
 from stilltrue.codebase_memory.model_revision import revision_for
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record
@@ -23,7 +24,7 @@ Progress = Callable[[int, int], object]
 
 _BATCH = 32
 _CATCH_UP_FINDINGS, _CATCH_UP_SECONDS = 256, 1.5
-_CATCH_UP_BATCH = 8  # small, since the clock is read only between batches
+_CATCH_UP_BATCH = 8  # small, since the deadline is looked at only between batches
 _SIMILAR_COSINE, _SIMILAR_WORDING = 0.7, 0.6
 _SIMILAR_CANDIDATES = 10
 _FIRST_RANKED = 250
@@ -120,14 +121,16 @@ class Searcher:
     def _catch_up(self, view: View) -> None:
         """Embed some findings that lack a vector. A recall never waits for them all."""
         keys = self._unembedded(view)
-        deadline, done = time.monotonic() + _CATCH_UP_SECONDS, 0
+        done = 0
         try:
-            for done in self._embedding(view, keys, _CATCH_UP_BATCH):
-                if done >= _CATCH_UP_FINDINGS or time.monotonic() > deadline:
-                    break
+            with deadline.within(_CATCH_UP_SECONDS), suppress(deadline.OutOfTime):
+                for done in self._embedding(view, keys, _CATCH_UP_BATCH):
+                    if done >= _CATCH_UP_FINDINGS or deadline.is_over():
+                        break
         except StorageError as error:
             warn(str(error))
         if done < len(keys):
+            deadline.note_unreached(f"search {len(keys) - done:,} new findings by meaning")
             warn(
                 f"{len(keys) - done:,} findings are not embedded yet, and are searched by keyword "
                 "only. Each recall embeds some; `stilltrue reindex` embeds them all."

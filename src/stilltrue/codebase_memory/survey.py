@@ -1,10 +1,10 @@
 """Questions that a hook asks of the whole memory, answered without judging every finding."""
 
-import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from stilltrue import deadline
 from stilltrue.checkout.paths import folders_above
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import Reader
@@ -14,12 +14,6 @@ from stilltrue.freshness.lookup_keys import PATH_KEY
 
 if TYPE_CHECKING:
     from stilltrue.checkout.baseline import BeforeChanges
-
-
-class MadeStale(NamedTuple):
-    findings: list[Finding]
-    unchecked_files: int
-    """How many of the changed files there was no time for."""
 
 
 class Survey:
@@ -64,29 +58,31 @@ class Survey:
         records = self._reader.applying(newest_first(self._view.get(ids).values()))
         return [each for each in self._reader.findings(records) if each["status"] == "stale"]
 
-    def made_stale(self, before: "BeforeChanges", deadline: float) -> MadeStale:
+    def made_stale(self, before: "BeforeChanges") -> list[Finding]:
         """Find the findings that some changes have made stale.
 
         One that was anchored while the changes were being made was fresh then, and so counts.
-
-        Args:
-            deadline: The `time.monotonic()` after which no further file is checked.
+        Files that there is no time for are noted as unreached.
         """
         now, began = self._reader, _timestamp(before.baseline.time)
         then = Reader(self._view, Snapshot(Code(before, now.snapshot.code.redact)))
         found: list[Finding] = []
         seen: set[str] = set()
         for done, path in enumerate(paths := before.changed):
-            if time.monotonic() > deadline:
-                return MadeStale(found, len(paths) - done)
-            ids = self._ids_around(path, now, then) - seen
-            seen |= ids
-            records = self._view.get(ids)
-            for finding in self.still_stale(ids):
-                record = records[finding["id"]]
-                if _anchored_at(record) >= began or then.verdict(record).status != "stale":
-                    found.append(finding)
-        return MadeStale(found, 0)
+            try:
+                deadline.check()
+                ids = self._ids_around(path, now, then) - seen
+                seen |= ids
+                records = self._view.get(ids)
+                for finding in self.still_stale(ids):
+                    record = records[finding["id"]]
+                    if _anchored_at(record) >= began or then.verdict(record).status != "stale":
+                        found.append(finding)
+            except deadline.OutOfTime:
+                left = f"{len(paths) - done:,} of {len(paths):,} changed files"
+                deadline.note_unreached(f"check the findings on {left} (`stilltrue check` does)")
+                break
+        return found
 
     def with_evidence(self, findings: list[Finding]) -> list[Finding]:
         """Fill in the evidence of findings that this survey has returned."""

@@ -4,6 +4,7 @@ import codecs
 import zlib
 from typing import Any, NamedTuple
 
+from stilltrue import deadline
 from stilltrue.checkout import Stamp, Tree, decode
 from stilltrue.import_graph.index import SourceIndex
 from stilltrue.languages.imports import Project
@@ -44,10 +45,12 @@ class Batch(NamedTuple):
 
 
 def index_batch(tree: Tree, files: frozenset[str], paths: list[str]) -> Batch:
-    """Index `paths`, which are among `files`."""
+    """Index `paths`, which are among `files`, or as many as there is time for."""
     batch = Batch(SourceIndex(), {}, {})
     resolvers = Resolvers(recording_project(tree, files, batch.consulted))
     for path, stamp, data in tree.read_each(paths, batch.sources.symlinks.__setitem__):
+        if deadline.is_over():
+            break
         batch.stamps[path] = stamp
         if data is None:
             source, skipped = "", tree.why_unread(path)

@@ -6,6 +6,7 @@ They are plain tuples because marshal, which is the quickest to load, takes no n
 import marshal
 from collections.abc import Iterable, Mapping, Sequence
 
+from stilltrue import deadline
 from stilltrue.languages.imports import BaseResolver, Declaration, Import, Link
 from stilltrue.languages.support import support_of
 from stilltrue.symbols.modules import Resolvers
@@ -58,8 +59,14 @@ class SourceIndex:
             self.declarations[path] = tuple(support.declarations(path, source))
 
     def resolve(self, paths: Iterable[str], resolvers: Resolvers) -> None:
-        """Work out the targets of files that are already scanned, and which of them are tests."""
+        """Work out the targets of files that are already scanned, and which of them are tests.
+
+        A file that there is no time for is left without targets.
+        """
         for path in paths:
+            if deadline.is_over():
+                self.targets.pop(path, None)
+                continue
             imports, by_convention, _ = self.scans[path]
             self._resolve_file(path, marshal.loads(imports), by_convention, resolvers)
 
@@ -95,7 +102,8 @@ class SourceIndex:
         index = SourceIndex()
         for path in paths:
             index.scans[path] = self.scans[path]
-            index.targets[path] = self.targets[path]
+            if path in self.targets:
+                index.targets[path] = self.targets[path]
             if path in self.declarations:
                 index.declarations[path] = self.declarations[path]
         index.tests = self.tests.intersection(index.scans)

@@ -2,6 +2,7 @@
 
 import zlib
 
+from stilltrue import deadline
 from stilltrue.checkout import Tree
 from stilltrue.import_graph.batch import Batch, Consulted, recording_project
 from stilltrue.import_graph.file_graph import FileGraph
@@ -12,7 +13,7 @@ from stilltrue.languages import language_of, source_files
 from stilltrue.languages.imports import Project
 from stilltrue.symbols.modules import Resolvers
 
-_CACHE_NAME = "graph-11"  # count up whenever a scanner or a resolver starts to answer differently
+_CACHE_NAME = "graph-12"  # count up whenever a scanner or a resolver starts to answer differently
 
 
 class TreeIndex:
@@ -28,14 +29,17 @@ class TreeIndex:
             self._indexed = Batch.from_plain(plain)
 
     def view(self) -> GraphView:
-        """Return the graph of the tree as it is now."""
+        """Return the graph of the tree as it is now. At the deadline, what is done is saved."""
         tree, listed = self.tree, self.tree.files()
         files = frozenset(listed)
         listing = zlib.crc32("\0".join(listed).encode("utf-8", "surrogatepass"))
-        indexed = self._updated(source_files(listed), files, same_names=listing == self._listing)
+        sources = source_files(listed)
+        indexed = self._updated(sources, files, same_names=listing == self._listing)
         if listing != self._listing or indexed.to_plain() != self._indexed.to_plain():
             self._cache.save((listing, indexed.to_plain()))
             self._listing, self._indexed, self._graph = listing, indexed, None
+        if len(indexed.sources.targets) < len(sources):
+            deadline.check()  # part of a graph would hide dependents
         if self._graph is None:
             project = Project(files, tree.read_text, tree.root.parts)
             self._graph = FileGraph(project, self._indexed.sources)
@@ -51,7 +55,8 @@ class TreeIndex:
             else:
                 changed.append(path)
         consulted = self._still_valid(old.consulted) if same_names else None
-        if not changed and consulted is not None:
+        unresolved = unchanged.keys() - old.sources.targets.keys()
+        if not changed and not unresolved and consulted is not None:
             return old._replace(consulted=consulted)
 
         scanned = index_shared(tree, files, changed, worker_count(len(changed)))
@@ -62,6 +67,7 @@ class TreeIndex:
         else:
             families = _families_with_new_declarations(old.sources, scanned.sources)
             outdated = [path for path in unchanged if _family(path) in families] if families else []
+            outdated += unresolved.difference(outdated)
         project = recording_project(tree, files, new.consulted)
         resolvers = Resolvers(project._replace(cached_declarations=new.sources.declarations.get))
         new.sources.resolve([*scanned.sources.declarations, *outdated], resolvers)

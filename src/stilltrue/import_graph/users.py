@@ -1,6 +1,6 @@
 """Who uses one definition. The graph says which files can, and `symbols/` reads them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.errors import InvalidInputError
@@ -53,21 +53,33 @@ class UseFinder:
         self._kept: _Kept | None = None
 
     def find(self, view: GraphView, path: AnyPath, symbol: str, *, removed: bool) -> list["Use"]:
+        return certain_first(self.each(view, path, symbol, removed=removed))
+
+    def each(
+        self, view: GraphView, path: AnyPath, symbol: str, *, removed: bool
+    ) -> Iterator["Use"]:
+        """Yield uses as they are found. Only a search that runs to its end is kept."""
+        from stilltrue.symbols.uses import UseSearch
+
         graph, file = view.one_file(path)
         spelling, kept = _spelling(view, file, symbol), self._kept_for(view)
         question = file, symbol, removed
-        if (uses := kept.answers.get(question)) is None:
-            sources = self._sources(view, graph, file)
-            if removed:
-                names = [spelling.dotted(symbol.strip())]
-            else:
-                names = _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
-            uses = _search(sources, _Reach(graph, file), file, names, removed)
-            if len(kept.answers) >= _MAX_ANSWERS:
-                kept.answers.clear()
-            if sources.are_settled:
-                kept.answers[question] = uses
-        return [use._replace(path=view.spell(use.path)) for use in uses]
+        if (known := kept.answers.get(question)) is not None:
+            yield from known
+            return
+        sources, uses = self._sources(view, graph, file), []
+        if removed:
+            names = [spelling.dotted(symbol.strip())]
+        else:
+            names = _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
+        for name in names:
+            for use in UseSearch(sources, _Reach(graph, file), file, name, removed=removed).uses():
+                uses.append(use._replace(path=view.spell(use.path)))
+                yield uses[-1]
+        if len(kept.answers) >= _MAX_ANSWERS:
+            kept.answers.clear()
+        if sources.are_settled:
+            kept.answers[question] = uses
 
     def names_meant(self, view: GraphView, file: str, symbol: str) -> list[str]:
         """Return the whole names of the definitions that `find` takes `symbol` for."""
@@ -92,14 +104,8 @@ class UseFinder:
         return kept
 
 
-def _search(
-    sources: "Sources", reach: "_Reach", path: str, names: list[str], removed: bool
-) -> list["Use"]:
-    """Return the uses of some definitions, certain ones first, and one of a kind to a line."""
-    from stilltrue.symbols.uses import UseSearch
-
-    searches = (UseSearch(sources, reach, path, name, removed=removed) for name in names)
-    found = (use for search in searches for use in search.uses())
+def certain_first(found: "Iterable[Use]") -> list["Use"]:
+    """Sort uses with the certain ones first, and keep one of a kind to a line."""
     lines: dict[tuple[str, int, str], Use] = {}
     for use in sorted(found, key=lambda use: (not use.certain, use)):
         lines.setdefault((use.path, use.line, use.kind), use)

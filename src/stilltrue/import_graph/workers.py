@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
+from stilltrue import deadline
 from stilltrue.checkout import Checkout, Tree
 from stilltrue.import_graph.batch import Batch, index_batch
 from stilltrue.languages.garbage import collecting_once
@@ -64,7 +65,8 @@ def _worker(
     command = [sys.executable, *options, "-c", _PROGRAM, str(Path(__file__).parents[2])]
     try:
         with TemporaryFile() as request:  # a pipe would hold this process up until it was read
-            marshal.dump((str(checkout.root), "\0".join(files), paths), request)
+            seconds = deadline.seconds_left()
+            marshal.dump((str(checkout.root), "\0".join(files), paths, seconds), request)
             request.seek(0)
             process = Popen(command, stdin=request, stdout=PIPE, stderr=DEVNULL)
     except OSError:
@@ -84,8 +86,9 @@ def _worker(
 
 def serve() -> None:
     gc.disable()  # the process is short-lived and makes no cycles worth collecting
-    root, files, paths = marshal.loads(sys.stdin.buffer.read())
-    batch = index_batch(Checkout(root), frozenset(files.split("\0")), paths)
+    root, files, paths, seconds = marshal.loads(sys.stdin.buffer.read())
+    with deadline.within(seconds):
+        batch = index_batch(Checkout(root), frozenset(files.split("\0")), paths)
     marshal.dump(batch.to_plain(), sys.stdout.buffer)
     sys.stdout.buffer.flush()
     os._exit(0)  # the parent is waiting, and freeing every object takes a while

@@ -10,11 +10,17 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from stilltrue import deadline
 from stilltrue.agent_tools.checkouts import CHECKOUT_ARGUMENT, Checkouts
 from stilltrue.agent_tools.conversation import Conversation
 from stilltrue.agent_tools.graphs import GraphSource, graph_on_demand
 from stilltrue.agent_tools.guidance import LAST_MESSAGE
-from stilltrue.agent_tools.hook_runs import last_hook_run, record_hook_run, starting_project
+from stilltrue.agent_tools.hook_runs import (
+    HOOK_SECONDS,
+    last_hook_run,
+    record_hook_run,
+    starting_project,
+)
 from stilltrue.codebase_memory import CodebaseMemory
 from stilltrue.errors import collect_warnings
 from stilltrue.integrations.host_event import Hook, context_reply, lines_read
@@ -84,9 +90,9 @@ class Hooks:
         try:
             if _is_call_to_our_tool(event):
                 return _add_checkout(event)
-            with collect_warnings():
+            with deadline.within(HOOK_SECONDS), collect_warnings():
                 context = _tell(self._conversation(event), treat_as or name, event)
-        except Exception as error:
+        except (Exception, deadline.OutOfTime) as error:
             record_hook_run(self._memory.root, name, error)
             return {}
         record_hook_run(self._memory.root, name)
@@ -172,11 +178,14 @@ def run_hook(
             root = starting_project(session, place, os.environ.get("CLAUDE_PROJECT_DIR"))
         place = Path(root or place)
         is_headless = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
-        with CodebaseMemory(codebase, root=root, database=database, download=False) as memory:
+        with (
+            deadline.within(HOOK_SECONDS),
+            CodebaseMemory(codebase, root=root, database=database, download=False) as memory,
+        ):
             graph = graph_on_demand(root)
             hooks = Hooks(memory, graph, tools_follow=tools_follow, is_headless=is_headless)
             _print(hooks.respond(event))
-    except Exception as error:
+    except (Exception, deadline.OutOfTime) as error:
         record_hook_run(place.resolve(), name, error)
 
 

@@ -4,6 +4,8 @@ import asyncio
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
+from stilltrue import deadline
+from stilltrue.agent_tools.hook_runs import HOOK_SECONDS
 from stilltrue.integrations.claude_hooks import HOOKS, Event, Hook, Hooks
 from stilltrue.integrations.host_event import context_reply
 
@@ -46,8 +48,9 @@ class SdkHooks:
     async def _on_prompt(self, event: Event, *_: Any) -> Any:
         """The SDK never calls back on SessionStart, so the first prompt stands in for it."""
         del self._calls[str(event.get("session_id"))]
-        opening = await asyncio.to_thread(self._hooks.respond, event, "SessionStart")
-        return _answer(event, _context(opening), _context(await self._respond(event)))
+        with deadline.within(HOOK_SECONDS):  # for both, since the SDK sees one hook
+            opening = await asyncio.to_thread(self._hooks.respond, event, "SessionStart")
+            return _answer(event, _context(opening), _context(await self._respond(event)))
 
     async def _count_call(self, event: Event, *_: Any) -> Any:
         """No hook marks a turn, so each call counts as one, although a turn may hold several."""

@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from stilltrue import deadline
+
 if TYPE_CHECKING:
     from stilltrue.agent_tools.conversation import Conversation
 
@@ -76,13 +78,14 @@ class HostEvent(ABC):
 
         from stilltrue.agent_tools.conversation import Conversation
         from stilltrue.agent_tools.graphs import graph_on_demand
-        from stilltrue.agent_tools.hook_runs import record_hook_run, starting_project
+        from stilltrue.agent_tools.hook_runs import HOOK_SECONDS, record_hook_run, starting_project
         from stilltrue.codebase_memory import CodebaseMemory
         from stilltrue.errors import collect_warnings
 
         try:
             root = root or starting_project(self.session, self.cwd, str(self.started_in))
             with (
+                deadline.within(HOOK_SECONDS),
                 collect_warnings(),
                 CodebaseMemory(codebase, root=root, database=database, download=False) as memory,
             ):
@@ -90,7 +93,7 @@ class HostEvent(ABC):
                 text = self.tell(
                     Conversation(self.session, memory, graph, subagent=subagent, cwd=self.cwd)
                 )
-        except Exception as error:
+        except (Exception, deadline.OutOfTime) as error:
             record_hook_run(Path(root or ".").resolve(), self.name, error)
             return self.reply("")
         record_hook_run(memory.root, self.name)
@@ -121,7 +124,11 @@ def before_edits(conversation: "Conversation", files: Sequence[str]) -> str:
 
 
 def after_edits(conversation: "Conversation", files: Sequence[str]) -> str:
-    return "\n\n".join(filter(None, map(conversation.after_edit, _first_few(files))))
+    texts, files = [], _first_few(files)
+    for file in files:
+        with deadline.within(deadline.seconds_left() / (1 if file == files[-1] else 2)):
+            texts.append(conversation.after_edit(file))
+    return "\n\n".join(filter(None, texts))
 
 
 def _first_few(files: Sequence[str]) -> list[str]:

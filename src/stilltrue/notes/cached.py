@@ -6,6 +6,7 @@ A hook loads this module, so it starts no process and imports nothing more on a 
 import os
 from os import PathLike
 
+from stilltrue import deadline
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.head import head_stamp
@@ -26,6 +27,8 @@ def cached_lint(root: str | PathLike[str]) -> list[Alarm]:
     if saved and saved["head"] == head and _is_unchanged(checkout, saved["stamps"], saved["paths"]):
         alarms: list[Alarm] = saved["alarms"]
         return alarms
+
+    deadline.check()
 
     from stilltrue.notes.linter import run_linter
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stilltrue import deadline
 from stilltrue.checkout.branch import commits_since
 from stilltrue.notes.alarm import Status
 from stilltrue.notes.history import History, MissingHistoryError
@@ -68,6 +69,7 @@ class Judge:
         files = sorted({mention.file for mention in doubted})
         origins = Origins(self._present, self._history, files, self._base)
         for mention in doubted:
+            deadline.check()
             try:
                 verdict = self._verdict(mention, origins)
             except MissingHistoryError:

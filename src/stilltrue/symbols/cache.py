@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
+from stilltrue import deadline
 from stilltrue.checkout import Stamp, Tree
 from stilltrue.languages.outline import Outline
 from stilltrue.languages.reading import outline_of
@@ -73,6 +74,7 @@ class OutlineCache:
                 return known.outline
             del known
             self._forget(path)
+        deadline.check()
         self._free_dropped()
         text = self.read(path)
         if text is None:

@@ -6,6 +6,7 @@ from posixpath import splitext
 from typing import NamedTuple
 from zlib import crc32
 
+from stilltrue import deadline
 from stilltrue.checkout import Stamp, Tree
 from stilltrue.checkout.cache import Cache
 from stilltrue.languages import language_of
@@ -82,16 +83,22 @@ class Catalogue:
         cache = self._tree.cache(f"names-2-{crc32(ascii(family).encode()):08x}")
         last = self._listing.last_seen.get(family)
         known = last.entries if last else _loaded(cache)
-        entries = dict(self._current(self._listing.by_family.get(family, []), known))
+        entries: dict[str, _Entry] = {}
+        try:
+            entries.update(self._current(self._listing.by_family.get(family, []), known))
+        except deadline.OutOfTime:
+            _save(cache, known | entries)
+            raise
         if entries == known:
             return last or _Family(entries)
-        cache.save({path: tuple(entry) for path, entry in entries.items()})
+        _save(cache, entries)
         return _Family(entries)
 
     def _current(self, paths: list[str], known: dict[str, _Entry]) -> Iterable[tuple[str, _Entry]]:
         for path in paths:
             stamp, entry = self._tree.stamp(path), known.get(path)
             if stamp is None or entry is None or entry.stamp != stamp:
+                deadline.check()
                 text = self._tree.read_text(path)
                 names = " ".join(sorted(declared_names(path, text or "")))
                 entry = _Entry(stamp, digest_of(text), names)
@@ -100,6 +107,10 @@ class Catalogue:
 
 def _loaded(cache: Cache) -> dict[str, _Entry]:
     return {path: _Entry(*fields) for path, fields in (cache.load() or {}).items()}
+
+
+def _save(cache: Cache, entries: dict[str, _Entry]) -> None:
+    cache.save({path: tuple(entry) for path, entry in entries.items()})
 
 
 def _stem(path: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from stilltrue import deadline
 from stilltrue.checkout import Stamp, Tree
 from stilltrue.languages.imports import Project
 from stilltrue.languages.reading import code_outline_of, declared_names
@@ -79,6 +80,7 @@ class Sources:
             yield from ((path, (self._cache.read(path) or "").encode()) for path in paths)
             return
         for path, stamp, data in self._tree.read_each(paths):
+            deadline.check()
             self.are_settled &= stamp is not None
             yield path, data or b""
 

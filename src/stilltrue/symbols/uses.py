@@ -51,12 +51,11 @@ class UseSearch:
         self._usage = sources.usage(path)
         self._evaluator = Evaluator(sources, type(self._usage), self._target if removed else None)
 
-    def uses(self) -> list[Use]:
-        """Return every use, in no order."""
-        found = list(self._uses_by_name())
+    def uses(self) -> Iterator[Use]:
+        """Yield every use as it is found. The file itself and its importers are searched first."""
+        yield from self._uses_by_name()
         if self._owner and self._is_constructor:
-            found += self._constructions(self._owner)
-        return found
+            yield from self._constructions(self._owner)
 
     @cached_property
     def _owner(self) -> Value | None:
@@ -125,7 +124,9 @@ class UseSearch:
                         pending.append((mention.alias, self._reach.dependents([path])))
 
     def _spelled(self, name: str, files: Collection[str], searched: _Searched) -> _Mentions:
-        new = sorted(path for path in files if (path, name) not in searched)
+        home, near = self._target.path, self._reach.importers(self._target.path)
+        new = [path for path in files if (path, name) not in searched]
+        new.sort(key=lambda path: (path != home, path not in near, path))
         searched.update((path, name) for path in new)
         for path in self._sources.spelling(name, new):
             yield from ((path, each) for each in self._sources.usage(path).mentions(name))

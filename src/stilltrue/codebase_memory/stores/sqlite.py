@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stilltrue import deadline
 from stilltrue.checkout.identity import Identity
 from stilltrue.checkout.open_databases import FileId, file_id, kept_from_readers
 from stilltrue.checkout.paths import expand_home
@@ -82,8 +83,9 @@ class SqliteStore(Store):
         if self.location != _IN_MEMORY:
             self._file = _private_file(Path(self.location))
             self._while_connected.enter_context(kept_from_readers(self._file))
+        seconds = deadline.longest_wait(SECONDS_TO_WAIT)
         self._connection = sqlite3.connect(
-            self.location, timeout=SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
+            self.location, timeout=seconds, isolation_level=None, check_same_thread=False
         )
         self._while_connected.callback(self._connection.close)
 
@@ -130,14 +132,14 @@ class SqliteStore(Store):
 
     def _use_write_ahead_log(self) -> None:
         """SQLite does not wait for the lock that this needs, as it does for any other."""
-        deadline = time.monotonic() + SECONDS_TO_WAIT
+        end = time.monotonic() + deadline.longest_wait(SECONDS_TO_WAIT)
         with self._using():
             while True:
                 try:
                     self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
                     return
                 except sqlite3.OperationalError as error:
-                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > end:
                         raise
                     time.sleep(0.01)
 
@@ -177,6 +179,8 @@ class SqliteStore(Store):
                     self._reopen()
                 yield
             except (sqlite3.Error, UnicodeDecodeError) as error:
+                if _code(error) == sqlite3.SQLITE_BUSY:
+                    deadline.check()
                 problem = _PROBLEMS.get(_code(error), f"could not be used: {error}.")
                 raise StorageError(f"{self.location} {problem} Nothing was deleted.") from error
             finally:
@@ -188,6 +192,8 @@ class SqliteStore(Store):
             if self._connection.in_transaction:
                 yield
                 return
+            milliseconds = deadline.longest_wait(SECONDS_TO_WAIT) * 1000
+            self._connection.execute(f"PRAGMA busy_timeout = {milliseconds:.0f}")
             with self._connection:  # commits, or rolls back
                 self._connection.execute(f"BEGIN {kind}")
                 yield

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from stilltrue import deadline
 from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.reading import outline_of
 
@@ -25,6 +26,7 @@ class Site(NamedTuple):
 @lru_cache(maxsize=64)
 def parsed(path: str, text: str) -> Outline:
     """Return a file's outline, parsing each version once."""
+    deadline.check()
     return outline_of(path, text)
 
 

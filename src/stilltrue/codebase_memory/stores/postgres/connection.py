@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import psycopg
 from psycopg.abc import PQGen
 
+from stilltrue import deadline
 from stilltrue.codebase_memory.stores.base import SECONDS_TO_WAIT, Row
 
 SECONDS_TO_BEGIN = 10
@@ -39,11 +40,12 @@ class Connection(psycopg.Connection[Row]):
 
     def wait(self, gen: PQGen[_T], *args: Any, **kwargs: Any) -> _T:
         """Run one exchange with the server. psycopg sends all of them through this method."""
-        seconds = SECONDS_TO_WORK if self._is_working else SECONDS_TO_BEGIN
+        seconds = deadline.longest_wait(SECONDS_TO_WORK if self._is_working else SECONDS_TO_BEGIN)
         try:
             return super().wait(_until_silent_for(seconds, gen), *args, **kwargs)
         except SilentServerError:
             self.close()  # or a late answer would be taken for that of the next statement
+            deadline.check()
             raise
 
 

@@ -14,6 +14,7 @@ import psycopg
 from psycopg import errors, sql
 from psycopg_pool import ConnectionPool, PoolClosed, PoolTimeout
 
+from stilltrue import deadline
 from stilltrue.codebase_memory.stores.base import CLOSED, SECONDS_TO_WAIT, Row
 from stilltrue.codebase_memory.stores.postgres import url
 from stilltrue.codebase_memory.stores.postgres.connection import Connection, SilentServerError
@@ -133,7 +134,7 @@ class Server:
         self.execute("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", f"{SCHEMA}/{name}")
 
     def _begun(self, begin: str, *, retry: bool = True) -> Connection:
-        connection = self._pool.getconn()
+        connection = self._pool.getconn(deadline.longest_wait(_SECONDS_TO_RECONNECT))
         try:
             self._begin(connection, begin)
         except BaseException as error:
