@@ -3,7 +3,6 @@ import pytest
 from stilltrue import CodebaseMemory
 from stilltrue.checkout import Checkout
 from stilltrue.freshness import Code, Snapshot
-from stilltrue.redaction import redact
 
 
 @pytest.fixture
@@ -27,4 +26,4 @@ def memory(repo):
 @pytest.fixture
 def look(repo):
     """Gives a snapshot of `repo` as it is now, as a new process would take it."""
-    return lambda: Snapshot(Code(Checkout(repo.root), redact))
+    return lambda: Snapshot(Code(Checkout(repo.root)))

@@ -28,7 +28,7 @@ TEXT = "charge_card is not idempotent"
 
 def shared(snapshot, stored):
     """The set as a teammate gets it."""
-    (loaded,) = checked_sets(json.loads(json.dumps([compact(snapshot, stored)])), str)
+    (loaded,) = checked_sets(json.loads(json.dumps([compact(snapshot, stored)])))
     return loaded
 
 
@@ -46,7 +46,7 @@ def test_every_form_of_a_set_is_the_same_set(repo, look):
         assert not {"source", "uses", "members", "digests"} & set(short["anchors"][0])
         for form in (short, old, shared(look(), full), shared(look(), old)):
             assert set_key(form) == set_key({**full, "at": "later"})
-            assert merged([full], checked_sets([form], str)) == [full]
+            assert merged([full], checked_sets([form])) == [full]
         assert merged([old], [shared(look(), full)]) == [old]
         keys.add(set_key(full))
     assert len(keys) == len(FINDINGS)
@@ -140,7 +140,7 @@ def test_a_clone_without_the_old_code_has_no_diff(repo, look, stored, tmp_path, 
     repo.commit()
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", option, repo.root.as_uri(), tmp_path / "clone")
-    verdict = judged(Snapshot(Code(Checkout(tmp_path / "clone"), str)), [short])
+    verdict = judged(Snapshot(Code(Checkout(tmp_path / "clone"))), [short])
     assert verdict == judged(look(), [stored])._replace(diff="")
 
 
@@ -154,12 +154,12 @@ def test_moved_and_edited_code_is_followed_from_a_compact_set(repo, look, stored
 
 def test_recovered_source_is_redacted_in_a_project_below_the_top(repo):
     def look():
-        return Snapshot(Code(Checkout(repo.root / "app"), lambda text: text.replace("1", "#")))
+        return Snapshot(Code(Checkout(repo.root / "app")))
 
-    repo.write({"app/pay é[1].py": PAY})
+    repo.write({"app/pay é[1].py": PAY.replace("+ 1", '+ pay(password="swordfish")')})
     (short,) = anchors_of(shared(look(), anchor(look(), TEXT, "pay é[1].py")))
     repo.commit()
-    assert source_then(look(), short).endswith("+ #)")
+    assert source_then(look(), short).endswith('password="[REDACTED]"))')
 
 
 @pytest.mark.parametrize("is_committed", [True, False])

@@ -82,7 +82,7 @@ def stored(repo, look):
 def test_unknown_keys_pass_through(repo, look, memory, stored, tmp_path):
     stored["anchors"][0]["literals"] = {"1": [2]}
     stored["commit"] = "abc"
-    assert merged([stored], checked_sets([compact(look(), stored)], str)) == [stored]
+    assert merged([stored], checked_sets([compact(look(), stored)])) == [stored]
     file = tmp_path / "findings.jsonl"
     file.write_text(json.dumps({"content": "It pays", "file_path": "pay.py", "anchors": [stored]}))
     memory.import_file(file)
@@ -102,7 +102,7 @@ def test_unknown_keys_pass_through(repo, look, memory, stored, tmp_path):
 )
 def test_an_unknown_scheme_or_kind_makes_only_that_anchor_unverified(repo, look, stored, unknown):
     stored["anchors"].append({**stored["anchors"][0], "path": "other.py", **unknown})
-    assert checked_sets([stored], str) == [stored]
+    assert checked_sets([stored]) == [stored]
     assert compact(look(), stored)["anchors"][1] == stored["anchors"][1]
     verdict = judge(look(), [stored])
     assert verdict.status == "unverified"
@@ -148,7 +148,7 @@ def test_a_damaged_anchor_is_unverified_or_refused(look, stored, damage):
     assert verdict.status == "unverified"
     assert "is damaged" in verdict.reason
     with pytest.raises(InvalidInputError, match="anchors"):
-        checked_sets([stored], str)
+        checked_sets([stored])
 
 
 def test_confirming_anchors_the_same_definition_in_a_known_scheme(memory, stored, tmp_path):

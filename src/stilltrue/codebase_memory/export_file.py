@@ -15,7 +15,6 @@ from stilltrue.codebase_memory.writing import GIVEN_KEYS
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness.anchor import is_damaged
 from stilltrue.freshness.foreign import checked_sets
-from stilltrue.redaction import redact
 
 _FORMAT = 2
 _FORMAT_2_KEYS = ("replaced_statuses", "revised_at")
@@ -106,4 +105,4 @@ def _record(fields: Mapping[str, Any]) -> Record:
     if isinstance(sets, list) and sets and isinstance(first := sets[0], dict):
         given = first.pop("finding", None)
         added = {k: given[k] for k in _FORMAT_2_KEYS if isinstance(given, dict) and k in given}
-    return record_from({**fields, **added})._replace(anchors=checked_sets(sets, redact))
+    return record_from({**fields, **added})._replace(anchors=checked_sets(sets))

@@ -416,7 +416,7 @@ class CodebaseMemory:
         return f"CodebaseMemory({self.codebase_id!r}, database={self.database!r})"
 
     def _enter(self, checkout: Checkout) -> None:
-        self._code = Code(checkout, _redact)
+        self._code = Code(checkout)
         self._shared_files = SharedFiles(checkout)
 
     def _reader(self) -> Reader:
@@ -454,9 +454,3 @@ def _load_searcher(store: Store, embedder: Embedder | None, download: bool) -> "
     from stilltrue.codebase_memory.searching import Searcher
 
     return Searcher(store, embedder, download)
-
-
-def _redact(text: str) -> str:
-    from stilltrue.redaction import redact
-
-    return redact(text)

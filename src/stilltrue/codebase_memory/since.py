@@ -107,4 +107,4 @@ def _fingerprint(snapshot: Snapshot, anchor: Anchor) -> str | None:
 @contextmanager
 def _snapshot_at(commit: str, now: Snapshot) -> Iterator[Snapshot]:
     with Revision(now.tree.root, commit) as revision:
-        yield Snapshot(Code(revision, now.code.redact))
+        yield Snapshot(Code(revision))

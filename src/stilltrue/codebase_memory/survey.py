@@ -65,7 +65,7 @@ class Survey:
         Files that there is no time for are noted as unreached.
         """
         now, began = self._reader, _timestamp(before.baseline.time)
-        then = Reader(self._view, Snapshot(Code(before, now.snapshot.code.redact)))
+        then = Reader(self._view, Snapshot(Code(before)))
         found: list[Finding] = []
         seen: set[str] = set()
         for done, path in enumerate(paths := before.changed):

@@ -60,7 +60,7 @@ def redacted_again(record: Record) -> Record:
     content, metadata = redact_json([record.content, record.metadata])
     if (content, metadata) != (record.content, record.metadata):
         warn(f"Finding {record.id} holds what looks like a secret. The file has {MARK} for it.")
-    anchors = [with_redacted_sources(each, redact) for each in record.anchors]
+    anchors = [with_redacted_sources(each) for each in record.anchors]
     return record._replace(content=content, metadata=metadata, anchors=anchors)
 
 

@@ -1,7 +1,6 @@
 """Anchors that came from a file, and so may hold anything."""
 
 import json
-from collections.abc import Callable
 from typing import Any
 
 from stilltrue.errors import InvalidInputError
@@ -13,9 +12,10 @@ from stilltrue.freshness.anchor import (
     is_set,
     merged,
 )
+from stilltrue.redaction import redact
 
 
-def checked_sets(given: Any, redact: Callable[[str], str]) -> list[AnchorSet]:
+def checked_sets(given: Any) -> list[AnchorSet]:
     """Validate, unpack and redact sets. What a later release wrote passes through unharmed."""
     try:
         # The copy can be changed, and making it refuses what a database could not hold.
@@ -31,10 +31,10 @@ def checked_sets(given: Any, redact: Callable[[str], str]) -> list[AnchorSet]:
         for fields in stored["anchors"]:
             if "\0" in f"{fields.get('path')}{fields.get('symbol')}":
                 raise _refusal()
-    return merged([with_redacted_sources(each, redact) for each in sets])
+    return merged([with_redacted_sources(each) for each in sets])
 
 
-def with_redacted_sources(stored: AnchorSet, redact: Callable[[str], str]) -> AnchorSet:
+def with_redacted_sources(stored: AnchorSet) -> AnchorSet:
     anchors = [
         {**each, "source": redact(each["source"])} if isinstance(each.get("source"), str) else each
         for each in stored["anchors"]

@@ -1,7 +1,6 @@
 """The code that anchors are made on and judged against."""
 
 import os
-from collections.abc import Callable
 from functools import lru_cache
 from posixpath import dirname, join
 from typing import TYPE_CHECKING, NamedTuple
@@ -48,10 +47,8 @@ class Explanation(NamedTuple):
 class Code(SymbolCache):
     """What is remembered of a tree between calls, verdicts included. Threads may share it."""
 
-    def __init__(self, tree: Tree, redact: Callable[[str], str]) -> None:
+    def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
-        self.redact = redact
-        """Applied to all source before it is kept or shown."""
         self.verdicts: dict[str, KnownVerdict] = {}
         """By the hash of their anchor."""
         self.contradictions: dict[str, KnownContradiction] = {}

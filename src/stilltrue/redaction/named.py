@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from stilltrue.redaction.values import Span, is_harmless, is_placeholder, is_random
+from stilltrue.redaction.spans import Span
+from stilltrue.redaction.values import is_harmless, is_placeholder, is_random
 
 _SECRET_WORD = (
     r"(?:passw(?:or)?d|passphrase|(?:db|admin|root|smtp|user|require)[_-]?pass(?![a-z])"

@@ -11,7 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stilltrue.redaction.values import Span, is_harmless
+from stilltrue.redaction.spans import Span
+from stilltrue.redaction.values import is_harmless
 
 if TYPE_CHECKING:
     from kingfisher_sdk import Scanner

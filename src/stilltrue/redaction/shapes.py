@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from stilltrue.redaction.values import Span, is_harmless, is_placeholder, is_random
+from stilltrue.redaction.spans import Span
+from stilltrue.redaction.values import is_harmless, is_placeholder, is_random
 
 _TOKEN_SHAPES = (
     r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",  # AWS

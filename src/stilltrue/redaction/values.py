@@ -3,10 +3,7 @@
 import re
 from string import hexdigits
 
-MARK = "[REDACTED]"
-
-Span = tuple[int, int]
-"""Where a secret starts and ends in a text."""
+from stilltrue.redaction.spans import MARK
 
 _PLACEHOLDER = re.compile(
     r"""[$#]?\{.*\}|<.*>|\[.*\]|\$[{(]|\{[{%]|<[%?]  # a template's field

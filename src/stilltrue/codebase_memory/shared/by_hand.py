@@ -138,4 +138,4 @@ def _code_at(code: Code, commit: str | None) -> Iterator[Code]:
     from stilltrue.checkout.revision import Revision
 
     with Revision(code.tree.root, commit) as revision:
-        yield Code(revision, code.redact)
+        yield Code(revision)

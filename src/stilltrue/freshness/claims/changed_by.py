@@ -16,6 +16,7 @@ from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import may_hold_secrets
 from stilltrue.languages.outline import Definition
+from stilltrue.redaction import redact
 from stilltrue.symbols.digests import digest_of
 
 _MAX_SEARCHES = 8
@@ -33,7 +34,7 @@ def changed_by(snapshot: Snapshot, status: str, compared: list[Comparison]) -> s
     flagged = [each for each in compared if each.verdict.status == status]
     changed = [code for each in flagged for code in _changed_code(snapshot, each)]
     changes = [_latest_change(snapshot, each) for each in changed[:_MAX_SEARCHES]]
-    description = one_line(snapshot.code.redact(max(changes, default=UNKNOWN).description))
+    description = one_line(redact(max(changes, default=UNKNOWN).description))
     if len(description) > _MAX_CHARACTERS:
         return f"{description[: _MAX_CHARACTERS - 3]}..."
     return description

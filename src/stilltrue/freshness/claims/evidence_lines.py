@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.outline import Definition
+from stilltrue.redaction import redact
 
 _WORD = re.compile(r"\w+")
 _STARTS_LIKE_A_COMMENT = re.compile(r"//|/\*|[#*][\s:/]")
@@ -73,7 +74,7 @@ def _current(
     every = definition.outline.lines
     numbers = [number for number in numbers if number <= len(every)]
     written = [every[number - 1] for number in numbers]
-    redacted = snapshot.code.redact("\n".join(written)).split("\n")  # whole: a key may span lines
+    redacted = redact("\n".join(written)).split("\n")  # whole: a key may span lines
     if len(redacted) != len(written):
         numbers = [
             numbers[min(old_start + offset, len(numbers) - 1)]
