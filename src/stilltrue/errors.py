@@ -51,6 +51,8 @@ _collected: ContextVar[list[str] | None] = ContextVar("stilltrue_warnings", defa
 
 
 def warn(message: str) -> None:
+    """Warn in one line, so that a name or text in the message cannot pass for other output."""
+    message = "\\n".join(message.splitlines())
     collected = _collected.get()
     if collected is None:
         warnings.warn(message, StilltrueWarning, stacklevel=3)

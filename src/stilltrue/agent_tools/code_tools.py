@@ -12,6 +12,7 @@ from stilltrue.agent_tools.routing import follow_worktrees
 from stilltrue.checkout import MAX_FILE_BYTES, Checkout, match_path
 from stilltrue.checkout.text import one_line, printable
 from stilltrue.errors import InvalidInputError, PathError
+from stilltrue.symbols.redacted import redacted_text
 from stilltrue.toolkit import Toolkit, define_tool
 
 _READ_LIMIT = 24_000
@@ -63,7 +64,7 @@ def _read(checkout: Checkout, typed: str, start_line: int) -> str:
             f"{one_line(path)} cannot be read: it is binary, over {MAX_FILE_BYTES:,} bytes, "
             "or a link to a file that is ignored or outside the repository."
         )
-    lines = text.removesuffix("\n").split("\n")
+    lines = redacted_text(path, text).removesuffix("\n").split("\n")
     if start_line > len(lines):
         raise InvalidInputError(f"{one_line(path)} has only {len(lines)} lines.")
     numbered = enumerate(lines[start_line - 1 :], start_line)
@@ -89,7 +90,7 @@ def _matches(checkout: Checkout, wanted: str, paths: list[str], files: set[str])
     for path in paths:
         text = _text_of(checkout, path, files) or ""
         if wanted in fold(text):
-            for number, line in enumerate(text.split("\n"), 1):
+            for number, line in enumerate(redacted_text(path, text).split("\n"), 1):
                 if wanted in fold(line):
                     yield f"{one_line(path)}:{number}: {_cut(line.strip(), _SEARCH_LINE_LIMIT)}"
 

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,20 +11,29 @@ from typing import Any, TextIO
 
 from stilltrue.checkout.text import printable
 
+# A CI runner obeys `::error::` at the start of a line, and `##[error]` or `##vso[...]` anywhere.
+_COMMAND_AT_START = re.compile(r"^([^\S\n]*):(?=:)", re.MULTILINE)
+_COMMAND_ANYWHERE = re.compile(r"(##(?:vso)?)\[", re.IGNORECASE)
+
 
 def show(text: str) -> None:
-    print(printable(text))
+    print(_inert(text))
 
 
 def show_json(value: Any) -> None:
-    print(json.dumps(value, indent=2))
+    print(_COMMAND_ANYWHERE.sub(r"\1\\u005b", json.dumps(value, indent=2)))
 
 
 def tell(message: str) -> None:
     try:
-        print(printable(message), file=sys.stderr)
+        print(_inert(message), file=sys.stderr)
     except OSError:  # there is nowhere left to say so, and the result may still be delivered
         _discard(sys.stderr)
+
+
+def _inert(text: str) -> str:
+    """Spell out whatever a terminal or a CI runner would take for a command."""
+    return _COMMAND_ANYWHERE.sub(r"\1\\x5b", _COMMAND_AT_START.sub(r"\1\\x3a", printable(text)))
 
 
 @contextmanager

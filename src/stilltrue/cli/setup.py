@@ -31,6 +31,7 @@ def init(
     """Set up a client, fetch the model and check the instructions."""
     from stilltrue.clients import claude_settings
     from stilltrue.clients.doctor import clients_set_up
+    from stilltrue.clients.ignoring import is_ignored
     from stilltrue.clients.known import CLIENTS
     from stilltrue.clients.launcher import LINK
     from stilltrue.clients.setup import plan_addition, plan_removal
@@ -58,7 +59,9 @@ def init(
             show(f"{CLIENTS[other].title} is still set up: `stilltrue init {other} --remove`.")
     else:
         if claude_settings.FILE in changed:
-            show(f"{claude_settings.FILE} is your own: keep it out of git.")
+            is_safe = is_ignored(project, claude_settings.FILE)
+            advice = ", and git ignores it" if is_safe else ": keep it out of git"
+            show(f"{claude_settings.FILE} is your own{advice}.")
         _fetch_model()
         steps = filter(
             None, [f"Start {CLIENTS[client].title} in {project}", CLIENTS[client].first_step]

@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from stilltrue.checkout.paths import expand_home
-from stilltrue.clients import claude_settings, launcher, originals
+from stilltrue.clients import claude_settings, ignoring, launcher, originals
 from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.hook_command import NEVER_FAIL, HookCommand, quoted_program
 from stilltrue.clients.known import CLIENTS, Client
@@ -46,6 +46,8 @@ class Plan:
             for file, _ in changes:
                 self._remember_original(file)
         try:
+            if not self.is_removal and claude_settings.FILE in CLIENTS[self.client].files:
+                ignoring.ignore(self.root, claude_settings.FILE)
             if self.needs_link:
                 launcher.add_link(self.root)
             for file, text in changes:

@@ -12,7 +12,7 @@ from stilltrue.freshness.anchor import (
     is_set,
     merged,
 )
-from stilltrue.redaction import redact
+from stilltrue.symbols.redacted import redacted_text
 
 
 def checked_sets(given: Any) -> list[AnchorSet]:
@@ -36,7 +36,9 @@ def checked_sets(given: Any) -> list[AnchorSet]:
 
 def with_redacted_sources(stored: AnchorSet) -> AnchorSet:
     anchors = [
-        {**each, "source": redact(each["source"])} if isinstance(each.get("source"), str) else each
+        {**each, "source": redacted_text(str(each.get("path")), each["source"])}
+        if isinstance(each.get("source"), str)
+        else each
         for each in stored["anchors"]
     ]
     return {**stored, "anchors": anchors}

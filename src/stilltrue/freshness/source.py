@@ -10,7 +10,7 @@ from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.outline import Definition
-from stilltrue.redaction import redact
+from stilltrue.symbols.redacted import redacted_source, redacted_text
 
 MAX_SOURCE_CHARACTERS = 40_000
 _MAX_CONTAINER_LINES = 60
@@ -45,7 +45,7 @@ def source_of(
     """
     if may_hold_secrets(path):
         return ""
-    text = redact("\n".join(definition.lines))  # whole: a key may span lines
+    text = redacted_source(definition)
     text = text if only is None else "\n".join(excerpt(text.split("\n"), only))
     return text if len(text) <= MAX_SOURCE_CHARACTERS else ""
 
@@ -53,7 +53,7 @@ def source_of(
 def source_then(snapshot: Snapshot, anchor: Anchor) -> str:
     """The anchored source as `source_of` gave it then; "" if neither the anchor nor git has it."""
     if anchor.source or may_hold_secrets(anchor.path):
-        return redact(anchor.source)  # today's rules may hide more than those did
+        return redacted_text(anchor.path, anchor.source)  # today's rules may hide more
     if anchor.is_excerpt and not anchor.named:
         return ""
     definition = definition_then(snapshot, anchor)

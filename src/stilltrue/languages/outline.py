@@ -188,6 +188,8 @@ class Outline:
         """Modules whose every name is imported or exported here."""
         self.namespaces: set[str] = set()
         """The namespaces that it opens, which its definitions' names leave out."""
+        self.syntax_tree: Node | None = None
+        """The root of its syntax tree, if it is code."""
         self.has_errors = False
         self.whole = Definition(self, "", "file")
         self.whole.spans.append((1, len(self.lines)))

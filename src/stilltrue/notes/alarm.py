@@ -15,7 +15,7 @@ class Alarm(TypedDict):
     line: int
     end_line: int
     text: str
-    """The statement's lines, as the file has them."""
+    """The statement's lines, as the file has them, but for any secret."""
     reference: str
     """The path, name, task or version at fault. Of several, it is the first of the worst."""
     status: Status

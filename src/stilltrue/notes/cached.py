@@ -22,7 +22,7 @@ def cached_lint(root: str | PathLike[str]) -> list[Alarm]:
     checkout = Checkout(root)
     top = work_tree(checkout.root)
     head = head_stamp(top) if top else ""
-    cache = checkout.cache("notes-1")
+    cache = checkout.cache("notes-2")
     saved = cache.load()
     if saved and saved["head"] == head and _is_unchanged(checkout, saved["stamps"], saved["paths"]):
         alarms: list[Alarm] = saved["alarms"]

@@ -11,6 +11,7 @@ from stilltrue.checkout.git import git_paths, run_git
 from stilltrue.checkout.objects import Entry, Objects
 from stilltrue.errors import StilltrueError
 from stilltrue.notes.present import PathIndex
+from stilltrue.redaction import redact
 
 LEAST_LIKENESS = 0.4
 """How much of its text a file must keep to count as moved."""
@@ -39,8 +40,9 @@ class Commit(NamedTuple):
     """The new blob of each changed file, or None if it was deleted."""
 
     def __str__(self) -> str:
-        is_long = len(self.subject) > _LONGEST_SUBJECT
-        subject = f"{self.subject[: _LONGEST_SUBJECT - 1]}…" if is_long else self.subject
+        subject = redact(self.subject)  # first, since a token that is cut short is not known
+        if len(subject) > _LONGEST_SUBJECT:
+            subject = f"{subject[: _LONGEST_SUBJECT - 1]}…"
         return f'{self.id:.7} "{subject}"'
 
 

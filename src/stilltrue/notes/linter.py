@@ -15,6 +15,7 @@ from stilltrue.notes.present import Present
 from stilltrue.notes.references import Reference, references_of
 from stilltrue.notes.rules.rule import Mention
 from stilltrue.notes.statements import Block, Statement, statements_of
+from stilltrue.redaction import redact
 
 
 class Report(NamedTuple):
@@ -106,8 +107,8 @@ def _alarm(note: _Note, statement: Statement, faults: list[Fault]) -> Alarm:
         file=note.file,
         line=statement.line,
         end_line=statement.end_line,
-        text="\n".join(note.lines[statement.line - 1 : statement.end_line]).strip(),
-        reference=faults[0].reference.text,
+        text=redact("\n".join(note.lines[statement.line - 1 : statement.end_line]).strip()),
+        reference=redact(faults[0].reference.text),
         status=faults[0].status,
-        reason="; ".join(dict.fromkeys(fault.reason for fault in judged or faults[:1])),
+        reason=redact("; ".join(dict.fromkeys(fault.reason for fault in judged or faults[:1]))),
     )

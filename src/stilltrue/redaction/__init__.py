@@ -6,23 +6,47 @@ hashes, UUIDs and long names too. Every pattern runs in linear time.
 The patterns are compiled on first use, since most hooks import this package and redact nothing.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from stilltrue.redaction.spans import MARK, replace_spans
+from stilltrue.redaction.spans import MARK, Span, replace_spans, replace_spans_in_lines
 
-__all__ = ["MARK", "redact", "redact_json", "redact_new"]
+__all__ = [
+    "MARK",
+    "has_secret_name",
+    "is_secret",
+    "redact",
+    "redact_json",
+    "redact_lines",
+    "redact_new",
+]
 
 
 def redact(text: str) -> str:
     """Return any text with a mark in place of each secret."""
-    if not text:
-        return text
-    from stilltrue.redaction import named, shapes
+    return replace_spans(text, _find(text))
 
-    return replace_spans(text, [*shapes.find(text), *named.find(text)])
+
+def redact_lines(lines: list[str], known: Iterable[Span] = ()) -> list[str]:
+    """Redact lines as one text, in which `known` are secrets too. Each line keeps its place."""
+    text = "\n".join(lines)
+    return replace_spans_in_lines(text, [*known, *_find(text)]) if lines else []
+
+
+def has_secret_name(text: str) -> bool:
+    """Tell whether a text holds a word such as `password`, by which a secret may be named."""
+    from stilltrue.redaction import named
+
+    return named.has_name(text)
+
+
+def is_secret(name: str, value: str, *, is_literal: bool) -> bool:
+    """Judge the value that a name is given. One that is not literal may be code or prose."""
+    from stilltrue.redaction import named
+
+    return named.is_secret(name, value, is_literal=is_literal)
 
 
 def redact_new(text: str, caches: Path) -> str:
@@ -54,3 +78,11 @@ def redact_json(value: Any, redact_text: Callable[[str], str] = redact, name: st
     if name and type(value) in (str, int) and named.is_secret(name, str(value), is_literal=True):
         return MARK
     return redact_text(value) if isinstance(value, str) else value
+
+
+def _find(text: str) -> list[Span]:
+    if not text:
+        return []
+    from stilltrue.redaction import named, shapes
+
+    return [*shapes.find(text), *named.find(text)]

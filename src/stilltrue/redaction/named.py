@@ -34,7 +34,8 @@ _ENVIRONMENT = re.compile(
 
 _QUOTE = r"""\\{0,7}["'`]"""  # JSON inside a string has its quotes escaped
 _BETWEEN = re.compile(
-    rf"""(?:{_QUOTE})?[\]*]{{0,2}}(?::[ ]?(?:str|string|bytes)(?=[ ]?=))?
+    rf"""(?:{_QUOTE})?[\]*]{{0,2}}
+        (?:(?::[ ]?(?:str|string|bytes)|\[\w{{0,30}}\]|[ ]?\{{[a-z; ]{{4,40}}\}})(?=[ ]?=))?
         (?P<assigned>[ \t]{{0,40}}(?::=|:-|=>|\?=|={{1,3}}|:\*\*|[:\uff1a])[ \t]{{0,40}}
         |(?:[ ](?:for|of|in|on)(?:[ ][\w`.-]{{1,30}}){{1,3}}?)?[ ]is[ ](?:set[ ]to[ ])?)
     |(?:{_QUOTE})?[,\s]{{1,40}}(?:{_QUOTE})?value(?:{_QUOTE})?[ ]?[:=][ ]?(?P<paired>)
@@ -94,6 +95,10 @@ def find(text: str) -> Iterator[Span]:
     for literal in _LITERAL.finditer(text):
         if _follows_a_name(literal):
             yield literal.span(2)
+
+
+def has_name(text: str) -> bool:
+    return bool(_NAME.search(text))
 
 
 def is_secret(name: str, value: str, *, is_literal: bool) -> bool:

@@ -11,7 +11,8 @@ from pygments.token import Token  # type: ignore[import-untyped]
 
 from stilltrue.checkout import Checkout
 from stilltrue.freshness import Place
-from stilltrue.redaction import redact
+from stilltrue.languages.outline import Outline
+from stilltrue.symbols.redacted import redacted_lines, redacted_text
 
 MAX_LINES = 200
 _MAX_LINE_CHARACTERS = 500
@@ -49,16 +50,16 @@ def excerpt(checkout: Checkout, place: Place) -> Excerpt:
     text = checkout.read_text(place["path"])
     if not text or (place["symbol"] and not place["line"]):
         return Excerpt(place, [])
-    anchored = text.removesuffix("\n").split("\n")[(place["line"] or 1) - 1 : place["end_line"]]
-    lines = redact("\n".join(anchored)).split("\n")
+    every = redacted_text(place["path"], text).removesuffix("\n").split("\n")
+    lines = every[(place["line"] or 1) - 1 : place["end_line"]]
     shown = "\n".join(map(_shortened, lines[:MAX_LINES]))
     return Excerpt(place, _highlighted(place["path"], shown), max(len(lines) - MAX_LINES, 0))
 
 
-def one_line_of(path: str, text: str, number: int) -> list[Piece]:
-    """Return a line of a file's text, without its indentation."""
-    line = "".join(text.split("\n", number)[number - 1 : number]).strip()
-    return _highlighted(path, _shortened(redact(line)))[0]
+def one_line_of(path: str, outline: Outline, number: int) -> list[Piece]:
+    """Return a line of a file, without its indentation."""
+    line = "".join(redacted_lines(outline, [number])).strip()
+    return _highlighted(path, _shortened(line))[0]
 
 
 def _shortened(line: str) -> str:

@@ -10,6 +10,7 @@ from stilltrue.freshness import Place
 from stilltrue.import_graph.definition_impact import FIRST_TESTS
 from stilltrue.import_graph.impact import unread_files
 from stilltrue.languages import language_of
+from stilltrue.languages.reading import outline_of
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extension
 from stilltrue.web.excerpts import Piece, one_line_of
 from stilltrue.web.site import Page, Query, Site
@@ -47,9 +48,9 @@ def users(site: Site, query: Query) -> Page:
         warn(f"Users and tests may be missing: {imports_not_read([extension])}.")
     if skipped := graph.stats()["skipped_files"]:
         warn(unread_files(skipped))
-    text_of = cache(lambda file: site.checkout.read_text(file) or "")
+    outline = cache(lambda file: outline_of(file, site.checkout.read_text(file) or ""))
     shown = [
-        ShownUse(use, one_line_of(use.path, text_of(use.path), use.line))
+        ShownUse(use, one_line_of(use.path, outline(use.path), use.line))
         for use in uses[:MAX_USERS]
     ]
     values = {

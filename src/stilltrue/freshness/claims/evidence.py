@@ -16,7 +16,7 @@ from stilltrue.freshness.claims.evidence_ranking import Passage, best_first
 from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import may_hold_secrets
-from stilltrue.redaction import redact
+from stilltrue.symbols.redacted import redacted_source
 
 MAX_CHARACTERS = 500
 _USUAL_CHARACTERS = 360
@@ -102,8 +102,7 @@ def _source_in_git(snapshot: Snapshot, anchor: Anchor, *, whole_file: bool = Fal
     definition = None if may_hold_secrets(anchor.path) else definition_then(snapshot, anchor)
     if definition is None:
         return None
-    lines = definition.outline.lines if whole_file else definition.lines
-    return redact("\n".join(lines))
+    return redacted_source(definition.outline.whole if whole_file else definition)
 
 
 def _printed(lines: list[Line], own_path: str) -> str:

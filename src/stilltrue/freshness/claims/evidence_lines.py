@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.outline import Definition
-from stilltrue.redaction import redact
+from stilltrue.symbols.redacted import redacted_lines
 
 _WORD = re.compile(r"\w+")
 _STARTS_LIKE_A_COMMENT = re.compile(r"//|/\*|[#*][\s:/]")
@@ -73,14 +73,7 @@ def _current(
 ) -> list[Line]:
     every = definition.outline.lines
     numbers = [number for number in numbers if number <= len(every)]
-    written = [every[number - 1] for number in numbers]
-    redacted = redact("\n".join(written)).split("\n")  # whole: a key may span lines
-    if len(redacted) != len(written):
-        numbers = [
-            numbers[min(old_start + offset, len(numbers) - 1)]
-            for _, old_start, _, start, end in _alignment(written, redacted)
-            for offset in range(end - start)
-        ]
+    redacted = redacted_lines(definition.outline, numbers)
     # Comments and docstrings give no tokens, so their words follow each other nowhere in these.
     word_pairs = set(pairwise(_WORD.findall(" ".join(definition.tokens))))
     lines = []

@@ -61,6 +61,7 @@ class QueryOutline(Outline):
         self._homes: dict[Chain, Chain] = {}
         self._lookup = NameLookup(self, self.grammar, self.opened_types)
         root, found = self.parse(path)
+        self.syntax_tree = root
         self.has_errors = root.has_error
         self._variables = found.variables
         self._declared = {site.name_start for site in found.sites}

@@ -40,6 +40,7 @@ class GoOutline(Outline):
 
     def read(self, path: str, text: str) -> None:
         source = Parser(_GRAMMAR).parse(f"{text}\n".encode()).root_node
+        self.syntax_tree = source
         self.has_errors = source.has_error
         nodes = [node for node in children(source) if node.is_named]
         kept = [node for node in source.named_children if not node.is_extra or _counts(node)]

@@ -37,6 +37,7 @@ class PythonOutline(Outline):
     def read(self, path: str, text: str) -> None:
         self._source = text.encode()
         module = Parser(_GRAMMAR).parse(self._source).root_node
+        self.syntax_tree = module
         self.has_errors = module.has_error
         if module.has_error:
             everything = salvage.Chunk(0, len(self._source), 0)
