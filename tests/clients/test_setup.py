@@ -421,3 +421,21 @@ def test_doctor_counts_findings_until_they_are_shared(repo, memory, monkeypatch)
     assert not check.remedy
     memory.share()
     assert sharing() == []
+
+
+@pytest.mark.parametrize("folder", [".", "apps/[shop] 2"])
+def test_git_ignores_the_personal_settings(repo, on_path, folder):
+    repo.write({f"{folder}/a.py": "", ".git/info/exclude": "mine", "mine": ""})
+    for _ in range(2):
+        plan_addition(repo.root / folder, "claude").apply()
+    repo.commit()
+    assert (repo.root / folder / SETTINGS).exists()
+    assert [Path(path).name for path in repo.git("ls-files").splitlines()] == [".mcp.json", "a.py"]
+    assert len(repo.read(".git/info/exclude").splitlines()) == 2
+
+
+def test_git_ignores_the_personal_settings_in_a_worktree(repo, on_path, tmp_path):
+    repo.commit()
+    repo.git("worktree", "add", other := tmp_path / "other")
+    plan_addition(other, "claude").apply()
+    assert repo.git("-C", other, "status", "--porcelain").split() == ["??", ".mcp.json"]

@@ -77,7 +77,7 @@ class TypeScriptOutline(Outline):
     def read(self, path: str, text: str) -> None:
         grammar = self.grammar = _TYPESCRIPT if path.endswith((".ts", ".mts", ".cts")) else _TSX
         source = text.encode()
-        program = salvage.parse(grammar, source)
+        program = self.syntax_tree = salvage.parse(grammar, source)
         if not program.has_error:
             self._read_program(program)
             return
