@@ -54,7 +54,7 @@ def test_the_page_and_the_code_tools_show_no_assigned_password(repo):
     ):
         assert MARK in shown
         assert "swordfish" not in shown
-    assert "db.py" not in tools.get("search_code").execute_sync({"text": "sword"}).output
+    assert "db.py" not in tools.get("search_code").execute_sync({"text": "swordf"}).output
 
 
 @pytest.mark.parametrize("code", ['char password[32] = "§";', 'Password { get; set; } = "§";'])
