@@ -13,6 +13,7 @@ from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, finding_file
 from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.lookup_keys import keys_of_finding
+from stilltrue.redaction import redact
 
 MAX_FINDING_BYTES = 2_000_000
 
@@ -58,7 +59,7 @@ def _parse_text(path: str, text: str) -> dict[str, Any]:
         return {}
     if dirname(path) == ANCHORS:
         try:
-            sets = checked_sets([json.loads(text)])
+            sets = checked_sets([json.loads(text)], redact)
         except (ValueError, RecursionError):
             sets = []
         if not sets or not id:

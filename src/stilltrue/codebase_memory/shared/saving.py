@@ -70,10 +70,11 @@ class Sharing:
         from stilltrue.codebase_memory.shared.finding_file import text_of
         from stilltrue.codebase_memory.writing import redacted_again
         from stilltrue.freshness.foreign import with_redacted_sources
+        from stilltrue.redaction import redact
 
         reader, root, record = self._reader, self._root, lack.record
         for each in lack.sets:  # first, so that an interruption leaves no finding without them
-            compacted = with_redacted_sources(compact(reader.snapshot, each))
+            compacted = with_redacted_sources(compact(reader.snapshot, each), redact)
             text = json.dumps(compacted, separators=(",", ":"))
             _add(root, f"{ANCHORS}/{record.id}", f"{text}\n", "json")
         if lack.needs_version:
