@@ -51,7 +51,7 @@ def test_the_specs_are_small_and_stable(memory, graph):
     schemas = [spec["input_schema"] for spec in specs]
     assert [(list(schema["properties"]), schema["required"]) for schema in schemas] == [
         (["query"], ["query"]),
-        (["content", "file_path", "finding_type", "replaces"], ["content"]),
+        (["content", "file_path", "finding_type", "replaces", "private"], ["content"]),
         (["file_path", "symbol"], ["file_path"]),
         (["id", "outcome"], ["id", "outcome"]),
     ]

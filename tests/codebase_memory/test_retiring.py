@@ -123,7 +123,10 @@ def test_the_team_keeps_what_was_forgotten_on_other_code(repo, memory, id, teamm
     assert statuses(teammate) == ["fresh"]
 
     assert memory.forget(id[:6])
-    assert memory.share() == [id]
+    memory.export_file()
+    with pytest.warns(StilltrueWarning, match="may still hold"):
+        assert memory.share() == [id]
+    assert TEXT not in repo.read(".stilltrue/findings.jsonl")
     assert teammate.list_all() == []
     assert TEXT not in folder_text(repo)
 
