@@ -66,7 +66,7 @@ def list_findings(reader: Reader) -> list[Listed]:
             fields = rows[id][:5]
         found.append(Listed(*fields, (row, theirs) if theirs else row))
     reader.corrections.load(each.id for each in found)
-    return [each for each in found if not reader.corrections.replaced_by(each.id)]
+    return [each for each in found if reader.is_listed(each.id)]
 
 
 def judge_listed(reader: Reader, listed: Iterable[Listed]) -> list[Judged]:

@@ -12,6 +12,7 @@ from stilltrue.codebase_memory.corrections import Corrections
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.limits import MAX_NAME_CHARACTERS, check_path, check_text
 from stilltrue.codebase_memory.record import Record, newest_first
+from stilltrue.codebase_memory.twins import Twins
 from stilltrue.codebase_memory.view import View
 from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness import Snapshot, Verdict, judge
@@ -33,7 +34,8 @@ class Reader:
         self.view = view
         self.store = view.store
         self.snapshot = snapshot
-        self.corrections = Corrections(view, lambda record: self.verdict(record).status)
+        self.twins = Twins(view)
+        self.corrections = Corrections(self.twins, lambda record: self.verdict(record).status)
         self._verdicts: dict[str, Verdict] = {}
 
     def renewed(self) -> "Reader":
@@ -41,17 +43,22 @@ class Reader:
         return Reader(View(self.store, self.view.shared), self.snapshot)
 
     def verdict(self, record: Record) -> Verdict:
-        return judge(self.snapshot, record.anchors)
+        return judge(self.snapshot, self.twins.anchors(record))
 
     def active(self) -> list[Record]:
         """List the records that apply in this checkout, newest first."""
         return self.applying(self.view.everything())
 
     def applying(self, records: Iterable[Record]) -> list[Record]:
-        """Keep the records that are neither forgotten nor displaced by a correction here."""
+        """Keep the records that are not forgotten, and that `is_listed` lets through."""
         kept = [record for record in records if not record.is_forgotten]
         self.corrections.load(record.id for record in kept)
-        return [record for record in kept if not self.corrections.replaced_by(record.id)]
+        return [record for record in kept if self.is_listed(record.id)]
+
+    def is_listed(self, id: str) -> bool:
+        """Tell whether no correction displaces a finding here, and no twin stands for it."""
+        replaced_by = self.corrections.replaced_by
+        return not replaced_by(id) and all(map(replaced_by, self.twins.listed_before(id)))
 
     def record(self, id: str) -> Record:
         """By its id or a unique start of it. It may be replaced, but not forgotten."""

@@ -10,6 +10,7 @@ from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.record import Record, reconciled, without_private
 from stilltrue.codebase_memory.shared import FOLDER
 from stilltrue.codebase_memory.shared.contents import Shared
+from stilltrue.codebase_memory.shared.edit_history import removed_by_reviewers
 from stilltrue.codebase_memory.writing import completed, redacted_again, twin_of
 from stilltrue.errors import InvalidInputError, warn
 from stilltrue.redaction import redact
@@ -36,6 +37,8 @@ def export(reader: Reader, path: Path, lines: list[Line], private: bool) -> int:
         elif "id" in line.fields or not twin_of(reader, line.record):
             by_hand[id] = line.fields
     _mark_replaced(records)
+    if path.resolve().is_relative_to((reader.snapshot.tree.root / FOLDER).resolve()):
+        _drop_removed_texts(reader, records)
     written = by_hand | {id: export_file.fields_of(redacted_again(r)) for id, r in records.items()}
     if lacking := {line.record.id for line in lines if line.record.id in written} - known:
         warn(f"{path} keeps {len(lacking):,} findings that you lack. Run `stilltrue import`.")
@@ -52,6 +55,18 @@ def _to_export(reader: Reader, path: Path, private: bool) -> list[Record]:
     if count := sum(record.private and not record.is_forgotten for record in records):
         warn(f"Private findings are left out: {count:,}. To back them up too, add --private.")
     return without_private(records)
+
+
+def _drop_removed_texts(reader: Reader, records: dict[str, Record]) -> None:
+    """Keep out of the shared folder what a reviewer took out of it, on whichever branch."""
+    root, shared = reader.snapshot.tree.root, reader.view.shared
+    for id in sorted(removed_by_reviewers(root, shared, records.values())):
+        edited = shared.in_folder.get(id)
+        if edited and not removed_by_reviewers(root, shared, [edited]):
+            records[id] = records[id]._replace(content=edited.content)
+        else:
+            del records[id]
+            warn(f"The export leaves out {id}, whose text a reviewer edited or deleted.")
 
 
 def import_file(reader: Reader, path: Path, checked_out: Shared) -> list[Record]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from stilltrue.codebase_memory.record import Correction, Record, newest_first, reconciled
 from stilltrue.codebase_memory.shared.contents import Shared
+from stilltrue.codebase_memory.shared.edits import with_named_code
 from stilltrue.codebase_memory.stores import Store
 from stilltrue.codebase_memory.stores.base import Row, id_of
 
@@ -91,6 +92,8 @@ class View:
             theirs = theirs._replace(anchors=[])
         if id in self.shared.files and not own.is_forgotten:
             own = _as_edited(own, theirs)
+        if id in self.shared.named_by_edit and not own.is_forgotten:
+            own = own._replace(anchors=with_named_code(own.anchors, self.shared.named_by_edit[id]))
         return reconciled(own, theirs)
 
 

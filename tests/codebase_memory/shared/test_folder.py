@@ -233,7 +233,7 @@ def test_a_reviewers_edit_of_the_text_does_not_block_the_export(repo, memory):
     (file,) = repo.root.glob(".stilltrue/findings/*")
     repo.edit(file, "bills.", "bills once.")
     assert memory.export_file() == 1
-    assert "`charge` bills." in repo.read(".stilltrue/findings.jsonl")
+    assert "`charge` bills once." in repo.read(".stilltrue/findings.jsonl")
     assert listed(memory) == {"`charge` bills once.": "fresh"}
 
 

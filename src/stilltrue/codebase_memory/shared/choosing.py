@@ -15,6 +15,7 @@ from stilltrue.freshness.anchor import AnchorSet, anchors_of, is_damaged, set_ke
 from stilltrue.freshness.history import digests_on_branch
 
 PRIVATE = "it is private"
+REMOVED = "a reviewer edited or deleted this text in .stilltrue/, perhaps on another branch"
 _EXPORT_NAME = basename(EXPORT).partition(".")[0]
 
 
@@ -36,7 +37,8 @@ class LeftOut(NamedTuple):
 class Choice:
     """What to write and what to leave out, for all findings or for those that a person names.
 
-    A finding that is named is written whatever its code, unless it is private.
+    A finding that is named is written whatever its code, unless it is private or a reviewer
+    removed its text.
     """
 
     def __init__(self, reader: Reader, named: Collection[str] | None) -> None:
@@ -44,12 +46,19 @@ class Choice:
         self._named = named
         self._records = {record.id: record for record in reader.view.everything()}
         self._digests_on_branch = cache(partial(digests_on_branch, reader.snapshot.tree.root))
+        self._removed: set[str] = set()
         self.written: list[Lack] = []
         self.left_out: list[LeftOut] = []
         self._choose()
 
     def _choose(self) -> None:
         lacks = self._lacking()
+        if texts := [lack.record for lack in lacks if lack.needs_version]:
+            from stilltrue.codebase_memory.shared.edit_history import removed_by_reviewers
+
+            self._removed = removed_by_reviewers(
+                self._reader.snapshot.tree.root, self._shared, texts
+            )
         self._reader.corrections.load(lack.record.id for lack in lacks)
         by_file = sorted(lacks, key=lambda lack: lack.record.file_path)  # so each is parsed once
         asked = (lack.record for lack in by_file if self._is_asked(lack.record))
@@ -60,7 +69,7 @@ class Choice:
             earlier.id
             for id in chosen
             for earlier in self._earlier(self._records[id])
-            if not earlier.private
+            if not self._is_withheld(earlier)
         }
         for record, needs_version, sets in lacks:
             if record.id not in chosen:
@@ -73,6 +82,9 @@ class Choice:
             elif record.anchors[-1] in sets:
                 reason = "it was confirmed on code that is not in this checkout"
                 self.left_out.append(LeftOut(record, reason))
+
+    def _is_withheld(self, record: Record) -> bool:
+        return record.private or record.id in self._removed
 
     def _is_asked(self, record: Record) -> bool:
         """Tell whether a record is to be considered. An ending is only if others may need it."""
@@ -89,6 +101,8 @@ class Choice:
             return PRIVATE
         if self._reader.is_kept_by_team(record):
             return "you forgot it on other code. To erase it for the team, forget it here too"
+        if record.id in self._removed:
+            return REMOVED
         if record.id in self._shared.records or self._named is not None:
             return ""
         if record.is_forgotten:
@@ -132,8 +146,8 @@ class Choice:
         if later in self._records and later not in chosen and later not in self._shared.records:
             record = record._replace(replaced_by=None)
         statuses, waiting = dict(record.replaced_statuses), [*record.replaced_statuses]
-        for id in waiting:  # it replaces what its private predecessors did
-            if id in self._records and self._records[id].private:
+        for id in waiting:  # it replaces what its withheld predecessors did
+            if id in self._records and self._is_withheld(self._records[id]):
                 further = self._records[id].replaced_statuses
                 waiting += further.keys() - statuses.keys()
                 statuses = {**further, **statuses}

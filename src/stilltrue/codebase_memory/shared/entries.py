@@ -9,7 +9,9 @@ from stilltrue.checkout import Checkout, decode
 from stilltrue.codebase_memory import export_file
 from stilltrue.codebase_memory.disk import inside
 from stilltrue.codebase_memory.given import record_from
+from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, finding_file
+from stilltrue.codebase_memory.shared.edits import Edit, name_hash, unwrapped
 from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.lookup_keys import keys_of_finding
@@ -17,7 +19,7 @@ from stilltrue.redaction import redact
 
 MAX_FINDING_BYTES = 2_000_000
 
-_GENERATED_NAME = re.compile(r"([\w-]{1,64})\.[0-9a-f]{6}\.(?:md|json)", re.ASCII)
+_GENERATED_NAME = re.compile(r"([\w-]{1,64})\.([0-9a-f]{6})\.(?:md|json)", re.ASCII)
 
 
 def parse(checkout: Checkout, path: str) -> dict[str, Any]:
@@ -39,6 +41,30 @@ def id_in_name(path: str) -> str | None:
     """Give the id of the finding that `share` wrote a file for, or None for another name."""
     match = _GENERATED_NAME.fullmatch(basename(path))
     return match[1] if match else None
+
+
+def hash_in_name(path: str) -> str | None:
+    """Give the hash of what `share` wrote in a file, or None for another name."""
+    match = _GENERATED_NAME.fullmatch(basename(path))
+    return match[2] if match else None
+
+
+def parse_finding(path: str, text: str) -> tuple[Record, dict[str, Any], Edit | None]:
+    """Give a finding's record, its fields as written, and the edit if a reviewer made one."""
+    if len(text) > MAX_FINDING_BYTES:
+        raise InvalidInputError(f"it is over {MAX_FINDING_BYTES:,} characters.")
+    id, hashed, fields = id_in_name(path), hash_in_name(path), finding_file.fields_of(text)
+    if not id or not hashed or "created_at" not in fields:
+        return record_from(fields), fields, None
+    fields = {"id": id, "revised_at": fields["created_at"], **fields}
+    record = record_from(fields)
+    if record.is_forgotten or name_hash(text) == hashed:
+        return record, fields, None
+    front_matter = finding_file.text_of(record._replace(content="-")).removesuffix("-\n")
+    bodies = fields["content"], unwrapped(fields["content"])
+    if any(name_hash(f"{front_matter}{body}\n") == hashed for body in bodies):
+        return record, fields, None  # only a formatter has been over it
+    return record, fields, Edit(id, record.content, front_matter, hashed)
 
 
 def _text(checkout: Checkout, path: str) -> str:
@@ -68,15 +94,11 @@ def _parse_text(path: str, text: str) -> dict[str, Any]:
         return {"id": id, "sets": sets, "keys": list(clues_of_anchors)}
     if not path.lower().endswith(".md"):
         raise InvalidInputError("only files that end in .md are read as findings.")
-    if len(text) > MAX_FINDING_BYTES:
-        raise InvalidInputError(f"it is over {MAX_FINDING_BYTES:,} characters.")
-    fields = finding_file.fields_of(text)
-    if id and "created_at" in fields:
-        fields = {"id": id, "revised_at": fields["created_at"], **fields}
-    record = record_from(fields)
+    record, fields, edit = parse_finding(path, text)
     is_about_code = "id" not in fields or bool(record.file_path)
     fields = fields if is_about_code else {**fields, "anchors": []}
-    return {"entries": [_entry(export_file.Line(0, record, fields))]}
+    entry = _entry(export_file.Line(0, record, fields))
+    return {"entries": [{**entry, "edit": edit and tuple(edit)}]}
 
 
 def _entry(line: export_file.Line) -> dict[str, Any]:

@@ -11,10 +11,12 @@ from stilltrue.checkout import Checkout
 from stilltrue.codebase_memory.record import Record, reconciled
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
 from stilltrue.codebase_memory.shared.contents import Entry, Shared
+from stilltrue.codebase_memory.shared.edits import Edit, name_hash, unwrapped, with_named_code
 from stilltrue.codebase_memory.stores import Store
 from stilltrue.errors import warn
 from stilltrue.freshness import Code
 from stilltrue.freshness.anchor import AnchorSet, merged
+from stilltrue.freshness.lookup_keys import keys_of_finding
 
 _PROBLEMS_SHOWN = 3
 
@@ -63,7 +65,7 @@ class SharedFiles:
         return os.urandom(8) if data is None and path == EXPORT else blake2b(data or b"").digest()
 
     def _parsed(self, versions: dict[str, object]) -> dict[str, dict[str, Any]]:
-        cache = self._checkout.cache("shared-2")
+        cache = self._checkout.cache("shared-edits-3")
         known = cache.load() or {}
         changed = [
             path for path in versions if path not in known or known[path][0] != versions[path]
@@ -84,7 +86,8 @@ class SharedFiles:
             shared.problems += (f"{path}: {problem}" for problem in parsed["problems"])
             for each in parsed.get("entries", ()):
                 record = Record(*each["record"])
-                entries.append(Entry(path, each["line"], record, each["fields"]))
+                edit = Edit(*each["edit"]) if each.get("edit") else None
+                entries.append(Entry(path, each["line"], record, each["fields"], edit))
                 shared.keys[record.id] += each["keys"]
                 if path != EXPORT and not record.is_forgotten:
                     files[record.id].append(path)
@@ -92,7 +95,9 @@ class SharedFiles:
                 sets[parsed["id"]] += parsed["sets"]
                 shared.keys[parsed["id"]] += parsed["keys"]
                 files[parsed["id"]].append(path)
+        shared.edited = [entry for entry in entries if entry.edit]
         shared.in_folder = _by_id([entry for entry in entries if entry.path != EXPORT])
+        self._prefer_edited_texts(shared, entries)
         for id, record in shared.in_folder.items():
             shared.files[id] = files[id]
             if not record.is_forgotten:
@@ -102,11 +107,60 @@ class SharedFiles:
         shared.records = dict(shared.in_folder)
         for id, record in _by_id([entry for entry in entries if entry.path == EXPORT]).items():
             shared.records[id] = reconciled(shared.records.get(id), record)
+        _anchor_edits(shared, code, store)
         if by_hand := [entry for entry in entries if _is_incomplete(entry, shared)]:
             from stilltrue.codebase_memory.shared.by_hand import complete
 
             return complete(shared, by_hand, code, store)
         return shared
+
+    def _prefer_edited_texts(self, shared: Shared, entries: list[Entry]) -> None:
+        """Where a finding's files disagree, take the text that a reviewer gave it last."""
+        versions = defaultdict(list)
+        for entry in entries:
+            if entry.path != EXPORT and not shared.in_folder[entry.record.id].is_forgotten:
+                versions[entry.record.id].append(entry.record)
+        disputed = [
+            records
+            for records in versions.values()
+            if len(records) > 1 and len({unwrapped(each.content) for each in records}) > 1
+        ]
+        if not disputed:
+            return
+        from stilltrue.codebase_memory.shared.edit_history import EditHistory
+
+        history = EditHistory(self._checkout.root, shared.edited)
+        for records in disputed:
+            latest = max(records, key=lambda each: (history.rank(each), each.last_revised))
+            joined = shared.in_folder[latest.id]
+            shared.in_folder[latest.id] = joined._replace(content=latest.content)
+
+
+def _anchor_edits(shared: Shared, code: Code, store: Store) -> None:
+    """Anchor the code that each edited text names, as if the text had been written by hand."""
+    standing: dict[str, Entry] = {}
+    for entry in shared.edited:
+        if entry.record.content == shared.records[entry.record.id].content:
+            # Hand-written anchors are remembered by id, and each text needs its own.
+            id = f"{entry.record.id}-{name_hash(unwrapped(entry.record.content))}"
+            standing.setdefault(id, entry)
+    if not standing:
+        return
+    from stilltrue.codebase_memory.shared.by_hand import complete
+
+    texts, entries = Shared(), []
+    for id, entry in standing.items():
+        record = entry.record
+        text = Record(id, record.content, record.file_path, "note", {}, [], record.created_at)
+        texts.records[id] = text
+        entries.append(Entry(entry.path, 0, text, {"file_path": record.file_path}))
+    anchored = complete(texts, entries, code, store)
+    for id, text in (anchored.records | anchored.repeats).items():
+        record = shared.records[standing[id].record.id]
+        shared.named_by_edit[record.id] = text.anchors
+        anchors = with_named_code(record.anchors, text.anchors)
+        shared.records[record.id] = record._replace(anchors=anchors)
+        shared.keys[record.id] += keys_of_finding(record.file_path, text.anchors)
 
 
 def _is_ignored(name: str) -> bool:

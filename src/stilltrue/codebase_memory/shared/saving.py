@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from hashlib import sha256
 from pathlib import Path
 from posixpath import basename
 
@@ -11,6 +10,7 @@ from stilltrue.codebase_memory.disk import clear_drafts, inside, write_whole
 from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
 from stilltrue.codebase_memory.shared.choosing import Choice, Lack
+from stilltrue.codebase_memory.shared.edits import name_hash
 from stilltrue.errors import warn
 from stilltrue.freshness.portable import compact
 
@@ -84,5 +84,5 @@ class Sharing:
 
 
 def _add(root: Path, stem: str, text: str, suffix: str) -> None:
-    name = f"{stem}.{sha256(text.encode()).hexdigest()[:6]}.{suffix}"
+    name = f"{stem}.{name_hash(text)}.{suffix}"
     write_whole(inside(root, name), [text])

@@ -121,6 +121,11 @@ class Store(ABC):
     def with_content(self, content: str) -> list[Record]:
         return self._select("content_hash = ?", content_hash(content))
 
+    def ids_with_content(self, contents: Collection[str]) -> list[Row]:
+        """Give the `(id, content)` of each finding that has one of these texts."""
+        sql = "SELECT id, content FROM findings WHERE codebase = ? AND content_hash"
+        return self._execute_in(sql, [content_hash(content) for content in contents])
+
     def corrections(self, ids: Collection[str]) -> set[Correction]:
         """Find the corrections that have any of these findings on either side."""
         select = f"""SELECT earlier, later FROM corrections c WHERE codebase = ? AND coalesce(
