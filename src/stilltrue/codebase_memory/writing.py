@@ -235,11 +235,12 @@ def to_forget(reader: Reader, id: str) -> Record:
 
 
 def forget(reader: Reader, records: Collection[Record]) -> None:
-    """Erase records, inside the caller's transaction, and hide what repeats them by hand."""
+    """Erase records with their twins and hand-written repeats, inside the caller's transaction."""
     texts = {(record.file_path, record.content) for record in records}
     by_hand = reader.view.shared.repeats.values()
     repeats = [each for each in by_hand if (each.file_path, each.content) in texts]
-    reader.store.save(_tombstone(reader, each) for each in (*records, *repeats))
+    twins = [twin for record in records for twin in reader.twins.of(record)]
+    reader.store.save(_tombstone(reader, each) for each in (*records, *repeats, *twins))
 
 
 def _tombstone(reader: Reader, record: Record) -> Record:
