@@ -114,6 +114,15 @@ def test_wherever_an_edit_hook_is_cut_short_it_is_whole_or_says_so(agent, repo):
     assert NO_TIME not in answers[-1]
 
 
+def test_an_edit_is_not_blamed_for_what_there_was_no_time_to_check_before_it(agent, repo):
+    repo.edit("cart.py", "sum", "max")
+    with looks(0):
+        agent().before_edit("cart.py")
+    answer = agent().after_edit("cart.py")
+    assert answer.startswith("These findings on the edited file are stale.")
+    assert NOTE in answer
+
+
 def test_an_edit_stops_searching_once_it_has_enough_and_says_so(agent, repo):
     source = "".join(f"def {name}(x):\n    pass\n" for name in "abcd")
     repo.write({"lib.py": source, "app.py": "from lib import *\n" + "a(b(c(d(1))))\n" * 200})

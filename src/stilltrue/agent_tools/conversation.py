@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory, Finding
 
 _MOST_FILES_CHECKED, _MOST_FILES_BRIEFED = 50, 3
+_UNKNOWN = "?"
 
 
 class _File(NamedTuple):
@@ -157,10 +158,13 @@ class Conversation:
         findings = self._findings_in(place, share=0.5)
         self._note_stale(place, findings)
         news = [finding for finding in _stale(findings) if finding["id"] not in stale_before]
-        for finding in news:
-            self._work.note_stale(place.root, finding["id"])
+        heading = "These findings on the edited file are stale."
+        if _UNKNOWN not in stale_before:
+            heading = "Your edit made these findings stale."
+            for finding in news:
+                self._work.note_stale(place.root, finding["id"])
         advice = f" {guidance.RECHECK}" if self._can_store else ""
-        text = self._show(headed(f"Your edit made these findings stale.{advice}", news))
+        text = self._show(headed(heading + advice, news))
         users = broken_users.after_edit(self._told, *place, self._checkouts.at(place.root).graph)
         return self._answer(self._placed(place.root, _joined([text, users])))
 
@@ -272,8 +276,11 @@ class Conversation:
         return []
 
     def _note_stale(self, place: _File, findings: "list[Finding]") -> None:
-        if findings:
-            self._told.put(place.key("stale"), " ".join(each["id"] for each in _stale(findings)))
+        """Keep what is stale now, so that it is not blamed on the next edit."""
+        doubt = [_UNKNOWN] if deadline.unreached() else []
+        if findings or doubt or self._told.get(place.key("stale")):
+            ids = [each["id"] for each in _stale(findings)]
+            self._told.put(place.key("stale"), " ".join(ids + doubt))
 
 
 def _stale(findings: "list[Finding]") -> "list[Finding]":

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from stilltrue import deadline
 from stilltrue.agent_tools.briefing import WHOLE_FILE
 from stilltrue.codebase_memory.finding import uncontradicted
 from stilltrue.search.terms import Keywords, count_terms
@@ -37,6 +38,7 @@ def matches(memory: "CodebaseMemory", prompt: str) -> "list[Finding]":
     """Return the findings that match a prompt well enough to be shown unasked."""
     if not (query := prompt.strip()[:_PROMPT_LENGTH]):
         return []
+    deadline.check()  # loading the model cannot be cut short
     recalled = uncontradicted(memory.recall(query, top_k=_MATCHES_SHOWN))
     keywords = Keywords.of(query)
     strong = [each for each in recalled if _strength(each, keywords) >= _LEAST_STRENGTH]
