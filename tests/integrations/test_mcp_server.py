@@ -11,8 +11,6 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from stilltrue import ImportGraph, StilltrueError, make_tools
-from stilltrue.integrations.mcp_server import make_server
 from tests.host_support import NOTE, PROGRAM, examples
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -171,18 +169,3 @@ def test_a_prompt_has_the_model_settle_the_stale_findings(project, memory):
             assert client.server_capabilities.prompts is None
 
     asyncio.run(settle())
-
-
-def test_a_failure_to_prepare_is_added_to_the_answer(project):
-    def prepare():
-        raise StilltrueError("The mirror is out of reach.")
-
-    async def call():
-        toolkit = make_tools(None, ImportGraph.from_directory(project.root))
-        async with Client(make_server(toolkit, prepare=prepare)) as client:
-            return await answer(client, "impact_analysis", file_path="session.py")
-
-    failed, text = asyncio.run(call())
-    assert not failed
-    assert "app.py" in text
-    assert text.endswith("The mirror is out of reach.")

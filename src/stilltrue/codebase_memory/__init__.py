@@ -2,6 +2,5 @@
 
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.memory import CodebaseMemory
-from stilltrue.errors import UnknownFindingError
 
-__all__ = ["CodebaseMemory", "Finding", "UnknownFindingError"]
+__all__ = ["CodebaseMemory", "Finding"]

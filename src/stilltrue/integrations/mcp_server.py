@@ -1,7 +1,6 @@
 """The tools as a Model Context Protocol server."""
 
 import asyncio
-import threading
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -12,7 +11,6 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from stilltrue.agent_tools.guidance import when_to_use
-from stilltrue.agent_tools.routing import with_warnings
 from stilltrue.agent_tools.settling import settling_request
 from stilltrue.agent_tools.tools import DESTRUCTIVE_TOOLS, WRITING_TOOLS
 from stilltrue.errors import InvalidInputError, StilltrueError, collect_warnings
@@ -45,33 +43,26 @@ def make_server(
     memory: "CodebaseMemory | None" = None,
     *,
     tools_in: Callable[[Path], Toolkit] | None = None,
-    prepare: Callable[[], object] | None = None,
 ) -> Server[Any]:
     """A server for the tools of `make_tools`.
 
     Given their memory, it also offers a prompt to settle stale findings, if the tools can do that.
     Given `tools_in`, a call from Codex goes to the tools for the folder that its session is in.
-    Given `prepare`, it starts that when the tools are listed and runs it again before each call.
-    Its warnings or its `StilltrueError` are added to the next answer.
     """
     can_settle = all(toolkit.get(name) for name in WRITING_TOOLS)
     declared = [_declare(tool) for tool in toolkit]
-    preparation = _Preparation(prepare) if prepare else None
 
     async def list_tools(*_: Any) -> types.ListToolsResult:
-        if preparation:
-            threading.Thread(target=preparation.run, daemon=True).start()
         return types.ListToolsResult(tools=declared)
 
     async def call_tool(_: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
-        problems = await asyncio.to_thread(preparation.run_and_report) if preparation else []
         chosen = toolkit
         if tools_in and (folder := codex_folder.session_folder(call.meta)):
             chosen = await asyncio.to_thread(tools_in, folder)
         result = await chosen.execute(call.name, call.arguments)
         if toolkit.get(call.name) is None:
             raise MCPError(types.INVALID_PARAMS, result.output)
-        content = types.TextContent(text=with_warnings(result.output, problems))
+        content = types.TextContent(text=result.output)
         return types.CallToolResult(content=[content], is_error=result.is_error)
 
     return (_ServerToldOfFolders if tools_in else Server)(
@@ -82,29 +73,6 @@ def make_server(
         on_call_tool=call_tool,
         **(_prompt_handlers(memory) if memory and can_settle else {}),
     )
-
-
-class _Preparation:
-    """Runs in one thread at a time, and keeps its warnings until an answer can carry them."""
-
-    def __init__(self, work: Callable[[], object]) -> None:
-        self._work = work
-        self._lock = threading.RLock()
-        self._untold: list[str] = []
-
-    def run(self) -> None:
-        with self._lock, collect_warnings() as problems:
-            try:
-                self._work()
-            except StilltrueError as error:
-                problems.append(str(error))
-            self._untold += [problem for problem in problems if problem not in self._untold]
-
-    def run_and_report(self) -> list[str]:
-        with self._lock:
-            self.run()
-            told, self._untold = self._untold, []
-        return told
 
 
 def _prompt_handlers(memory: "CodebaseMemory") -> dict[str, Any]:
