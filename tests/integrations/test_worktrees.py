@@ -179,12 +179,11 @@ def test_settings_without_the_hook_on_our_tools(worktree, project, monkeypatch):
     assert earlier["hooks"]["PreToolUse"].pop()["matcher"] == "mcp__stilltrue__.*"
     project.write({SETTINGS: json.dumps(earlier)})
     reading = read(worktree.root / FILE, worktree.root)
-    assert f'{{"checkout": "{worktree.root.as_posix()}"}}' in told(reading)
     assert "none for PreToolUse on mcp__stilltrue__" in stilltrue(project.root, "doctor").stdout
 
     stilltrue(project.root, "init", "claude")
     assert json.loads(project.read(SETTINGS)) == current
-    briefing = told(reading | {"session_id": "two"})
+    briefing = told(reading)
     assert "1 stale" in briefing
     assert "checkout" not in briefing
 

@@ -5,7 +5,7 @@ It knows no host. A host's hooks only translate their events into calls of `Conv
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -47,8 +47,7 @@ class Conversation:
         subagent: The id of the subagent that acts. It has been told nothing of what its parent
             was, but its changes count as the parent's.
         cwd: The agent's folder, in any worktree. Default: the memory's root.
-        tools_follow: Says whether the host tells our tools which worktree the agent is in. It is
-            given the project's root, and is asked only when the agent is in another worktree.
+        tools_follow: Whether the host tells our tools which worktree the agent is in.
         checkouts: For a process that answers many events, to keep other worktrees open.
     """
 
@@ -61,7 +60,7 @@ class Conversation:
         can_store: bool = True,
         subagent: str | None = None,
         cwd: str | Path | None = None,
-        tools_follow: Callable[[Path], bool] = lambda _: False,
+        tools_follow: bool = False,
         checkouts: Checkouts | None = None,
     ) -> None:
         self._project = memory.root
@@ -253,7 +252,7 @@ class Conversation:
         """Add how to reach the worktree that a text is about, if the tools would judge another."""
         if not text:
             return ""
-        follows = self._root == self._project or self._tools_follow(self._project)
+        follows = self._root == self._project or self._tools_follow
         tools_root = self._root if follows else self._project
         return text if root == tools_root else f"{text}\n{guidance.other_worktree(root)}"
 

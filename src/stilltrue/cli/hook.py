@@ -43,7 +43,7 @@ def answer_event(
     if host == "claude" or not fields:  # this also records an unreadable event for `doctor`
         from stilltrue.integrations.claude_hooks import run_hook
 
-        run_hook(root, database, codebase, tools_follow=tools_follow, event_json=text)
+        run_hook(root, database, codebase, event_json=text)
     elif output := _event_of(host, fields).respond(root, database, codebase):
         print(json.dumps(output))
 
@@ -75,16 +75,3 @@ def _sender(fields: dict[str, Any]) -> str:
     if "timestamp" in fields and "CLAUDE_CODE_ENTRYPOINT" not in os.environ:
         return "vscode"
     return "claude"
-
-
-def tools_follow(root: Path) -> bool:
-    """Whether the project's settings make the tools follow an agent into a worktree."""
-    from stilltrue.clients import claude_settings
-    from stilltrue.clients.config_file import ConfigFile
-    from stilltrue.errors import StilltrueError
-
-    try:
-        settings = ConfigFile(root, claude_settings.FILE)
-        return not claude_settings.lacks_the_hook_on_our_tools(settings)
-    except StilltrueError:  # when in doubt, the agent is told how to name its worktree
-        return False

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.hook_file import TIMEOUT_SECONDS, HookFile
 from stilltrue.clients.launcher import NAME
-from stilltrue.integrations.claude_hooks import BEFORE_OUR_TOOLS, HOOKS
+from stilltrue.integrations.claude_hooks import HOOKS
 
 FILE = ".claude/settings.local.json"
 HOOK_FILE = HookFile(FILE, HOOKS, {"timeout": TIMEOUT_SECONDS})
@@ -33,9 +33,3 @@ def remove(settings: ConfigFile) -> None:
     for variable in VARIABLES:
         if "://" not in str(settings.get("env", variable)):  # `add` never writes a URL
             settings.delete("env", variable)
-
-
-def lacks_the_hook_on_our_tools(settings: ConfigFile) -> bool:
-    """Whether these are the hooks of an earlier `init`, with which tools follow no worktree."""
-    missing = HOOK_FILE.missing(settings)
-    return BEFORE_OUR_TOOLS in missing and len(missing) < len(HOOKS)

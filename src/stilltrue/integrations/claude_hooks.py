@@ -6,7 +6,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ from stilltrue.codebase_memory import CodebaseMemory
 from stilltrue.errors import collect_warnings
 from stilltrue.integrations.host_event import Hook, context_reply, lines_read
 
-__all__ = ["BEFORE_OUR_TOOLS", "EDIT_TOOLS", "HOOKS", "Hook", "Hooks", "last_hook_run", "run_hook"]
+__all__ = ["EDIT_TOOLS", "HOOKS", "Hook", "Hooks", "last_hook_run", "run_hook"]
 
 EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _SHELL_TOOLS = ("Bash", "PowerShell")
@@ -45,13 +45,13 @@ _INSTRUCTIONS = (
 Event = Mapping[str, Any]
 
 
-BEFORE_OUR_TOOLS = Hook("PreToolUse", "mcp__stilltrue__.*")
+_BEFORE_OUR_TOOLS = Hook("PreToolUse", "mcp__stilltrue__.*")
 HOOKS = (
     Hook("SessionStart"),
     Hook("SubagentStart"),
     Hook("UserPromptSubmit"),
     Hook("PreToolUse", "|".join(EDIT_TOOLS)),
-    BEFORE_OUR_TOOLS,
+    _BEFORE_OUR_TOOLS,
     Hook("PostToolUse", "|".join(("Read", *EDIT_TOOLS, *_SHELL_TOOLS))),
     Hook("PostToolUseFailure", "|".join(_SHELL_TOOLS)),  # as when an edit is followed by a test
     Hook("Stop"),
@@ -63,8 +63,6 @@ class Hooks:
     """Answers events for the project of `memory`, in whichever of its worktrees they happen.
 
     Args:
-        tools_follow: Says whether the host runs us before our own tools. It is given the
-            project's root, and is asked only when the agent is in another worktree.
         is_headless: Whether a program runs the agent, and so gets only its last message.
     """
 
@@ -74,14 +72,12 @@ class Hooks:
         graph: "GraphSource | None",
         *,
         can_store: bool = True,
-        tools_follow: Callable[[Path], bool] = lambda _: True,
         is_headless: bool = False,
     ) -> None:
         self._memory = memory
         self._graph = graph
         self._checkouts = Checkouts(memory, graph)
         self._can_store = can_store
-        self._tools_follow = tools_follow
         self._is_headless = is_headless
 
     def respond(self, event: Event, treat_as: str | None = None) -> dict[str, Any]:
@@ -108,7 +104,7 @@ class Hooks:
             can_store=self._can_store,
             subagent=event.get("agent_id"),
             cwd=event.get("cwd"),
-            tools_follow=self._tools_follow,
+            tools_follow=True,
             checkouts=self._checkouts,
         )
 
@@ -158,7 +154,6 @@ def run_hook(
     database: str | None = None,
     codebase: str | None = None,
     *,
-    tools_follow: Callable[[Path], bool] = lambda _: True,
     event_json: bytes | None = None,
 ) -> None:
     """Answer an event, by default from standard input. Whatever goes wrong, the agent goes on."""
@@ -183,7 +178,7 @@ def run_hook(
             CodebaseMemory(codebase, root=root, database=database, download=False) as memory,
         ):
             graph = graph_on_demand(root)
-            hooks = Hooks(memory, graph, tools_follow=tools_follow, is_headless=is_headless)
+            hooks = Hooks(memory, graph, is_headless=is_headless)
             _print(hooks.respond(event))
     except (Exception, deadline.OutOfTime) as error:
         record_hook_run(place.resolve(), name, error)
