@@ -59,7 +59,7 @@ class Twins(View):
                 if status:
                     self._statuses[later][id] = status
         for id in ids:
-            for edited in self._edited_as.get(id, ()):
+            for edited in self._edited_as[id]:
                 found.add(Correction(id, edited))
                 self._statuses[edited][id] = "fresh"  # the text was wrong, whatever the code
         return found
@@ -77,9 +77,11 @@ class Twins(View):
 
     def _load(self, ids: Collection[str]) -> None:
         """Find the twins of many findings at once. Only those with a repeated text are fetched."""
-        if not (new := {id for id in ids if id not in self._twins}):
+        if not (new := {id for id in ids if id not in self._edited_as}):
             return
-        self._twins.update((id, []) for id in new)
+        for id in new:
+            self._twins.setdefault(id, [])
+            self._edited_as[id] = set()
         texts = {id: (path, text) for id, path, text in self.store.searched_texts(new)}
         for id in new & self.shared.records.keys():
             texts[id] = self.shared.records[id].file_path, self.shared.records[id].content

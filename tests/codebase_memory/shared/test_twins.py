@@ -101,3 +101,17 @@ def test_forgetting_one_forgets_both(repo, memory, ids, seen, which):
 def test_a_reviewers_edit_of_one_corrects_both(repo, ids, seen, which):
     repo.edit(*repo.root.glob(f".stilltrue/findings/{ids[which]}.*"), "bills", "debits")
     assert seen() == [("`charge` debits the card.", "fresh")]
+
+
+def test_an_edit_corrects_each_of_several_twins_whichever_is_read_first(
+    repo, memory, ids, tmp_path
+):
+    with memory_of(clone(repo, tmp_path / "third")) as third:
+        for file in third.root.glob(".stilltrue/*/*"):
+            file.unlink()
+        last = third.store(BILLS, file_path="pay.py")
+        third.export_file(tmp_path / "third.jsonl")
+    memory.import_file(tmp_path / "third.jsonl")
+    repo.edit(*repo.root.glob(f".stilltrue/findings/{ids[0]}.*"), "bills", "debits")
+    reader = memory._reader()
+    assert [reader.is_listed(id) for id in (ids[1], last, ids[0])] == [False, False, True]
