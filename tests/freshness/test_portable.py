@@ -5,11 +5,12 @@ import pytest
 
 from stilltrue.checkout import Checkout
 from stilltrue.freshness import Code, Snapshot, history, judge
-from stilltrue.freshness.anchor import anchors_of, merged
+from stilltrue.freshness.anchor import anchors_of, merged, set_key
 from stilltrue.freshness.anchoring import anchor
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.packing import packed, unpacked
-from stilltrue.freshness.portable import code_differs, compact, set_key
+from stilltrue.freshness.portable import code_differs
+from stilltrue.freshness.screening import Screen
 from stilltrue.freshness.source import source_then
 from tests.freshness.golden import FILES, FINDINGS, in_version_1
 
@@ -28,7 +29,7 @@ TEXT = "charge_card is not idempotent"
 
 def shared(snapshot, stored):
     """The set as a teammate gets it."""
-    (loaded,) = checked_sets(json.loads(json.dumps([compact(snapshot, stored)])))
+    (loaded,) = checked_sets(json.loads(json.dumps([Screen(snapshot).for_git(stored)])))
     return loaded
 
 
@@ -39,10 +40,11 @@ def judged(snapshot, sets):
 
 def test_every_form_of_a_set_is_the_same_set(repo, look):
     repo.write(FILES)
+    repo.commit()
     keys = set()
     for text, path in FINDINGS:
         full = anchor(look(), text, path)
-        short, old = compact(look(), full), in_version_1(full)
+        short, old = Screen(look()).for_git(full), in_version_1(full)
         assert not {"source", "uses", "members", "digests"} & set(short["anchors"][0])
         for form in (short, old, shared(look(), full), shared(look(), old)):
             assert set_key(form) == set_key({**full, "at": "later"})
@@ -54,6 +56,7 @@ def test_every_form_of_a_set_is_the_same_set(repo, look):
 
 def test_merging_keeps_the_source_and_the_latest_time(repo, look):
     repo.write({"pay.py": PAY})
+    repo.commit()
     full = anchor(look(), TEXT, "pay.py")
     later = {**shared(look(), full), "at": "2999"}
     assert merged([later], [full]) == merged([full], [later]) == [{**full, "at": "2999"}]
@@ -97,17 +100,19 @@ def test_packing_loses_nothing_whatever_the_names():
 @pytest.fixture
 def stored(repo, look):
     repo.write({"pay.py": PAY, "fees.py": FEES})
+    repo.git("add", "--all")
     return anchor(look(), TEXT, "pay.py")
 
 
-def test_source_is_kept_only_if_git_will_never_have_it(repo, look, stored):
+def test_code_is_hashed_only_if_git_has_it(repo, look, stored):
     repo.write({"pay.py": PAY.replace("+ 1", "+ 5")})
     repo.commit()
-    assert shared(look(), stored) == stored
+    assert anchors_of(shared(look(), stored))[0].fingerprint == "outdated"
+    assert judge(look(), [shared(look(), stored)]).status == "stale"
     repo.write({"pay.py": PAY})
     repo.commit()
     repo.delete("pay.py")
-    assert "source" not in shared(look(), stored)["anchors"][0]
+    assert set_key(shared(look(), stored)) == set_key(stored)
 
 
 def test_the_diff_survives_a_squash_that_changed_the_rest_of_the_file(repo, look, stored):
@@ -157,6 +162,7 @@ def test_recovered_source_is_redacted_in_a_project_below_the_top(repo):
         return Snapshot(Code(Checkout(repo.root / "app")))
 
     repo.write({"app/pay é[1].py": PAY.replace("+ 1", '+ pay(password="swordfish")')})
+    repo.git("add", "--all")
     (short,) = anchors_of(shared(look(), anchor(look(), TEXT, "pay é[1].py")))
     repo.commit()
     assert source_then(look(), short).endswith('password="[REDACTED]"))')
@@ -196,7 +202,7 @@ def test_code_differs(repo, look, stored, edit, text, path, expected):
         repo.edit(*edit)
     new = anchor(look(), text, path)
     assert code_differs([stored], [new]) is expected
-    assert code_differs([in_version_1(stored)], [compact(look(), new)]) is expected
+    assert code_differs([in_version_1(stored)], [Screen(look()).for_git(new)]) is expected
 
 
 def test_confirming_a_correction_later_does_not_make_the_original_outdated(repo, look, stored):

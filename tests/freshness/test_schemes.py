@@ -11,7 +11,7 @@ from stilltrue.freshness.anchor import anchors_of, merged
 from stilltrue.freshness.anchoring import anchor
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.lookup_keys import keys_of_file, keys_of_finding
-from stilltrue.freshness.portable import compact
+from stilltrue.freshness.screening import Screen
 from tests.freshness.golden import FILES, FINDINGS, format_1_sets, in_version_1
 
 CHARGE = "def charge_card(card):\n    return card.pay(1)\n"
@@ -82,7 +82,7 @@ def stored(repo, look):
 def test_unknown_keys_pass_through(repo, look, memory, stored, tmp_path):
     stored["anchors"][0]["literals"] = {"1": [2]}
     stored["commit"] = "abc"
-    assert merged([stored], checked_sets([compact(look(), stored)])) == [stored]
+    assert merged([stored], checked_sets([Screen(look()).for_git(stored)])) == [stored]
     file = tmp_path / "findings.jsonl"
     file.write_text(json.dumps({"content": "It pays", "file_path": "pay.py", "anchors": [stored]}))
     memory.import_file(file)
@@ -103,7 +103,7 @@ def test_unknown_keys_pass_through(repo, look, memory, stored, tmp_path):
 def test_an_unknown_scheme_or_kind_makes_only_that_anchor_unverified(repo, look, stored, unknown):
     stored["anchors"].append({**stored["anchors"][0], "path": "other.py", **unknown})
     assert checked_sets([stored]) == [stored]
-    assert compact(look(), stored)["anchors"][1] == stored["anchors"][1]
+    assert Screen(look()).for_git(stored)["anchors"][1]["fingerprint"] == "withheld"
     verdict = judge(look(), [stored])
     assert verdict.status == "unverified"
     assert verdict.reason.endswith("which is unknown here: upgrade stilltrue")

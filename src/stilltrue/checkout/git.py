@@ -61,6 +61,15 @@ def work_tree(folder: Path) -> Path | None:
     return next((top for top in (folder, *folder.parents) if os.path.exists(top / ".git")), None)
 
 
+def is_ignored(folder: Path, path: str) -> bool:
+    """Whether git would ignore a file or folder at `path`, which need not exist."""
+    if run_git(folder, "check-ignore", "--", f"./{path}"):
+        return True
+    # Only a rule for folders counts here: a blank line that ends in CR matches any such path.
+    rule = (run_git(folder, "check-ignore", "-v", "--", f"./{path}/") or "").partition("\t")[0]
+    return rule.endswith("/") and ":!" not in rule
+
+
 def was_committed(root: Path, path: str) -> bool:
     """Whether this branch has ever had a file at `path`."""
     return bool(run_git(root, "--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path))

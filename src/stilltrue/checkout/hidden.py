@@ -1,11 +1,13 @@
-"""Files that git tracks but has not put on disk, and so are missing without being gone."""
+"""Files that are missing without being gone: git has not put them on disk, or ignores them."""
 
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.checkout.git import git_paths, run_git, work_tree
+from stilltrue.checkout.git import git_paths, is_ignored, run_git, work_tree
 from stilltrue.checkout.paths import folders_above
 from stilltrue.checkout.submodules import SUBMODULE_MODE
+
+IGNORED = "is ignored by git, and is not in this checkout"
 
 _SKIPPED_TAG = "S"
 
@@ -43,7 +45,11 @@ class HiddenFiles:
         if submodule and (top / submodule).is_relative_to(self._root):
             name = (top / submodule).relative_to(self._root).as_posix()
             return f"is in the submodule {name}, which is not initialised"
-        return ""
+        # Where an outer repository ignores the whole project, its rules say nothing of one file.
+        is_left_out = is_ignored(top, tracked) and not (
+            top != self._root and self._root.is_relative_to(top) and is_ignored(self._root, ".")
+        )
+        return IGNORED if is_left_out else ""
 
     def _index(self, top: Path) -> _Index:
         if top not in self._index_files:

@@ -38,6 +38,7 @@ def examine(root: Path | None, open_memory: "Callable[[], CodebaseMemory]") -> l
         *_git(root),
         *_imports(root),
         *_memory(open_memory),
+        *_exposure(root),
         _model(),
         *_clients(root),
     ]
@@ -92,6 +93,18 @@ def _memory(open_memory: "Callable[[], CodebaseMemory]") -> list[Check]:
         *hints,
         Check("database", memory.database),
     ]
+
+
+def _exposure(root: Path) -> Iterator[Check]:
+    """Report shared anchors that give away what git was not given."""
+    from stilltrue.codebase_memory.shared.exposure import exposed_files, some_of
+    from stilltrue.freshness import Code, Snapshot
+    from stilltrue.freshness.screening import Screen
+
+    if paths := exposed_files(root, Screen(Snapshot(Code(Checkout(root))))):
+        state = f".stilltrue/ holds source or guessable hashes of {some_of(paths)}"
+        remedy = "Run `stilltrue share` and commit. Then rotate any secret that those files held."
+        yield Check("sharing", state, remedy)
 
 
 def _similar_codebases(memory: "CodebaseMemory") -> Iterator[Check]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from stilltrue.checkout.git import is_ignored, work_tree
 from stilltrue.codebase_memory import export_file
 from stilltrue.codebase_memory.export_file import Line
 from stilltrue.codebase_memory.reading import Reader
@@ -13,6 +14,8 @@ from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.shared.edit_history import removed_by_reviewers
 from stilltrue.codebase_memory.writing import completed, redacted_again, twin_of
 from stilltrue.errors import InvalidInputError, warn
+from stilltrue.freshness.anchor import in_full, merged, set_key
+from stilltrue.freshness.screening import Screen
 from stilltrue.redaction import redact
 
 
@@ -39,6 +42,8 @@ def export(reader: Reader, path: Path, lines: list[Line], private: bool) -> int:
     _mark_replaced(records)
     if path.resolve().is_relative_to((reader.snapshot.tree.root / FOLDER).resolve()):
         _drop_removed_texts(reader, records)
+    if _may_be_committed(path, reader.snapshot.tree.root):
+        records = _screened(reader, records, lines)
     written = by_hand | {id: export_file.fields_of(redacted_again(r)) for id, r in records.items()}
     if lacking := {line.record.id for line in lines if line.record.id in written} - known:
         warn(f"{path} keeps {len(lacking):,} findings that you lack. Run `stilltrue import`.")
@@ -67,6 +72,29 @@ def _drop_removed_texts(reader: Reader, records: dict[str, Record]) -> None:
         else:
             del records[id]
             warn(f"The export leaves out {id}, whose text a reviewer edited or deleted.")
+
+
+def _may_be_committed(path: Path, root: Path) -> bool:
+    file = path.resolve()
+    top = work_tree(file.parent)
+    if top is None:
+        return file.is_relative_to(root)
+    is_ours = root.is_relative_to(top) or top.is_relative_to(root)
+    return is_ours and not is_ignored(top, file.relative_to(top).as_posix())
+
+
+def _screened(reader: Reader, records: dict[str, Record], lines: list[Line]) -> dict[str, Record]:
+    """Leave in each record's anchors only what git may have. Harmless ones in the file stay."""
+    screen = Screen(reader.snapshot)
+    in_file = {line.record.id: line.record.anchors for line in lines}
+    screened = {}
+    for id, record in records.items():
+        kept = [each for each in in_file.get(id, ()) if not screen.exposed(each)]
+        added = [in_full(screen.for_git(each)) for each in screen.lacking(record.anchors, kept)]
+        latest = {set_key(each): each["at"] for each in record.anchors}
+        kept = [{**each, "at": latest.get(set_key(each), each["at"])} for each in kept]
+        screened[id] = record._replace(anchors=merged(kept, added))
+    return screened
 
 
 def import_file(reader: Reader, path: Path, checked_out: Shared) -> list[Record]:

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, TypeGuard, cast, get_arg
 
 from stilltrue.freshness.packing import unpacked
 from stilltrue.freshness.schemes import format_1_scheme, is_known
+from stilltrue.freshness.withheld import has_placeholder, is_copy_of
 
 SET_VERSION = 2
 """The layout of a set. A new language, key or way of hashing needs no new version."""
@@ -266,6 +267,19 @@ def set_key(stored: AnchorSet) -> str:
     return blake2b(text.encode(), digest_size=6).hexdigest()
 
 
+def is_copy(copy: AnchorSet, original: AnchorSet) -> bool:
+    """Whether a set is the same as another, but for hashes that were kept out of git."""
+    return is_copy_of(_compared(copy), _compared(original))
+
+
+def _compared(stored: AnchorSet) -> list[dict[str, Any]]:
+    """The anchors without what a copy may lack or have less of."""
+    return [
+        {key: value for key, value in without_refinements(fields).items() if key != "twins"}
+        for fields in in_full(stored)["anchors"]
+    ]
+
+
 def merged(*groups: Iterable[AnchorSet]) -> list[AnchorSet]:
     """The distinct sets, oldest first. Past the limits, the oldest make way.
 
@@ -279,15 +293,28 @@ def merged(*groups: Iterable[AnchorSet]) -> list[AnchorSet]:
         {**max(same, key=_completeness), "at": max(each["at"] for each in same)}
         for _, same in sorted(copies.items())
     ]
-    kept = sorted(distinct, key=lambda each: each["at"])[-_MAX_SETS:]
+    kept = sorted(_without_lesser_copies(distinct), key=lambda each: each["at"])[-_MAX_SETS:]
     while len(kept) > 1 and len(dumps(kept)) > _MAX_SETS_CHARACTERS:
         del kept[0]
     return kept
 
 
+def _without_lesser_copies(sets: list[AnchorSet]) -> list[AnchorSet]:
+    """Drop each set that is only what was shared of another, which can tell more."""
+    if len(sets) < 2:
+        return sets
+    kept = list(sets)
+    for copy in (each for each in sets if has_placeholder(_compared(each))):
+        others = [each for each in kept if each is not copy]
+        if any(each["at"] >= copy["at"] and is_copy(copy, each) for each in others):
+            kept = others
+    return kept
+
+
 def _completeness(stored: AnchorSet) -> tuple[int, ...]:
     anchors = [each for each in in_full(stored)["anchors"] if isinstance(each, dict)]
-    return tuple(sum(bool(each.get(key)) for each in anchors) for key in (*REFINING_KEYS, "source"))
+    counts = (sum(bool(each.get(key)) for each in anchors) for key in (*REFINING_KEYS, "source"))
+    return (*counts, not has_placeholder(anchors))
 
 
 class Place(TypedDict):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from stilltrue.checkout.hidden import IGNORED
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import Anchor, AnchorSet, Place, anchor_set, anchors_of
@@ -38,7 +39,8 @@ def anchor_again(
     if is_left_over(snapshot, file_path):
         raise InvalidInputError(f"{file_path} is gone but for ignored files. Forget the finding.")
     for path in (place["path"] for place in places):
-        if why := snapshot.why_hidden(path):
+        why = snapshot.why_hidden(path)
+        if why and (why != IGNORED or path == file_path):
             raise InvalidInputError(f"{path} {why}. Check it out to confirm a finding about it.")
     said = mentions(text, Spelling.around(snapshot, file_path))
     named, spelled = choose(snapshot, said, file_path, ())

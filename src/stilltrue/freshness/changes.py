@@ -19,15 +19,20 @@ from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import diff_against
 from stilltrue.freshness.surroundings import CONDITIONS, DETAILS, hashes_around
 from stilltrue.freshness.uses import changed_uses, in_same_place, uses_of
+from stilltrue.freshness.withheld import WITHHELD
 from stilltrue.languages.outline import Definition
 
 _NAMES_SHOWN = 3
+_NOT_SHARED = "was not in git when the finding was shared"
 
 
 def compare(snapshot: Snapshot, anchor: Anchor) -> Verdict:
     """Judge an anchor against the code as it is now, wherever that has moved."""
     if why := snapshot.why_hidden(anchor.path):
         return Verdict("unverified", f"{anchor.path} {why}", [place(anchor.path, anchor.symbol)])
+    if anchor.fingerprint == WITHHELD:
+        reason = f"{anchor.path} {_NOT_SHARED}"
+        return Verdict("unverified", reason, [place(anchor.path, anchor.symbol)])
     if anchor.kind == "unreadable":
         return _unreadable(snapshot, anchor)
     if anchor.kind == "folder":
@@ -90,6 +95,7 @@ def _difference(
     changed = changed_uses(snapshot, then, now)
     hidden = _hidden_dependency(snapshot, anchor) if changed else ""
     if hidden:  # any name that no longer leads to the same place may lead through that file
+        then = {name: use for name, use in then.items() if use.fingerprint != WITHHELD}
         changed = changed_uses(snapshot, *in_same_place(then, now))
     reasons = []
     if changed:
@@ -145,16 +151,22 @@ def _uses_then_and_now(
 
 def _hidden_dependency(snapshot: Snapshot, anchor: Anchor) -> str:
     """Name a file that the code depends on and this checkout leaves out; "" if there is none."""
-    used = (use.path for use in anchor.uses.values())
-    for path in sorted({*anchor.digests, *used} - {""}):
+    uses = [*anchor.uses.values(), *anchor.indirect_uses.values()]
+    read = {path for path, digest in anchor.digests.items() if digest}
+    for path in sorted(read.union(use.path for use in uses) - {""}):
         if why := snapshot.why_hidden(path):
             return f"{path}, which {why}"
+        is_never_given = anchor.digests.get(path) == WITHHELD and not snapshot.has_file(path)
+        if is_never_given or any((it.path, it.fingerprint) == (path, WITHHELD) for it in uses):
+            return f"{path}, which {_NOT_SHARED}"
     return ""
 
 
 def _container_difference(
     anchor: Anchor, subject: str, definition: Definition
 ) -> tuple[Status, str]:
+    if WITHHELD in anchor.named.values():
+        return "suspect", f"{subject} changed"
     lines = named_lines(definition, anchor.named)
     then, now = anchor.members, member_hashes(definition)
     members = [name for name in {**then, **now} if then.get(name) != now.get(name)]

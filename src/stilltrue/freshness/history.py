@@ -14,6 +14,7 @@ from stilltrue.checkout.tree import decode
 from stilltrue.errors import StilltrueError
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.withheld import PLACEHOLDERS
 from stilltrue.languages.outline import Definition
 from stilltrue.symbols.digests import digest_of
 
@@ -32,7 +33,8 @@ def repository_of(root: Path, path: str) -> tuple[Path, str] | None:
 
 def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
     """The anchored code, parsed in a committed version of its file; None if git has none."""
-    if (repository := repository_of(snapshot.tree.root, anchor.path)) is None:
+    repository = repository_of(snapshot.tree.root, anchor.path)
+    if repository is None or anchor.fingerprint in PLACEHOLDERS:
         return None
     top, path = repository
     with closing(Objects(top)) as objects:
@@ -45,7 +47,16 @@ def digests_on_branch(root: Path, path: str) -> set[str]:
         return set()
     top, path = repository
     with closing(Objects(top)) as objects:
-        return {digest_of(_text(objects, blob)) for blob in _blobs(top, path, MAX_COMMITS, "HEAD")}
+        return {
+            digest_of(blob_text(objects, blob)) for blob in _blobs(top, path, MAX_COMMITS, "HEAD")
+        }
+
+
+def committed_texts(objects: Objects, path: str) -> Iterator[str]:
+    """Yield a file's versions on any branch, newest first."""
+    for blob in _blobs(objects.folder, path, _MAX_COMMITS_HASHED):
+        if (text := blob_text(objects, blob)) is not None:
+            yield text
 
 
 def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> Definition | None:
@@ -69,9 +80,9 @@ def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> 
 
 def _likeliest_first(anchor: Anchor, objects: Objects, path: str) -> Iterator[str]:
     """Yield the version that the anchor was made on, if it was committed, then the latest ones."""
-    if digest := anchor.digests.get(anchor.path):
+    if (digest := anchor.digests.get(anchor.path)) and digest not in PLACEHOLDERS:
         for blob in _blobs(objects.folder, path, _MAX_COMMITS_HASHED):
-            if digest_of(_text(objects, blob)) == digest:
+            if digest_of(blob_text(objects, blob)) == digest:
                 yield blob
     yield from _blobs(objects.folder, path, MAX_COMMITS)
 
@@ -95,7 +106,7 @@ def _blobs(top: Path, path: str, commits: int, start: str = "--all") -> Iterator
 def _anchored_code(
     snapshot: Snapshot, anchor: Anchor, objects: Objects, blob: str
 ) -> Definition | None:
-    if (text := _text(objects, blob)) is None:
+    if (text := blob_text(objects, blob)) is None:
         return None
     definition = snapshot.counterpart_in(anchor, anchor.path, text)
     is_same_file = digest_of(text) == anchor.digests.get(anchor.path)
@@ -104,7 +115,8 @@ def _anchored_code(
     return None
 
 
-def _text(objects: Objects, blob: str) -> str | None:
+def blob_text(objects: Objects, blob: str) -> str | None:
+    """Return a blob as text, or None if it cannot be read."""
     try:
         contents = objects.read(blob)
     except StilltrueError:  # a partial clone has not downloaded it

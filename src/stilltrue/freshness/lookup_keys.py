@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from stilltrue.checkout import Tree
 from stilltrue.freshness.anchor import Anchor, AnchorSet, anchors_of
+from stilltrue.freshness.withheld import PLACEHOLDERS
 from stilltrue.languages.reading import declared_names
 from stilltrue.symbols.digests import digest_of
 
@@ -28,7 +29,7 @@ def keys_of_finding(file_path: str, sets: Iterable[AnchorSet]) -> set[tuple[str,
     found = {(PATH_KEY + file_path, file_path)}
     for anchor in (anchor for each in sets for anchor in anchors_of(each)):
         keys = [PATH_KEY + anchor.path, *distinctive_names(anchor)]
-        if digest := anchor.digests.get(anchor.path):
+        if (digest := anchor.digests.get(anchor.path)) and digest not in PLACEHOLDERS:
             keys.append(f"#{digest}")
         found.update((key, anchor.path) for key in keys)
     return found

@@ -1,49 +1,8 @@
-"""The forms in which a set of anchors leaves the database, and how two findings' sets compare."""
+"""How two findings' sets of anchors compare."""
 
 from collections.abc import Sequence
 
-from stilltrue.freshness.anchor import (
-    READABLE_VERSIONS,
-    Anchor,
-    AnchorSet,
-    anchors_of,
-    in_full,
-    read_anchors,
-    set_key,
-)
-from stilltrue.freshness.history import definition_then
-from stilltrue.freshness.packing import packed
-from stilltrue.freshness.snapshot import Snapshot
-
-__all__ = ["code_differs", "compact", "set_key"]
-
-
-def compact(snapshot: Snapshot, stored: AnchorSet) -> AnchorSet:
-    """The set in few bytes, for committing. It drops only source that git has or is about to."""
-    if stored["version"] not in READABLE_VERSIONS:
-        return stored
-    full = in_full(stored)
-    anchors = []
-    for fields, anchor in zip(full["anchors"], read_anchors(full), strict=True):
-        if isinstance(anchor, Anchor):
-            if anchor.source and _is_left_to_git(snapshot, anchor):
-                fields = _without("source", fields)
-            fields = packed(fields)
-        anchors.append(fields)
-    return {**full, "anchors": anchors}
-
-
-def _is_left_to_git(snapshot: Snapshot, anchor: Anchor) -> bool:
-    if snapshot.digest(anchor.path) == anchor.digests.get(anchor.path):
-        return True
-    here = snapshot.counterpart(anchor, anchor.path)
-    if here and here.fingerprint == anchor.fingerprint:
-        return True
-    return definition_then(snapshot, anchor) is not None
-
-
-def _without(key: str, fields: dict[str, object]) -> dict[str, object]:
-    return {name: value for name, value in fields.items() if name != key}
+from stilltrue.freshness.anchor import AnchorSet, anchors_of
 
 
 def code_differs(old_sets: Sequence[AnchorSet], new_sets: Sequence[AnchorSet]) -> bool:

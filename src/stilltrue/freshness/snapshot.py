@@ -1,7 +1,7 @@
 """The code that anchors are made on and judged against."""
 
 import os
-from functools import lru_cache
+from functools import cache, lru_cache
 from posixpath import dirname, join
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -66,6 +66,7 @@ class Snapshot(SymbolIndex):
         super().__init__(code)
         self.code = code
         self._is_present: dict[str, bool] = {}
+        self._why_hidden = cache(self.tree.why_hidden)
         # These end with the call, so that a server keeps nothing of a file's earlier versions.
         self.rename_index = lru_cache(_RECENT_FILES)(RenameIndex)
         self._parse_version = lru_cache(_RECENT_FILES)(outline_of)
@@ -108,7 +109,7 @@ class Snapshot(SymbolIndex):
 
     def why_hidden(self, path: str) -> str:
         """Say why a path is missing here without being gone; "" if it is here or is gone."""
-        return "" if self.tree.exists(path) else self.tree.why_hidden(path)
+        return "" if self.tree.exists(path) else self._why_hidden(path)
 
     def counterpart(self, anchor: Anchor, path: str) -> Definition | None:
         """Return what has the anchored name in `path`, read by the anchor's own scheme."""

@@ -35,9 +35,17 @@ def hashes_around(path: str, definition: Definition) -> dict[str, str]:
 
 def lookup_hash(snapshot: Snapshot, anchor: Anchor) -> str:
     """Hash the files that decide where an anchor's names lead. Nothing is parsed."""
+    if language_of(anchor.path) is None:
+        return ""
+    digests = [f"{path} {snapshot.digest(path)}" for path in lookup_files(snapshot, anchor)]
+    return fingerprint(digests)[:_HASH_LENGTH]
+
+
+def lookup_files(snapshot: Snapshot, anchor: Anchor) -> list[str]:
+    """List the files that `lookup_hash` covers."""
     language = language_of(anchor.path)
     if language is None:
-        return ""
+        return []
     paths: set[str] = set()
     if language.deciding_files:
         imports = {(use.via, use.path) for use in anchor.uses.values() if use.via}
@@ -47,5 +55,4 @@ def lookup_hash(snapshot: Snapshot, anchor: Anchor) -> str:
     if is_about_members and language.shares_folder and not language.open_types:
         # Any file of the package may add a method.
         paths.update(snapshot.source_files_in(dirname(anchor.path), language))
-    present = (path for path in sorted(paths) if snapshot.has_file(path))
-    return fingerprint([f"{path} {snapshot.digest(path)}" for path in present])[:_HASH_LENGTH]
+    return [path for path in sorted(paths) if snapshot.has_file(path)]

@@ -11,8 +11,9 @@ from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import EXPORT, FINDINGS
 from stilltrue.codebase_memory.shared.contents import corrections_in
 from stilltrue.freshness import judge
-from stilltrue.freshness.anchor import AnchorSet, anchors_of, is_damaged, set_key
+from stilltrue.freshness.anchor import AnchorSet, anchors_of, set_key
 from stilltrue.freshness.history import digests_on_branch
+from stilltrue.freshness.screening import Screen
 
 PRIVATE = "it is private"
 REMOVED = "a reviewer edited or deleted this text in .stilltrue/, perhaps on another branch"
@@ -180,11 +181,10 @@ class Choice:
         # A correction is told by its later side where it can be, so the earlier one's files stay.
         told = corrections_in(present.values())
         told |= corrections_in(record._replace(replaced_by=None) for record in records)
-        lacks = []
+        lacks, screen = [], Screen(self._reader.snapshot)
         for record in records:
             there = present.get(record.id)
-            known = {set_key(each) for each in there.anchors} if there else set()
-            sets = [s for s in record.anchors if set_key(s) not in known and not is_damaged(s)]
+            sets = screen.lacking(record.anchors, there.anchors if there else [])
             needs_version = not there or _version(there) != _version(record)
             needs_version |= bool(record.corrections - told)
             needs_version |= record.is_forgotten and bool(self._shared.files.get(record.id))

@@ -1,6 +1,5 @@
 """Writing into the shared folder what was chosen for it."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 from posixpath import basename
@@ -11,8 +10,13 @@ from stilltrue.codebase_memory.reading import Reader
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
 from stilltrue.codebase_memory.shared.choosing import Choice, Lack
 from stilltrue.codebase_memory.shared.edits import name_hash
+from stilltrue.codebase_memory.shared.exposure import (
+    replace_exposing,
+    warn_of_withheld,
+    write_anchors,
+)
 from stilltrue.errors import warn
-from stilltrue.freshness.portable import compact
+from stilltrue.freshness.screening import Screen
 
 _ATTRIBUTES = f"{FOLDER}/.gitattributes"
 _COLLAPSED_IN_REVIEW = f"{basename(ANCHORS)}/** linguist-generated=true\n"
@@ -24,6 +28,7 @@ class Sharing:
     def __init__(self, reader: Reader, ids: Iterable[str] | None) -> None:
         self._reader = reader
         self._root = reader.snapshot.tree.root
+        self._screen = Screen(reader.snapshot)
         named = None if ids is None else {self._whole_id(id) for id in ids}
         choice = Choice(reader, named)
         self._lacks = choice.written
@@ -43,9 +48,11 @@ class Sharing:
             write_whole(attributes, [_COLLAPSED_IN_REVIEW])
         for lack in self._lacks:
             self._write(lack)
+        warn_of_withheld(self._screen)
+        replaced = replace_exposing(self._root, self._screen)
         if any(each.is_forgotten for each in self.written) and (self._root / EXPORT).exists():
             warn(f"{EXPORT} may still hold a forgotten text. Run `stilltrue export`, or remove it.")
-        return self.ids
+        return list(dict.fromkeys([*self.ids, *replaced]))
 
     def warn_if_ignored(self) -> bool:
         """Warn, and return True, if git would pass over files that are or will be in the folder."""
@@ -69,14 +76,10 @@ class Sharing:
     def _write(self, lack: Lack) -> None:
         from stilltrue.codebase_memory.shared.finding_file import text_of
         from stilltrue.codebase_memory.writing import redacted_again
-        from stilltrue.freshness.foreign import with_redacted_sources
-        from stilltrue.redaction import redact
 
         reader, root, record = self._reader, self._root, lack.record
         for each in lack.sets:  # first, so that an interruption leaves no finding without them
-            compacted = with_redacted_sources(compact(reader.snapshot, each), redact)
-            text = json.dumps(compacted, separators=(",", ":"))
-            _add(root, f"{ANCHORS}/{record.id}", f"{text}\n", "json")
+            write_anchors(root, record.id, each, self._screen)
         if lack.needs_version:
             _add(root, f"{FINDINGS}/{record.id}", text_of(redacted_again(record)), "md")
         for path in reader.view.shared.files.get(record.id, ()) if record.is_forgotten else ():

@@ -1,0 +1,100 @@
+"""Shared anchors that give away source or values, as those of earlier releases may."""
+
+import json
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+
+from stilltrue.codebase_memory.disk import inside, reporting, write_whole
+from stilltrue.codebase_memory.shared import ANCHORS, EXPORT
+from stilltrue.errors import warn
+from stilltrue.freshness.anchor import AnchorSet, is_set
+from stilltrue.freshness.screening import Screen
+
+_FILES_NAMED = 5
+
+
+def write_anchors(root: Path, id: str, stored: AnchorSet, screen: Screen) -> None:
+    """Add a file with what git may be given of one set of a finding's anchors."""
+    text = json.dumps(screen.for_git(stored), separators=(",", ":")) + "\n"
+    name = f"{ANCHORS}/{id}.{sha256(text.encode()).hexdigest()[:6]}.json"
+    write_whole(inside(root, name), [text])
+
+
+def exposed_files(root: Path, screen: Screen) -> list[str]:
+    """List the files of which the shared folder gives away source or values."""
+    sets = [stored for _, stored in _anchor_files(root)]
+    sets += (stored for line in _export_lines(root) for stored in _sets_in(line))
+    return sorted({path for stored in sets for path in screen.exposed(stored)})
+
+
+def replace_exposing(root: Path, screen: Screen) -> list[str]:
+    """Replace the anchors that give something away, and return the ids of their findings.
+
+    The old file is emptied and a new one added, so that branches which both do it still merge.
+    """
+    ids, paths = [], set[str]()
+    for file, stored in _anchor_files(root):
+        if exposed := screen.exposed(stored):
+            ids.append(file.name.partition(".")[0])
+            write_anchors(root, ids[-1], stored, screen)
+            write_whole(inside(root, f"{ANCHORS}/{file.name}"), [])
+            paths |= exposed
+    lines = _export_lines(root)
+    in_export = set[str]()
+    for number, line in enumerate(lines):
+        if exposed := {path for stored in _sets_in(line) for path in screen.exposed(stored)}:
+            fields = json.loads(line)
+            fields["anchors"] = [screen.for_git(stored) for stored in _sets_in(line)]
+            lines[number] = json.dumps(fields, ensure_ascii=False) + "\n"
+            in_export |= exposed
+    if in_export:
+        write_whole(inside(root, EXPORT), lines)
+    if paths := paths | in_export:
+        warn(
+            f"Replaced anchors that held source or hashes of {some_of(sorted(paths))}. "
+            "Git's history keeps the old ones, so rotate any secret that those files held."
+        )
+    return list(dict.fromkeys(ids))
+
+
+def warn_of_withheld(screen: Screen) -> None:
+    """Say which findings' code a clone cannot check until git is given it."""
+    if screen.waiting:
+        warn(
+            f"Git has not been given {some_of(sorted(screen.waiting))}, so findings about that "
+            "code are unverified in other clones. To mend that, `git add` it and share again."
+        )
+
+
+def some_of(paths: list[str]) -> str:
+    """Name the first few paths, and count the rest."""
+    rest = len(paths) - _FILES_NAMED
+    return ", ".join(paths[:_FILES_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def _anchor_files(root: Path) -> Iterator[tuple[Path, AnchorSet]]:
+    for file in sorted((root / ANCHORS).glob("*.json")):
+        if file.is_file() and not file.is_symlink() and is_set(stored := _json(file.read_bytes())):
+            yield file, stored
+
+
+def _export_lines(root: Path) -> list[str]:
+    file = root / EXPORT
+    if not file.is_file() or file.is_symlink():
+        return []
+    with reporting(file, "read"), file.open(encoding="utf-8-sig", errors="replace") as lines:
+        return list(lines)
+
+
+def _sets_in(line: str) -> list[AnchorSet]:
+    fields = _json(line)
+    sets = fields.get("anchors") if isinstance(fields, dict) else None
+    return list(filter(is_set, sets)) if isinstance(sets, list) else []
+
+
+def _json(text: str | bytes) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):  # reading the findings reports it
+        return None

@@ -1,0 +1,89 @@
+"""Which versions of a checkout's files git has been given, or is about to be."""
+
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+from stilltrue.checkout.git import git_paths, is_ignored, run_git
+from stilltrue.checkout.objects import Objects
+from stilltrue.freshness.history import blob_text, committed_texts, repository_of
+from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.source import may_hold_secrets
+from stilltrue.symbols.digests import digest_of
+from stilltrue.symbols.redacted import redacted_text
+
+_WATCHED_TAG = "H"  # not marked assume-unchanged or skip-worktree, which keep edits out of commits
+
+
+class GivenToGit:
+    """One call's answers. Where git cannot answer, it was given nothing."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._root = snapshot.tree.root
+        self._index = cache(_read_index)
+        self._repository = cache(lambda path: repository_of(self._root, path))
+        self.text = cache(self._text)
+        self.is_public = cache(self._is_public)
+        self.is_private = cache(self._is_private)
+
+    def is_tracked(self, path: str) -> bool:
+        """Return whether git's index has a file. Without git, whether the project has it."""
+        if (repository := self._repository(path)) is None:
+            return path in self._snapshot.files
+        top, name = repository
+        return name in self._index(top)
+
+    def has_whole_history(self) -> bool:
+        """Return whether a version that git lacks here is one that no other clone has either."""
+        is_shallow = run_git(self._root, "rev-parse", "--is-shallow-repository")
+        is_partial = run_git(self._root, "config", "--get-regexp", r"^remote\..*\.promisor$")
+        return is_shallow == "false\n" and not is_partial
+
+    def _text(self, path: str, digest: str) -> str | None:
+        """Return the version of a file that has this digest, or None if it is not for git."""
+        if digest == self._snapshot.digest(path) and self.is_public(path):
+            return self._snapshot.tree.read_text(path)
+        if (repository := self._repository(path)) is None:
+            return None
+        with closing(Objects(repository[0])) as objects:
+            versions = committed_texts(objects, repository[1])
+            return next((text for text in versions if digest_of(text) == digest), None)
+
+    def _is_public(self, path: str) -> bool:
+        """Return whether a file, as it is on disk, is in git or is code on its way there."""
+        text = self._snapshot.tree.read_text(path)
+        if text is None or not self.is_tracked(path):
+            return False
+        staged, is_watched = self._staged(path)
+        if staged == text:
+            return True
+        if may_hold_secrets(path) or not is_watched:
+            return False
+        harmless = f"{staged}\n{redacted_text(path, text)}".split("\n")
+        return set(text.split("\n")) <= set(harmless)
+
+    def _is_private(self, path: str) -> bool:
+        """Return whether a file is kept out of git, and not merely deleted or edited."""
+        if self._snapshot.tree.exists(path):
+            return not self.is_public(path)
+        return is_ignored(self._root, path)
+
+    def _staged(self, path: str) -> tuple[str | None, bool]:
+        """Return a tracked file's text in the index, and whether a commit would take its edits."""
+        if (repository := self._repository(path)) is None:
+            return None, True
+        top, name = repository
+        tag, blob = self._index(top)[name]
+        with closing(Objects(top)) as objects:
+            return blob_text(objects, blob), tag == _WATCHED_TAG
+
+
+def _read_index(top: Path) -> dict[str, tuple[str, str]]:
+    """Return the tag and the blob of each tracked file."""
+    index = {}
+    for entry in git_paths(top, "ls-files", "-v", "--stage") or ():
+        details, _, path = entry.partition("\t")
+        tag, _, blob, _ = details.split()
+        index[path] = tag, blob
+    return index
