@@ -30,6 +30,8 @@ ASSIGNED = [
     ("A.cs", 'class A { public string Password =>\n "§"; }\n'),
     ("a.c", 'const char wifi_password[MAX + 1] = "§";\n'),
     ("a.c", 'struct a b = { .user = "admin", .password =\n "§" };\n'),
+    ("a.c", '#define wifi_password "§" // of the lab\n'),
+    ("a.rb", "password = <<~TEXT\n  §\nTEXT\n"),
     ("a.cpp", 'const std::string password{"§"};\n'),
     ("a.rb", 'def f\n  @password ||= "§"\nend\n'),
     ("a.php", "<?php\n$password ??= '§';\n"),

@@ -17,7 +17,7 @@ _SEPARATORS = frozenset({",", ";", "("})
 _NAME_FIELDS = ("name", "declarator", "key", "left", "pattern")
 
 # These are found in the type of a node.
-_STRING = re.compile(r"(?:^|_)string(?:_literal|_expression)?$|^(?:here|now)doc$")
+_STRING = re.compile(r"(?:^|_)string(?:_literal|_expression)?$|^(?:here|now)doc$|^preproc_arg$")
 _JOINED_STRINGS = re.compile(r"concatenated|chained")
 _HAS_ITS_OWN_CODE = re.compile(r"block|body|statement|lambda|closure|arrow_function")
 _ASSIGNS_NOTHING = re.compile(r"conditional|ternary|lambda|arrow_function|_arm|case|slice")
@@ -49,8 +49,20 @@ def assigned_strings(root: Node, rows: Sequence[int]) -> Iterator[AssignedString
         if _STRING.search(node.type) and not _JOINED_STRINGS.search(node.type):
             if name:
                 yield AssignedString(node, name, is_direct)
+        elif name and node.type == "heredoc_beginning":
+            if body := _heredoc_below(root, node):
+                yield AssignedString(body, name, is_direct)
         elif node.child_count:
             stack += _children(node, "" if _HAS_ITS_OWN_CODE.search(node.type) else name, is_direct)
+
+
+def _heredoc_below(root: Node, beginning: Node) -> Node | None:
+    """Find the text of a heredoc where the grammar puts it after the statement that opens it."""
+    below = beginning.end_point.row + 1, 0
+    node = root.descendant_for_point_range(below, below)
+    while node and node.type != "heredoc_body":
+        node = node.parent
+    return node
 
 
 def _children(node: Node, outer_name: str, is_direct: bool) -> Iterator[tuple[Node, str, bool]]:

@@ -13,10 +13,10 @@ from stilltrue.languages.reading import outline_of
 from stilltrue.redaction import has_secret_name, is_secret, redact_lines
 from stilltrue.redaction.spans import Span
 
-_QUOTE = re.compile("[\"'`]|<<<")
+_QUOTE = re.compile("[\"'`]|<<[<~A-Z-]")
 _CONTENT = re.compile(
-    r"""(?:<<<.*\n|[\w@$#]*(?:"{3,}|'{3}|["'`]))\s*+"""
-    r"""(?P<value>(?s:.*[^\s"'`]))(?:\s*+["'`]++#*+\w{0,2}|\n\s*+\w++)\Z"""
+    r"""(?:(?:<<<.*)?\n|[\w@$#]*(?:"{3,}|'{3}|["'`]))\s*+"""
+    r"""(?P<value>(?s:.*[^\s"'`]))(?:\s*+["'`]++#*+\w{0,2}|\n\s*+\w++)\s*+\Z"""
 )
 
 
@@ -62,7 +62,8 @@ def _assigned_secrets(outline: Outline, rows: list[int]) -> dict[int, list[Span]
         content = _CONTENT.match(text_of(node)) if has_secret_name(name) else None
         if content and is_secret(name, content["value"], is_literal=is_direct):
             row, byte = node.start_point
-            column = len(outline.lines[row].encode()[:byte].decode(errors="ignore"))
+            line = outline.lines[row]
+            column = byte if line.isascii() else len(line.encode()[:byte].decode(errors="ignore"))
             for offset, span in _by_line(content, column):
                 hidden.setdefault(row + offset, []).append(span)
     return hidden
@@ -70,8 +71,9 @@ def _assigned_secrets(outline: Outline, rows: list[int]) -> dict[int, list[Span]
 
 def _by_line(content: re.Match[str], column: int) -> Iterator[tuple[int, Span]]:
     """Cut the content of a string that starts at `column` into one span for each line."""
-    start, end = (column + position for position in content.span("value"))
-    for offset, line in enumerate((" " * column + content.string).split("\n")):
-        if max(start, 0) < min(end, len(line)):
-            yield offset, (max(start, 0), min(end, len(line)))
-        start, end = start - len(line) - 1, end - len(line) - 1
+    before = content.string[: content.start("value")].split("\n")
+    start = len(before[-1]) + (column if len(before) == 1 else 0)
+    for offset, line in enumerate(content["value"].split("\n"), len(before) - 1):
+        if line:
+            yield offset, (start, start + len(line))
+        start = 0

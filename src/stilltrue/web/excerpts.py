@@ -12,7 +12,8 @@ from pygments.token import Token  # type: ignore[import-untyped]
 from stilltrue.checkout import Checkout
 from stilltrue.freshness import Place
 from stilltrue.languages.outline import Outline
-from stilltrue.symbols.redacted import redacted_lines, redacted_text
+from stilltrue.languages.reading import outline_of
+from stilltrue.symbols.redacted import redacted_lines
 
 MAX_LINES = 200
 _MAX_LINE_CHARACTERS = 500
@@ -50,8 +51,9 @@ def excerpt(checkout: Checkout, place: Place) -> Excerpt:
     text = checkout.read_text(place["path"])
     if not text or (place["symbol"] and not place["line"]):
         return Excerpt(place, [])
-    every = redacted_text(place["path"], text).removesuffix("\n").split("\n")
-    lines = every[(place["line"] or 1) - 1 : place["end_line"]]
+    outline = outline_of(place["path"], text)
+    last = place["end_line"] or len(outline.lines)
+    lines = redacted_lines(outline, range(place["line"] or 1, last + 1))
     shown = "\n".join(map(_shortened, lines[:MAX_LINES]))
     return Excerpt(place, _highlighted(place["path"], shown), max(len(lines) - MAX_LINES, 0))
 
