@@ -264,7 +264,7 @@ def test_a_secret_that_was_stored_under_earlier_rules_stays_out_of_files(memory,
     assert "return 1" in memory.get(id)["diff"]
     assert RANDOM not in memory.get(id)["diff"]
     export = repo.root.parent / "export.jsonl"
-    for write in (lambda: memory.export_file(export),) * 2 + (memory.share,):
+    for write in (lambda: memory.export_file(export),) * 2 + (lambda: memory.share([id]),):
         with pytest.warns(StilltrueWarning, match=f"{id} holds what looks like a secret"):
             write()
     files = [export, *(repo.root / ".stilltrue").rglob("*.*")]

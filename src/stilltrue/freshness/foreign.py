@@ -15,7 +15,7 @@ from stilltrue.freshness.anchor import (
 from stilltrue.symbols.redacted import redacted_text
 
 
-def checked_sets(given: Any, _unused: object = None) -> list[AnchorSet]:
+def checked_sets(given: Any) -> list[AnchorSet]:
     """Validate, unpack and redact sets. What a later release wrote passes through unharmed."""
     try:
         # The copy can be changed, and making it refuses what a database could not hold.
@@ -34,7 +34,7 @@ def checked_sets(given: Any, _unused: object = None) -> list[AnchorSet]:
     return merged([with_redacted_sources(each) for each in sets])
 
 
-def with_redacted_sources(stored: AnchorSet, _unused: object = None) -> AnchorSet:
+def with_redacted_sources(stored: AnchorSet) -> AnchorSet:
     anchors = [
         {**each, "source": redacted_text(str(each.get("path")), each["source"])}
         if isinstance(each.get("source"), str)

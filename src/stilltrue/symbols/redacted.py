@@ -16,7 +16,8 @@ from stilltrue.redaction.spans import Span
 _QUOTE = re.compile("[\"'`]|<<[<~A-Z-]")
 _CONTENT = re.compile(
     r"""(?:(?:<<<.*)?\n|[\w@$#]*(?:"{3,}|'{3}|["'`]))\s*+"""
-    r"""(?P<value>(?s:.*[^\s"'`]))(?:\s*+["'`]++#*+\w{0,2}|\n\s*+\w++)\s*+\Z"""
+    r"""(?P<value>(?s:.*[^\s"'`]))(?:\s*+["'`]++#*+\w{0,2}|\n\s*+\w++)"""
+    r"\s*+(?://.*)?\Z"  # the value of a macro runs on through a comment
 )
 
 

@@ -15,7 +15,6 @@ from stilltrue.codebase_memory.shared.edits import Edit, name_hash, unwrapped
 from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.lookup_keys import keys_of_finding
-from stilltrue.redaction import redact
 
 MAX_FINDING_BYTES = 2_000_000
 
@@ -85,7 +84,7 @@ def _parse_text(path: str, text: str) -> dict[str, Any]:
         return {}
     if dirname(path) == ANCHORS:
         try:
-            sets = checked_sets([json.loads(text)], redact)
+            sets = checked_sets([json.loads(text)])
         except (ValueError, RecursionError):
             sets = []
         if not sets or not id:
