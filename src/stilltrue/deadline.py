@@ -28,6 +28,7 @@ class _Deadline(NamedTuple):
 
 
 _current: ContextVar[_Deadline | None] = ContextVar("stilltrue_deadline", default=None)
+_needed: ContextVar[tuple[str, ...]] = ContextVar("stilltrue_needed_paths", default=())
 
 
 @contextmanager
@@ -76,6 +77,20 @@ def attempt(what: str, share: float = 1) -> Iterator[None]:
             yield
     except OutOfTime:
         note_unreached(what)
+
+
+@contextmanager
+def needing(*paths: str) -> Iterator[None]:
+    """Have work that may not finish start with what concerns these files."""
+    token = _needed.set(paths)
+    try:
+        yield
+    finally:
+        _needed.reset(token)
+
+
+def needed_paths() -> tuple[str, ...]:
+    return _needed.get()
 
 
 def note_unreached(what: str) -> None:

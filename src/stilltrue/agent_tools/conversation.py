@@ -271,7 +271,8 @@ class Conversation:
         if Checkout(place.root).exists(place.path):
             with deadline.attempt(f"check the findings on {place.path}", share):
                 deadline.check()
-                return self._memory(place.root).anchored_in(place.path, evidence=False)
+                with deadline.needing(place.path):
+                    return self._memory(place.root).anchored_in(place.path, evidence=False)
         return []
 
     def _note_stale(self, place: _File, findings: "list[Finding]") -> None:

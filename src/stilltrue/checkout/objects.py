@@ -52,12 +52,12 @@ class Objects:
         lines = (run_git(self.folder, *arguments, offline=True) or "").splitlines()
         return {line.removeprefix("?") for line in lines if line.startswith("?")}
 
-    def read(self, id: str) -> bytes | None:
+    def read(self, id: str, *, any_size: bool = False) -> bytes | None:
         """Return a blob's contents, or None if it is over the size limit."""
         deadline.check()
         with self._lock:
             try:
-                return self._ask(id)
+                return self._ask(id, any_size)
             except (OSError, ValueError) as error:
                 self._stop()
                 raise StilltrueError(
@@ -72,7 +72,7 @@ class Objects:
         with self._lock:
             self._stop()
 
-    def _ask(self, id: str) -> bytes | None:
+    def _ask(self, id: str, any_size: bool) -> bytes | None:
         process = self._process or self._start()
         assert process.stdin
         assert process.stdout
@@ -80,7 +80,7 @@ class Objects:
         process.stdin.flush()
         _, _, digits = process.stdout.readline().split()
         size = int(digits)
-        if size > MAX_FILE_BYTES:
+        if size > MAX_FILE_BYTES and not any_size:
             self._stop()  # quicker than reading a blob of any size to its end
             return None
         data = process.stdout.read(size)

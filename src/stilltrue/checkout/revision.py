@@ -38,18 +38,27 @@ class Revision(Tree):
     def __init__(self, root: str | PathLike[str], commit: str) -> None:
         super().__init__(root)
         self._repositories: list[Objects] = []
+        self._objects = Objects(self.root)
+        self.commit = ""
+        """The commit's full id."""
+        self.switch(commit)
+
+    def switch(self, commit: str) -> None:
+        """Show another commit. What was derived from a file holds while its stamp is the same."""
+        id = self._objects.commit_id(commit)
+        if id is None:
+            raise InvalidInputError(f"git knows no commit {commit}. Check the name, or fetch it.")
+        if id == self.commit:
+            return
+        self.close()
+        self.commit, self._repositories = "", []
         self._files: dict[str, _File] = {}
         self._folders = {"."}
         self._hidden: dict[str, str] = {}
-        objects = Objects(self.root)
-        id = objects.commit_id(commit)
-        if id is None:
-            raise InvalidInputError(f"git knows no commit {commit}. Check the name, or fetch it.")
-        self.commit = id
-        """The commit's full id."""
-        if not self._add_repository("", objects, id):
+        if not self._add_repository("", self._objects, id):
             raise InvalidInputError(f"This clone does not have the files of {commit}. Fetch them.")
         self._listed = sorted(path for path in self._files if not is_shared_findings(path))
+        self.commit = id
 
     def files(self) -> list[str]:
         return list(self._listed)

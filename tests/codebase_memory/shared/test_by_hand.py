@@ -1,9 +1,11 @@
 """Findings that a person wrote under `.stilltrue/`."""
 
 import json
+from itertools import count
 
 import pytest
 
+from stilltrue import deadline
 from stilltrue.errors import collect_warnings
 from tests.codebase_memory.team import CODE, clone, listed, memory_of
 
@@ -111,3 +113,138 @@ def test_importing_it_does_not_make_it_fresh(repo, memory):
 def test_a_readme_is_no_finding(repo, memory):
     repo.write({".stilltrue/findings/README.md": "Put the team's findings here."})
     assert listed(memory) == {}
+
+
+FILE = ".stilltrue/findings/billing.md"
+
+
+@pytest.fixture
+def dated(repo, monkeypatch):
+    """Each git command runs an hour after the last."""
+    hours, git = count(), repo.git
+
+    def later(*arguments):
+        for name in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
+            monkeypatch.setenv(name, f"{1_700_000_000 + 3600 * next(hours)} +0000")
+        return git(*arguments)
+
+    monkeypatch.setattr(repo, "git", later)
+    commit(repo, {"pay.py": CODE})
+    return repo
+
+
+def commit(repo, files):
+    repo.write(files)
+    repo.commit()
+
+
+def statuses_here_and_in_a_clone(repo):
+    newcomer = clone(repo, repo.root.with_name("newcomer"), "--single-branch")
+    with memory_of(repo) as ours, memory_of(newcomer) as theirs:
+        return [*listed(ours).values(), *listed(theirs).values()]
+
+
+MOVES = {
+    "rebase": [("checkout", "notes"), ("rebase", "main")],
+    "cherry-pick": [("cherry-pick", "main..notes")],
+    "squash": [("merge", "--squash", "notes"), ("commit", "--no-edit")],
+    "a host's squash": [("merge", "--squash", "notes"), ("commit", "-mNotes", "--author=A <a@b>")],
+}
+
+
+@pytest.mark.parametrize("move", MOVES)
+@pytest.mark.parametrize("main_goes_first", [False, True])
+@pytest.mark.parametrize(("changed", "status"), [("bill", "stale"), ("credit", "fresh")])
+def test_moving_its_commit_does_not_change_its_code(dated, move, main_goes_first, changed, status):
+    dated.git("branch", "notes")
+    steps = [("notes", {FILE: MARKDOWN}), ("main", {"pay.py": CODE.replace(changed, "other")})]
+    for branch, files in reversed(steps) if main_goes_first else steps:
+        dated.git("checkout", branch)
+        commit(dated, files)
+    dated.git("checkout", "main")
+    for command in MOVES[move]:
+        dated.git(*command)
+    assert statuses_here_and_in_a_clone(dated) == [status, status]
+
+
+@pytest.mark.parametrize("move", MOVES)
+@pytest.mark.parametrize("commits", [1, 2])
+def test_it_stays_fresh_when_it_moves_with_its_code(dated, move, commits):
+    dated.git("checkout", "-b", "notes")
+    dated.edit("pay.py", "bill()", "bill(2)")
+    if commits == 2:
+        dated.commit()
+    commit(dated, {FILE: MARKDOWN})
+    dated.git("checkout", "main")
+    commit(dated, {"other.py": "x = 1\n"})
+    for command in MOVES[move]:
+        dated.git(*command)
+    assert statuses_here_and_in_a_clone(dated) == ["fresh", "fresh"]
+
+
+def test_code_that_is_amended_into_its_commit_is_not_its_own(dated):
+    commit(dated, {FILE: MARKDOWN})
+    dated.edit("pay.py", "bill()", "bill(2)")
+    dated.git("commit", "--all", "--amend", "--no-edit")
+    assert statuses_here_and_in_a_clone(dated) == ["stale", "stale"]
+
+
+@pytest.mark.parametrize("path", WRITTEN)
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [("`charge` bills a card.", "stale"), ("Never retry `charge`: it pays twice.", "fresh")],
+)
+def test_only_a_new_text_is_about_new_code(dated, path, text, status):
+    commit(dated, {path: WRITTEN[path]})
+    commit(dated, {"pay.py": CODE.replace("bill", "other")})
+    dated.edit(path, TEXT, text)
+    with memory_of(dated) as memory:
+        assert listed(memory) == {text: status}
+    dated.commit()
+    assert statuses_here_and_in_a_clone(dated) == [status, status]
+
+
+def test_a_renamed_and_mended_one_is_stale_until_it_is_confirmed(dated):
+    commit(dated, {FILE: MARKDOWN})
+    commit(dated, {"pay.py": CODE.replace("bill", "other")})
+    dated.delete(FILE)
+    commit(dated, {".stilltrue/findings/cards é.md": MARKDOWN.replace("the", "a")})
+    with memory_of(dated) as memory:
+        (found,) = memory.list_all()
+        assert found["status"] == "stale"
+        memory.confirm(found["id"])
+        memory.share()
+    dated.commit()
+    assert statuses_here_and_in_a_clone(dated) == ["fresh", "fresh"]
+
+
+@pytest.mark.parametrize(
+    ("code", "status"), [(CODE, "fresh"), (CODE.replace("bill", "x"), "stale")]
+)
+def test_following_its_code_to_another_file_does_not_renew_it(dated, code, status):
+    commit(dated, {FILE: MARKDOWN})
+    dated.delete("pay.py")
+    commit(dated, {"cards.py": code, FILE: MARKDOWN.replace("pay.py", "cards.py")})
+    assert statuses_here_and_in_a_clone(dated) == [status, status]
+
+
+def test_a_hook_starts_with_its_file_and_the_next_goes_on(dated, monkeypatch):
+    from stilltrue.codebase_memory.shared.described_code import DescribedCode
+
+    for name in "abc":
+        finding = MARKDOWN.replace("pay.py", f"{name}.py")
+        commit(dated, {f"{name}.py": CODE, f".stilltrue/findings/{name}.md": finding})
+    anchored, anchor = [], DescribedCode.anchor
+
+    def slowly(self, entry):
+        described = anchor(self, entry)
+        anchored.append(entry.record.file_path)
+        return described
+
+    monkeypatch.setattr(DescribedCode, "anchor", slowly)
+    with memory_of(dated) as memory:
+        with deadline.within(1.5, lambda: len(anchored)) as unreached, deadline.needing("a.py"):
+            assert [each["status"] for each in memory.anchored_in("a.py")] == ["fresh"]
+        assert (anchored, unreached) == (["a.py"], ["check all of the findings written by hand"])
+        assert [each["status"] for each in memory.list_all()] == ["fresh"] * 3
+    assert sorted(anchored) == ["a.py", "b.py", "c.py"]

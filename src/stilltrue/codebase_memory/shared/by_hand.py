@@ -1,80 +1,125 @@
 """Shared findings that a person wrote, which come without anchors.
 
-Each is anchored to the code of the commit that last changed its text, so every clone judges it
-alike whenever it first reads it. One that is not committed yet is anchored to the work tree.
-One whose commit lies beyond a shallow clone's history gets no anchors, and is `unverified`.
+Each is anchored once, to the code that its author saw, and that is kept on disk. One whose commit
+lies beyond a shallow clone's history gets no anchors, and is `unverified`.
 """
 
-import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Iterator
+from contextlib import suppress
 from copy import copy
-from datetime import UTC, datetime
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from stilltrue.checkout.git import run_git
+from stilltrue import deadline
+from stilltrue.checkout.git import work_tree
+from stilltrue.checkout.head import head_stamp
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared.contents import Entry, Shared
 from stilltrue.codebase_memory.stores import Store
-from stilltrue.errors import InvalidInputError, collect_warnings
-from stilltrue.freshness import Code, Snapshot
+from stilltrue.errors import InvalidInputError
+from stilltrue.freshness import Code
 from stilltrue.freshness.lookup_keys import keys_of_finding
 
 _DERIVED = ("file_path", "finding_type", "anchors", "created_at", "replaces", "replaced_statuses")
-_BLAMED = re.compile(r"^([0-9a-f]{40,64}) .*\n(?:[a-z].*\n)*?committer-time (\d+)$", re.MULTILINE)
+_SHARE_OF_TIME = 0.6
+"""Of what a hook has left. The rest is for its answer."""
+_SECONDS_BETWEEN_SAVES = 1
 _TOO_SHALLOW = (
-    "this shallow clone lacks the code that it was written about, so it is unverified. "
+    "this clone lacks the history of the code that it was written about, so it is unverified. "
     "Run `git fetch --unshallow`, or run `stilltrue share` in a full clone."
 )
 
 
 class Derived(NamedTuple):
-    """What storing an entry would have come to."""
+    """What storing an entry would have come to, in plain values that can be cached."""
 
-    fields: dict[str, Any]
+    fields: dict[str, Any] | None
+    """None if it would have been refused."""
+    keys: list[tuple[str, str]]
     warnings: list[str]
-    cut_off_at: str | None
-    """The commit at which a shallow clone's history ended before the entry's own was found."""
+    lacks_history: bool
+    head: str
+    """Of one that could not be anchored: the state of git in which trying again is no use."""
 
 
 def complete(shared: Shared, entries: list[Entry], code: Code, store: Store) -> Shared:
-    """Return `shared` with these entries anchored. Those that cannot be become problems."""
-    result, on_disk = copy(shared), code.tree.cache("by-hand-2")
+    """Return `shared` with these entries anchored. Those that cannot be become problems.
+
+    Those that a hook has no time for stay without anchors, and the next call goes on with them.
+    """
+    result = copy(shared)
     result.records = dict(shared.records)
-    is_cut_off = cache(lambda commit: _lacks_parents(code.tree.root, commit))
-    saved = on_disk.load() or {}
-    known = dict(saved)  # another branch's entries stay, as they were first anchored
+    known = _taken_in(entries, shared, code, store)
     for entry in entries:
-        key = repr((entry.record.id, entry.fields))
-        derived = Derived(*known[key]) if key in known else None
-        if derived is None or (derived.cut_off_at and not is_cut_off(derived.cut_off_at)):
-            try:
-                derived = _derive(entry, shared, code, store, is_cut_off)
-            except InvalidInputError as error:
-                result.problems.append(f"{entry.place}: {error}")
-                result.records.pop(entry.record.id, None)
-                continue
-            known[key] = tuple(derived)
-        _fill_in(result, shared.records[entry.record.id], entry, derived, store)
-    if known != saved:
-        on_disk.save(known)
+        if (derived := known.get(_key(entry))) is None:
+            deadline.note_unreached("check all of the findings written by hand")
+        elif derived.fields is None:
+            result.problems += (f"{entry.place}: {warning}" for warning in derived.warnings)
+            result.records.pop(entry.record.id, None)
+        else:
+            _fill_in(result, shared.records[entry.record.id], entry, derived, store)
     return result
+
+
+def _key(entry: Entry) -> str:
+    return repr((entry.record.id, entry.fields))
+
+
+def _taken_in(entries: list[Entry], shared: Shared, code: Code, store: Store) -> dict[str, Derived]:
+    """Give what is known of each entry, adding as many new ones as there is time for."""
+    on_disk = code.tree.cache("by-hand-3")
+    head = head_stamp(work_tree(code.tree.root) or code.tree.root)
+    saved = {key: Derived(*each) for key, each in (on_disk.load() or {}).items()}
+    # Another branch's entries stay, as they were first anchored.
+    known = {key: each for key, each in saved.items() if each.head in ("", head)}
+    if not (new := [entry for entry in entries if _key(entry) not in known]):
+        return known
+
+    def save() -> None:
+        kept = {key: tuple(each) for key, each in known.items() if each.fields is not None}
+        on_disk.save((on_disk.load() or {}) | kept)  # another hook may have saved some meanwhile
+
+    last_saved = time.monotonic()
+    with deadline.within(deadline.seconds_left() * _SHARE_OF_TIME), suppress(deadline.OutOfTime):
+        for entry, derived in _derive(new, shared, code, store, head):
+            known[_key(entry)] = derived
+            if time.monotonic() - last_saved > _SECONDS_BETWEEN_SAVES:
+                save()
+                last_saved = time.monotonic()
+    save()
+    return known
+
+
+def _derive(
+    entries: list[Entry], shared: Shared, code: Code, store: Store, head: str
+) -> Iterator[tuple[Entry, Derived]]:
+    from stilltrue.codebase_memory.shared.described_code import DescribedCode
+
+    deadline.check()
+    with DescribedCode(entries, shared, code, store) as described:
+        for entry in described.in_best_order(entries):
+            try:
+                record, warnings, lacks_history = described.anchor(entry)
+            except InvalidInputError as error:
+                yield entry, Derived(None, [], [str(error)], lacks_history=False, head=head)
+                continue
+            fields = {name: getattr(record, name) for name in _DERIVED}
+            keys = list(keys_of_finding(record.file_path, record.anchors))
+            yield entry, Derived(fields, keys, warnings, lacks_history, head if lacks_history else "")
 
 
 def _fill_in(result: Shared, written: Record, entry: Entry, derived: Derived, store: Store) -> None:
     """Put a completed record in place of the written one. Anchors that were shared stand."""
-    id, record = written.id, written._replace(**derived.fields)
+    id, record = written.id, written._replace(**(derived.fields or {}))
     result.problems += (f"{entry.place}: {warning}" for warning in derived.warnings)
     if written.anchors:
         record = record._replace(anchors=written.anchors)
     else:
         result.written_by_hand.add(id)
-        if derived.cut_off_at:
+        if derived.lacks_history:
             result.problems.append(f"{entry.place}: {_TOO_SHALLOW}")
     result.records[id] = record
-    result.keys[id] = list(keys_of_finding(record.file_path, record.anchors))
+    result.keys[id] = [*result.keys.get(id, ()), *derived.keys] if written.anchors else derived.keys
     if id in result.in_folder:
         result.in_folder[id] = record._replace(anchors=result.in_folder[id].anchors)
     if id in result.written_by_hand and _repeats_another(record, store):
@@ -86,56 +131,3 @@ def _repeats_another(record: Record, store: Store) -> bool:
     return not record.replaces and any(
         each.file_path == record.file_path and not each.replaced_by for each in others
     )
-
-
-def _derive(
-    entry: Entry, shared: Shared, code: Code, store: Store, is_cut_off: Callable[[str], bool]
-) -> Derived:
-    """Work out the fields that `store` would have, and the warnings that it would have given."""
-    from stilltrue.codebase_memory.reading import Reader
-    from stilltrue.codebase_memory.view import View
-    from stilltrue.codebase_memory.writing import completed
-
-    fields = entry.fields or {}
-    commit, time = _last_change(code, entry)
-    with collect_warnings() as problems, _code_at(code, commit) as then:
-        reader = Reader(View(store, copy(shared)), Snapshot(then))
-        record = completed(reader, entry.record, fields)
-    if record.replaces and not record.replaced_statuses:
-        problems.append(f"it replaces {record.replaces}, but there is no such finding here.")
-    if time and "created_at" not in fields:
-        record = record._replace(created_at=time)
-    cut_off_at = commit if commit and record.anchors and is_cut_off(commit) else None
-    if cut_off_at:
-        record = record._replace(anchors=[])
-    return Derived({name: getattr(record, name) for name in _DERIVED}, problems, cut_off_at)
-
-
-def _lacks_parents(root: Path, commit: str) -> bool:
-    """Tell whether a shallow clone ends at a commit. Git then blames it for all that is older."""
-    if run_git(root, "rev-parse", "--verify", "--quiet", f"{commit}^", offline=True):
-        return False
-    header = (run_git(root, "cat-file", "commit", commit, offline=True) or "").partition("\n\n")[0]
-    return "\nparent " in header
-
-
-def _last_change(code: Code, entry: Entry) -> tuple[str | None, str | None]:
-    """Give the commit that last changed an entry and its time, or None if it is uncommitted."""
-    lines = ["-L", f"{entry.line},{entry.line}"] if entry.line else []
-    arguments = ["blame", "--porcelain", "--ignore-revs-file=", "-w", *lines, "--", entry.path]
-    blamed = _BLAMED.findall(run_git(code.tree.root, *arguments, offline=True) or "")
-    if not blamed or any(not commit.strip("0") for commit, _ in blamed):
-        return None, None
-    commit, seconds = max(blamed, key=lambda each: int(each[1]))
-    return commit, datetime.fromtimestamp(int(seconds), UTC).isoformat(timespec="microseconds")
-
-
-@contextmanager
-def _code_at(code: Code, commit: str | None) -> Iterator[Code]:
-    if commit is None:
-        yield code
-        return
-    from stilltrue.checkout.revision import Revision
-
-    with Revision(code.tree.root, commit) as revision:
-        yield Code(revision)

@@ -1,0 +1,124 @@
+"""The commits in which a finding's text was written, through renames and later edits."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from contextlib import closing, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stilltrue.checkout import decode, provenance
+from stilltrue.checkout.objects import Objects
+from stilltrue.checkout.provenance import Authorship, BlobChange
+from stilltrue.codebase_memory.shared import EXPORT, FINDINGS, finding_file
+from stilltrue.codebase_memory.shared.contents import Entry
+from stilltrue.codebase_memory.shared.entries import id_in_name
+from stilltrue.errors import StilltrueError
+from stilltrue.redaction import redact
+
+_PATHS = (FINDINGS, EXPORT)
+_MIN_SHARE_KEPT = 0.5
+"""An edit that keeps less of a text than this writes a new one."""
+
+_Texts = dict[str, str]
+"""For each text, the file that it says it is about."""
+
+
+class Writing(NamedTuple):
+    """The time when a text, or an earlier wording of it, was written."""
+
+    made: Authorship | None
+    """None if it is not committed yet."""
+    file_path: str
+
+
+class TextHistory:
+    """The history of the shared files, as far as it bears on some entries."""
+
+    def __init__(self, root: Path, entries: Iterable[Entry], present: Collection[str]) -> None:
+        self._root, self._present = root, present
+        self._paths = {entry.path for entry in entries}
+        self._added: dict[str, dict[Authorship, str]] = defaultdict(dict)
+        self._removed: dict[Authorship, _Texts] = {}
+        self._unread_paths: set[str] = set()
+        self._parsed: dict[str, _Texts] = {}
+        log = provenance.changes_to(root, _PATHS)
+        if log is None:
+            self._unread_paths |= self._paths
+        with closing(Objects(root)) as objects:
+            sides = {made: self._sides(objects, each) for made, each in (log or {}).items()}
+        for made, (before, after) in sides.items():
+            self._removed[made] = {text: before[text] for text in before.keys() - after.keys()}
+            for text in after.keys() - before.keys():
+                self._added[text][made] = after[text]
+
+    def writings(self, entry: Entry) -> list[Writing]:
+        """List the writings of an entry's text, oldest first; none if this clone cannot tell."""
+        if entry.path in self._unread_paths:
+            return []
+        text: str | None = entry.record.content.strip()
+        found: dict[str, Writing] = {}
+        while text is not None and text not in found:
+            if commits := self._added.get(text):
+                made = provenance.first_made(self._root, list(commits))
+                found[text], removed = Writing(made, commits[made]), self._removed[made]
+            else:
+                found[text], removed = Writing(None, entry.record.file_path), self._removed_since
+            text = _earlier_wording(text, removed)
+        return list(reversed(found.values()))
+
+    @cached_property
+    def _removed_since(self) -> _Texts:
+        changes = provenance.uncommitted_changes_to(self._root, _PATHS)
+        with closing(Objects(self._root)) as objects:
+            before, _ = self._sides(objects, [each._replace(after="") for each in changes])
+        return {text: path for text, path in before.items() if text not in self._present}
+
+    def _sides(self, objects: Objects, changes: list[BlobChange]) -> tuple[_Texts, _Texts]:
+        before: _Texts = {}
+        after: _Texts = {}
+        for change in changes:
+            if change.path in self._paths or not id_in_name(change.path):
+                before |= self._texts(objects, change.path, change.before)
+                after |= self._texts(objects, change.path, change.after)
+        return before, after
+
+    def _texts(self, objects: Objects, path: str, blob: str) -> _Texts:
+        if blob and blob not in self._parsed:
+            try:
+                data = objects.read(blob, any_size=True) or b""
+            except StilltrueError:  # a partial clone has not downloaded it
+                self._unread_paths.add(path)
+                return {}
+            self._parsed[blob] = _texts_in(path, decode(data))
+        return self._parsed.get(blob, {})
+
+
+def _texts_in(path: str, contents: str) -> _Texts:
+    texts = {}
+    for part in contents.split("\n") if path == EXPORT else [contents]:
+        # A version that could not be read was no finding.
+        with suppress(StilltrueError, ValueError, RecursionError):
+            fields: Any = json.loads(part) if path == EXPORT else finding_file.fields_of(part)
+            if isinstance(fields, dict) and not fields.get("anchors"):
+                text, file_path = fields.get("content"), fields.get("file_path")
+                if isinstance(text, str):
+                    texts[redact(text).strip()] = file_path if isinstance(file_path, str) else ""
+    return texts
+
+
+def _earlier_wording(text: str, removed: Iterable[str]) -> str | None:
+    """Find the text that this one is an edit of, among those that went when it came."""
+    pieces = _pieces(text)
+    shares = {}
+    for other in sorted(removed):
+        if theirs := _pieces(other):
+            shares[other] = len(pieces & theirs) / max(min(len(pieces), len(theirs)), 1)
+    best = max(shares, key=shares.__getitem__, default=None)
+    return best if best is not None and shares[best] >= _MIN_SHARE_KEPT else None
+
+
+def _pieces(text: str) -> set[str]:
+    plain = " ".join(text.casefold().split())
+    return {plain[start : start + 3] for start in range(len(plain) - 2)}
