@@ -124,8 +124,9 @@ def dated(repo, monkeypatch):
     hours, git = count(), repo.git
 
     def later(*arguments):
+        date = f"{1_700_000_000 + 3600 * next(hours)} +0000"
         for name in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
-            monkeypatch.setenv(name, f"{1_700_000_000 + 3600 * next(hours)} +0000")
+            monkeypatch.setenv(name, date)
         return git(*arguments)
 
     monkeypatch.setattr(repo, "git", later)

@@ -105,7 +105,10 @@ def _derive(
                 continue
             fields = {name: getattr(record, name) for name in _DERIVED}
             keys = list(keys_of_finding(record.file_path, record.anchors))
-            yield entry, Derived(fields, keys, warnings, lacks_history, head if lacks_history else "")
+            yield (
+                entry,
+                Derived(fields, keys, warnings, lacks_history, head if lacks_history else ""),
+            )
 
 
 def _fill_in(result: Shared, written: Record, entry: Entry, derived: Derived, store: Store) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from copy import copy
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from stilltrue import deadline
 from stilltrue.checkout.provenance import lacks_parents, possible_bases
@@ -24,6 +24,7 @@ from stilltrue.codebase_memory.writing import completed
 from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.freshness import Code, Snapshot
 from stilltrue.freshness.anchor import Anchor, anchor_set, anchors_of
+from stilltrue.freshness.surroundings import LOOKUP
 
 _Anchors = dict[tuple[str, str], Anchor]
 """By path and symbol."""
@@ -45,7 +46,7 @@ class DescribedCode(ExitStack):
         super().__init__()
         self._now, self._root = code, code.tree.root
         self._view = View(store, copy(shared))
-        self._history = TextHistory(self._root, entries, shared.ids_by_content)
+        self._history = TextHistory(self._root, entries, shared.records.values())
         self._past: tuple[Revision, Code] | None = None
         self._snapshot: Snapshot | None = None
 
@@ -67,7 +68,7 @@ class DescribedCode(ExitStack):
         first, last = (writings[0], writings[-1]) if writings else (Writing(None, ""),) * 2
         fields = entry.fields or {}
         with collect_warnings() as problems:
-            record = self._completed(last.made.commit if last.made else None, entry.record, fields)
+            record = self._completed(last.made.commit if last.made else None, last, entry)
         if record.replaces and not record.replaced_statuses:
             problems.append(f"it replaces {record.replaces}, but there is no such finding here.")
         if first.made and "created_at" not in fields:
@@ -102,16 +103,19 @@ class DescribedCode(ExitStack):
         return _oldest(earlier, anchors)
 
     def _anchors_at(self, commit: str, writing: Writing, entry: Entry) -> _Anchors:
-        record = entry.record._replace(file_path=writing.file_path)
         try:
             with collect_warnings():
-                return _by_place(self._completed(commit, record, entry.fields or {}))
+                return _by_place(self._completed(commit, writing, entry))
         except InvalidInputError:  # a symbol that it lists was not there yet
             return {}
 
-    def _completed(self, commit: str | None, record: Record, fields: dict[str, Any]) -> Record:
+    def _completed(self, commit: str | None, writing: Writing, entry: Entry) -> Record:
         deadline.check()
-        return completed(Reader(self._view, self._snapshot_at(commit)), record, fields)
+        snapshot, record = self._snapshot_at(commit), entry.record
+        exists = snapshot.tree.exists
+        if writing.file_path and not exists(record.file_path) and exists(writing.file_path):
+            record = record._replace(file_path=writing.file_path)  # the code has moved since
+        return completed(Reader(self._view, snapshot), record, entry.fields or {})
 
     def _snapshot_at(self, commit: str | None) -> Snapshot:
         """One revision moves from commit to commit, so that each blob is parsed only once."""
@@ -143,5 +147,16 @@ def _oldest(earlier: _Anchors, later: _Anchors) -> _Anchors:
 
 
 def _is_same(one: Anchor, other: Anchor | None) -> bool:
-    parts = ("fingerprint", "bases", "uses", "indirect_uses", "surroundings", "siblings")
-    return other is not None and all(getattr(one, it) == getattr(other, it) for it in parts)
+    return other is not None and _hashes(one) == _hashes(other)
+
+
+def _hashes(anchor: Anchor) -> tuple[object, ...]:
+    around = {**anchor.surroundings, LOOKUP: ""}  # which any edit to an imported file changes
+    return (
+        anchor.fingerprint,
+        anchor.bases,
+        anchor.uses,
+        anchor.indirect_uses,
+        anchor.siblings,
+        around,
+    )

@@ -7,6 +7,7 @@ from functools import reduce
 from hashlib import blake2b
 from typing import Any
 
+from stilltrue import deadline
 from stilltrue.checkout import Checkout
 from stilltrue.codebase_memory.record import Record, reconciled
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
@@ -36,6 +37,8 @@ class SharedFiles:
         with self._lock:
             if versions != self._versions:
                 self._shared, self._versions = self._joined(versions, code, store), versions
+                if deadline.unreached():  # so the next call takes in the rest
+                    self._versions = {"": None}
             shared = self._shared
         for problem in shared.problems[:_PROBLEMS_SHOWN]:
             warn(problem)

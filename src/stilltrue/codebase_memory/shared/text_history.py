@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from stilltrue.checkout import decode, provenance
 from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.provenance import Authorship, BlobChange
+from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import EXPORT, FINDINGS, finding_file
 from stilltrue.codebase_memory.shared.contents import Entry
 from stilltrue.codebase_memory.shared.entries import id_in_name
@@ -36,8 +37,9 @@ class Writing(NamedTuple):
 class TextHistory:
     """The history of the shared files, as far as it bears on some entries."""
 
-    def __init__(self, root: Path, entries: Iterable[Entry], present: Collection[str]) -> None:
-        self._root, self._present = root, present
+    def __init__(self, root: Path, entries: Iterable[Entry], present: Iterable[Record]) -> None:
+        self._root = root
+        self._present = {(each.content.strip(), each.file_path) for each in present}
         self._paths = {entry.path for entry in entries}
         self._added: dict[str, dict[Authorship, str]] = defaultdict(dict)
         self._removed: dict[Authorship, _Texts] = {}
@@ -60,7 +62,7 @@ class TextHistory:
         text: str | None = entry.record.content.strip()
         found: dict[str, Writing] = {}
         while text is not None and text not in found:
-            if commits := self._added.get(text):
+            if commits := self._commits_adding(text, entry.record.file_path):
                 made = provenance.first_made(self._root, list(commits))
                 found[text], removed = Writing(made, commits[made]), self._removed[made]
             else:
@@ -68,12 +70,21 @@ class TextHistory:
             text = _earlier_wording(text, removed)
         return list(reversed(found.values()))
 
+    def _commits_adding(self, text: str, file_path: str) -> dict[Authorship, str]:
+        """The same text on another file is another finding, unless it is on that file no more."""
+        added = self._added.get(text, {}).items()
+        return {
+            made: path
+            for made, path in added
+            if path == file_path or (text, path) not in self._present
+        }
+
     @cached_property
     def _removed_since(self) -> _Texts:
         changes = provenance.uncommitted_changes_to(self._root, _PATHS)
         with closing(Objects(self._root)) as objects:
             before, _ = self._sides(objects, [each._replace(after="") for each in changes])
-        return {text: path for text, path in before.items() if text not in self._present}
+        return {text: path for text, path in before.items() if (text, path) not in self._present}
 
     def _sides(self, objects: Objects, changes: list[BlobChange]) -> tuple[_Texts, _Texts]:
         before: _Texts = {}
