@@ -20,6 +20,7 @@ WRITTEN = {
 @pytest.fixture
 def memory(repo):
     repo.write({"pay.py": CODE})
+    repo.git("add", "pay.py")
     with memory_of(repo) as opened:
         yield opened
 
