@@ -1,8 +1,13 @@
-"""Three people work at random, with real git. Nothing conflicts, is lost or comes back."""
+"""Three people work at random, with real git. Nothing conflicts, leaks, is lost or comes back.
 
+`SHARING_SEEDS=200 pytest` runs more than the few seeds that CI has time for.
+"""
+
+import os
 import random
+import re
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import count
 
 import pytest
@@ -10,8 +15,16 @@ import pytest
 from tests.codebase_memory.team import clone, memory_of
 from tests.repository import Repository
 
+pytestmark = pytest.mark.filterwarnings("ignore::stilltrue.errors.StilltrueWarning")
+
 FILES = 3
 STEPS = 70
+SEEDS = int(os.environ.get("SHARING_SEEDS", "4"))
+MARKER = "marmalade"
+"""Stands only in private findings, and in code that git was never given."""
+ASIDE = re.compile(r" Ask desk \d+\.")
+"""What reviewers remove from a text."""
+QUICK_GIT = "[maintenance]\nauto = false\n[core]\nfsync = none\n[init]\ntemplateDir =\n"
 
 
 class Person:
@@ -19,12 +32,37 @@ class Person:
         self.repository, self.memory, self.team = repository, memory, team
         self.random = team.random
         self.branches = ["main"]
+        self.private = set()
         self.forgot = set()
+        self.saw_removed = set()
+        repository.write({"local.py": code("local", repr(MARKER)), ".env": f"KEY={MARKER}\n"})
 
     def store(self):
         n = self.random.randrange(FILES)
-        text = f"`work_{n}` has trait {next(self.team.numbers)}."
-        self.team.stored[self.memory.store(text, file_path=f"m{n}.py")] = text
+        aside = f" Ask desk {next(self.team.numbers)}." if self.random.random() < 0.6 else ""
+        self._store(self._claim(f"work_{n}") + aside, file_path=f"m{n}.py")
+
+    def store_what_others_do(self):
+        n = self.random.randrange(FILES)
+        self._store(f"`work_{n}` is well known.", file_path=f"m{n}.py")
+
+    def store_privately(self):
+        old = self._any_finding() if self.random.random() < 0.5 else None
+        text = self._claim(f"I like {MARKER}, and `work_0`", quote="")
+        place = {"replaces": old["id"]} if old else {"file_path": "m0.py"}
+        self.private.add(self.memory.store(text, private=True, **place))
+
+    def store_on_ignored_code(self):
+        self._store(self._claim("work_local"), file_path="local.py")
+        self._store(self._claim("`work_0` with `KEY` in `.env`", quote=""), file_path="m0.py")
+        value = repr(f"{MARKER} {next(self.team.numbers)}")
+        self.repository.write({"local.py": code("local", value)})
+
+    def work_on_code_that_is_never_committed(self):
+        n = self.random.randrange(FILES)
+        self.repository.write({f"m{n}.py": code(n, repr(MARKER))})
+        self.random.choice([self.store, self.confirm, self.correct])()
+        self.repository.git("restore", f"m{n}.py")
 
     def confirm(self):
         if finding := self._any_finding():
@@ -37,25 +75,65 @@ class Person:
 
     def correct(self):
         if finding := self._any_finding():
-            text = f"`{finding['symbols'][0]}` has trait {next(self.team.numbers)}."
-            id = self.memory.store(text, replaces=finding["id"])
-            self.team.stored[id] = text
-            self.team.family[id] = self.team.family.setdefault(finding["id"], finding["id"])
+            self._store(self._claim(finding["symbols"][0]), replaces=finding["id"])
+
+    def retire(self):
+        if finding := self._any_finding("stale"):
+            self.memory.retire(finding["id"])
+            assert self.memory.get(finding["id"])["content"] == finding["content"]
+            assert finding["id"] not in self.listed()
+            self.team.ended.add(finding["id"])
 
     def forget(self):
         if finding := self._any_finding():
-            assert self.memory.forget(finding["id"])
-            self.forgot.add(finding["id"])
+            self._forget(finding)
+            if finding["status"] == "fresh":
+                self.team.erased.add(finding["id"])
+
+    def forget_on_an_abandoned_branch(self):
+        """The team keeps the finding, since its code still stands."""
+        self.share()
+        if finding := self._any_finding("fresh"):
+            with self.team.newcomer(self) as newcomer:
+                before = listing_of(newcomer)
+                self.repository.git("switch", "--detach")
+                self.repository.write({finding["file_path"]: ""})
+                self.repository.commit()
+                self._forget(finding)
+                self.repository.git("switch", "-")
+                self.share()
+                assert listing_of(newcomer).get(finding["id"]) == before.get(finding["id"])
+
+    def review(self):
+        """Remove an aside from a finding's text, in the files that are checked out."""
+        if asides := sorted(set(ASIDE.findall("".join(self.folder().values())))):
+            aside = self.random.choice(asides)
+            for path, text in self.folder().items():
+                if aside in text:
+                    self.repository.edit(path, aside, "")
+                    self.team.reviewed.add(os.path.basename(path).partition(".")[0])
+            self.team.removed.add(aside)
+            self.repository.commit()
 
     def edit(self):
         n = self.random.randrange(FILES)
         self.repository.write({f"m{n}.py": code(n, next(self.team.numbers))})
         self.repository.commit()
 
-    def share(self):
-        self.memory.share()
+    def share(self, ids=None):
+        before, expected = self.folder(), self.memory.sharing(ids).ids
+        assert self.memory.share(ids) == expected
         assert self.memory.unshared() == []
-        self.repository.commit()
+        written = "".join(text for path, text in self.folder().items() if before.get(path) != text)
+        assert MARKER not in written
+        assert not self.saw_removed & set(ASIDE.findall(written))
+        if self.folder() != before:
+            self.repository.commit()
+
+    def share_the_rest(self):
+        """Name what is left out, which private findings resist."""
+        self.share()
+        self.share([record.id for record, _ in self.memory.sharing().left_out])
 
     def branch(self):
         if self.random.random() < 0.5:
@@ -75,7 +153,7 @@ class Person:
         self.take("rebase", *self._any_branch())
 
     def take(self, command, other, branch, *options):
-        """Only code may conflict. That is settled by taking one side, which leaves `.stilltrue`."""
+        """Only code and what a reviewer edited may conflict."""
         git = self.repository.git
         git("fetch", other.repository.root, branch)
         step = (command, *options, "FETCH_HEAD")
@@ -86,19 +164,60 @@ class Person:
             except subprocess.CalledProcessError:
                 conflicts = git("diff", "--name-only", "--diff-filter=U").splitlines()
                 assert conflicts
-                assert not any(path.startswith(".stilltrue") for path in conflicts)
-                git("checkout", "--theirs", "--", *conflicts)
+                for path in conflicts:
+                    self._resolve(path)
                 git("add", "--all")
                 step = ("rebase", "--continue") if command == "rebase" else None
                 if not step:
                     self.repository.commit()
 
-    def listed(self):
-        findings = self.memory.list_all()
-        return {f["id"]: (f["content"], f["finding_type"], f["status"]) for f in findings}
+    def look(self):
+        """List the findings, as the next hook would, and note the reviewers' edits among them."""
+        listing = self.listed()
+        assert not self.forgot & listing.keys()
+        for id, (text, _, _) in listing.items():
+            assert not self.saw_removed & set(ASIDE.findall(text))
+            if id in self.team.reviewed and not ASIDE.search(text):
+                self.saw_removed.update(ASIDE.findall(self.team.stored.get(id, "")))
 
-    def _any_finding(self):
-        findings = sorted(self.memory.list_all(), key=lambda finding: finding["content"])
+    def listed(self):
+        return listing_of(self.memory)
+
+    def folder(self):
+        files = self.repository.root.glob(".stilltrue/*/*")
+        return {str(file): file.read_text() for file in files}
+
+    def _resolve(self, path):
+        git = self.repository.git
+        if path.startswith(".stilltrue"):
+            assert os.path.basename(path).partition(".")[0] in self.team.reviewed
+            shorter = min((git("show", f":{side}:{path}") for side in (2, 3)), key=len)
+            self.repository.write({path: shorter and f"{shorter}\n".encode()})
+        else:
+            git("checkout", "--theirs", "--", path)
+
+    def _claim(self, subject, quote="`"):
+        return f"{quote}{subject}{quote} has trait {next(self.team.numbers)}."
+
+    def _store(self, text, **place):
+        id = self.memory.store(text, **place)
+        self.team.stored[id] = text
+        if earlier := place.get("replaces"):
+            self.team.family[id] = self.team.family.setdefault(earlier, earlier)
+
+    def _forget(self, finding):
+        assert self.memory.forget(finding["id"])
+        self.forgot.add(finding["id"])
+        self.team.ended.add(finding["id"])
+
+    def _any_finding(self, status=None):
+        findings = [
+            each
+            for each in self.memory.list_all(evidence=False)
+            if not each["private"] and each["file_path"] != "local.py"
+            if status in (None, each["status"])
+        ]
+        findings.sort(key=lambda finding: finding["content"])
         return self.random.choice(findings) if findings else None
 
     def _any_branch(self):
@@ -109,21 +228,44 @@ class Person:
 class Team:
     def __init__(self, seed):
         self.random, self.numbers = random.Random(seed), count()
-        self.people, self.stored, self.family = [], {}, {}
+        self.people = []
+        self.stored, self.family = {}, {}
+        self.ended = set()
+        """The ids that someone retired or forgot."""
+        self.erased = set()
+        """Those that were forgotten where their code stood, and so are gone for everyone."""
+        self.reviewed, self.removed = set(), set()
+
+    @contextmanager
+    def newcomer(self, beside):
+        with memory_of(beside.repository, ":memory:") as memory:
+            yield memory
 
 
 def code(n, value):
     return f"def work_{n}():\n    return {value}\n"
 
 
+def listing_of(memory):
+    findings = memory.list_all(evidence=False)
+    return {f["id"]: (f["content"], f["finding_type"], f["status"]) for f in findings}
+
+
 ACTIONS = {
     Person.store: 4,
+    Person.store_what_others_do: 1.5,
+    Person.store_privately: 1,
+    Person.store_on_ignored_code: 0.5,
+    Person.work_on_code_that_is_never_committed: 1.5,
     Person.confirm: 2,
     Person.retype: 1,
-    Person.correct: 4,
-    Person.forget: 1.5,
+    Person.correct: 3,
+    Person.retire: 1.5,
+    Person.forget: 1,
+    Person.forget_on_an_abandoned_branch: 0.5,
+    Person.review: 2.5,
     Person.edit: 3,
-    Person.share: 5,
+    Person.share: 6,
     Person.branch: 2,
     Person.merge: 3,
     Person.squash: 1,
@@ -131,10 +273,13 @@ ACTIONS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_clones_that_have_merged_everything_agree(tmp_path, seed):
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_clones_that_have_merged_everything_agree(tmp_path, monkeypatch, seed):
+    (tmp_path / "gitconfig").write_text(QUICK_GIT)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     team, origin = Team(seed), Repository.create(tmp_path / "origin")
     origin.write({f"m{n}.py": code(n, "None") for n in range(FILES)})
+    origin.write({".gitignore": "local.py\n.env\n"})
     origin.commit()
     with ExitStack() as stack:
         for name in "abc":
@@ -142,38 +287,54 @@ def test_clones_that_have_merged_everything_agree(tmp_path, seed):
             team.people.append(Person(repository, stack.enter_context(memory_of(repository)), team))
         for action in team.random.choices(list(ACTIONS), ACTIONS.values(), k=STEPS):
             action(person := team.random.choice(team.people))
-            assert not person.forgot & person.listed().keys()
+            person.look()
         merge_everything(team.people)
-        newcomer = stack.enter_context(memory_of(team.people[0].repository, tmp_path / "new.db"))
-        listings = [person.listed() for person in team.people]
-        assert listings == [Person(None, newcomer, team).listed()] * 3
-        assert_whole(team, newcomer, listings[0])
+        newcomer = stack.enter_context(team.newcomer(team.people[0]))
+        assert_whole(team, newcomer)
+        for person in team.people:
+            assert_agrees(person, listing_of(newcomer))
 
 
 def merge_everything(people):
     first = people[0]
     for person in people:
-        person.share()
+        person.repository.write({"local.py": code("local", repr(MARKER))})
+        person.share_the_rest()
     for person in people:
         for branch in person.branches:
             first.take("merge", person, branch)
-    first.share()
+    first.share_the_rest()
     for person in people[1:]:
         person.take("merge", first, first.repository.git("branch", "--show-current"))
         assert person.memory.share() == []
 
 
-def assert_whole(team, memory, listing):
-    forgotten = set().union(*(person.forgot for person in team.people))
-    files = "".join(file.read_text() for file in memory.root.glob(".stilltrue/findings/*"))
+def assert_agrees(person, listing):
+    """Each sees what a newcomer does, but where they have a private word or forgot their copy."""
+    team, own = person.team, person.listed()
+    replaced = {each["id"] for id in person.private for each in person.memory.history(id)}
+    apart = {team.family.get(id, id) for id in person.private | replaced | person.forgot}
+    own, listing = (
+        {id: row for id, row in each.items() if team.family.get(id, id) not in apart}
+        for each in (own, listing)
+    )
+    assert own == listing
+
+
+def assert_whole(team, memory):
+    listing, files = listing_of(memory), "".join(team.people[0].folder().values())
+    assert MARKER not in files
+    assert not team.removed & set(ASIDE.findall(files))
+    texts = [text for text, _, _ in listing.values()]
+    assert len(texts) == len(set(texts))
     families = {}
     for id, text in team.stored.items():
         families.setdefault(team.family.get(id, id), set()).add(id)
-        if id in forgotten:
+        if id in team.erased:
             assert id not in listing
-            assert text not in files
-        else:
-            assert memory.get(id)["content"] == text
+            assert "well known" in text or ASIDE.sub("", text) not in files
+        elif id not in team.ended:
+            assert ASIDE.sub("", memory.get(id)["content"]) == ASIDE.sub("", text)
     for family in families.values():
         applying = family & listing.keys()
-        assert len(applying) == 1 or (not applying and family & forgotten)
+        assert len(applying) == 1 or (not applying and family & team.ended)
