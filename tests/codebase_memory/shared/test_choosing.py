@@ -174,3 +174,15 @@ def test_the_command_lists_both_sides_and_a_dry_run_writes_nothing(repo, memory)
     answer = json.loads(share_command(memory, "--json").stdout)
     assert (answer["shared"], [each["id"] for each in answer["left_out"]]) == ([here], [away])
     assert "Shared 1 finding." in share_command(memory, away[:6]).stdout
+
+
+def test_a_retirement_is_written_where_it_applies_and_with_its_finding(repo, memory, team):
+    shared, unshared = (memory.store(text, file_path="pay.py") for text in (ADDS, "`charge` adds."))
+    memory.share([shared])
+    repo.commit()
+    on_a_branch(repo, "x +", "x *", lambda: [memory.retire(id) for id in (shared, unshared)])
+    assert memory.unshared() == [unshared]
+    repo.git("merge", "attempt")
+    assert (len(memory.share()), left_out(memory), listed(team)) == (1, {}, {})
+    memory.share([unshared])
+    assert (listed(team), team.get(unshared)["retired"], memory.unshared()) == ({}, True, [])

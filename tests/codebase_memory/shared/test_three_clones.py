@@ -32,7 +32,7 @@ class Person:
         self.repository, self.memory, self.team = repository, memory, team
         self.random = team.random
         self.branches = ["main"]
-        self.private = set()
+        self.own, self.private = set(), set()
         self.forgot = set()
         self.saw_removed = set()
         repository.write({"local.py": code("local", repr(MARKER)), ".env": f"KEY={MARKER}\n"})
@@ -133,7 +133,7 @@ class Person:
     def share_the_rest(self):
         """Name what is left out, which private findings resist."""
         self.share()
-        self.share([record.id for record, _ in self.memory.sharing().left_out])
+        self.share(self.own | {record.id for record, _ in self.memory.sharing().left_out})
 
     def branch(self):
         if self.random.random() < 0.5:
@@ -201,6 +201,7 @@ class Person:
 
     def _store(self, text, **place):
         id = self.memory.store(text, **place)
+        self.own.add(id)
         self.team.stored[id] = text
         if earlier := place.get("replaces"):
             self.team.family[id] = self.team.family.setdefault(earlier, earlier)

@@ -72,6 +72,8 @@ class Choice:
             for earlier in self._earlier(self._records[id])
             if not self._is_withheld(earlier)
         }
+        # A finding that is written brings what ended it, or it would come back for others.
+        chosen |= {lack.record.id for lack in lacks if self._ends_one_of(lack.record, chosen)}
         for record, needs_version, sets in lacks:
             if record.id not in chosen:
                 if record.id in reasons:
@@ -88,13 +90,25 @@ class Choice:
         return record.private or record.id in self._removed
 
     def _is_asked(self, record: Record) -> bool:
-        """Tell whether a record is to be considered. An ending is only if others may need it."""
+        """Tell whether a record is to be considered. What has ended is only if others have it."""
         if self._named is not None and record.id not in self._named:
             return False
         if not record.is_forgotten:
-            return True
+            is_history = self._named is None and record.id not in self._shared.records
+            return not (is_history and self._has_ended(record))
         ended = () if record.private else self._earlier(record)
         return any(self._is_known_to_others(each) for each in (record, *ended))
+
+    def _has_ended(self, record: Record) -> bool:
+        """Tell whether neither a finding nor any that is linked to it applies here."""
+        family = self._reader.corrections.family(record.id) & self._records.keys()
+        return not self._reader.applying(self._records[id] for id in family)
+
+    def _ends_one_of(self, record: Record, ids: set[str]) -> bool:
+        if not record.is_forgotten or record.private or self._reader.is_kept_by_team(record):
+            return False
+        ended = self._earlier(record)
+        return any(each.id in ids for each in ended) and not self._reader.applying(ended)
 
     def _why_not(self, record: Record) -> str:
         """Say why a finding is left out, or return "" if it belongs here."""
