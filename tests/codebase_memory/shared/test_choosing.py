@@ -186,3 +186,17 @@ def test_a_retirement_is_written_where_it_applies_and_with_its_finding(repo, mem
     assert (len(memory.share()), left_out(memory), listed(team)) == (1, {}, {})
     memory.share([unshared])
     assert (listed(team), team.get(unshared)["retired"], memory.unshared()) == ({}, True, [])
+
+
+def test_an_edit_of_one_of_a_findings_files_is_carried_to_the_others(repo, memory, team):
+    text = f"{ADDS} Ask for swordfish."
+    for kind in ("note", "bug"):
+        id = memory.store(text, file_path="pay.py", finding_type=kind)
+        memory.share()
+    repo.commit()
+    first, second = repo.root.glob(".stilltrue/findings/*")
+    repo.edit(first, " Ask for swordfish.", "")
+    assert memory.unshared() == memory.share() == [id]
+    assert "swordfish" not in second.read_text()
+    assert (team.get(id)["content"], team.get(id)["finding_type"]) == (ADDS, "bug")
+    assert memory.unshared() == []

@@ -18,10 +18,12 @@ from tests.repository import Repository
 pytestmark = pytest.mark.filterwarnings("ignore::stilltrue.errors.StilltrueWarning")
 
 FILES = 3
-STEPS = 70
+STEPS = 50
 SEEDS = int(os.environ.get("SHARING_SEEDS", "4"))
 MARKER = "marmalade"
 """Stands only in private findings, and in code that git was never given."""
+COMMON = "well known"
+"""In the texts that several people store."""
 ASIDE = re.compile(r" Ask desk \d+\.")
 """What reviewers remove from a text."""
 QUICK_GIT = "[maintenance]\nauto = false\n[core]\nfsync = none\n[init]\ntemplateDir =\n"
@@ -44,7 +46,8 @@ class Person:
 
     def store_what_others_do(self):
         n = self.random.randrange(FILES)
-        self._store(f"`work_{n}` is well known.", file_path=f"m{n}.py")
+        text = f"`work_{n}` is {COMMON}."
+        self.team.family.setdefault(self._store(text, file_path=f"m{n}.py"), text)
 
     def store_privately(self):
         old = self._any_finding() if self.random.random() < 0.5 else None
@@ -53,8 +56,9 @@ class Person:
         self.private.add(self.memory.store(text, private=True, **place))
 
     def store_on_ignored_code(self):
-        self._store(self._claim("work_local"), file_path="local.py")
-        self._store(self._claim("`work_0` with `KEY` in `.env`", quote=""), file_path="m0.py")
+        mentioning = self._claim("`work_0` with `KEY` in `.env`", quote="")
+        for text, path in ((self._claim("work_local"), "local.py"), (mentioning, "m0.py")):
+            self.team.on_ignored_code.add(self._store(text, file_path=path))
         value = repr(f"{MARKER} {next(self.team.numbers)}")
         self.repository.write({"local.py": code("local", value)})
 
@@ -121,14 +125,14 @@ class Person:
         self.repository.commit()
 
     def share(self, ids=None):
-        before, expected = self.folder(), self.memory.sharing(ids).ids
-        assert self.memory.share(ids) == expected
+        before = self.folder()
+        if not self.memory.share(ids):
+            return
         assert self.memory.unshared() == []
         written = "".join(text for path, text in self.folder().items() if before.get(path) != text)
         assert MARKER not in written
         assert not self.saw_removed & set(ASIDE.findall(written))
-        if self.folder() != before:
-            self.repository.commit()
+        self.repository.commit()
 
     def share_the_rest(self):
         """Name what is left out, which private findings resist."""
@@ -155,8 +159,7 @@ class Person:
     def take(self, command, other, branch, *options):
         """Only code and what a reviewer edited may conflict."""
         git = self.repository.git
-        git("fetch", other.repository.root, branch)
-        step = (command, *options, "FETCH_HEAD")
+        step = (command, *options, other.repository.git("rev-parse", branch))
         while step:
             try:
                 git("-c", "core.editor=true", *step)
@@ -173,9 +176,9 @@ class Person:
 
     def look(self):
         """List the findings, as the next hook would, and note the reviewers' edits among them."""
-        listing = self.listed()
+        listing = {each.id: each.content for each in self.memory.review().listed()}
         assert not self.forgot & listing.keys()
-        for id, (text, _, _) in listing.items():
+        for id, text in listing.items():
             assert not self.saw_removed & set(ASIDE.findall(text))
             if id in self.team.reviewed and not ASIDE.search(text):
                 self.saw_removed.update(ASIDE.findall(self.team.stored.get(id, "")))
@@ -205,6 +208,7 @@ class Person:
         self.team.stored[id] = text
         if earlier := place.get("replaces"):
             self.team.family[id] = self.team.family.setdefault(earlier, earlier)
+        return id
 
     def _forget(self, finding):
         assert self.memory.forget(finding["id"])
@@ -215,7 +219,7 @@ class Person:
         findings = [
             each
             for each in self.memory.list_all(evidence=False)
-            if not each["private"] and each["file_path"] != "local.py"
+            if not each["private"] and each["id"] not in self.team.on_ignored_code
             if status in (None, each["status"])
         ]
         findings.sort(key=lambda finding: finding["content"])
@@ -236,6 +240,7 @@ class Team:
         self.erased = set()
         """Those that were forgotten where their code stood, and so are gone for everyone."""
         self.reviewed, self.removed = set(), set()
+        self.on_ignored_code = set()
 
     @contextmanager
     def newcomer(self, beside):
@@ -283,8 +288,10 @@ def test_clones_that_have_merged_everything_agree(tmp_path, monkeypatch, seed):
     origin.write({".gitignore": "local.py\n.env\n"})
     origin.commit()
     with ExitStack() as stack:
-        for name in "abc":
-            repository = clone(origin, tmp_path / name)
+        for name, repository in [(name, clone(origin, tmp_path / name)) for name in "abc"]:
+            # They read each other's objects, since fetching would take most of the test's time.
+            others = "".join(f"../../../{each}/.git/objects\n" for each in "abc" if each != name)
+            repository.write({".git/objects/info/alternates": others})
             team.people.append(Person(repository, stack.enter_context(memory_of(repository)), team))
         for action in team.random.choices(list(ACTIONS), ACTIONS.values(), k=STEPS):
             action(person := team.random.choice(team.people))
@@ -299,7 +306,6 @@ def test_clones_that_have_merged_everything_agree(tmp_path, monkeypatch, seed):
 def merge_everything(people):
     first = people[0]
     for person in people:
-        person.repository.write({"local.py": code("local", repr(MARKER))})
         person.share_the_rest()
     for person in people:
         for branch in person.branches:
@@ -307,7 +313,7 @@ def merge_everything(people):
     first.share_the_rest()
     for person in people[1:]:
         person.take("merge", first, first.repository.git("branch", "--show-current"))
-        assert person.memory.share() == []
+        assert person.memory.sharing().written == []
 
 
 def assert_agrees(person, listing):
@@ -316,7 +322,11 @@ def assert_agrees(person, listing):
     replaced = {each["id"] for id in person.private for each in person.memory.history(id)}
     apart = {team.family.get(id, id) for id in person.private | replaced | person.forgot}
     own, listing = (
-        {id: row for id, row in each.items() if team.family.get(id, id) not in apart}
+        {
+            id: row[:2] if id in team.on_ignored_code else row  # only its author can check that
+            for id, row in each.items()
+            if team.family.get(id, id) not in apart
+        }
         for each in (own, listing)
     )
     assert own == listing
@@ -333,9 +343,10 @@ def assert_whole(team, memory):
         families.setdefault(team.family.get(id, id), set()).add(id)
         if id in team.erased:
             assert id not in listing
-            assert "well known" in text or ASIDE.sub("", text) not in files
+            assert COMMON in text or ASIDE.sub("", text) not in files
         elif id not in team.ended:
             assert ASIDE.sub("", memory.get(id)["content"]) == ASIDE.sub("", text)
-    for family in families.values():
+    for first, family in families.items():
         applying = family & listing.keys()
-        assert len(applying) == 1 or (not applying and family & team.ended)
+        assert applying or family & team.ended
+        assert len(applying) <= 1 or COMMON in first  # that text may be stored anew

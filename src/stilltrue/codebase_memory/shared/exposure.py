@@ -28,16 +28,21 @@ def exposed_files(root: Path, screen: Screen) -> list[str]:
     return sorted({path for stored in sets for path in screen.exposed(stored)})
 
 
-def replace_exposing(root: Path, screen: Screen) -> list[str]:
-    """Replace the anchors that give something away, and return the ids of their findings.
+def exposing_ids(root: Path, screen: Screen) -> list[str]:
+    """List the findings whose anchor files `replace_exposing` would replace."""
+    files = (file for file, stored in _anchor_files(root) if screen.exposed(stored))
+    return [file.name.partition(".")[0] for file in files]
+
+
+def replace_exposing(root: Path, screen: Screen) -> None:
+    """Replace the anchors that give something away.
 
     The old file is emptied and a new one added, so that branches which both do it still merge.
     """
-    ids, paths = [], set[str]()
+    paths = set[str]()
     for file, stored in _anchor_files(root):
         if exposed := screen.exposed(stored):
-            ids.append(file.name.partition(".")[0])
-            write_anchors(root, ids[-1], stored, screen)
+            write_anchors(root, file.name.partition(".")[0], stored, screen)
             write_whole(inside(root, f"{ANCHORS}/{file.name}"), [])
             paths |= exposed
     lines = _export_lines(root)
@@ -55,7 +60,6 @@ def replace_exposing(root: Path, screen: Screen) -> list[str]:
             f"Replaced anchors that held source or hashes of {some_of(sorted(paths))}. "
             "Git's history keeps the old ones, so rotate any secret that those files held."
         )
-    return list(dict.fromkeys(ids))
 
 
 def warn_of_withheld(screen: Screen) -> None:
