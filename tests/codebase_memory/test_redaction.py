@@ -255,6 +255,7 @@ def test_the_scanner_finds_tokens_that_look_like_a_hash(memory):
 
 def test_a_secret_that_was_stored_under_earlier_rules_stays_out_of_files(memory, repo, monkeypatch):
     repo.write({"db.py": f"def connect():\n    run('deploy --api-key {RANDOM}')\n    return 1\n"})
+    repo.commit()
     with monkeypatch.context() as earlier:
         earlier.setattr(named, "find", lambda text: [])
         text = f"`connect` needs DB_PASSWORD_PROD={RANDOM}"
