@@ -59,7 +59,7 @@ def test_the_version_is_that_of_the_project():
 
 
 def test_the_specs_load_no_grammar_and_no_scanner(tmp_path):
-    program = "import sys, stilltrue.languages; print(*sys.modules)"
+    program = "import sys, stilltrue.languages.registry; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
     assert "stilltrue.languages.go" in loaded.split()
     assert not re.findall(r"stilltrue\.languages\.\w+\.\w+|tree_sitter|importlib\.metadata", loaded)

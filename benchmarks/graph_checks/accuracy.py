@@ -12,9 +12,9 @@ import corpora
 
 from stilltrue import ImportGraph
 from stilltrue.checkout import Checkout, decode
-from stilltrue.languages import language_of
 from stilltrue.languages.imports import LAZY, MENTIONED, TYPE_ONLY
 from stilltrue.languages.python.scanner import scan
+from stilltrue.languages.registry import language_of
 
 HERE = Path(__file__).parent
 EXCALIDRAW = "https://github.com/excalidraw/excalidraw", "4872083c044491b6d5c96ae134a75464f96d6831"

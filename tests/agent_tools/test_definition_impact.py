@@ -7,8 +7,8 @@ import pytest
 from stilltrue import ImportGraph, make_tools
 from stilltrue.agent_tools.conversation import Conversation
 from stilltrue.agent_tools.graphs import graph_on_demand
+from stilltrue.languages.parsing.signatures import signature_of
 from stilltrue.languages.reading import outline_of
-from stilltrue.languages.signatures import signature_of
 from tests.host_support import stilltrue
 
 SHOP = {

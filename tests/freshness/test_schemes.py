@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from stilltrue import languages
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness import judge
 from stilltrue.freshness.anchor import anchors_of, merged
@@ -12,6 +11,7 @@ from stilltrue.freshness.anchoring import anchor
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.lookup_keys import keys_of_file, keys_of_finding
 from stilltrue.freshness.screening import Screen
+from stilltrue.languages import registry
 from tests.freshness.golden import FILES, FINDINGS, format_1_sets, in_version_1
 
 CHARGE = "def charge_card(card):\n    return card.pay(1)\n"
@@ -48,8 +48,8 @@ def test_a_text_anchor_stays_text_when_its_file_gets_a_grammar(repo, look, monke
     code = "function max_depth() {\n  return 4\n}\n// of the tree\n"
     repo.write({"a.later": code, "copy.js": code})
     sets = [spelling(anchor(look(), "`max_depth` is fixed", "a.later"))]
-    grammar = languages.language_of("a.ts")._replace(extensions=("later",))
-    monkeypatch.setitem(languages._BY_EXTENSION, "later", grammar)
+    grammar = registry.language_of("a.ts")._replace(extensions=("later",))
+    monkeypatch.setitem(registry._BY_EXTENSION, "later", grammar)
 
     new = anchor(look(), "`max_depth` is fixed", "a.later")
     assert [(each.symbol, each.scheme) for each in anchors_of(new)] == [

@@ -2,8 +2,9 @@
 
 import pytest
 
-from stilltrue import ImportGraph, PathError, languages
+from stilltrue import ImportGraph, PathError
 from stilltrue.checkout import Checkout, files
+from stilltrue.languages import registry
 from stilltrue.languages.imports import BaseResolver, ImportSupport
 
 
@@ -11,7 +12,7 @@ class NameResolver(BaseResolver):
     """`use x` means whichever file says `declare x`."""
 
     def module_files(self, importer, specifier):
-        sources = languages.source_files(sorted(self.project.files))
+        sources = registry.source_files(sorted(self.project.files))
         return [
             file for file in sources if (specifier,) in self.project.declarations(file, declared)
         ]
@@ -48,11 +49,11 @@ def import_support():
 
 @pytest.fixture(autouse=True)
 def made_up_languages(monkeypatch):
-    base = languages.language_of("a.py")._replace(family="made-up")
+    base = registry.language_of("a.py")._replace(family="made-up")
     for name, support in {"one": import_support, "two": import_support, "bare": None}.items():
         spec = base._replace(name=name, extensions=(name,), import_support=support)
-        monkeypatch.setitem(languages._BY_EXTENSION, name, spec)
-    monkeypatch.setattr(languages, "_SCANNED_ENDINGS", (".one", ".two", ".py"))
+        monkeypatch.setitem(registry._BY_EXTENSION, name, spec)
+    monkeypatch.setattr(registry, "_SCANNED_ENDINGS", (".one", ".two", ".py"))
     monkeypatch.setattr(files, "_TIMESTAMP_STEP_NS", -(10**18))  # trust stamps at once
 
 

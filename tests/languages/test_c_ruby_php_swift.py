@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from stilltrue import CodebaseMemory
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 
 SAMPLES = Path(__file__).parent / "samples"
 

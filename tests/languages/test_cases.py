@@ -7,9 +7,9 @@ import pytest
 
 from stilltrue.errors import InvalidInputError
 from stilltrue.import_graph.ranking.arguments import case_arguments
-from stilltrue.languages import language_of
 from stilltrue.languages.cases import Case
 from stilltrue.languages.reading import outline_of
+from stilltrue.languages.registry import language_of
 from tests.import_graph.building import graph_of
 
 

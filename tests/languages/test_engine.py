@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from stilltrue import CodebaseMemory
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 
 SAMPLES = Path(__file__).parent / "samples"
 # Fingerprints are stored data. CONTRIBUTING.md says what to do if one of these changes.

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from stilltrue import CodebaseMemory
-from stilltrue.languages import language_of
 from stilltrue.languages.reading import outline_of
+from stilltrue.languages.registry import language_of
 
 IMPL = """#[cfg(unix)]
 mod inner {

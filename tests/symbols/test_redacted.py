@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.reading import outline_of
+from stilltrue.languages.registry import LANGUAGES, language_of
 from stilltrue.redaction import MARK, redact, redact_lines
 from stilltrue.symbols.redacted import redacted_lines, redacted_text
 

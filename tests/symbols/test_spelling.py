@@ -3,7 +3,7 @@
 import pytest
 
 from stilltrue.freshness.mentions import mentions
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 from stilltrue.symbols.spelling import Spelling
 
 PLAIN = language_of("a.py")

@@ -9,7 +9,7 @@ from stilltrue.checkout.text import one_line
 from stilltrue.codebase_memory.finding import uncontradicted
 from stilltrue.codebase_memory.rendering import format_findings
 from stilltrue.freshness.statuses import MOST_TRUSTED_FIRST
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import Finding

@@ -13,7 +13,7 @@ from stilltrue.checkout.git import run_git
 from stilltrue.checkout.paths import listed
 from stilltrue.checkout.text import one_line
 from stilltrue.errors import InvalidInputError
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 
 if TYPE_CHECKING:
     from stilltrue.import_graph import ImportGraph
@@ -72,7 +72,7 @@ def _users_of_each(graph: "ImportGraph", path: str, changes: list[tuple[str, boo
 
 def _changes(then: "Outline", now: "Outline") -> Iterator[tuple[str, bool]]:
     """Yield each definition that callers must adapt to, and whether it was removed."""
-    from stilltrue.languages.signatures import signature_of
+    from stilltrue.languages.parsing.signatures import signature_of
 
     for name, old in then.definitions.items():
         new = now.definitions.get(name)

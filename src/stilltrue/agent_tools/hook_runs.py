@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stilltrue.agent_tools.ledger import Ledger
 from stilltrue.checkout.cache import Cache
 from stilltrue.checkout.roots import project_root
-from stilltrue.languages import ROOT_MARKERS
+from stilltrue.languages.registry import ROOT_MARKERS
 
 HOOK_SECONDS = 7
 """A hook's deadline. Hosts end it after 15, and starting up and finishing a step take some."""

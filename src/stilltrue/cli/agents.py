@@ -64,7 +64,7 @@ def serve(
     from stilltrue.agent_tools.graphs import graph_on_demand
     from stilltrue.checkout.roots import project_root
     from stilltrue.integrations.mcp_server import make_server, serve_stdio
-    from stilltrue.languages import ROOT_MARKERS
+    from stilltrue.languages.registry import ROOT_MARKERS
 
     workspace = Workspace(root, database, codebase)
 

@@ -16,7 +16,7 @@ from stilltrue.cli.graph import locate, open_view
 from stilltrue.cli.output import show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.errors import InvalidInputError
-from stilltrue.languages import LANGUAGES, language_of
+from stilltrue.languages.registry import LANGUAGES, language_of
 
 if TYPE_CHECKING:
     from stilltrue.import_graph.selection import SelectedTests

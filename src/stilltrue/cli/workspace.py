@@ -8,7 +8,7 @@ from typer import Option
 
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.roots import project_root
-from stilltrue.languages import ROOT_MARKERS
+from stilltrue.languages.registry import ROOT_MARKERS
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory

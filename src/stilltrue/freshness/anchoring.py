@@ -18,7 +18,7 @@ from stilltrue.freshness.source import is_long, may_hold_secrets, source_of
 from stilltrue.freshness.surroundings import hashes_around, with_lookup_hash
 from stilltrue.freshness.targets import Target, choose
 from stilltrue.freshness.uses import uses_of
-from stilltrue.languages.garbage import collecting_once
+from stilltrue.languages.parsing.garbage import collecting_once
 from stilltrue.symbols.spelling import Spelling
 
 

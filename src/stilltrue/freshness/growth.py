@@ -9,8 +9,8 @@ from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.containers import Line, lines_holding
 from stilltrue.freshness.inert_changes import parsed_again
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition
+from stilltrue.languages.registry import language_of
 
 _MANY_LINES = 10
 """A name that is on this many lines already is not changed by being used once more."""

@@ -10,8 +10,8 @@ from posixpath import basename
 from stilltrue.freshness.anchor import Use
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.uses import depended_on, is_part
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Binding, Chain, Definition
+from stilltrue.languages.registry import language_of
 from stilltrue.symbols.resolution import Meaning, NameResolver
 
 

@@ -11,9 +11,9 @@ from stilltrue.freshness.containers import named_lines
 from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import source_then
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.reading import behaviour_of
+from stilltrue.languages.registry import language_of
 
 _WORD = re.compile(r"[^\W_]+")
 

@@ -7,7 +7,7 @@ functions, and an anchor narrowed by mistake would call a finding fresh when it 
 import re
 from typing import NamedTuple
 
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 from stilltrue.symbols.matching import is_file_name
 from stilltrue.symbols.spelling import Spelling
 

@@ -14,8 +14,8 @@ from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import resembles
 from stilltrue.freshness.surroundings import CONDITIONS
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition, fingerprint
+from stilltrue.languages.registry import language_of
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.digests import digest_of
 from stilltrue.symbols.open_types import other_parts

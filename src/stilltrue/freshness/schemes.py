@@ -5,7 +5,8 @@ An anchor is always judged by its own scheme, whatever a new anchor on that file
 
 from functools import lru_cache
 
-from stilltrue.languages import LANGUAGES, Language, language_of
+from stilltrue.languages.registry import LANGUAGES, language_of
+from stilltrue.languages.spec import Language
 
 TEXT = "text/1"
 """Any file, compared line by line and without a grammar."""

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 from stilltrue.symbols.resolution import NameResolver
 
 _EXHAUSTIVE = re.compile(

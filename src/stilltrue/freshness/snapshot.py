@@ -9,9 +9,11 @@ from stilltrue.checkout import Checkout, Tree
 from stilltrue.freshness.anchor import Anchor, Verdict
 from stilltrue.freshness.renames import RenameIndex
 from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format
-from stilltrue.languages import Language, language_of
-from stilltrue.languages.outline import Definition, Outline
+from stilltrue.languages.outline import Definition
+from stilltrue.languages.plain import PlainOutline
 from stilltrue.languages.reading import outline_of
+from stilltrue.languages.registry import language_of
+from stilltrue.languages.spec import Language
 from stilltrue.symbols.cache import SymbolCache
 from stilltrue.symbols.digests import Digests
 from stilltrue.symbols.index import SymbolIndex
@@ -125,7 +127,9 @@ class Snapshot(SymbolIndex):
         """Like `counterpart`, in another version of the file."""
         if anchor.scheme == KEYS:
             return self._parse_keys(anchor.path, text).find(anchor.symbol)
-        outline = Outline(path, text) if anchor.scheme == TEXT else self._parse_version(path, text)
+        outline = (
+            PlainOutline(path, text) if anchor.scheme == TEXT else self._parse_version(path, text)
+        )
         return outline.find(anchor.symbol)
 
 

@@ -8,8 +8,8 @@ from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.containers import excerpt
 from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.outline import Definition
+from stilltrue.languages.registry import LANGUAGES, language_of
 from stilltrue.symbols.redacted import redacted_source, redacted_text
 
 MAX_SOURCE_CHARACTERS = 40_000

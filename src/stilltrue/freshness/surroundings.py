@@ -4,9 +4,9 @@ from posixpath import dirname
 
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.languages.reading import conditions_of
+from stilltrue.languages.registry import language_of
 
 CONDITIONS = "if"
 """The key for the conditions under which a definition exists."""

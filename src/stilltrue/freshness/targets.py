@@ -13,7 +13,7 @@ from stilltrue.freshness.mentions import Mentions, is_distinctive
 from stilltrue.freshness.paths import is_only_mentioned
 from stilltrue.freshness.schemes import KEYS, PATH
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.matching import (
     definitions_given,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from stilltrue.freshness.anchor import Use
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Binding, Chain, Definition, fingerprint
+from stilltrue.languages.registry import language_of
 from stilltrue.symbols.resolution import Meaning, NameResolver
 
 

@@ -13,8 +13,8 @@ from stilltrue.import_graph.index import (
     SourceIndex,
 )
 from stilltrue.import_graph.ranking.file_order import nearest_first
-from stilltrue.languages import language_of, source_files
 from stilltrue.languages.imports import BY_PATH, LAZY, TYPE_ONLY, Import, Project
+from stilltrue.languages.registry import language_of, source_files
 from stilltrue.symbols.modules import Resolvers
 
 IMPORTS = (IMPORTED,)

@@ -20,8 +20,8 @@ from stilltrue.import_graph.selection import SelectedTests, files_at, runner_arg
 from stilltrue.import_graph.tree_index import TreeIndex
 from stilltrue.import_graph.users import UseFinder, User, users_among
 from stilltrue.import_graph.view import AnyPath, Change, GraphView, key_of
-from stilltrue.languages import language_of, source_files
 from stilltrue.languages.imports import Project
+from stilltrue.languages.registry import language_of, source_files
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
 from stilltrue.symbols.modules import Resolvers
 

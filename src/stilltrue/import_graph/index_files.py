@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stilltrue.import_graph.file_graph import FileGraph
-from stilltrue.languages import language_of
 from stilltrue.languages.imports import LAZY, Import, folder_of
+from stilltrue.languages.registry import language_of
 
 _MAX_FILES_ASIDE = 10
 """With more index files than this outside its own folders, a file is their tool, not their part."""

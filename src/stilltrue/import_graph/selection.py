@@ -12,8 +12,8 @@ from stilltrue.import_graph.widening import (
     tests_of_packages,
     tests_through_bindings,
 )
-from stilltrue.languages import LANGUAGES, language_of, source_files
 from stilltrue.languages.imports import BaseResolver, shared_depth
+from stilltrue.languages.registry import LANGUAGES, language_of, source_files
 from stilltrue.languages.support import support_of
 from stilltrue.languages.unsupported import unsupported_extension, unsupported_extensions
 

@@ -9,8 +9,8 @@ from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.index import SourceIndex
 from stilltrue.import_graph.view import GraphView
 from stilltrue.import_graph.workers import index_shared, worker_count
-from stilltrue.languages import language_of, source_files
 from stilltrue.languages.imports import Project
+from stilltrue.languages.registry import language_of, source_files
 from stilltrue.symbols.modules import Resolvers
 
 _CACHE_NAME = "graph-12"  # count up whenever a scanner or a resolver starts to answer differently

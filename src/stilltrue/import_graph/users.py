@@ -7,7 +7,7 @@ from stilltrue.errors import InvalidInputError
 from stilltrue.import_graph.file_graph import DIRECT, FileGraph
 from stilltrue.import_graph.index import OTHER, SAME_PACKAGE
 from stilltrue.import_graph.view import AnyPath, GraphView
-from stilltrue.languages import LANGUAGES, language_of
+from stilltrue.languages.registry import LANGUAGES, language_of
 
 if TYPE_CHECKING:
     from stilltrue.languages.usage import Usage

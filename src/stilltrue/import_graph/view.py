@@ -10,8 +10,8 @@ from stilltrue.checkout.paths import listed
 from stilltrue.errors import InvalidInputError, PathError
 from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.file_graph import DIRECT, EVERY_EDGE, FileGraph
-from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.imports import folder_of, inside
+from stilltrue.languages.registry import LANGUAGES, language_of
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extension
 
 AnyPath = str | os.PathLike[str]

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.view import GraphView
-from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.imports import folder_of, inside, upwards
+from stilltrue.languages.registry import LANGUAGES, language_of
 
 
 def tests_of_packages(graph: FileGraph, files: Iterable[str]) -> set[str]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from stilltrue import deadline
 from stilltrue.checkout import Checkout, Tree
 from stilltrue.import_graph.batch import Batch, index_batch
-from stilltrue.languages.garbage import collecting_once
+from stilltrue.languages.parsing.garbage import collecting_once
 
 _FILES_PER_PROCESS = 600  # fewer are done in about the time it takes to start one
 _MAX_PROCESSES = 8

@@ -1,57 +1,6 @@
-"""The languages that stilltrue reads. Each has a folder here, which exports its spec."""
+"""The languages that stilltrue reads, each in a folder that exports its spec.
 
-from collections.abc import Iterable
-
-from stilltrue.languages import (
-    c,
-    csharp,
-    go,
-    java,
-    kotlin,
-    php,
-    python,
-    ruby,
-    rust,
-    swift,
-    typescript,
-)
-from stilltrue.languages.spec import Language
-
-__all__ = ["LANGUAGES", "ROOT_MARKERS", "Language", "language_of", "source_files"]
-
-LANGUAGES: tuple[Language, ...] = (
-    python.LANGUAGE,
-    typescript.LANGUAGE,
-    go.LANGUAGE,
-    rust.LANGUAGE,
-    java.LANGUAGE,
-    kotlin.LANGUAGE,
-    csharp.LANGUAGE,
-    ruby.LANGUAGE,
-    php.LANGUAGE,
-    c.LANGUAGE,
-    swift.LANGUAGE,
-)
-
-ROOT_MARKERS = tuple(name for language in LANGUAGES for name in language.root_markers)
-
-_BY_EXTENSION = {
-    extension: language
-    for language in LANGUAGES
-    for extension in language.extensions + language.embedded_in
-}
-_SCANNED_ENDINGS = tuple(
-    f".{extension}" for extension, language in _BY_EXTENSION.items() if language.import_support
-)
-
-
-def language_of(path: str, *, embedded: bool = False) -> Language | None:
-    """Return the language that a file is written in or, with `embedded`, holds some code in."""
-    _, dot, extension = path.rpartition(".")
-    language = _BY_EXTENSION.get(extension) if dot else None
-    return language if language and (embedded or extension in language.extensions) else None
-
-
-def source_files(paths: Iterable[str]) -> list[str]:
-    """Return those of `paths` whose imports can be read."""
-    return [path for path in paths if path.endswith(_SCANNED_ENDINGS)]
+`spec`, `outline`, `usage`, `semantics`, `imports` and `cases` say what a language must provide.
+`parsing/` and `engine/` help it to do so. `registry` lists the languages, and `reading`, `support`
+and `unsupported` choose among them by a file's path.
+"""

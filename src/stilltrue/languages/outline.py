@@ -1,5 +1,6 @@
 """What a file defines, and what each definition is made of and refers to."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from hashlib import blake2b
@@ -169,10 +170,10 @@ class Definition:
         return uses
 
 
-class Outline:
+class Outline(ABC):
     """A file's definitions and imports.
 
-    This class reads any text as one whole. Each language's subclass finds the definitions in it.
+    Each language's subclass finds the definitions. `PlainOutline` reads any text as one whole.
     """
 
     constructor: ClassVar[str] = ""
@@ -198,22 +199,18 @@ class Outline:
         except RecursionError:  # blocks nested hundreds deep, which only a generator writes
             self._read_as_text(text)
 
-    def read(self, path: str, text: str) -> None:
+    def read(self, path: str, text: str) -> None:  # noqa: B027
         """Fill in the definitions and imports."""
 
     @cached_property
+    @abstractmethod
     def semantics(self) -> "Semantics":
         """What the tokens of this language do not tell."""
-        from stilltrue.languages.semantics import Semantics
-
-        return Semantics()
 
     @cached_property
+    @abstractmethod
     def usage(self) -> "Usage":
         """Where the file uses a name, and what its values are."""
-        from stilltrue.languages.usage import Usage
-
-        return Usage(self)
 
     def _read_as_text(self, text: str) -> None:
         self.definitions.clear()

@@ -2,10 +2,11 @@
 
 from contextlib import nullcontext
 
-from stilltrue.languages import language_of
-from stilltrue.languages.garbage import collecting_once
 from stilltrue.languages.outline import Definition, Outline
-from stilltrue.languages.preprocessor import directives_around
+from stilltrue.languages.parsing.garbage import collecting_once
+from stilltrue.languages.parsing.preprocessor import directives_around
+from stilltrue.languages.plain import PlainOutline
+from stilltrue.languages.registry import language_of
 
 _LARGE_FILE_CHARACTERS = 100_000
 
@@ -13,7 +14,7 @@ _LARGE_FILE_CHARACTERS = 100_000
 def outline_of(path: str, text: str) -> Outline:
     """Parse `text`. This is what loads tree-sitter."""
     if (language := language_of(path)) is None:
-        return Outline(path, text)
+        return PlainOutline(path, text)
     with collecting_once() if len(text) > _LARGE_FILE_CHARACTERS else nullcontext():
         return language.outline(path, text)
 
@@ -21,7 +22,7 @@ def outline_of(path: str, text: str) -> Outline:
 def code_outline_of(path: str, text: str) -> Outline:
     """Like `outline_of`, and a file that holds code among other text gives that code's."""
     language = language_of(path, embedded=True)
-    return language.outline(path, text) if language else Outline(path, text)
+    return language.outline(path, text) if language else PlainOutline(path, text)
 
 
 def declared_names(path: str, text: str) -> set[str]:

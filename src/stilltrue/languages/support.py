@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import cache
 
-from stilltrue.languages import language_of
 from stilltrue.languages.imports import ImportSupport
+from stilltrue.languages.registry import language_of
 
 
 def support_of(path: str) -> ImportSupport | None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 
 # Shell scripts, SQL and schemas are left out: to the graph they are data that any test may read.
 _SOURCE_EXTENSIONS = frozenset({

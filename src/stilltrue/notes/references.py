@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from stilltrue.languages import LANGUAGES
+from stilltrue.languages.registry import LANGUAGES
 from stilltrue.notes.intent import dates_an_event
 from stilltrue.notes.statements import Block, Span, Statement
 

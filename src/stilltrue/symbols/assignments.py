@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from stilltrue.languages.syntax import operands, text_of
+from stilltrue.languages.parsing.syntax import operands, text_of
 
 _OPERATORS = frozenset({"=", ":=", "+=", "??=", "||=", "=>", ":"})
 _SEPARATORS = frozenset({",", ";", "("})

@@ -9,8 +9,8 @@ from zlib import crc32
 from stilltrue import deadline
 from stilltrue.checkout import Stamp, Tree
 from stilltrue.checkout.cache import Cache
-from stilltrue.languages import language_of
 from stilltrue.languages.reading import declared_names
+from stilltrue.languages.registry import language_of
 from stilltrue.symbols.digests import digest_of
 
 

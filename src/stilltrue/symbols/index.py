@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from stilltrue.languages import LANGUAGES, Language, language_of
 from stilltrue.languages.outline import Definition, Outline
+from stilltrue.languages.registry import LANGUAGES, language_of
+from stilltrue.languages.spec import Language
 from stilltrue.symbols.cache import SymbolCache
 from stilltrue.symbols.catalogue import Catalogue
 from stilltrue.symbols.digests import Digests

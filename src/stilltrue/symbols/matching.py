@@ -5,8 +5,8 @@ from difflib import get_close_matches
 from posixpath import splitext
 
 from stilltrue.checkout.paths import listed
-from stilltrue.languages import LANGUAGES, language_of
 from stilltrue.languages.outline import Outline
+from stilltrue.languages.registry import LANGUAGES, language_of
 from stilltrue.symbols.spelling import Spelling
 
 # Prose says `self.total` or `this.total` of any language.

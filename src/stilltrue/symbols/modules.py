@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from stilltrue.languages import language_of
 from stilltrue.languages.imports import BaseResolver, Project
+from stilltrue.languages.registry import language_of
 from stilltrue.languages.support import support_of
 
 if TYPE_CHECKING:

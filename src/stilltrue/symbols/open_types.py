@@ -2,9 +2,10 @@
 
 from posixpath import basename, splitext
 
-from stilltrue.languages import Language, language_of
 from stilltrue.languages.imports import shared_depth
 from stilltrue.languages.outline import Outline
+from stilltrue.languages.registry import language_of
+from stilltrue.languages.spec import Language
 from stilltrue.symbols.index import SymbolIndex
 
 _MAX_FILES = 20

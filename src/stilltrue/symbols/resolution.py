@@ -5,8 +5,8 @@ from functools import cache, partial
 from posixpath import dirname
 from typing import NamedTuple
 
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Binding, Chain, Definition, Outline
+from stilltrue.languages.registry import language_of
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.index import SymbolIndex
 from stilltrue.symbols.open_types import other_parts

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from stilltrue.languages import Language, language_of
+from stilltrue.languages.registry import language_of
+from stilltrue.languages.spec import Language
 from stilltrue.symbols.index import SymbolIndex
 
 _NO_PART_OF_A_NAME = re.compile(r"`|(?<!\boperator)\((?:\w++:)*+\)$")

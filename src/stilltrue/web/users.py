@@ -9,8 +9,8 @@ from stilltrue.errors import PathError, warn
 from stilltrue.freshness import Place
 from stilltrue.import_graph.definition_impact import FIRST_TESTS
 from stilltrue.import_graph.impact import unread_files
-from stilltrue.languages import language_of
 from stilltrue.languages.reading import outline_of
+from stilltrue.languages.registry import language_of
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extension
 from stilltrue.web.excerpts import Piece, one_line_of
 from stilltrue.web.site import Page, Query, Site

@@ -9,8 +9,8 @@ from stilltrue.freshness.schemes import TEXT, scheme_for
 from stilltrue.freshness.siblings import new_siblings
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.uses import uses_of
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition
+from stilltrue.languages.registry import language_of
 
 
 class Callee(NamedTuple):

@@ -11,8 +11,8 @@ from stilltrue.freshness.keys.judging import with_own_fingerprint
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import may_hold_secrets, source_of
 from stilltrue.freshness.uses import uses_of
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Definition
+from stilltrue.languages.registry import language_of
 
 _CALLS_FOLLOWED = 2
 _MAX_TOKENS_ALIGNED = 3000  # aligning takes quadratic time at worst

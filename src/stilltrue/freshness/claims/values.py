@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stilltrue.freshness.claims.edit import Edit
 from stilltrue.freshness.claims.lexing import Token, number_value, stems_in, words_in
 from stilltrue.freshness.claims.statement import Statement
-from stilltrue.languages import language_of
+from stilltrue.languages.registry import language_of
 
 _LONGEST_SHOWN = 60
 _UNITS = {

@@ -7,6 +7,7 @@ from typing import Any
 from stilltrue.freshness.keys import formats
 from stilltrue.freshness.schemes import key_format
 from stilltrue.languages.outline import END, Chain, Definition, Outline, Piece
+from stilltrue.languages.plain import PlainOutline
 
 MAX_CHARACTERS = 500_000
 """A longer file is generated, and is compared as text."""
@@ -42,7 +43,7 @@ class Key(Definition):
         return tokens
 
 
-class KeyOutline(Outline):
+class KeyOutline(PlainOutline):
     """The keys of a file, without its layout, order or comments. If it is invalid, it has none."""
 
     def read(self, path: str, text: str) -> None:
@@ -60,7 +61,7 @@ class KeyOutline(Outline):
             tokens = [text]
         self.definitions.update(self.keys)
         # The whole file gets no members, since the hash of a short value could be guessed.
-        self.whole.outline = Outline(path, text)
+        self.whole.outline = PlainOutline(path, text)
         self.whole.tokens = tokens
 
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:

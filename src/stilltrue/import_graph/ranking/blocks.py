@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal
 
 from stilltrue.import_graph.ranking.words import NAME, words_of
-from stilltrue.languages import language_of
 from stilltrue.languages.cases import Case, CaseSupport, Span, whole_file
 from stilltrue.languages.outline import Definition, Kind, Outline
+from stilltrue.languages.registry import language_of
 
 _MAX_LINE_LENGTH = 1_000  # or each definition in a minified file would hold all of it
 _MEMBER = re.compile(rf"(?:\.|::)#?({NAME.pattern})")

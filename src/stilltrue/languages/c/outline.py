@@ -20,7 +20,7 @@ from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.sites import Captures, Site, Variable, capture, type_name
 from stilltrue.languages.outline import END, Piece
-from stilltrue.languages.syntax import field, operands, text_of
+from stilltrue.languages.parsing.syntax import field, operands, text_of
 
 _CPP_ONLY = re.compile(
     rb"^[ \t]*+(?:class|namespace|template|using|public:|private:|virtual)\b|\w::[\w~]"

@@ -9,7 +9,7 @@ from stilltrue.languages.engine.conditions import add_conditions
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.sites import Captures, capture
-from stilltrue.languages.syntax import ranked
+from stilltrue.languages.parsing.syntax import ranked
 
 _BRACKETS = Brackets(
     ranked(

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from stilltrue.languages.syntax import TIGHTEST
+from stilltrue.languages.parsing.syntax import TIGHTEST
 
 _POSTFIX = re.compile(rb"\s*+(?:\??[.\[]|\(|!(?!=)|::|->|/[/*])")
 """What may take the bracketed value as its receiver, or a comment that may hide such a thing."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stilltrue.languages.outline import END
-from stilltrue.languages.syntax import literal
+from stilltrue.languages.parsing.syntax import literal
 
 _LEXEME = re.compile(
     rb"""

@@ -16,12 +16,12 @@ from stilltrue.languages.outline import (
     Chain,
     Definition,
     Kind,
-    Outline,
     Reference,
     Scope,
     names_a_class,
 )
-from stilltrue.languages.syntax import Piece, Unparsed, line_span, text_of
+from stilltrue.languages.parsing.syntax import Piece, Unparsed, line_span, text_of
+from stilltrue.languages.plain import PlainOutline
 
 _KINDS: dict[str, Kind] = {"function": "function", "prototype": "function", "constant": "constant"}
 _MAX_NESTING = 32
@@ -37,7 +37,7 @@ class _Block(NamedTuple):
     namespace: Chain
 
 
-class QueryOutline(Outline):
+class QueryOutline(PlainOutline):
     """A language subclasses this, sets `grammar`, and may override `parse` and `read_import`."""
 
     grammar: ClassVar[Grammar]

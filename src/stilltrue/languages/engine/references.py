@@ -13,7 +13,7 @@ from stilltrue.languages.engine.grammar import Grammar
 from stilltrue.languages.engine.lexer import lexemes
 from stilltrue.languages.engine.tokens import interpolations_in, is_comment
 from stilltrue.languages.outline import Reference, names_a_class
-from stilltrue.languages.syntax import text_of
+from stilltrue.languages.parsing.syntax import text_of
 
 _UNWRAPPERS = ("?", "!", "!!")
 """These may stand between a receiver and its dot."""

@@ -29,7 +29,7 @@ from tree_sitter import Node, QueryCursor
 from stilltrue.languages.engine.grammar import Grammar
 from stilltrue.languages.engine.tokens import is_comment
 from stilltrue.languages.outline import Chain, Piece
-from stilltrue.languages.syntax import text_of
+from stilltrue.languages.parsing.syntax import text_of
 
 _ROLES = ("function", "prototype", "type", "module", "namespace", "constant")
 _MAX_DEPTH = 400

@@ -2,7 +2,7 @@
 
 import re
 
-from stilltrue.languages.syntax import Item, literal
+from stilltrue.languages.parsing.syntax import Item, literal
 
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _OPEN_ESCAPE = re.compile(r"\\(?:x[\da-fA-F]*|[0-7]{1,2})$")

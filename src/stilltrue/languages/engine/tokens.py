@@ -11,7 +11,7 @@ from stilltrue.languages.engine.lexer import lexed_tokens
 from stilltrue.languages.engine.rejected import has_skipped_code, rejected_tokens
 from stilltrue.languages.engine.strings import join_split_strings, unquoted
 from stilltrue.languages.outline import END, ENTRY
-from stilltrue.languages.syntax import Item, Piece, Unparsed, literal
+from stilltrue.languages.parsing.syntax import Item, Piece, Unparsed, literal
 
 CLOSERS = frozenset({")", "]", "}", ">"})
 _SORTED_PREFIX = 2000

@@ -13,8 +13,8 @@ from stilltrue.languages.go.references import SYNTAX
 from stilltrue.languages.go.semantics import GoSemantics
 from stilltrue.languages.go.tokens import GoTokens
 from stilltrue.languages.outline import Binding, Chain, Definition, Outline, Reference, Scope
-from stilltrue.languages.shadowing import Shadows
-from stilltrue.languages.syntax import (
+from stilltrue.languages.parsing.shadowing import Shadows
+from stilltrue.languages.parsing.syntax import (
     Piece,
     Unparsed,
     children,

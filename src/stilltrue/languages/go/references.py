@@ -1,6 +1,6 @@
 """How Go writes references."""
 
-from stilltrue.languages.references import Access, ReferenceSyntax
+from stilltrue.languages.parsing.references import Access, ReferenceSyntax
 
 SYNTAX = ReferenceSyntax(
     names=frozenset({"identifier", "type_identifier", "package_identifier"}),

@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from stilltrue.languages.go.tokens import GoTokens
 from stilltrue.languages.outline import Definition, Outline
+from stilltrue.languages.parsing.syntax import Item, descendants, operands, text_of
 from stilltrue.languages.semantics import Semantics
-from stilltrue.languages.syntax import Item, descendants, operands, text_of
 
 _HIGH_BYTE = re.compile(r"\\x[89a-fA-F].|\\[23]..")
 _ANY = "?"

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from stilltrue.languages.syntax import (
+from stilltrue.languages.parsing.syntax import (
     Item,
     Tokens,
     literal,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Kind
-from stilltrue.languages.scoped_usage import (
+from stilltrue.languages.parsing.scoped_usage import (
     ScopedUsage,
     around,
     holds,
@@ -14,7 +14,7 @@ from stilltrue.languages.scoped_usage import (
     mention_at,
     nearest,
 )
-from stilltrue.languages.syntax import field, operands, text_of
+from stilltrue.languages.parsing.syntax import field, operands, text_of
 from stilltrue.languages.usage import (
     CALL,
     ELEMENT,

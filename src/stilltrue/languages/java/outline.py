@@ -7,7 +7,7 @@ from stilltrue.languages.engine.brackets import Brackets
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.tokens import Tokenizer
 from stilltrue.languages.jvm.outline import JvmOutline
-from stilltrue.languages.syntax import Item, ranked
+from stilltrue.languages.parsing.syntax import Item, ranked
 
 _BRACKETS = Brackets(
     ranked(

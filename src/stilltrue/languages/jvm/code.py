@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from stilltrue.languages.comments import blank, end_of_nested_comment
+from stilltrue.languages.parsing.comments import blank, end_of_nested_comment
 
 _CHARACTER = r"'(?:[^'\\\n]|\\[^\n]\w{0,4}+)'"
 _JAVA_HIDDEN = re.compile(

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.tokens import code_in
 from stilltrue.languages.outline import Binding, names_a_class
-from stilltrue.languages.syntax import text_of
+from stilltrue.languages.parsing.syntax import text_of
 
 _PATHS = ("identifier", "scoped_identifier", "qualified_identifier")
 

@@ -16,7 +16,7 @@ from stilltrue.languages.engine.tokens import Tokenizer, code_in, sole_statement
 from stilltrue.languages.jvm.outline import JvmOutline
 from stilltrue.languages.kotlin.parsing import LEXEME, parse_repaired
 from stilltrue.languages.outline import END, Chain, Definition
-from stilltrue.languages.syntax import Item, descendants, text_of
+from stilltrue.languages.parsing.syntax import Item, descendants, text_of
 
 _TRIMMED = (b".trimIndent()", b".trimMargin()")
 # The grammar misjudges too many precedences to drop the parentheses of an operand.

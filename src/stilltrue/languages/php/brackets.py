@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from stilltrue.languages.engine.grammar import words
 from stilltrue.languages.engine.tokens import Tokenizer
-from stilltrue.languages.syntax import TIGHTEST, Item, field, operands, ranked
+from stilltrue.languages.parsing.syntax import TIGHTEST, Item, field, operands, ranked
 
 _PRECEDENCES = ranked(
     "conditional_expression",

@@ -9,8 +9,8 @@ from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer
+from stilltrue.languages.parsing.syntax import Item, operands
 from stilltrue.languages.php.brackets import with_assignment_bracketed, without_idle_brackets
-from stilltrue.languages.syntax import Item, operands
 
 _ESCAPE_OR_PLAIN = re.compile(
     r"""

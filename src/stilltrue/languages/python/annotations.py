@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
-from stilltrue.languages.syntax import operands, text_of
+from stilltrue.languages.parsing.syntax import operands, text_of
 from stilltrue.languages.usage import FOREIGN, INSTANCE, MANY, UNKNOWN, Trail, extended
 
 # These say nothing of a class, or only which methods it has.

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from stilltrue.languages.scoped_usage import around, holds, is_field, nearest
-from stilltrue.languages.syntax import field, operands, text_of
+from stilltrue.languages.parsing.scoped_usage import around, holds, is_field, nearest
+from stilltrue.languages.parsing.syntax import field, operands, text_of
 
 _CLASS, _FUNCTION = "class_definition", "function_definition"
 _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension",

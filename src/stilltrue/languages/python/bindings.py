@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Binding, Chain, Imports
-from stilltrue.languages.syntax import field, operands, text_of
+from stilltrue.languages.parsing.syntax import field, operands, text_of
 
 _DOTTED = re.compile(r"""[\s("']*+([^\W\d]\w*+(?:[\s\\]*+\.\s*+\w++)*+)""")
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "tuple", "list",

@@ -9,13 +9,20 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Range
 
 from stilltrue.languages.outline import Chain, Definition, Outline, Reference, Scope, names_a_class
+from stilltrue.languages.parsing.syntax import (
+    Piece,
+    Unparsed,
+    field,
+    operands,
+    text_of,
+    unbracketed,
+)
 from stilltrue.languages.python import salvage
 from stilltrue.languages.python.bindings import bound_names, dotted, read_import
 from stilltrue.languages.python.references import SYNTAX
 from stilltrue.languages.python.scope import scope_of
 from stilltrue.languages.python.semantics import PythonSemantics
 from stilltrue.languages.python.tokens import PythonTokens
-from stilltrue.languages.syntax import Piece, Unparsed, field, operands, text_of, unbracketed
 from stilltrue.languages.token_names import chains_in_tokens
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """How Python writes references."""
 
-from stilltrue.languages.references import Access, ReferenceSyntax
+from stilltrue.languages.parsing.references import Access, ReferenceSyntax
 
 SYNTAX = ReferenceSyntax(
     names=frozenset({"identifier"}),

@@ -5,6 +5,8 @@ import sys
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Binding, Chain, Definition, Scope
+from stilltrue.languages.parsing.shadowing import Shadows
+from stilltrue.languages.parsing.syntax import descendants, field, operands, text_of, unbracketed
 from stilltrue.languages.python.bindings import (
     PARAMETERS,
     bound_identifiers,
@@ -12,8 +14,6 @@ from stilltrue.languages.python.bindings import (
     dotted,
     read_import,
 )
-from stilltrue.languages.shadowing import Shadows
-from stilltrue.languages.syntax import descendants, field, operands, text_of, unbracketed
 
 _BINDS = {
     "assignment": "left",

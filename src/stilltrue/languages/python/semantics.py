@@ -6,10 +6,17 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Chain, Definition, Outline, names_a_class
+from stilltrue.languages.parsing.syntax import (
+    Item,
+    descendants,
+    field,
+    operands,
+    text_of,
+    unbracketed,
+)
 from stilltrue.languages.python.bindings import dotted
 from stilltrue.languages.python.tokens import PythonTokens
 from stilltrue.languages.semantics import Semantics
-from stilltrue.languages.syntax import Item, descendants, field, operands, text_of, unbracketed
 
 _TYPING = ("typing", "typing_extensions")
 _ACTIVE_TYPE = re.compile(r"\b(?:Annotated|ClassVar|InitVar|KW_ONLY)\b")

@@ -8,10 +8,7 @@ from typing import ClassVar
 from tree_sitter import Node, Parser, Range
 
 from stilltrue.languages.outline import Binding, Imports, Kind
-from stilltrue.languages.python import binders
-from stilltrue.languages.python.annotations import Annotations
-from stilltrue.languages.python.bindings import read_import
-from stilltrue.languages.scoped_usage import (
+from stilltrue.languages.parsing.scoped_usage import (
     ScopedUsage,
     holds,
     is_field,
@@ -20,7 +17,10 @@ from stilltrue.languages.scoped_usage import (
     nearest,
     own_nodes,
 )
-from stilltrue.languages.syntax import field, operands, text_of
+from stilltrue.languages.parsing.syntax import field, operands, text_of
+from stilltrue.languages.python import binders
+from stilltrue.languages.python.annotations import Annotations
+from stilltrue.languages.python.bindings import read_import
 from stilltrue.languages.usage import (
     CALL,
     ELEMENT,

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from stilltrue.languages.engine.grammar import words
 from stilltrue.languages.engine.sites import Site
 from stilltrue.languages.outline import Piece, Unparsed
-from stilltrue.languages.syntax import field, operands, text_of
+from stilltrue.languages.parsing.syntax import field, operands, text_of
 
 _SECTIONS = words("public protected private module_function")
 _MODIFIERS = _SECTIONS | words("private_class_method public_class_method private_constant")

@@ -12,8 +12,8 @@ from stilltrue.languages.engine.sites import Captures
 from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer, nothing
 from stilltrue.languages.outline import END, Chain, Definition
+from stilltrue.languages.parsing.syntax import Item, literal, operands
 from stilltrue.languages.ruby.context import add_context
-from stilltrue.languages.syntax import Item, literal, operands
 
 _LEXEME = re.compile(
     r"""

@@ -10,9 +10,9 @@ from stilltrue.errors import InvalidInputError
 from stilltrue.languages.cases import Case, CaseSupport, whole_file
 from stilltrue.languages.imports import BaseResolver, inside, upwards
 from stilltrue.languages.outline import Outline
+from stilltrue.languages.parsing.syntax import field, line_span, text_of
 from stilltrue.languages.rust.cargo import MANIFEST, Cargo
 from stilltrue.languages.rust.testing import TEST_ATTRIBUTE
-from stilltrue.languages.syntax import field, line_span, text_of
 
 _SKIP = re.compile(r"#\[(?:ignore|cfg)\b")
 _MANIFEST_OPTION = "--manifest-path"

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from stilltrue.languages.engine.sites import Site
 from stilltrue.languages.engine.tokens import code_in
-from stilltrue.languages.syntax import text_of
+from stilltrue.languages.parsing.syntax import text_of
 
 _CONDITION = re.compile(r"#!?\s*\[\s*cfg\b")
 _ONLY_ADVICE = re.compile(r"#\s*\[\s*(?:allow|expect|warn|deny|forbid|doc|rustfmt)\b")

@@ -11,8 +11,8 @@ from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.sites import Captures
 from stilltrue.languages.engine.tokens import Tokenizer, code_in, nothing, sole_statement
 from stilltrue.languages.outline import Binding, Chain, Scope, names_a_class
+from stilltrue.languages.parsing.syntax import Item, field, operands, ranked, text_of
 from stilltrue.languages.rust.headers import add_headers
-from stilltrue.languages.syntax import Item, field, operands, ranked, text_of
 
 _JUMPS = words("return_expression break_expression continue_expression")
 _BRACKETS = Brackets(

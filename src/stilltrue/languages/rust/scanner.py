@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from stilltrue.languages.comments import blank, end_of_nested_comment
 from stilltrue.languages.imports import MENTIONED, Declaration, Found, Import, with_lines
+from stilltrue.languages.parsing.comments import blank, end_of_nested_comment
 
 MODULE = 1 << 4
 """`mod a;`. Its names are the values of its `#[path]` attributes."""

@@ -11,7 +11,7 @@ from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.sites import Captures
 from stilltrue.languages.engine.strings import without_margin
 from stilltrue.languages.engine.tokens import Tokenizer
-from stilltrue.languages.syntax import Item
+from stilltrue.languages.parsing.syntax import Item
 
 _LEXEME = re.compile(
     r"""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
-from stilltrue.languages.syntax import operands, text_of
+from stilltrue.languages.parsing.syntax import operands, text_of
 from stilltrue.languages.usage import CALL, FOREIGN, INSTANCE, MANY, UNKNOWN, Trail, extended
 
 _WRAPPERS = {"Promise", "PromiseLike", "Awaited", "Readonly", "Partial", "Required", "NonNullable",

@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from stilltrue.languages.scoped_usage import around, holds, is_field, nearest
-from stilltrue.languages.syntax import field, operands, text_of
+from stilltrue.languages.parsing.scoped_usage import around, holds, is_field, nearest
+from stilltrue.languages.parsing.syntax import field, operands, text_of
 
 CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_expression",

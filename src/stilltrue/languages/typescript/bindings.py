@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Binding, Chain, Imports
-from stilltrue.languages.syntax import descendants, field, operands, text_of
+from stilltrue.languages.parsing.syntax import descendants, field, operands, text_of
 
 _PATTERN_PARTS = {"pair_pattern": "value", "assignment_pattern": "left",
                   "object_assignment_pattern": "left"}  # fmt: skip

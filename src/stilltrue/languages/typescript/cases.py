@@ -9,7 +9,7 @@ from tree_sitter import Node
 from stilltrue.languages.cases import Case, CaseSupport, Span, whole_file
 from stilltrue.languages.imports import BaseResolver, Project, folder_of, inside, upwards
 from stilltrue.languages.outline import Outline
-from stilltrue.languages.syntax import line_span, operands, text_of, unescape
+from stilltrue.languages.parsing.syntax import line_span, operands, text_of, unescape
 
 _SUITES = frozenset({"describe", "fdescribe", "xdescribe", "suite", "context"})
 _TESTS = frozenset({"it", "fit", "xit", "test", "xtest", "specify"})

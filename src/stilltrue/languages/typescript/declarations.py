@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from stilltrue.languages.syntax import descendants, field, operands, text_of
+from stilltrue.languages.parsing.syntax import descendants, field, operands, text_of
 from stilltrue.languages.typescript import binders
 
 OWNERS = (*binders.CLASSES, "interface_declaration", "object", "object_type", "internal_module",

@@ -18,7 +18,7 @@ from stilltrue.languages.outline import (
     Scope,
     names_a_class,
 )
-from stilltrue.languages.syntax import (
+from stilltrue.languages.parsing.syntax import (
     Piece,
     Unparsed,
     children,

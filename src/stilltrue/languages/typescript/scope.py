@@ -5,8 +5,8 @@ import sys
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Definition, Scope
-from stilltrue.languages.shadowing import Shadows
-from stilltrue.languages.syntax import descendants, field, unbracketed
+from stilltrue.languages.parsing.shadowing import Shadows
+from stilltrue.languages.parsing.syntax import descendants, field, unbracketed
 from stilltrue.languages.typescript.bindings import bound_names, dotted, read_require
 
 _BINDS = {

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Chain, Definition
+from stilltrue.languages.parsing.syntax import Item, descendants, field, operands, text_of
 from stilltrue.languages.semantics import Semantics
-from stilltrue.languages.syntax import Item, descendants, field, operands, text_of
 from stilltrue.languages.typescript.bindings import DOTTED
 from stilltrue.languages.typescript.tokens import TypeScriptTokens
 

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from stilltrue.languages.outline import END
-from stilltrue.languages.syntax import (
+from stilltrue.languages.parsing.syntax import (
     Item,
     Tokens,
     children,

@@ -7,7 +7,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Binding, Kind
-from stilltrue.languages.scoped_usage import (
+from stilltrue.languages.parsing.scoped_usage import (
     ScopedUsage,
     around,
     is_field,
@@ -16,7 +16,7 @@ from stilltrue.languages.scoped_usage import (
     nearest,
     own_nodes,
 )
-from stilltrue.languages.syntax import field, operands, text_of
+from stilltrue.languages.parsing.syntax import field, operands, text_of
 from stilltrue.languages.typescript import binders, declarations
 from stilltrue.languages.typescript.annotations import instances
 from stilltrue.languages.typescript.binders import CLASSES, FUNCTIONS, PARAMETERS, SIGNATURES

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from stilltrue.languages import language_of
 from stilltrue.languages.reading import declared_names
+from stilltrue.languages.registry import language_of
 from stilltrue.notes.present import Present
 from stilltrue.notes.rules.sites import Site, is_comment, own_lines, sites_in
 

@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
-from stilltrue.languages import LANGUAGES
+from stilltrue.languages.registry import LANGUAGES
 from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.history import History, when
 from stilltrue.notes.origins import Origin

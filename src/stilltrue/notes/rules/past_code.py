@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stilltrue.checkout.branch import changed_files
-from stilltrue.languages import language_of
 from stilltrue.languages.reading import declared_names
+from stilltrue.languages.registry import language_of
 from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.history import Commit, History, when
 from stilltrue.notes.present import Present, words_among

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from stilltrue.languages.syntax import text_of
+from stilltrue.languages.parsing.syntax import text_of
 
 
 class Shadows:

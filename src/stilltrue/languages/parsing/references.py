@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Reference, names_a_class
-from stilltrue.languages.syntax import Piece, operands, text_of
+from stilltrue.languages.parsing.syntax import Piece, operands, text_of
 
 
 class Access(NamedTuple):

@@ -11,7 +11,7 @@ from typing import ClassVar
 from tree_sitter import Language, Node, Parser
 
 from stilltrue.languages.outline import Outline
-from stilltrue.languages.syntax import text_of
+from stilltrue.languages.parsing.syntax import text_of
 from stilltrue.languages.usage import UNKNOWN, Mention, Trail, Usage
 
 _LOCAL = "@"

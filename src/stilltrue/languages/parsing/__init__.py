@@ -1,0 +1,1 @@
+"""Helpers that several languages use to read source text and syntax trees."""
