@@ -6,7 +6,17 @@ A `Usage` reads one file alone. It answers with trails, which `symbols/` follows
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple
 
-from stilltrue.languages.outline import Binding, Chain, Definition, Kind, Outline, Piece, Unparsed
+from stilltrue.languages.outline import (
+    Binding,
+    Chain,
+    Definition,
+    Kind,
+    Outline,
+    Piece,
+    Reference,
+    Scope,
+    Unparsed,
+)
 
 CALL = "()"
 """The step to what calling a function returns, or to the object that calling a class makes."""
@@ -61,6 +71,8 @@ class Mention(NamedTuple):
     """Whether a framework and not the language gives it its meaning, as with a fixture."""
     alias: str = ""
     """Another name that it gives to the same thing."""
+    name: str = ""
+    """The name that is spelled. Only `mentions_in` fills it in."""
 
 
 def extended(trails: Iterable[Trail], *steps: str) -> list[Trail]:
@@ -100,19 +112,34 @@ class Usage:
             scope = outline.scope(definition) if spelling else None
             for reference in spelling:
                 assert scope
-                chain = reference.chain[: reference.chain.index(name) + 1]
-                meanings = () if reference.has_unknown_receiver else outline.meanings(chain, scope)
-                trails = [trail_of(each) for each in meanings]
-                if trails or chain[1:] or reference.has_unknown_receiver:
-                    is_base = _is_in(definition.heritage, reference.offset)
-                    yield Mention(
-                        reference.line,
-                        reference.offset,
-                        trails or [UNKNOWN.then(name)],
-                        "subclass" if is_base else "reference",
-                        reference.is_called and chain == reference.chain,
-                    )
+                yield from self._mention(definition, scope, reference, reference.chain.index(name))
         yield from self._members_and_imports(name)
+
+    def mentions_in(self, definition: Definition) -> Iterator[Mention]:
+        """Yield a mention for every name in a definition's code, its members' included."""
+        outline = self.outline
+        for holder, references in outline.references.items():
+            if definition.holds(holder) and (inner := outline.find(holder)):
+                scope = outline.scope(inner)
+                for reference in references:
+                    for position in range(len(reference.chain)):
+                        yield from self._mention(inner, scope, reference, position)
+
+    def _mention(
+        self, holder: Definition, scope: Scope, reference: Reference, position: int
+    ) -> Iterator[Mention]:
+        chain = reference.chain[: position + 1]
+        meanings = () if reference.has_unknown_receiver else self.outline.meanings(chain, scope)
+        trails = [trail_of(each) for each in meanings]
+        if trails or chain[1:] or reference.has_unknown_receiver:
+            yield Mention(
+                reference.line,
+                reference.offset,
+                trails or [UNKNOWN.then(chain[-1])],
+                "subclass" if _is_in(holder.heritage, reference.offset) else "reference",
+                reference.is_called and chain == reference.chain,
+                name=chain[-1],
+            )
 
     def default_imports(self) -> Iterator[Mention]:
         """Yield the places that take a module's default export without spelling its name."""

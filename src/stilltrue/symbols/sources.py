@@ -28,10 +28,9 @@ class Sources:
         resolvers: Resolvers,
         package_of: Callable[[str], list[str]],
     ) -> None:
-        self.package_of = package_of
-        """Give the other files whose definitions a file sees without an import."""
         self.are_settled = True
         """Whether every file read so far is old enough for its stamp to show a later edit."""
+        self._package_of = package_of
         self._cache = cache
         self._tree = tree
         self._resolvers = resolvers
@@ -47,6 +46,9 @@ class Sources:
             self._digests[path] = self._cache.digest(path)
         outline = self._cache.outline(path, self._digests[path])
         return (outline or code_outline_of(path, "")).usage
+
+    def neighbours(self, path: str, name: str) -> list[str]:
+        return self._package_of(path)
 
     def spelling(self, name: str, paths: list[str]) -> list[str]:
         """Return those of `paths` whose text has `name` as a whole word."""

@@ -176,9 +176,9 @@ class UseSearch:
             if self._owner in self._evaluator.ancestors(owner):
                 return "override", True
             if self._usage.implements_implicitly:
-                if self._fits(self._owner, owner):
+                if self._evaluator.fits(self._owner, owner):
                     return "overridden", False
-                if self._fits(owner, self._owner):
+                if self._evaluator.fits(owner, self._owner):
                     return "override", False
         return None
 
@@ -217,21 +217,11 @@ class UseSearch:
             return False
         of_type = declared(receiver.path, receiver.key)
         if receiver.form == "instance" and (
-            of_type in self._lineage or self._fits(self._owner, of_type)
+            of_type in self._lineage or self._evaluator.fits(self._owner, of_type)
         ):
             return True
         # A mixin calls what it does not define, and a decorator can make anything of a function.
         return UNKNOWN in self._evaluator.step(receiver, self._name)
-
-    def _fits(self, candidate: Value, interface: Value) -> bool:
-        """Return whether a type has every method that an interface or a protocol asks for."""
-        required = self._sources.usage(interface.path).required_members(interface.key)
-        if required is None:
-            return False
-        is_open = not all(each.is_inside for each in self._evaluator.ancestors(candidate))
-        return is_open or all(
-            UNKNOWN not in self._evaluator.step(candidate, name) for name in required
-        )
 
     def _constructions(self, owner: Value) -> Iterator[Use]:
         """Yield the calls of a constructor's class, and of the subclasses that inherit it."""

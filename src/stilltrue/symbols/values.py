@@ -1,11 +1,10 @@
 """Following a trail from file to file, to the definitions and objects that it may lead to."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from stilltrue.languages.outline import Binding, Kind, names_a_class
 from stilltrue.languages.usage import CALL, ELEMENT, INSTANCE, MANY, SUPER, Declared, Trail, Usage
-from stilltrue.symbols.sources import Sources
 
 _MAX_DEPTH = 30
 _MAX_ANCESTORS = 60
@@ -20,7 +19,8 @@ class Value(NamedTuple):
 
     form: Form
     path: str = ""
-    """The file that declares it or its class. For a module, the file that imports it."""
+    """The file that declares it or its class. For a module, the file that imports it. For what
+    is outside, its package."""
     key: str = ""
     """Its key in that file, a module as it is written, or the last name of what is outside."""
     nesting: int = 0
@@ -40,11 +40,30 @@ def declared(path: str, key: str) -> Value:
     return Value("declared", path, key)
 
 
+class SourceFiles(Protocol):
+    """What following a trail needs to know of a project's files."""
+
+    def usage(self, path: str) -> Usage:
+        """Return the reader of a file. One that is missing reads as empty."""
+
+    def neighbours(self, path: str, name: str) -> list[str]:
+        """Return the other files whose definitions of a name a file sees without an import."""
+
+    def declaring(self, key: str, paths: list[str]) -> list[str]:
+        """Return those of `paths` that seem, without parsing, to declare a dotted name."""
+
+    def module_files(self, importer: str, specifier: str) -> list[str]:
+        """Return the files of the module that `importer` calls `specifier`."""
+
+    def is_folder_name(self, name: str) -> bool:
+        """Return whether any folder of the project has this name."""
+
+
 class Evaluator:
     """Works out values from names, imports, annotations and constructors, and runs nothing."""
 
     def __init__(
-        self, sources: Sources, language: type[Usage], removed: Value | None = None
+        self, sources: SourceFiles, language: type[Usage], removed: Value | None = None
     ) -> None:
         """`removed` is a definition that is gone, and that names should still lead to."""
         self._language = language
@@ -103,6 +122,14 @@ class Evaluator:
 
         return self._once(("ancestors", owner), lineage) or (owner,)
 
+    def fits(self, candidate: Value, interface: Value) -> bool:
+        """Return whether a type has every method that an interface or a protocol asks for."""
+        required = self._sources.usage(interface.path).required_members(interface.key)
+        if required is None:
+            return False
+        is_open = not all(each.is_inside for each in self.ancestors(candidate))
+        return is_open or all(UNKNOWN not in self.step(candidate, name) for name in required)
+
     def top_level(self, path: str, name: str) -> Values:
         """Return what a name means at the top level of a file; nothing if it is not found."""
         return self._once(("name", path, name), lambda: self._top_level(path, name))
@@ -138,7 +165,7 @@ class Evaluator:
             found += self._imported(path, binding)
         if found:
             return found
-        if in_package := self._among(sources.package_of(path), name):
+        if in_package := self._among(sources.neighbours(path, name), name):
             return in_package
         for module in reversed(usage.outline.wildcards):  # a later one overrides an earlier one
             if exported := self._exported(sources.module_files(path, module), name):
@@ -211,7 +238,7 @@ class Evaluator:
         if found := _distinct(each for it in exported for each in self.step(it, step)):
             return found
         is_inside = files or written.startswith(".") or not self._language.is_exact
-        return [UNKNOWN if is_inside else Value("outside", key=step)]
+        return [UNKNOWN if is_inside else Value("outside", written.partition(".")[0], step)]
 
     def _called(self, value: Value) -> Iterable[Value]:
         kind = self.kind(value) if value.form == "declared" else None
@@ -237,14 +264,15 @@ class Evaluator:
         member = declared(owner.path, f"{owner.key}.{name}")
         if member == self._removed or self.kind(member):
             return member
-        return next(iter(self._among(self._sources.package_of(owner.path), member.key)), None)
+        others = self._sources.neighbours(owner.path, owner.key.partition(".")[0])
+        return next(iter(self._among(others, member.key)), None)
 
 
 def _outside(value: Value, step: str) -> Value:
     """Take a step from something outside, which may hold or return the project's own objects."""
     if step == INSTANCE or (step == CALL and value.form == "outside" and names_a_class(value.key)):
         return value._replace(form="foreign")
-    return UNKNOWN if step == CALL or value.form == "foreign" else Value("outside", key=step)
+    return UNKNOWN if step == CALL or value.form == "foreign" else value._replace(key=step)
 
 
 def _distinct(values: Iterable[Value]) -> Values:

@@ -1,6 +1,6 @@
 """What the languages share whose scopes and types are read from their syntax trees.
 
-Nothing here walks a whole tree. A name is found in the text, and only the nodes around it are read.
+To find a name's mentions, it is looked for in the text, and only the nodes around it are read.
 """
 
 from abc import ABC, abstractmethod
@@ -10,7 +10,8 @@ from typing import ClassVar
 
 from tree_sitter import Language, Node, Parser
 
-from stilltrue.languages.outline import Outline
+from stilltrue import deadline
+from stilltrue.languages.outline import Definition, Outline, Piece, line_span
 from stilltrue.languages.parsing.syntax import text_of
 from stilltrue.languages.usage import UNKNOWN, Mention, Trail, Usage
 
@@ -75,6 +76,40 @@ class ScopedUsage(Usage, ABC):
                 yield mention_at(node, [UNKNOWN.then(name)])
             elif mention := self.mention(node):
                 yield mention
+
+    def mentions_in(self, definition: Definition) -> Iterator[Mention]:
+        pending = [(node, 0) for piece in definition.pieces for node in self._nodes_of(piece)][::-1]
+        while pending:
+            node, depth = pending.pop()
+            if node.type in self.names:
+                deadline.check()
+                name = text_of(node)
+                is_lost = depth > _MAX_DEPTH
+                found = mention_at(node, [UNKNOWN.then(name)]) if is_lost else self.mention(node)
+                if found:
+                    yield found._replace(name=name)
+            elif depth <= _MAX_DEPTH and (implied := self.implied_calls(node)):
+                yield mention_at(node, implied)._replace(is_called=True)
+            pending += ((child, depth + 1) for child in reversed(node.named_children))
+
+    def implied_calls(self, node: Node) -> Sequence[Trail]:
+        """Return what a node calls without naming it, such as the `__exit__` of a `with`."""
+        return ()
+
+    def _nodes_of(self, piece: Piece) -> list[Node]:
+        """Return a piece as nodes of `root`, which is parsed anew if the file is broken."""
+        if isinstance(piece, Node) and not self.outline.has_errors:
+            return [piece]
+        first, last = line_span(piece)
+        inside, pending = [], self.root.named_children
+        while pending:
+            node = pending.pop()
+            start, end = line_span(node)
+            if first <= start and end <= last:
+                inside.append(node)
+            elif start <= last and first <= end:
+                pending += node.named_children
+        return inside[::-1]
 
     def names_in_code(self, name: str) -> Iterator[Node]:
         """Yield each node of the file that is this name."""

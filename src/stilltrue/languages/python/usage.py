@@ -42,6 +42,7 @@ _BUILT_IN_TYPES = (str, bytes, list, dict, set, int)
 _MAKES_BUILT_IN = {"open", "frozenset", "bytearray", *(each.__name__ for each in _BUILT_IN_TYPES)}
 _KEEPS_ELEMENTS = ("list", "set", "tuple", "sorted", "reversed", "iter")
 _PROPERTY = re.compile(r"(?i:property)$|\.(?:setter|deleter|getter)$|\breify$")
+_OWN_CLASS = ("cls", "type(self)", "self.__class__")
 _CONFTESTS = (".conftest", "..conftest", "...conftest", "....conftest")
 
 
@@ -85,6 +86,15 @@ class PythonUsage(ScopedUsage):
             is_called=binders.is_called(whole),
             alias=binders.alias_made_of(whole),
         )
+
+    def implied_calls(self, node: Node) -> Sequence[Trail]:
+        if node.type == "call" and field(node, "function") in _OWN_CLASS:
+            return extended(self.trails(operands(node)[0]), self.outline.constructor)
+        if node.type != "with_item" or not (value := node.child_by_field_name("value")):
+            return ()
+        managers = self.trails(operands(value)[0] if value.type == "as_pattern" else value)
+        prefix = "a" if text_of(nearest(node, "with_statement")).startswith("async") else ""
+        return [it.then(f"__{prefix}{hook}__") for it in managers for hook in ("enter", "exit")]
 
     def _import_mention(self, node: Node, statement: Node) -> Mention | None:
         module = statement.child_by_field_name("module_name")
@@ -258,7 +268,7 @@ class PythonUsage(ScopedUsage):
             )
         if name in _MAKES_BUILT_IN and name not in self.outline.imports and not self.kind(name):
             return [FOREIGN]
-        if name in ("cls", "type(self)", "self.__class__"):
+        if name in _OWN_CLASS:
             return trails
         return extended(trails, CALL)
 

@@ -1,0 +1,240 @@
+"""What one definition uses. `uses.py` asks the opposite question of the same resolver.
+
+search = DependencySearch(SymbolIndex(SymbolCache(tree)))
+for used in search.of("shop/cart.py", definition).found: ...
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from stilltrue import deadline
+from stilltrue.languages import language_of
+from stilltrue.languages.imports import shared_depth
+from stilltrue.languages.outline import Binding, Definition
+from stilltrue.languages.usage import Mention, Trail, Usage, trail_of
+from stilltrue.symbols.catalogue import family_of
+from stilltrue.symbols.index import SymbolIndex
+from stilltrue.symbols.indexed_sources import IndexedSources
+from stilltrue.symbols.values import UNKNOWN, Evaluator, Value, Values, declared
+
+_MAX_NAMESAKES = 6
+"""A name that more files define says little, so only the nearest of them count."""
+
+
+class Dependency(NamedTuple):
+    """Something that one name in a definition stands for."""
+
+    path: str
+    """"" for something outside the repository."""
+    symbol: str
+    """Its dotted name. It may be a field or an interface's method, which no outline lists."""
+    line: int
+    """The line that names it, in the definition that uses it."""
+    certain: bool
+    """False where only its name matches, or where it overrides what the name resolves to."""
+    is_called: bool
+    name: str = ""
+    """The name as the code spells it; "" where the language implies it."""
+    via: str = ""
+    """The import that the name came by, as written."""
+
+
+class Dependencies(NamedTuple):
+    """All that one definition uses."""
+
+    found: list[Dependency]
+    """In the order of the code, once for each mention. The definition's own members are too."""
+    unresolved: list[Mention]
+    """The names that lead nowhere, and are not known to come from outside. The few definitions
+    that have such a name are in `found`, as uncertain."""
+
+
+class DependencySearch:
+    """Follows names to their definitions. It keeps its answers, and so sees no later edit."""
+
+    def __init__(self, index: SymbolIndex) -> None:
+        self.sources = IndexedSources(index)
+        self._index = index
+        self._evaluators: dict[type[Usage], Evaluator] = {}
+        self._namesakes: dict[tuple[str, str, bool], list[Value]] = {}
+
+    def evaluator(self, path: str) -> Evaluator:
+        """Return what follows trails in a file's language."""
+        language = type(self.sources.usage(path))
+        if language not in self._evaluators:
+            self._evaluators[language] = Evaluator(self.sources, language)
+        return self._evaluators[language]
+
+    def of(self, path: str, definition: Definition) -> Dependencies:
+        """Return what a definition uses. That of a class or a file includes its members'."""
+        result = Dependencies([], [])
+        if language_of(path) is None:
+            return result
+        for mention in definition.outline.usage.mentions_in(definition):
+            deadline.check()
+            if mention.role != "member" and mention.line:
+                self._add(result, path, mention)
+        return result
+
+    def meanings(self, path: str, name: str) -> Values:
+        """Return what a dotted name means at the top level of a file."""
+        return self.evaluator(path).follow(path, trail_of(tuple(name.split("."))))
+
+    def _add(self, result: Dependencies, path: str, mention: Mention) -> None:
+        evaluator = self.evaluator(path)
+        values = evaluator.follow_all(path, mention.trails)
+        via = " ".join(each.spelled for each in self._imports(path, mention))
+
+        def add(home: str, symbol: str, certain: bool) -> None:
+            found = Dependency(
+                home, symbol, mention.line, certain, mention.is_called, mention.name, via
+            )
+            result.found.append(found)
+
+        certain = dict.fromkeys(it for each in values for it in self._reached(path, each, mention))
+        for each in certain:
+            add(each.path, each.key, not mention.is_by_convention)
+        for symbol in self._outside(path, mention, values) if via and not certain else ():
+            add("", symbol, True)
+        lost = [trail for trail in mention.trails if self._is_lost(path, trail, mention.name)]
+        if lost and not (certain and not self.sources.usage(path).is_exact):
+            result.unresolved.append(mention)
+            guesses = self._guesses(path, mention, lost)
+        else:
+            guesses = self._overrides(path, mention)
+        for each in dict.fromkeys(guesses):
+            if each not in certain:
+                add(each.path, each.key, False)
+
+    def _reached(self, path: str, value: Value, mention: Mention) -> Iterator[Value]:
+        """Yield the definitions that naming a value rests on: it, and what it stands for."""
+        evaluator = self.evaluator(path)
+        for each in dict.fromkeys((value, *evaluator.opened(value))):
+            if each.form == "declared" and not each.nesting and not each.key.startswith("@"):
+                yield each
+                yield from self._other_declarations(each)
+            is_class = each.form == "declared" and evaluator.kind(each) == "class"
+            if mention.is_called and not each.nesting and (is_class or each.form == "super"):
+                yield from self._constructors(each)
+
+    def _other_declarations(self, value: Value) -> Iterator[Value]:
+        """Yield the same definition in other files: a header's body, or another platform's."""
+        for file in self.sources.neighbours(value.path, value.key.partition(".")[0]):
+            if value.key in self.sources.usage(file).outline.definitions:
+                yield declared(file, value.key)
+
+    def _constructors(self, made: Value) -> Iterator[Value]:
+        """Yield what calling a class runs, and its bases if their fields are its parameters."""
+        evaluator, outline = self.evaluator(made.path), self.sources.usage(made.path).outline
+        constructor = outline.constructor or made.key.rpartition(".")[2]
+        for name in (constructor, *outline.semantics.construction_hooks):
+            found = [each for each in evaluator.step(made, name) if each.form == "declared"]
+            for each in found:
+                yield from (each, *self._other_declarations(each))
+            if name == outline.constructor and not found:
+                bases = evaluator.ancestors(declared(made.path, made.key))[1:]
+                yield from (each for each in bases if each.form == "declared")
+
+    def _imports(self, path: str, mention: Mention) -> list[Binding]:
+        """Return the imports that bind a name, or the module that it is a member of."""
+        usage, found = self.sources.usage(path), []
+        for trail in mention.trails:
+            if isinstance(trail.start, Binding):
+                found.append(trail.start)
+            elif isinstance(trail.start, str):
+                found += usage.imported(trail.start)
+        return list(dict.fromkeys(found))
+
+    def _outside(self, path: str, mention: Mention, values: Values) -> Iterator[str]:
+        """Yield the names of what an imported name is outside the repository."""
+        if any(trail.steps for trail in mention.trails):
+            return
+        for binding in self._imports(path, mention):
+            module = binding.module
+            if module and not self.sources.module_files(path, module):
+                yield from [binding.spelled] if not module.startswith(".") else ()
+                continue
+            for each in values:  # a module of the project passes it on
+                if each.form == "outside" and each.path:
+                    yield f"{each.path}.{each.key}"
+                elif each.form == "module" and not self.sources.module_files(each.path, each.key):
+                    yield each.key
+
+    def _receivers(self, path: str, trail: Trail) -> list[Value]:
+        evaluator = self.evaluator(path)
+        named = evaluator.follow(path, trail._replace(steps=trail.steps[:-1]))
+        return [held for each in named for held in evaluator.opened(each) if not held.nesting]
+
+    def _is_lost(self, path: str, trail: Trail, name: str) -> bool:
+        """Return whether a name, and no variable, leads nowhere though it may be the project's."""
+        if (trail.steps[-1] if trail.steps else trail.start) != name:
+            return False
+        if UNKNOWN not in self.evaluator(path).follow(path, trail):
+            return False
+        return not trail.steps or any(it.form != "foreign" for it in self._receivers(path, trail))
+
+    def _guesses(self, path: str, mention: Mention, lost: list[Trail]) -> Iterator[Value]:
+        """Yield the few definitions that have a name that does not resolve."""
+        is_exact = self.sources.usage(path).is_exact
+        for trail in lost:
+            receivers = self._receivers(path, trail) if trail.steps else []
+            is_member = any(each.form != "module" for each in receivers)
+            kinds = [is_member] if is_exact else [is_member, not is_member]
+            named = (self._named(path, mention.name, each) for each in kinds)
+            for each in next(filter(None, named), []):
+                yield from self._reached(path, each, mention)
+
+    def _overrides(self, path: str, mention: Mention) -> Iterator[Value]:
+        """Yield the methods that a subclass or an implementation runs in place of this one."""
+        evaluator = self.evaluator(path)
+        types = [
+            declared(receiver.path, receiver.key)
+            for trail in mention.trails
+            if trail.steps[-1:] == (mention.name,)
+            for receiver in self._receivers(path, trail)
+            if receiver.form == "instance"
+        ]
+        for method in self._members(path, mention.name) if types else ():
+            owner = method.key.rpartition(".")[0]
+            for each in self.meanings(method.path, owner):
+                if each.form == "declared" and any(
+                    it in evaluator.ancestors(each)[1:] or evaluator.fits(each, it) for it in types
+                ):
+                    yield method
+
+    def _named(self, path: str, name: str, is_member: bool) -> list[Value]:
+        if not is_member:
+            files = self._index.catalogue.declaring(family_of(path), name)
+            return self._definitions(path, name, False, files)
+        found = self._members(path, name)
+        if name in self.sources.usage(path).common_members:  # mostly a list's or a string's
+            return [each for each in found if each.path in self._near(path)]
+        return found
+
+    def _members(self, path: str, name: str) -> list[Value]:
+        files = self._index.catalogue.with_method(family_of(path), name)
+        return self._definitions(path, name, True, files)
+
+    def _definitions(self, path: str, name: str, is_member: bool, files: set[str]) -> list[Value]:
+        key = path, name, is_member
+        if key not in self._namesakes:
+            self._namesakes[key] = [
+                declared(file, each.name)
+                for file in self._likeliest(path, files)
+                for each in self.sources.usage(file).outline.definitions.values()
+                if each.short_name == name and bool(each.owner) == is_member
+            ]
+        return self._namesakes[key]
+
+    def _likeliest(self, path: str, files: Iterable[str]) -> list[str]:
+        files = sorted(files, key=lambda file: (file != path, -shared_depth(file, path), file))
+        if len(files) > _MAX_NAMESAKES:
+            near = self._near(path)
+            files = [file for file in files if file in near]
+        return files[:_MAX_NAMESAKES]
+
+    def _near(self, path: str) -> set[str]:
+        """Return a file, and the files that it imports."""
+        outline = self.sources.usage(path).outline
+        modules = {each.module for bindings in outline.imports.values() for each in bindings} - {""}
+        return {path, *(file for each in modules for file in self.sources.module_files(path, each))}
