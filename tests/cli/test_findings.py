@@ -127,3 +127,12 @@ def test_an_expected_failure_is_one_line_and_exit_2(cli, arguments):
 
 def test_the_version_is_shown(repo):
     assert stilltrue(repo.root, "--version").stdout == f"stilltrue {version('stilltrue')}\n"
+
+
+def test_a_private_finding_says_so_and_is_retired_with_its_text(cli):
+    id = json.loads(cli("remember", "Skip the Java tests.", "--private", "--json")[1])["id"]
+    assert cli("retire", id, "nothing")[0] == 2
+    assert "private note on the repository" in cli("list")[1]
+    assert ", retired" in cli("retire", id[:5])[1]
+    assert cli("list")[:2] == (0, "")
+    assert "> Skip the Java tests." in cli("show", id)[1]

@@ -157,3 +157,26 @@ def test_an_export_and_its_import_spare_a_copy_whose_code_stands(
     with without_refund(repo):
         teammate.import_file(later)
     assert teammate.list_all() == []
+
+
+@pytest.mark.parametrize("whose", [0, 1])
+def test_retiring_either_of_two_equal_findings_ends_both(repo, memory, id, teammate, whose):
+    ids = id, teammate.store(TEXT, file_path="pay.py")
+    teammate.share()
+    memory.share()
+    with without_refund(repo):
+        memory.retire(ids[whose])
+        memory.share()
+        assert memory.list_all() == teammate.list_all() == []
+        assert [teammate.get(each)["retired"] for each in ids] == [True, True]
+    assert statuses(memory) == statuses(teammate) == ["fresh"]
+
+
+def test_a_branch_from_before_the_finding_does_not_carry_its_tombstone(repo, memory, id):
+    repo.git("branch", "older")
+    memory.share()
+    repo.commit()
+    with without_refund(repo):
+        memory.forget(id)
+    repo.git("checkout", "-q", "older")
+    assert memory.share() == []
