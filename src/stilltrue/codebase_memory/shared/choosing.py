@@ -120,6 +120,9 @@ class Choice:
             return REMOVED
         if record.id in self._shared.records or self._named is not None:
             return ""
+        if record.forgotten_when in ("suspect", "stale") and self._is_known_to_others(record):
+            # Without the team's copy, nothing tells whether its code stands here.
+            return "it was outdated where you forgot it, and this checkout does not have it"
         if record.is_forgotten:
             ended = [] if self._is_known_to_others(record) else self._earlier(record)
             standing = self._reader.applying(ended)

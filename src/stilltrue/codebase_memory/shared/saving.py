@@ -61,7 +61,8 @@ class Sharing:
             self._write(lack)
         warn_of_withheld(self._screen)
         replace_exposing(self._root, self._screen)
-        if any(each.is_forgotten for each in self.written) and (self._root / EXPORT).exists():
+        erases = any(each.is_forgotten and not each.is_retirement for each in self.written)
+        if erases and (self._root / EXPORT).exists():
             warn(f"{EXPORT} may still hold a forgotten text. Run `stilltrue export`, or remove it.")
         return self.ids
 
