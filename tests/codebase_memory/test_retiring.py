@@ -163,12 +163,11 @@ def test_an_export_and_its_import_spare_a_copy_whose_code_stands(
 def test_retiring_either_of_two_equal_findings_ends_both(repo, memory, id, teammate, whose):
     ids = id, teammate.store(TEXT, file_path="pay.py")
     teammate.share()
-    memory.share()
     with without_refund(repo):
         memory.retire(ids[whose])
         memory.share()
         assert memory.list_all() == teammate.list_all() == []
-        assert [teammate.get(each)["retired"] for each in ids] == [True, True]
+        assert [memory.get(each)["retired"] for each in ids] == [True, True]
     assert statuses(memory) == statuses(teammate) == ["fresh"]
 
 

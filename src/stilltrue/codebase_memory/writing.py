@@ -116,7 +116,13 @@ def as_correction(reader: Reader, record: Record, given: Mapping[str, Any]) -> R
         record = record._replace(finding_type=old["finding_type"])
     if given.get("private") is None:
         record = record._replace(private=old["private"])
-    return record._replace(replaces=old["id"], replaced_statuses={old["id"]: old["status"]})
+    return record._replace(replaces=old["id"], replaced_statuses=_with_twins(reader, old))
+
+
+def _with_twins(reader: Reader, old: Finding) -> dict[str, Status]:
+    """Give the statuses of what is replaced. Others may have only a twin, so each is named."""
+    twins = reader.twins.of(reader.record(old["id"]))
+    return dict.fromkeys([old["id"], *(t.id for t in twins if not t.private)], old["status"])
 
 
 def keep(reader: Reader, new: Record, private: bool | None = None) -> Record:
@@ -210,7 +216,7 @@ def retire(reader: Reader, id: str, settled_by: str = "") -> str:
     id = finding["id"]
     retirement = Record(_new_id(), "", "", "", {}, [], now(), is_retirement=True)._replace(
         replaces=id,
-        replaced_statuses={id: finding["status"]},
+        replaced_statuses=_with_twins(reader, finding),
         private=finding["private"],
         settled_by=checked_settler(settled_by),
     )
