@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.checkout.git import run_git
+from stilltrue.checkout.cache import Cache
+from stilltrue.checkout.git import run_git, work_tree
+from stilltrue.checkout.head import head_stamp
 
 _MAX_SECONDS_BEHIND = 7 * 24 * 3600
 """How far a branch is taken to have lagged. A rebase keeps no record of its old base."""
@@ -47,10 +49,16 @@ def changes_to(root: Path, paths: Sequence[str]) -> dict[Authorship, list[BlobCh
 
     Other branches and the reflog count too, as they may still hold a commit as it was first made.
     """
-    options = ("--all", "--reflog", "--root", "-c", *_RAW)
-    log = run_git(root, *_LOG, *options, "--", *paths, offline=True)
-    if log is None:
-        return None if run_git(root, "rev-parse", "--verify", "--quiet", "HEAD") else {}
+    if (top := work_tree(root)) is None:
+        return {}
+    cache, state = Cache(root, "changes-1"), (list(paths), head_stamp(top))
+    known_state, log = cache.load() or (None, None)
+    if known_state != state:  # the walk can take all of a hook's time
+        options = ("--all", "--reflog", "--root", "-c", *_RAW)
+        log = run_git(root, *_LOG, *options, "--", *paths, offline=True)
+        if log is None:
+            return None if run_git(root, "rev-parse", "--verify", "--quiet", "HEAD") else {}
+        cache.save((state, log))
     entries = (each.partition("\0") for each in f"\0{log}".split("\0\x01")[1:])
     return {_authorship(header): _blob_changes(raw) for header, _, raw in entries}
 

@@ -140,6 +140,8 @@ class Revision(Tree):
             self._hidden[path] = f"is in the submodule {path}, which lacks the commit {commit:.7}"
 
     def _file(self, path: str) -> _File | None:
+        if (file := self._files.get(path)) and not file.is_link:  # nearly always, and far quicker
+            return file
         return self._files.get(self._follow(path) or "")
 
     def _follow(self, path: str) -> str | None:
