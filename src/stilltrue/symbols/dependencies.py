@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from stilltrue import deadline
-from stilltrue.languages import language_of
 from stilltrue.languages.imports import shared_depth
 from stilltrue.languages.outline import Binding, Definition
+from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import Mention, Trail, Usage, trail_of
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.index import SymbolIndex

@@ -3,8 +3,8 @@
 from functools import cached_property
 from posixpath import dirname
 
-from stilltrue.languages import language_of
 from stilltrue.languages.outline import Outline
+from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import Usage
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.index import SymbolIndex
