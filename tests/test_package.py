@@ -1,9 +1,11 @@
 """The public surface, and what importing it costs."""
 
+import ast
 import re
 import subprocess
 import sys
 import tomllib
+from collections import defaultdict
 from pathlib import Path
 
 import stilltrue
@@ -71,3 +73,13 @@ def test_reading_findings_on_unchanged_code_loads_nothing_heavy(memory, repo):
     opened = "from stilltrue import CodebaseMemory, ImportGraph; memory = CodebaseMemory()\n"
     assert loaded_by(f"{opened}assert memory.anchored_in('a.py')", repo.root) == set()
     assert {"onnx", "onnxruntime"} & set(loaded_by(f"{opened}memory.recall('slow')", repo.root))
+
+
+def test_no_two_classes_have_the_same_name():
+    package, homes = Path(stilltrue.__file__).parent, defaultdict(list)
+    for file in package.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name.lstrip("_")].append(file.relative_to(package).as_posix())
+    assert homes["CodebaseMemory"] == ["codebase_memory/memory.py"]
+    assert {name: files for name, files in homes.items() if len(files) > 1} == {}

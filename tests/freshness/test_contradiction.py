@@ -5,7 +5,7 @@ import random
 import pytest
 
 from stilltrue.freshness.claims.lexing import lex
-from stilltrue.freshness.claims.statement import Statement
+from stilltrue.freshness.claims.statement import FindingText
 
 WAITS = {
     "a.py": "def wait():\n    return sleep(120)\n",
@@ -197,6 +197,6 @@ def test_any_text_can_be_read():
     for _ in range(500):
         text = "".join(generator.choices(pieces, k=25))
         assert all(token.text in text and isinstance(token.value, str) for token in lex(text))
-        statement = Statement(text)
+        statement = FindingText(text)
         assert all(each in text for each in (*statement.names, *statement.numbers.values()))
         assert all(denial in " ".join(text.split()) for denial in statement.denials)

@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 
-from stilltrue.search.index import Index
+from stilltrue.search.index import SearchIndex
 from stilltrue.search.ranking import Query
 from stilltrue.search.terms import Keywords, pack_terms
 
@@ -15,7 +15,7 @@ def unit(rng):
 
 
 def test_an_index_kept_current_answers_as_one_built_afresh():
-    rng, live, kept = random.Random(0), {}, Index()
+    rng, live, kept = random.Random(0), {}, SearchIndex()
     for step in range(120):
         id = str(rng.randrange(40))
         if live.pop(id, None):
@@ -25,7 +25,7 @@ def test_an_index_kept_current_answers_as_one_built_afresh():
             live[id] = terms, unit(rng).tobytes()
             kept.update([(id, terms)])
             kept.add_vectors([(id, live[id][1])])
-        afresh = Index()
+        afresh = SearchIndex()
         afresh.update([(id, terms) for id, (terms, _) in live.items()])
         afresh.add_vectors([(id, vector) for id, (_, vector) in live.items()])
         query = Query(Keywords.of(" ".join(rng.sample(WORDS, 2))), "model", unit(rng), 0)

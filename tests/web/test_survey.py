@@ -21,8 +21,10 @@ def large(memory, stale, monkeypatch):
 @pytest.fixture
 def background(monkeypatch):
     """An event that verdicts worked out in the background wait for."""
-    released, work = threading.Event(), survey.Survey._work
-    monkeypatch.setattr(survey.Survey, "_work", lambda self: released.wait() and work(self))
+    released, work = threading.Event(), survey.BackgroundSurvey._work
+    monkeypatch.setattr(
+        survey.BackgroundSurvey, "_work", lambda self: released.wait() and work(self)
+    )
     yield released
     released.set()
 

@@ -26,7 +26,7 @@ _MOST_FILES_CHECKED, _MOST_FILES_BRIEFED = 50, 3
 _UNKNOWN = "?"
 
 
-class _File(NamedTuple):
+class _SeenFile(NamedTuple):
     root: Path
     """Of the worktree that holds it."""
     path: str
@@ -211,7 +211,7 @@ class Conversation:
                 briefings += filter(None, [self._brief(self._locate(file), lines)])
         return _joined(briefings)
 
-    def _brief(self, place: _File, lines: range) -> str:
+    def _brief(self, place: _SeenFile, lines: range) -> str:
         if self._told.get(place.key("all shown")) is not None:
             return ""
         findings = self._findings_in(place)
@@ -256,9 +256,9 @@ class Conversation:
         tools_root = self._root if follows else self._project
         return text if root == tools_root else f"{text}\n{guidance.other_worktree(root)}"
 
-    def _locate(self, file: str | Path) -> _File:
+    def _locate(self, file: str | Path) -> _SeenFile:
         root = self._root_of(file)
-        return _File(root, Checkout(root).relative(self._cwd / file))
+        return _SeenFile(root, Checkout(root).relative(self._cwd / file))
 
     def _root_of(self, file: str | Path) -> Path:
         return self._checkouts.worktrees.root_for(self._cwd / file) or self._root
@@ -266,7 +266,7 @@ class Conversation:
     def _memory(self, root: Path) -> "CodebaseMemory":
         return self._checkouts.at(root).memory
 
-    def _findings_in(self, place: _File, share: float = 0.75) -> "list[Finding]":
+    def _findings_in(self, place: _SeenFile, share: float = 0.75) -> "list[Finding]":
         """Judge a file's findings in a share of the time left, or else note them as unreached."""
         if Checkout(place.root).exists(place.path):
             with deadline.attempt(f"check the findings on {place.path}", share):
@@ -275,7 +275,7 @@ class Conversation:
                     return self._memory(place.root).anchored_in(place.path, evidence=False)
         return []
 
-    def _note_stale(self, place: _File, findings: "list[Finding]") -> None:
+    def _note_stale(self, place: _SeenFile, findings: "list[Finding]") -> None:
         """Keep what is stale now, so that it is not blamed on the next edit."""
         doubt = [_UNKNOWN] if deadline.unreached() else []
         if findings or doubt or self._told.get(place.key("stale")):

@@ -12,7 +12,7 @@ IGNORED = "is ignored by git, and is not in this checkout"
 _SKIPPED_TAG = "S"
 
 
-class _Index(NamedTuple):
+class _GitIndex(NamedTuple):
     """What one state of a repository's index leaves off the disk."""
 
     stamp: tuple[int, int, int] | None
@@ -28,7 +28,7 @@ class HiddenFiles:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._index_files: dict[Path, Path] = {}
-        self._indexes: dict[Path, _Index] = {}
+        self._indexes: dict[Path, _GitIndex] = {}
 
     def why(self, path: str) -> str:
         """Say why a missing path, relative to the root, is not on disk; "" if it is gone."""
@@ -51,7 +51,7 @@ class HiddenFiles:
         )
         return IGNORED if is_left_out else ""
 
-    def _index(self, top: Path) -> _Index:
+    def _index(self, top: Path) -> _GitIndex:
         if top not in self._index_files:
             answer = run_git(top, "rev-parse", "--git-path", "index") or ".git/index"
             self._index_files[top] = top / answer.removesuffix("\n")
@@ -66,8 +66,8 @@ class HiddenFiles:
         return known
 
 
-def _read_index(top: Path, stamp: tuple[int, int, int] | None) -> _Index:
-    index = _Index(stamp, set(), {})
+def _read_index(top: Path, stamp: tuple[int, int, int] | None) -> _GitIndex:
+    index = _GitIndex(stamp, set(), {})
     for entry in git_paths(top, "ls-files", "-t", "--stage") or ():
         tag, mode, rest = entry.split(" ", 2)
         path = rest.partition("\t")[2]

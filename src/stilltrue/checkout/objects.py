@@ -13,7 +13,7 @@ from stilltrue.checkout.tree import MAX_FILE_BYTES
 from stilltrue.errors import StilltrueError
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     """A file, link or submodule of a commit."""
 
     mode: str
@@ -34,7 +34,7 @@ class Objects:
         answer = run_git(self.folder, *arguments, offline=True)
         return answer and answer.strip()
 
-    def entries(self, commit: str) -> dict[str, Entry] | None:
+    def entries(self, commit: str) -> dict[str, TreeEntry] | None:
         """Return what a commit has under the folder, or None if its trees are not all here."""
         lines = git_paths(self.folder, "ls-tree", "-r", commit, offline=True)
         if lines is None:
@@ -43,7 +43,7 @@ class Objects:
         for line in lines:
             details, _, path = line.partition("\t")
             mode, _, id = details.split()
-            entries[path] = Entry(mode, id)
+            entries[path] = TreeEntry(mode, id)
         return entries
 
     def missing(self, commit: str) -> set[str]:

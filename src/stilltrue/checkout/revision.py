@@ -19,7 +19,7 @@ _LINK_MODE = "120000"
 _MAX_LINKS_FOLLOWED = 40
 
 
-class _File(NamedTuple):
+class _CommittedFile(NamedTuple):
     objects: Objects
     id: str
     is_link: bool
@@ -52,7 +52,7 @@ class Revision(Tree):
             return
         self.close()
         self.commit, self._repositories = "", []
-        self._files: dict[str, _File] = {}
+        self._files: dict[str, _CommittedFile] = {}
         self._folders = {"."}
         self._hidden: dict[str, str] = {}
         if not self._add_repository("", self._objects, id):
@@ -127,7 +127,7 @@ class Revision(Tree):
             elif entry.id in missing:
                 self._hidden[path] = "has not been downloaded into this partial clone"
             else:
-                self._files[path] = _File(objects, entry.id, entry.mode == _LINK_MODE)
+                self._files[path] = _CommittedFile(objects, entry.id, entry.mode == _LINK_MODE)
         for name in _declared(objects, commit, submodules):
             self._add_submodule(prefix + name, submodules[name])
         return True
@@ -139,7 +139,7 @@ class Revision(Tree):
         elif not self._add_repository(f"{path}/", Objects(folder), commit):
             self._hidden[path] = f"is in the submodule {path}, which lacks the commit {commit:.7}"
 
-    def _file(self, path: str) -> _File | None:
+    def _file(self, path: str) -> _CommittedFile | None:
         if (file := self._files.get(path)) and not file.is_link:  # nearly always, and far quicker
             return file
         return self._files.get(self._follow(path) or "")

@@ -56,7 +56,7 @@ class _Member(NamedTuple):
 
 
 @dataclass
-class _Value:
+class _JsonValue:
     start: int
     end: int
     members: list[_Member] = field(default_factory=list)
@@ -123,7 +123,7 @@ class _Editor:
         else:
             self._replace(place, place, f"{member},")
 
-    def _fill(self, container: _Value, label: str, value: Any) -> None:
+    def _fill(self, container: _JsonValue, label: str, value: Any) -> None:
         """Give an empty container its first member, after any comments in it."""
         line = self._line_before(container.start)
         margin = line[: len(line) - len(line.lstrip())]
@@ -161,10 +161,10 @@ class _Editor:
         self.text = self.text[:start] + text + self.text[end:]
 
 
-def _scan(text: str, start: int) -> _Value:
+def _scan(text: str, start: int) -> _JsonValue:
     """Find the end and the members of the value at `start`, in a text that `parse` accepts."""
     if scalar := text[start] not in "[{" and _SCALAR.match(text, start):
-        return _Value(start, scalar.end())
+        return _JsonValue(start, scalar.end())
     members = []
     place = _skip_gap(text, start + 1)
     while text[place] not in "]}":
@@ -177,7 +177,7 @@ def _scan(text: str, start: int) -> _Value:
         comma = following if text[following] == "," else None
         members.append(_Member(place, value_start, end, comma))
         place = following if comma is None else _skip_gap(text, comma + 1)
-    return _Value(start, place + 1, members)
+    return _JsonValue(start, place + 1, members)
 
 
 def _skip_gap(text: str, place: int) -> int:

@@ -14,7 +14,7 @@ _KEY = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^="'])+""")
 _LINE = re.compile(r"[^\n]*\n")
 
 
-class _Statement(NamedTuple):
+class _TomlStatement(NamedTuple):
     """A table's header, a key with its value, or a line that holds neither."""
 
     text: str
@@ -46,12 +46,12 @@ def edit(text: str, wanted: dict[str, Any], newline: str) -> str:
             header = statements[place].table
             keys = (*table[len(header) :], key)
             line = f"{tomlkit.key(keys).as_string()} = {tomlkit.item(value).as_string()}{newline}"
-            statements.insert(place + 1, _Statement(line, header, keys))
+            statements.insert(place + 1, _TomlStatement(line, header, keys))
     text = "".join(statement.text for statement in statements)
     return text.removesuffix("\n").removesuffix("\r") if lacks_final_newline else text
 
 
-def _statements(text: str) -> Iterator[_Statement]:
+def _statements(text: str) -> Iterator[_TomlStatement]:
     """Split a valid text. A statement ends with the first line at which it parses."""
     table: Keys = ()
     pending = ""
@@ -59,20 +59,20 @@ def _statements(text: str) -> Iterator[_Statement]:
         pending += line
         with suppress(tomllib.TOMLDecodeError):
             if not parse(pending):
-                yield _Statement(pending, table)
+                yield _TomlStatement(pending, table)
             elif pending.lstrip().startswith("["):
                 table = _keys_of(pending)
-                yield _Statement(pending, table, is_header=True)
+                yield _TomlStatement(pending, table, is_header=True)
             else:
-                yield _Statement(pending, table, _keys_of(f"{_KEY.findall(pending)[0]} = 0"))
+                yield _TomlStatement(pending, table, _keys_of(f"{_KEY.findall(pending)[0]} = 0"))
             pending = ""
 
 
 def _updated(
-    statements: Iterator[_Statement], old: dict[str, Any], new: dict[str, Any]
-) -> list[_Statement]:
+    statements: Iterator[_TomlStatement], old: dict[str, Any], new: dict[str, Any]
+) -> list[_TomlStatement]:
     """Drop the statements whose values have gone, and change those whose values differ."""
-    kept: list[_Statement] = []
+    kept: list[_TomlStatement] = []
     is_top_dropped = False
     for statement in statements:
         before, after = _at(old, statement.path), _at(new, statement.path)
@@ -105,7 +105,7 @@ def _bring_in_line(
 
 
 def _additions(
-    old: dict[str, Any], new: dict[str, Any], table: Keys, statements: list[_Statement]
+    old: dict[str, Any], new: dict[str, Any], table: Keys, statements: list[_TomlStatement]
 ) -> Iterator[tuple[Keys, str, Any]]:
     """Yield each new key with its table and value, unless it is part of an inline table."""
     if any(statement.key and statement.path == table for statement in statements):
@@ -117,7 +117,7 @@ def _additions(
             yield from _additions(old[key], value, (*table, key), statements)
 
 
-def _last_statement_of(table: Keys, statements: list[_Statement]) -> int | None:
+def _last_statement_of(table: Keys, statements: list[_TomlStatement]) -> int | None:
     """Find where a table can be given another key. There may be only headers of its subtables."""
     places = [
         place

@@ -22,7 +22,7 @@ _FORMAT_2_KEYS = ("replaced_statuses", "revised_at")
 _KEYS = (*GIVEN_KEYS, "format", "forgotten", *(k for k in Record._fields if k not in GIVEN_KEYS))
 
 
-class Line(NamedTuple):
+class ExportLine(NamedTuple):
     number: int
     record: Record
     fields: Mapping[str, Any]
@@ -35,7 +35,7 @@ class Line(NamedTuple):
         )
 
 
-def read(path: Path, report: Callable[[str], None] | None = None) -> list[Line]:
+def read(path: Path, report: Callable[[str], None] | None = None) -> list[ExportLine]:
     """Read an export. A bad line raises, or with `report` is passed to that and left out."""
     if is_open_database(path):
         raise InvalidInputError(f"{path} is the database, not an export. Give another file.")
@@ -54,7 +54,7 @@ def read(path: Path, report: Callable[[str], None] | None = None) -> list[Line]:
             if text.strip():
                 with blaming(path, number, report):
                     fields = _fields(text)
-                    lines.append(Line(number, _record(fields), fields))
+                    lines.append(ExportLine(number, _record(fields), fields))
     return lines
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from stilltrue.codebase_memory.reading import Reader, files_behind
+from stilltrue.codebase_memory.reading import FindingReader, files_behind
 from stilltrue.symbols.digests import Digests
 
 UNCHECKED = "unchecked"
@@ -50,7 +50,7 @@ class Judged(NamedTuple):
     """Of the files that the verdict rests on."""
 
 
-def list_findings(reader: Reader) -> list[Listed]:
+def list_findings(reader: FindingReader) -> list[Listed]:
     """List the findings that apply. Only those with corrections are read whole, or judged."""
     shared = reader.view.shared
     rows = {row[0]: row for row in reader.store.without_anchors()}
@@ -69,7 +69,7 @@ def list_findings(reader: Reader) -> list[Listed]:
     return [each for each in found if reader.is_listed(each.id)]
 
 
-def judge_listed(reader: Reader, listed: Iterable[Listed]) -> list[Judged]:
+def judge_listed(reader: FindingReader, listed: Iterable[Listed]) -> list[Judged]:
     """Judge those of the findings that have not been forgotten since they were listed."""
     versions = {each.id: each.version for each in listed}
     records = [each for each in reader.view.get(versions).values() if not each.is_forgotten]

@@ -18,7 +18,7 @@ from stilltrue.checkout.paths import PathSet
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.disk import inside
 from stilltrue.codebase_memory.finding import Finding
-from stilltrue.codebase_memory.reading import Reader, files_behind, is_within
+from stilltrue.codebase_memory.reading import FindingReader, files_behind, is_within
 from stilltrue.codebase_memory.record import Record, newest_first
 from stilltrue.codebase_memory.rendering import format_findings
 from stilltrue.codebase_memory.shared import EXPORT, FOLDER
@@ -368,7 +368,7 @@ class CodebaseMemory:
         from stilltrue.codebase_memory.transfer import import_file
 
         file = Path(path) if path else inside(self.root, EXPORT)
-        own = Reader(View(self._store, Shared()), Snapshot(self._code))
+        own = FindingReader(View(self._store, Shared()), Snapshot(self._code))
         with collect_warnings():  # the import says for itself what is wrong with its file
             checked_out = self._reader().view.shared
         return len(import_file(own, file, checked_out))
@@ -419,11 +419,13 @@ class CodebaseMemory:
         self._code = Code(checkout)
         self._shared_files = SharedFiles(checkout)
 
-    def _reader(self) -> Reader:
+    def _reader(self) -> FindingReader:
         shared = self._shared_files.read(self._code, self._store)
-        return Reader(View(self._store, shared), Snapshot(self._code))
+        return FindingReader(View(self._store, shared), Snapshot(self._code))
 
-    def _keep(self, reader: Reader, drafts: list[tuple[Record, bool | None]]) -> list[Record]:
+    def _keep(
+        self, reader: FindingReader, drafts: list[tuple[Record, bool | None]]
+    ) -> list[Record]:
         from stilltrue.codebase_memory.writing import keep
 
         with self._store.transaction():

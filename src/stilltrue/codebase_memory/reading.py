@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 SHORTEST_PREFIX = 4
 
 
-class Reader:
+class FindingReader:
     """One call's view of the findings and of the code."""
 
     def __init__(self, view: View, snapshot: Snapshot) -> None:
@@ -38,9 +38,9 @@ class Reader:
         self.corrections = Corrections(self.twins, lambda record: self.verdict(record).status)
         self._verdicts: dict[str, Verdict] = {}
 
-    def renewed(self) -> "Reader":
+    def renewed(self) -> "FindingReader":
         """Return a reader of the same code that sees what has been written since."""
-        return Reader(View(self.store, self.view.shared), self.snapshot)
+        return FindingReader(View(self.store, self.view.shared), self.snapshot)
 
     def verdict(self, record: Record) -> Verdict:
         return judge(self.snapshot, self.twins.anchors(record))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from stilltrue.codebase_memory import writing
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.listing import Judged, Listed, judge_listed, list_findings
-from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness.anchoring import fingerprints_at
 from stilltrue.symbols.digests import digest_of
@@ -52,7 +52,7 @@ class Shown(NamedTuple):
 class Review:
     """One call's view of a memory. An action with no token acts on whatever is there."""
 
-    def __init__(self, reader: Reader, searcher: Callable[[], "Searcher"]) -> None:
+    def __init__(self, reader: FindingReader, searcher: Callable[[], "Searcher"]) -> None:
         self._reader = reader
         self._searcher = searcher
 
@@ -143,7 +143,7 @@ class Review:
         return reader.finding(reader.record(id))
 
 
-def _token(reader: Reader, finding: Finding) -> str:
+def _token(reader: FindingReader, finding: Finding) -> str:
     code = [
         (place["path"], place["symbol"], fingerprints_at(reader.snapshot, place))
         for place in finding["anchors"]
@@ -153,7 +153,7 @@ def _token(reader: Reader, finding: Finding) -> str:
     return digest_of(json.dumps(seen, sort_keys=True))
 
 
-def _as_shown(reader: Reader, id: str, token: str) -> Finding:
+def _as_shown(reader: FindingReader, id: str, token: str) -> Finding:
     finding = reader.finding(reader.record(id))
     if token == _token(reader, finding):
         return finding
@@ -162,12 +162,12 @@ def _as_shown(reader: Reader, id: str, token: str) -> Finding:
     raise ChangedError("This finding or its code has changed since you opened it.")
 
 
-def _require_open(reader: Reader, finding: Finding) -> None:
+def _require_open(reader: FindingReader, finding: Finding) -> None:
     if not reader.corrections.is_open(reader.record(finding["id"])):
         raise _replaced(reader, finding)
 
 
-def _replaced(reader: Reader, finding: Finding) -> ChangedError:
+def _replaced(reader: FindingReader, finding: Finding) -> ChangedError:
     """Make the error that names the finding which applies, however many corrections away it is."""
     family = reader.view.get(sorted(reader.corrections.family(finding["id"])))
     if applying := reader.applying(family.values()):
@@ -177,7 +177,7 @@ def _replaced(reader: Reader, finding: Finding) -> ChangedError:
     return ChangedError("This finding was replaced, and its replacement has been forgotten.")
 
 
-def _existing(reader: Reader, typed: str, old: Finding) -> str:
+def _existing(reader: FindingReader, typed: str, old: Finding) -> str:
     """Give a typed path in its one form. A file that was never here to check may stay."""
     tree = reader.snapshot.tree
     if not typed or (typed == old["file_path"] and old["status"] != "stale"):

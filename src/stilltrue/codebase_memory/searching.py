@@ -8,7 +8,7 @@ from os import PathLike
 
 from stilltrue import deadline
 from stilltrue.codebase_memory.model_revision import revision_for
-from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.stores import Store
 from stilltrue.codebase_memory.stores.base import id_of
@@ -71,7 +71,11 @@ class Searcher:
         return Query(keywords, self._embedder.name, vector, threshold, unknown)
 
     def matches(
-        self, reader: Reader, query: Query, expected: int, among: Collection[str] | None = None
+        self,
+        reader: FindingReader,
+        query: Query,
+        expected: int,
+        among: Collection[str] | None = None,
     ) -> Iterator[tuple[Match, Record]]:
         """Every relevant finding that applies, best first. Past `expected`, more cost more."""
         view, seen = reader.view, set[str]()
@@ -97,7 +101,7 @@ class Searcher:
             limit *= 4
         return list(dict.fromkeys(id_of(m.id) for m in found if _is_checked_out(view, m.id)))
 
-    def similar(self, reader: Reader, record: Record) -> list[Record]:
+    def similar(self, reader: FindingReader, record: Record) -> list[Record]:
         query = self.query(reader.view, record.searched_text, _SIMILAR_COSINE)
         found = islice(self.matches(reader, query, _SIMILAR_CANDIDATES), _SIMILAR_CANDIDATES)
         return [

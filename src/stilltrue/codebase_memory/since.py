@@ -9,7 +9,7 @@ from stilltrue.checkout.branch import changed_files, commit_time, commits_since,
 from stilltrue.checkout.paths import PathSet
 from stilltrue.checkout.revision import Revision
 from stilltrue.codebase_memory.finding import Finding
-from stilltrue.codebase_memory.reading import Reader, files_behind
+from stilltrue.codebase_memory.reading import FindingReader, files_behind
 from stilltrue.codebase_memory.record import Record
 from stilltrue.freshness import Anchor, Code, Snapshot, judge
 from stilltrue.freshness.anchor import anchors_of
@@ -26,7 +26,7 @@ class _Outdated(NamedTuple):
     paths: set[str]
 
 
-def outdated_since(reader: Reader, ref: str) -> list[Finding]:
+def outdated_since(reader: FindingReader, ref: str) -> list[Finding]:
     """Return the findings that this branch has made stale or suspect since it left `ref`."""
     now = reader.snapshot
     base = fork_point(now.tree.root, ref)

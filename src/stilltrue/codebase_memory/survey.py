@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from stilltrue import deadline
 from stilltrue.checkout.paths import folders_above
 from stilltrue.codebase_memory.finding import Finding
-from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record, newest_first
 from stilltrue.freshness import Code, Snapshot
 from stilltrue.freshness.lookup_keys import PATH_KEY
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Survey:
     """One call's view of a memory."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: FindingReader) -> None:
         self._reader = reader
         self._view = reader.view
 
@@ -65,7 +65,7 @@ class Survey:
         Files that there is no time for are noted as unreached.
         """
         now, began = self._reader, _timestamp(before.baseline.time)
-        then = Reader(self._view, Snapshot(Code(before)))
+        then = FindingReader(self._view, Snapshot(Code(before)))
         found: list[Finding] = []
         seen: set[str] = set()
         for done, path in enumerate(paths := before.changed):
@@ -88,7 +88,7 @@ class Survey:
         """Fill in the evidence of findings that this survey has returned."""
         return self._reader.with_evidence(findings)
 
-    def _ids_around(self, path: str, *readers: Reader) -> set[str]:
+    def _ids_around(self, path: str, *readers: FindingReader) -> set[str]:
         """Find the findings on a file's code, as any of the readers sees it, or on its folders."""
         folders = [PATH_KEY + folder for folder in folders_above(path)]
         ids = {id for id, _, _ in self._view.matching_keys(folders)}

@@ -6,8 +6,8 @@ from typing import Any
 
 from stilltrue.checkout.git import is_ignored, work_tree
 from stilltrue.codebase_memory import export_file
-from stilltrue.codebase_memory.export_file import Line
-from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.export_file import ExportLine
+from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record, reconciled, without_private
 from stilltrue.codebase_memory.shared import FOLDER
 from stilltrue.codebase_memory.shared.contents import Shared
@@ -19,7 +19,7 @@ from stilltrue.freshness.screening import Screen
 from stilltrue.redaction import redact
 
 
-def export(reader: Reader, path: Path, lines: list[Line], private: bool) -> int:
+def export(reader: FindingReader, path: Path, lines: list[ExportLine], private: bool) -> int:
     """Write the findings over a file that had `lines`. What those add or retire stays so."""
     records = {record.id: record for record in _to_export(reader, path, private)}
     own = reader.store.get([line.record.id for line in lines])
@@ -51,7 +51,7 @@ def export(reader: Reader, path: Path, lines: list[Line], private: bool) -> int:
     return len(written)
 
 
-def _to_export(reader: Reader, path: Path, private: bool) -> list[Record]:
+def _to_export(reader: FindingReader, path: Path, private: bool) -> list[Record]:
     records = [each for each in reader.view.everything() if not reader.is_kept_by_team(each)]
     if private:
         if path.resolve().is_relative_to(reader.snapshot.tree.root / FOLDER):
@@ -62,7 +62,7 @@ def _to_export(reader: Reader, path: Path, private: bool) -> list[Record]:
     return without_private(records)
 
 
-def _drop_removed_texts(reader: Reader, records: dict[str, Record]) -> None:
+def _drop_removed_texts(reader: FindingReader, records: dict[str, Record]) -> None:
     """Keep out of the shared folder what a reviewer took out of it, on whichever branch."""
     root, shared = reader.snapshot.tree.root, reader.view.shared
     for id in sorted(removed_by_reviewers(root, shared, records.values())):
@@ -83,7 +83,9 @@ def _may_be_committed(path: Path, root: Path) -> bool:
     return is_ours and not is_ignored(top, file.relative_to(top).as_posix())
 
 
-def _screened(reader: Reader, records: dict[str, Record], lines: list[Line]) -> dict[str, Record]:
+def _screened(
+    reader: FindingReader, records: dict[str, Record], lines: list[ExportLine]
+) -> dict[str, Record]:
     """Leave in each record's anchors only what git may have. Harmless ones in the file stay."""
     screen = Screen(reader.snapshot)
     in_file = {line.record.id: line.record.anchors for line in lines}
@@ -97,7 +99,7 @@ def _screened(reader: Reader, records: dict[str, Record], lines: list[Line]) -> 
     return screened
 
 
-def import_file(reader: Reader, path: Path, checked_out: Shared) -> list[Record]:
+def import_file(reader: FindingReader, path: Path, checked_out: Shared) -> list[Record]:
     """Save an export's findings in the database, and return those that were added or changed."""
     lines = _with_anchors(reader, path, export_file.read(path), checked_out)
     forgotten = {line.record.id: line.record for line in lines if line.record.is_forgotten}
@@ -119,7 +121,9 @@ def import_file(reader: Reader, path: Path, checked_out: Shared) -> list[Record]
     return changed
 
 
-def _with_anchors(reader: Reader, path: Path, lines: list[Line], checked_out: Shared) -> list[Line]:
+def _with_anchors(
+    reader: FindingReader, path: Path, lines: list[ExportLine], checked_out: Shared
+) -> list[ExportLine]:
     """Anchor the lines that were written by hand, the first time that they are imported.
 
     One that is checked out keeps the anchors by which it is already judged, or importing it would
@@ -158,7 +162,7 @@ def _mark_replaced(records: dict[str, Record]) -> None:
             records[earlier] = records[earlier]._replace(replaced_by=later)
 
 
-def _on_edited_text(records: dict[str, Record], line: Line) -> str:
+def _on_edited_text(records: dict[str, Record], line: ExportLine) -> str:
     """An export's text never changes, or an older export could not be told from a newer one."""
     ours = records.get(line.record.id)
     if not ours or ours.is_forgotten or line.record.is_forgotten:

@@ -9,7 +9,7 @@ from stilltrue.checkout.folders import caches_folder
 from stilltrue.checkout.paths import listed
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.finding import Finding
-from stilltrue.codebase_memory.reading import SHORTEST_PREFIX, Reader
+from stilltrue.codebase_memory.reading import SHORTEST_PREFIX, FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
 from stilltrue.freshness.anchor import AnchorSet, Status, anchors_of, is_damaged, merged, now
@@ -64,14 +64,14 @@ def redacted_again(record: Record) -> Record:
     return record._replace(content=content, metadata=metadata, anchors=anchors)
 
 
-def anchored(reader: Reader, record: Record, symbols: object) -> Record:
+def anchored(reader: FindingReader, record: Record, symbols: object) -> Record:
     path = reader.snapshot.tree.resolve(record.file_path) if record.file_path else ""
     path = "" if path == "." else path
     anchors = anchor(reader.snapshot, record.content, path, limits.check_symbols(symbols))
     return record._replace(file_path=path, anchors=_with_anchors([], anchors))
 
 
-def draft(reader: Reader, given: object) -> Record:
+def draft(reader: FindingReader, given: object) -> Record:
     """Everything slow or likely to be refused, done before the database is locked."""
     given = limits.check_keys(given, GIVEN_KEYS)
     record = checked(given, redact_text=_redact_new)
@@ -80,7 +80,7 @@ def draft(reader: Reader, given: object) -> Record:
     return _at_one_time(anchored(reader, record, given.get("symbols")))
 
 
-def draft_correction(reader: Reader, old: Finding, content: str, path: str) -> Record:
+def draft_correction(reader: FindingReader, old: Finding, content: str, path: str) -> Record:
     """Draft new text for a finding, on exactly this file or on none, keeping all else about it."""
     given = {**old, "content": content, "file_path": path, "replaces": old["id"]}
     record = checked(given, limits.MAX_EXPORTED_METADATA_CHARACTERS, _redact_new)
@@ -96,7 +96,7 @@ def _at_one_time(record: Record) -> Record:
     return record._replace(revised_at=record.created_at, anchors=anchors)
 
 
-def completed(reader: Reader, record: Record, given: Mapping[str, Any]) -> Record:
+def completed(reader: FindingReader, record: Record, given: Mapping[str, Any]) -> Record:
     """Link and anchor a finding that was written in a file by hand, as `draft` would.
 
     An unknown id in `replaces` is no error: its finding may never have left a teammate's database.
@@ -107,7 +107,7 @@ def completed(reader: Reader, record: Record, given: Mapping[str, Any]) -> Recor
     return anchored(reader, record, given.get("symbols"))
 
 
-def as_correction(reader: Reader, record: Record, given: Mapping[str, Any]) -> Record:
+def as_correction(reader: FindingReader, record: Record, given: Mapping[str, Any]) -> Record:
     """Link a record to the finding that it replaces, which gives its file, type and privacy."""
     old = reader.finding(reader.record(given["replaces"]))
     if not record.file_path and reader.snapshot.tree.exists(old["file_path"]):
@@ -119,13 +119,13 @@ def as_correction(reader: Reader, record: Record, given: Mapping[str, Any]) -> R
     return record._replace(replaces=old["id"], replaced_statuses=_with_twins(reader, old))
 
 
-def _with_twins(reader: Reader, old: Finding) -> dict[str, Status]:
+def _with_twins(reader: FindingReader, old: Finding) -> dict[str, Status]:
     """Give the statuses of what is replaced. Others may have only a twin, so each is named."""
     twins = reader.twins.of(reader.record(old["id"]))
     return dict.fromkeys([old["id"], *(t.id for t in twins if not t.private)], old["status"])
 
 
-def keep(reader: Reader, new: Record, private: bool | None = None) -> Record:
+def keep(reader: FindingReader, new: Record, private: bool | None = None) -> Record:
     """Store a draft, inside the caller's transaction. The same text on a file keeps its id.
 
     It also keeps its privacy, unless `private` says what the caller asked for.
@@ -152,7 +152,7 @@ def keep(reader: Reader, new: Record, private: bool | None = None) -> Record:
     return record
 
 
-def _with_privacy(reader: Reader, record: Record, private: bool | None) -> Record:
+def _with_privacy(reader: FindingReader, record: Record, private: bool | None) -> Record:
     """Make a stored finding private or not. One that the team has cannot be taken back."""
     if private is None or private == record.private:
         return record
@@ -162,7 +162,7 @@ def _with_privacy(reader: Reader, record: Record, private: bool | None) -> Recor
     return record._replace(private=private)
 
 
-def twin_of(reader: Reader, record: Record) -> Record | None:
+def twin_of(reader: FindingReader, record: Record) -> Record | None:
     """Find the applying finding with the same text on the same file, wherever that was at first."""
     for other in reader.applying(reader.view.with_content(record.content)):
         if other.file_path == record.file_path:
@@ -172,7 +172,7 @@ def twin_of(reader: Reader, record: Record) -> Record | None:
     return None
 
 
-def confirm(reader: Reader, id: str, settled_by: str = "") -> str:
+def confirm(reader: FindingReader, id: str, settled_by: str = "") -> str:
     """Anchor a finding to today's code too, and return its whole id."""
     record = reader.record(id)
     finding = reader.finding(record)
@@ -210,7 +210,7 @@ def confirm(reader: Reader, id: str, settled_by: str = "") -> str:
     return record.id
 
 
-def retire(reader: Reader, id: str, settled_by: str = "") -> str:
+def retire(reader: FindingReader, id: str, settled_by: str = "") -> str:
     """End a finding where the code is as it is here, and return its whole id."""
     finding = reader.finding(reader.record(id))  # parses the code before the database is locked
     id = finding["id"]
@@ -229,7 +229,7 @@ def retire(reader: Reader, id: str, settled_by: str = "") -> str:
     return id
 
 
-def to_forget(reader: Reader, id: str) -> Record:
+def to_forget(reader: FindingReader, id: str) -> Record:
     """Find a finding to erase. It may be the team's copy of one that was forgotten elsewhere."""
     try:
         return reader.record(id)
@@ -240,7 +240,7 @@ def to_forget(reader: Reader, id: str) -> Record:
         return reader.view.shared.records[kept[0].id]
 
 
-def forget(reader: Reader, records: Collection[Record]) -> None:
+def forget(reader: FindingReader, records: Collection[Record]) -> None:
     """Erase records with their twins and hand-written repeats, inside the caller's transaction."""
     texts = {(record.file_path, record.content) for record in records}
     by_hand = reader.view.shared.repeats.values()
@@ -249,7 +249,7 @@ def forget(reader: Reader, records: Collection[Record]) -> None:
     reader.store.save(_tombstone(reader, each) for each in (*records, *repeats, *twins))
 
 
-def _tombstone(reader: Reader, record: Record) -> Record:
+def _tombstone(reader: FindingReader, record: Record) -> Record:
     status = reader.verdict(record).status
     when: Status = "fresh" if status == "unverified" else status  # no code outdated it
     return reader.view.own_copy(record).tombstone()._replace(forgotten_when=when)
@@ -267,14 +267,14 @@ def _checkable(sets: list[AnchorSet]) -> list[AnchorSet]:
     return [each for each in whole if any(a.get("kind") != "unreadable" for a in each["anchors"])]
 
 
-def _require_open(reader: Reader, id: str, verb: str) -> Record:
+def _require_open(reader: FindingReader, id: str, verb: str) -> Record:
     record = reader.record(id)
     if not reader.corrections.is_open(record):
         raise _displaced(reader, record, verb)
     return record
 
 
-def _displaced(reader: Reader, record: Record, verb: str) -> InvalidInputError:
+def _displaced(reader: FindingReader, record: Record, verb: str) -> InvalidInputError:
     id, other = record.id, reader.corrections.replaced_by(record.id)
     if reader.corrections.retirement(id):
         return InvalidInputError(f"Finding {id} has been retired. Store a new finding instead.")

@@ -32,7 +32,7 @@ REFINING_KEYS = ("surroundings", "indirect_uses", "siblings")
 """The keys that only sharpen a verdict. Version 1 holds them beside its anchors, in `refining`."""
 
 
-class Use(NamedTuple):
+class RecordedUse(NamedTuple):
     """What a name in the anchored code stood for."""
 
     path: str
@@ -62,7 +62,7 @@ class Anchor(NamedTuple):
     """Of a class or file: a short hash of each definition in it, to tell which one changed."""
     bases: str = ""
     """Of a method: the fingerprint of its class's bases."""
-    uses: dict[str, Use] = {}
+    uses: dict[str, RecordedUse] = {}
     digests: dict[str, str] = {}
     """Of every file that was read for this anchor. While they hold, nothing needs parsing."""
     lookalikes: list[str] = []
@@ -85,7 +85,7 @@ class Anchor(NamedTuple):
     """Of a key: the fingerprint is the whole file's, as its own would let a secret be guessed."""
     surroundings: dict[str, str] = {}
     """Hashes of what else bears on its code. Empty if neither this nor the next was recorded."""
-    indirect_uses: dict[str, Use] = {}
+    indirect_uses: dict[str, RecordedUse] = {}
     siblings: dict[str, bool] = {}
     """Of a finding that lists definitions or denies one: whether each name stood beside it."""
 
@@ -212,7 +212,7 @@ def _read(fields: object) -> Anchor | Unusable:
 def _from_json(stored: dict[str, Any]) -> Anchor:
     fields = {_FIELD_NAMES.get(key, key): value for key, value in stored.items()}
     for key in _USE_KEYS:
-        fields[key] = {name: Use._make(use) for name, use in stored.get(key, {}).items()}
+        fields[key] = {name: RecordedUse._make(use) for name, use in stored.get(key, {}).items()}
     return Anchor(**fields)
 
 
@@ -233,7 +233,7 @@ def _is_hashes(value: object) -> bool:
 def _is_uses(value: object) -> bool:
     if not isinstance(value, dict) or not _is_list(uses := list(value.values()), list):
         return False
-    return set(map(len, uses)) <= {len(Use._fields)} and _is_list(list(chain(*uses)))
+    return set(map(len, uses)) <= {len(RecordedUse._fields)} and _is_list(list(chain(*uses)))
 
 
 # Checked here and not by pydantic, which takes longer to import than a hook takes to run.

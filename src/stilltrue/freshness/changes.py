@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stilltrue.checkout import MAX_FILE_BYTES
 from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import Anchor, Status, Use, Verdict, place
+from stilltrue.freshness.anchor import Anchor, RecordedUse, Status, Verdict, place
 from stilltrue.freshness.containers import member_hashes, named_lines
 from stilltrue.freshness.folders import is_left_over
 from stilltrue.freshness.growth import has_only_grown
@@ -142,7 +142,7 @@ def _differs(anchor: Anchor, definition: Definition, key: str) -> bool:
 
 def _uses_then_and_now(
     snapshot: Snapshot, anchor: Anchor, path: str, definition: Definition
-) -> tuple[dict[str, Use], dict[str, Use]]:
+) -> tuple[dict[str, RecordedUse], dict[str, RecordedUse]]:
     now = uses_of(snapshot, path, definition)
     if anchor.surroundings:
         now |= indirect_uses_of(snapshot, path, definition)

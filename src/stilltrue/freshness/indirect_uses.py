@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from posixpath import basename
 
-from stilltrue.freshness.anchor import Use
+from stilltrue.freshness.anchor import RecordedUse
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.uses import depended_on, is_part
 from stilltrue.languages.outline import Binding, Chain, Definition
@@ -15,7 +15,9 @@ from stilltrue.languages.registry import language_of
 from stilltrue.symbols.resolution import Meaning, NameResolver
 
 
-def indirect_uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, Use]:
+def indirect_uses_of(
+    snapshot: Snapshot, path: str, definition: Definition
+) -> dict[str, RecordedUse]:
     """Return each by the dotted name that leads to it, with a number after a second dot."""
     finder, uses = _Finder(snapshot, path), {}
     for chain, meanings in finder.meanings(definition):
@@ -25,7 +27,7 @@ def indirect_uses_of(snapshot: Snapshot, path: str, definition: Definition) -> d
                 continue
             if fingerprint := depended_on(finder.resolver, found):
                 key = f"{'.'.join(chain)}..{number}"
-                uses[key] = Use(found.path, used.name, fingerprint, "")
+                uses[key] = RecordedUse(found.path, used.name, fingerprint, "")
     return uses
 
 

@@ -11,7 +11,7 @@ from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import (
     Anchor,
     AnchorSet,
-    Use,
+    RecordedUse,
     anchors_of,
     in_full,
     is_copy,
@@ -180,7 +180,7 @@ class Screen:
             members={name: it for name, it in anchor.members.items() if members.get(name) == it},
         )
 
-    def _use(self, anchor: Anchor, use: Use) -> Use:
+    def _use(self, anchor: Anchor, use: RecordedUse) -> RecordedUse:
         if use.fingerprint in _NO_HASH:
             return use
         resolver = NameResolver(self._snapshot)

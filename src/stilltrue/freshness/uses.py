@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from stilltrue.freshness.anchor import Use
+from stilltrue.freshness.anchor import RecordedUse
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.outline import Binding, Chain, Definition, fingerprint
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.resolution import Meaning, NameResolver
 
 
-def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, Use]:
+def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, RecordedUse]:
     """Return what a definition uses, by the dotted name that stands for each in its code.
 
     Where a name is a constant that stands for something else, that is listed too, with a final dot.
@@ -24,14 +24,16 @@ def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, 
             continue
         if found.definition is None:
             is_head = found == resolver.resolve(path, chain[:1], bindings)
-            uses[chain[0] if is_head else ".".join(chain)] = Use(found.path, found.name, "", via)
+            uses[chain[0] if is_head else ".".join(chain)] = RecordedUse(
+                found.path, found.name, "", via
+            )
             continue
         name = ".".join(chain)
         for key, each in ((name, found), (f"{name}.", resolver.through_alias(found))):
             if not each or not (used := each.definition):
                 continue
             if each.path != path or not is_part(used, definition):
-                uses[key] = Use(each.path, used.name, depended_on(resolver, each), via)
+                uses[key] = RecordedUse(each.path, used.name, depended_on(resolver, each), via)
     return uses
 
 
@@ -85,15 +87,17 @@ def depended_on(resolver: NameResolver, found: Meaning) -> str:
 
 
 def in_same_place(
-    then: dict[str, Use], now: dict[str, Use]
-) -> tuple[dict[str, Use], dict[str, Use]]:
+    then: dict[str, RecordedUse], now: dict[str, RecordedUse]
+) -> tuple[dict[str, RecordedUse], dict[str, RecordedUse]]:
     """Keep in both only the names that still stand for the same definition in the same file."""
     in_both = then.keys() & now.keys()
     kept = [name for name in in_both if then[name].location == now[name].location]
     return {name: then[name] for name in kept}, {name: now[name] for name in kept}
 
 
-def changed_uses(snapshot: Snapshot, then: dict[str, Use], now: dict[str, Use]) -> list[str]:
+def changed_uses(
+    snapshot: Snapshot, then: dict[str, RecordedUse], now: dict[str, RecordedUse]
+) -> list[str]:
     """Return a phrase for each thing used that is not what it was."""
     changed, rebound = [], []
     for name in sorted({*then, *now}):  # the order of stored keys is not kept

@@ -19,7 +19,7 @@ from stilltrue.import_graph.index import IMPORTED, SourceIndex
 from stilltrue.import_graph.selection import SelectedTests, files_at, runner_arguments, select_tests
 from stilltrue.import_graph.tree_index import TreeIndex
 from stilltrue.import_graph.users import UseFinder, User, users_among
-from stilltrue.import_graph.view import AnyPath, Change, GraphView, key_of
+from stilltrue.import_graph.view import AnyPath, ChangedFiles, GraphView, key_of
 from stilltrue.languages.imports import Project
 from stilltrue.languages.registry import language_of, source_files
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
@@ -296,7 +296,7 @@ def _changed_in_git(view: GraphView, since: str | None) -> list[str]:
     return changed_files(view.tree.root, since)
 
 
-def _judged(view: GraphView, changed: AnyPath | Iterable[AnyPath]) -> Change:
+def _judged(view: GraphView, changed: AnyPath | Iterable[AnyPath]) -> ChangedFiles:
     change = view.change(_each(changed))
     if change.unjudged:
         names = listed([view.spell(path) for path in change.unjudged])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stilltrue.errors import InvalidInputError
 from stilltrue.import_graph.file_graph import FileGraph
-from stilltrue.import_graph.view import AnyPath, Change, GraphView
+from stilltrue.import_graph.view import AnyPath, ChangedFiles, GraphView
 from stilltrue.import_graph.widening import (
     links_to_folders,
     tests_of_packages,
@@ -109,7 +109,7 @@ def runner_arguments(
     return arguments + documents
 
 
-def _unjudged(view: GraphView, change: Change, unreached: set[str]) -> set[str]:
+def _unjudged(view: GraphView, change: ChangedFiles, unreached: set[str]) -> set[str]:
     """Return the changed files on which any test may depend."""
     graph, files = change.graph, change.files
     unjudged = {path for path in change.unjudged if not _is_inert(path)}

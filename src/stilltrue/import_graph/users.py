@@ -73,7 +73,9 @@ class UseFinder:
         else:
             names = _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
         for name in names:
-            for use in UseSearch(sources, _Reach(graph, file), file, name, removed=removed).uses():
+            for use in UseSearch(
+                sources, _GraphReach(graph, file), file, name, removed=removed
+            ).uses():
                 uses.append(use._replace(path=view.spell(use.path)))
                 yield uses[-1]
         if len(kept.answers) >= _MAX_ANSWERS:
@@ -90,7 +92,7 @@ class UseFinder:
         from stilltrue.symbols.sources import Sources
 
         outlines = self._kept_for(view).outlines
-        return Sources(outlines, view.tree, graph.resolvers, _Reach(graph, file).package_of)
+        return Sources(outlines, view.tree, graph.resolvers, _GraphReach(graph, file).package_of)
 
     def _kept_for(self, view: GraphView) -> _Kept:
         from stilltrue.symbols.sources import outline_cache
@@ -112,7 +114,7 @@ def certain_first(found: "Iterable[Use]") -> list["Use"]:
     return list(lines.values())
 
 
-class _Reach:
+class _GraphReach:
     """The graph's files in the family of languages that one file is in."""
 
     def __init__(self, graph: FileGraph, path: str) -> None:

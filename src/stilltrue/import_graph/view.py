@@ -19,7 +19,7 @@ AnyPath = str | os.PathLike[str]
 LEFT_OUT = "is ignored or in another clone"
 
 
-class Change(NamedTuple):
+class ChangedFiles(NamedTuple):
     """Some changed files, split into those that are in the graph and those that are not."""
 
     graph: FileGraph
@@ -63,7 +63,7 @@ class GraphView(NamedTuple):
         found = self.find(path)
         return found if found and found in self.graph.test_documents else self.node(path)
 
-    def change(self, paths: Iterable[AnyPath], *, known_deleted: bool = False) -> Change:
+    def change(self, paths: Iterable[AnyPath], *, known_deleted: bool = False) -> ChangedFiles:
         """A path that names no file counts as deleted if something still depends on it."""
         graph, found, absent = self.graph, [], {}
         for path in paths:
@@ -81,7 +81,7 @@ class GraphView(NamedTuple):
                 raise self.not_in_graph(path)
         every = list(dict.fromkeys([*found, *absent]))
         files = [file for file in every if file in graph.nodes]
-        return Change(graph, files, [file for file in every if file not in graph.nodes])
+        return ChangedFiles(graph, files, [file for file in every if file not in graph.nodes])
 
     def one_file(self, path: AnyPath) -> tuple[FileGraph, str]:
         """A file that is in the graph or was deleted from it, with a graph that holds it."""
@@ -91,7 +91,7 @@ class GraphView(NamedTuple):
         return graph, files[0]
 
     def existing(self, sources: Iterable[str]) -> list[str]:
-        """Leave out the deleted files that a `Change` put back."""
+        """Leave out the deleted files that a `ChangedFiles` put back."""
         return [path for path in sources if path in self.graph.scans]
 
     def why(self, importer: AnyPath, imported: AnyPath, *, implicit: bool) -> list[Edge]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from stilltrue.checkout import decode
 from stilltrue.checkout.git import git_paths, run_git
-from stilltrue.checkout.objects import Entry, Objects
+from stilltrue.checkout.objects import Objects, TreeEntry
 from stilltrue.errors import StilltrueError
 from stilltrue.notes.present import PathIndex
 from stilltrue.redaction import redact
@@ -52,7 +52,7 @@ class History:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._objects = Objects(root)
-        self._entries: dict[str, dict[str, Entry]] = {}
+        self._entries: dict[str, dict[str, TreeEntry]] = {}
         self._indexes: dict[str, PathIndex] = {}
         self._renames: dict[str, dict[str, str]] = {}
 
@@ -82,7 +82,7 @@ class History:
         """Return what a git command prints, or None if it fails."""
         return run_git(self.root, *arguments, offline=True)
 
-    def entries(self, commit: str) -> dict[str, Entry]:
+    def entries(self, commit: str) -> dict[str, TreeEntry]:
         """Return the files of a commit."""
         if commit not in self._entries:
             entries = self._objects.entries(commit)

@@ -10,12 +10,12 @@ from stilltrue.notes.history import History, MissingHistoryError
 from stilltrue.notes.intent import is_work_log
 from stilltrue.notes.origins import Origin, Origins
 from stilltrue.notes.present import Present
-from stilltrue.notes.references import Kind, Reference
+from stilltrue.notes.references import Citation, Kind
 from stilltrue.notes.rewording import Rewording
 from stilltrue.notes.rules.manifests import TaskRule, VersionRule
 from stilltrue.notes.rules.names import NameRule
 from stilltrue.notes.rules.paths import PathRule
-from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
+from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
 
 _RULES: dict[Kind, type[Rule]] = {
     "path": PathRule,
@@ -42,7 +42,7 @@ _FEWEST_FILES_OF_AN_IMPORT = 20
 class Fault(NamedTuple):
     """A reference that is not fresh."""
 
-    reference: Reference
+    reference: Citation
     status: Status
     reason: str
 
@@ -59,7 +59,7 @@ class Judge:
         self._rewording = Rewording(present, history)
         self._gaps: dict[str, str] = {}
 
-    def faults(self, mentions: list[Mention]) -> Iterator[tuple[Mention, Fault]]:
+    def faults(self, mentions: list[FileCitation]) -> Iterator[tuple[FileCitation, Fault]]:
         """Yield each mention that is not fresh, with what is wrong with it."""
         doubted = [
             mention
@@ -75,11 +75,11 @@ class Judge:
             except MissingHistoryError:
                 verdict = self._unverified(mention, _PARTIAL)
             if verdict.status == "stale" and self._may_be_on_purpose(mention, verdict):
-                verdict = Verdict("suspect", verdict.reason)
+                verdict = Ruling("suspect", verdict.reason)
             if verdict.status != "fresh":
                 yield mention, Fault(mention.reference, verdict.status, verdict.reason)
 
-    def _verdict(self, mention: Mention, origins: Origins) -> Verdict:
+    def _verdict(self, mention: FileCitation, origins: Origins) -> Ruling:
         if self._history.head is None:
             return self._unverified(mention, _NO_COMMITS)
         rule = self._rules[mention.reference.kind]
@@ -94,18 +94,18 @@ class Judge:
             gap = self._gap(origin.commit) if origin.is_first_commit else ""
         return rule.judge_unknown(mention) or (self._unverified(mention, gap) if gap else FRESH)
 
-    def _may_be_on_purpose(self, mention: Mention, verdict: Verdict) -> bool:
+    def _may_be_on_purpose(self, mention: FileCitation, verdict: Ruling) -> bool:
         file, reference = mention
         is_in_a_sentence = reference.kind != "version" and reference.setting in ("prose", "marked")
         return is_work_log(file) or (
             is_in_a_sentence and self._rewording.kept(file, reference.written, verdict.commit)
         )
 
-    def _unverified(self, mention: Mention, gap: str) -> Verdict:
+    def _unverified(self, mention: FileCitation, gap: str) -> Ruling:
         reference = mention.reference
         if not self._rules[reference.kind].is_missing(mention):
             return FRESH
-        return Verdict("unverified", f"`{reference.text}` was not found, and {gap}")
+        return Ruling("unverified", f"`{reference.text}` was not found, and {gap}")
 
     def _gap(self, first_commit: str) -> str:
         """Say why history may have begun before its first commit, or return "" if it did not."""

@@ -12,9 +12,9 @@ from stilltrue.notes.discovery import instruction_files, named_files
 from stilltrue.notes.history import History
 from stilltrue.notes.judge import Fault, Judge
 from stilltrue.notes.present import Present
-from stilltrue.notes.references import Reference, references_of
-from stilltrue.notes.rules.rule import Mention
-from stilltrue.notes.statements import Block, Statement, statements_of
+from stilltrue.notes.references import Citation, references_of
+from stilltrue.notes.rules.rule import FileCitation
+from stilltrue.notes.statements import CodeBlock, Statement, statements_of
 from stilltrue.redaction import redact
 
 
@@ -30,7 +30,7 @@ class Report(NamedTuple):
 class _Note(NamedTuple):
     file: str
     lines: list[str]
-    statements: list[tuple[Statement, list[Reference]]]
+    statements: list[tuple[Statement, list[Citation]]]
     why_unread: str = ""
 
 
@@ -48,7 +48,7 @@ def run_linter(
         paths = named_files(present, [files] if isinstance(files, str | PathLike) else files)
     notes = [_read(present, path) for path in paths]
     mentions = {
-        Mention(note.file, reference): None
+        FileCitation(note.file, reference): None
         for note in notes
         for _, references in note.statements
         for reference in references
@@ -72,7 +72,7 @@ def _read(present: Present, path: str) -> _Note:
     return _Note(path, text.split("\n"), statements)
 
 
-def _alarms(note: _Note, every_fault: dict[Mention, Fault]) -> Iterator[Alarm]:
+def _alarms(note: _Note, every_fault: dict[FileCitation, Fault]) -> Iterator[Alarm]:
     """Yield one alarm for each statement at fault. A block of code reports each name once."""
     if note.why_unread:
         reason = f"this file cannot be checked, because it is {note.why_unread}."
@@ -85,9 +85,9 @@ def _alarms(note: _Note, every_fault: dict[Mention, Fault]) -> Iterator[Alarm]:
             status="unverified",
             reason=reason,
         )
-    reported: set[tuple[Block, Reference]] = set()
+    reported: set[tuple[CodeBlock, Citation]] = set()
     for statement, references in note.statements:
-        mentions = (Mention(note.file, reference) for reference in references)
+        mentions = (FileCitation(note.file, reference) for reference in references)
         found = (every_fault[mention] for mention in mentions if mention in every_fault)
         faults = [fault for fault in found if (statement.block, fault.reference) not in reported]
         if statement.block:

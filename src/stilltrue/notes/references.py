@@ -8,14 +8,14 @@ from urllib.parse import unquote
 
 from stilltrue.languages.registry import LANGUAGES
 from stilltrue.notes.intent import dates_an_event
-from stilltrue.notes.statements import Block, Span, Statement
+from stilltrue.notes.statements import CodeBlock, Span, Statement
 
 Kind = Literal["path", "name", "task", "version"]
 Setting = Literal["prose", "marked", "link", "tree", "example"]
 """Where it stands: in plain words, in inline code or a command, or in a block of source code."""
 
 
-class Reference(NamedTuple):
+class Citation(NamedTuple):
     """One thing that a statement names."""
 
     kind: Kind
@@ -72,9 +72,9 @@ _VERSION = re.compile(
 )
 
 
-def references_of(statement: Statement) -> list[Reference]:
+def references_of(statement: Statement) -> list[Citation]:
     """Return a statement's references in order, each once."""
-    found: dict[tuple[Kind, tuple[str, ...]], Reference] = {}
+    found: dict[tuple[Kind, tuple[str, ...]], Citation] = {}
     for span in statement.spans:
         for reference in _in_span(span, statement.block):
             if span.is_illustration:
@@ -88,14 +88,14 @@ def references_of(statement: Statement) -> list[Reference]:
     words = "".join(span.text for span in spans if span.kind in ("text", "code"))
     words = " ".join(words.replace(":", " ").split())
     versions = (
-        Reference("version", match[0], (match[1], match[2].lstrip("v")), match[2], "prose")
+        Citation("version", match[0], (match[1], match[2].lstrip("v")), match[2], "prose")
         for match in _VERSION.finditer(words)
         if not dates_an_event(words[max(match.start() - 80, 0) : match.start()])
     )
     return [*found.values(), *versions]
 
 
-def _in_span(span: Span, block: Block | None) -> Iterator[Reference]:
+def _in_span(span: Span, block: CodeBlock | None) -> Iterator[Citation]:
     if span.kind == "link":
         yield from _linked(span.text)
     elif span.kind == "tree" and block:
@@ -111,24 +111,24 @@ def _in_span(span: Span, block: Block | None) -> Iterator[Reference]:
             yield from _paths_with_spaces(text if block else f'"{text}"')
             for match in _TASK.finditer(text):
                 task = match[2].rstrip(".:")
-                yield Reference("task", f"{match[1]} {task}", (match[1], task), task, setting)
+                yield Citation("task", f"{match[1]} {task}", (match[1], task), task, setting)
 
 
-def _linked(target: str) -> Iterator[Reference]:
+def _linked(target: str) -> Iterator[Citation]:
     written = re.split("[#?]", target.removeprefix("mdc:"))[0]  # Cursor's rules link with mdc:
     path = unquote(written)
     is_local = ":" not in path and not path.startswith("//")
     if is_local and path.strip("./") and path.isprintable() and len(path) <= _LONGEST_WORD:
-        yield Reference("path", path, (path,), path.rpartition(" ")[2], "link")
+        yield Citation("path", path, (path,), path.rpartition(" ")[2], "link")
 
 
-def _drawn(path: str, drawing: frozenset[str]) -> Iterator[Reference]:
+def _drawn(path: str, drawing: frozenset[str]) -> Iterator[Citation]:
     if _PATH.fullmatch(path) and not _PLACEHOLDER.search(path) and path.strip("./"):
         name = path.rstrip("/").rpartition("/")[2]
-        yield Reference("path", path.removeprefix("./"), (path,), name, "tree", drawing=drawing)
+        yield Citation("path", path.removeprefix("./"), (path,), name, "tree", drawing=drawing)
 
 
-def _paths(text: str, setting: Setting) -> Iterator[Reference]:
+def _paths(text: str, setting: Setting) -> Iterator[Citation]:
     for word in _BETWEEN_WORDS.split(text):
         if len(word) > _LONGEST_WORD or not ("/" in word or "." in word or word.endswith("file")):
             continue
@@ -150,17 +150,17 @@ def _paths(text: str, setting: Setting) -> Iterator[Reference]:
         else:
             is_path = has_folder and not path.startswith(("./", "../", "/"))
         if is_path:
-            yield Reference("path", written, (path,), written, setting)
+            yield Citation("path", written, (path,), written, setting)
 
 
-def _paths_with_spaces(text: str) -> Iterator[Reference]:
+def _paths_with_spaces(text: str) -> Iterator[Citation]:
     """Yield what quotes hold whole. It may as well be a command, which history tells apart."""
     for match in _QUOTED_WORDS.finditer(text):
         path = match[2].replace("\\", "/")
         last_word = match[2].rpartition(" ")[2]
         is_path = path.endswith("/") or _FILE_NAME.fullmatch(re.split("[ /]", path)[-1])
         if is_path and len(path) <= _LONGEST_WORD:
-            yield Reference("path", match[2], (path,), last_word, "marked")
+            yield Citation("path", match[2], (path,), last_word, "marked")
 
 
 def _trimmed(word: str) -> str:
@@ -173,7 +173,7 @@ def _trimmed(word: str) -> str:
     return word
 
 
-def _names(text: str, setting: Setting) -> Iterator[Reference]:
+def _names(text: str, setting: Setting) -> Iterator[Citation]:
     text = _PATH_LIKE.sub(" ", text)
     for match in _NAME.finditer(text):
         written = match[0]
@@ -186,7 +186,7 @@ def _names(text: str, setting: Setting) -> Iterator[Reference]:
         is_member = len(parts) > 1 and parts[-2][0].isupper()
         if is_whole or is_member or is_compound(written):
             parameters = tuple(_PARAMETER.findall(text, match.end())) if is_whole else ()
-            yield Reference("name", written, parts, written, setting, parameters=parameters)
+            yield Citation("name", written, parts, written, setting, parameters=parameters)
 
 
 def is_compound(word: str) -> bool:

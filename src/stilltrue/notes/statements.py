@@ -28,7 +28,7 @@ class Span(NamedTuple):
     """Whether it follows words such as "for example" in its sentence."""
 
 
-class Block(NamedTuple):
+class CodeBlock(NamedTuple):
     """A block of code."""
 
     language: str
@@ -44,13 +44,13 @@ class Statement:
     line: int
     end_line: int
     spans: list[Span] = field(default_factory=list)
-    block: Block | None = None
+    block: CodeBlock | None = None
     """The block of code that it is a line of."""
 
 
 def statements_of(text: str) -> list[Statement]:
     """Return a file's statements, without those that are exempted or that describe the past."""
-    reader = _Reader(text.split("\n"))
+    reader = _MarkdownReader(text.split("\n"))
     if front_matter := _FRONT_MATTER.match(text):
         reader.read_front_matter(front_matter[0])
         text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
@@ -58,7 +58,7 @@ def statements_of(text: str) -> list[Statement]:
     return [] if reader.is_file_exempt else reader.statements
 
 
-class _Reader:
+class _MarkdownReader:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
         self.statements: list[Statement] = []
@@ -132,7 +132,7 @@ class _Reader:
         language = re.split(r"[^\w+#-]", token.info.strip().lower())[0]
         lines = token.content.split("\n")
         drawn = entries_of(lines)
-        block = Block(language, first_line, frozenset(drawn.values()))
+        block = CodeBlock(language, first_line, frozenset(drawn.values()))
         for offset in intent.current_lines(language, lines):
             line, number = lines[offset], first_line + offset
             span = Span("tree", drawn[offset]) if offset in drawn else Span("block", line)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stilltrue.search.ranking import Collection, Floats, Match, Postings, Query, rank
+from stilltrue.search.ranking import CorpusFigures, Floats, Match, Postings, Query, rank
 from stilltrue.search.terms import term_key
 
 _COUNT_BITS = np.uint64(0xFF)
@@ -25,7 +25,7 @@ class _Segment(NamedTuple):
         return cls(terms[order], rows[order])
 
 
-class Index:
+class SearchIndex:
     """Texts by id, as packed terms and as vectors of one model. Not safe across threads."""
 
     def __init__(self) -> None:
@@ -93,7 +93,7 @@ class Index:
             cosines=self._cosines(query.vector),
             lengths=self._lengths,
             postings=list(self._postings(query.keywords.terms)),
-            collection=Collection(len(self._row_of), float(self._lengths[self._live].mean())),
+            collection=CorpusFigures(len(self._row_of), float(self._lengths[self._live].mean())),
             eligible=eligible,
             limit=limit,
         )

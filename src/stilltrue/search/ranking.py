@@ -46,14 +46,14 @@ class Postings(NamedTuple):
     """How many texts hold it, counting any that are not among the rows being ranked."""
 
 
-class Collection(NamedTuple):
+class CorpusFigures(NamedTuple):
     """The figures that BM25 needs of all the texts."""
 
     size: int
     mean_length: float
 
 
-def rarity(texts: int, collection: Collection) -> float:
+def rarity(texts: int, collection: CorpusFigures) -> float:
     """BM25's weight for a term that so many texts hold."""
     return math.log(1 + max(collection.size - texts + 0.5, 0) / (texts + 0.5))
 
@@ -65,7 +65,7 @@ def rank(
     cosines: Floats,
     lengths: Floats,
     postings: Sequence[Postings],
-    collection: Collection,
+    collection: CorpusFigures,
     eligible: NDArray[np.bool_],
     limit: int,
 ) -> list[Match]:
@@ -107,7 +107,7 @@ def rank(
 
 
 def _wording(
-    query: Query, lengths: Floats, postings: Sequence[Postings], collection: Collection
+    query: Query, lengths: Floats, postings: Sequence[Postings], collection: CorpusFigures
 ) -> Floats:
     """Measure from 0 to 1 how much of the query's unknown words each row holds, by rarity."""
     # Among very few texts, a term that two of them hold would count as common.

@@ -10,7 +10,7 @@ from stilltrue import deadline
 from stilltrue.checkout import Stamp, Tree
 from stilltrue.languages.outline import Outline
 from stilltrue.languages.reading import outline_of
-from stilltrue.symbols.catalogue import Listing
+from stilltrue.symbols.catalogue import GroupedFiles
 from stilltrue.symbols.digests import digest_of
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ class SymbolCache(OutlineCache):
         super().__init__(tree.read_text, tree.stamp, outline_of)
         self.tree = tree
         self._scanned: dict[str, _Scanned] = {}
-        self._listing: Listing | None = None
+        self._listing: GroupedFiles | None = None
 
     def declarations(self, path: str) -> "Sequence[Declaration] | None":
         """Return what a file declares, or None if its language has no declarations.
@@ -133,9 +133,9 @@ class SymbolCache(OutlineCache):
             self._scanned[path] = known
         return known.declarations
 
-    def listing(self, files: list[str]) -> Listing:
+    def listing(self, files: list[str]) -> GroupedFiles:
         """Return `files` sorted into groups, which is done again only when the list changes."""
         listing = self._listing
         if listing is None or listing.files != files:
-            listing = self._listing = Listing(files)
+            listing = self._listing = GroupedFiles(files)
         return listing

@@ -14,7 +14,7 @@ from stilltrue.languages.registry import language_of
 from stilltrue.symbols.digests import digest_of
 
 
-class _Entry(NamedTuple):
+class _CataloguedFile(NamedTuple):
     stamp: Stamp | None
     digest: str
     names: str
@@ -22,7 +22,7 @@ class _Entry(NamedTuple):
 
 
 class _Family:
-    def __init__(self, entries: dict[str, _Entry]) -> None:
+    def __init__(self, entries: dict[str, _CataloguedFile]) -> None:
         self.entries = entries
         self.by_digest: dict[str, list[str]] = defaultdict(list)
         self.by_name: dict[str, list[str]] = defaultdict(list)
@@ -32,7 +32,7 @@ class _Family:
                 self.by_name[declared].append(path)
 
 
-class Listing:
+class GroupedFiles:
     """A list of files, grouped by family and by name. It is kept until the list changes."""
 
     def __init__(self, files: list[str]) -> None:
@@ -54,7 +54,7 @@ def family_of(path: str) -> str:
 class Catalogue:
     """Finds the few files that are worth parsing for a name."""
 
-    def __init__(self, tree: Tree, listing: Listing) -> None:
+    def __init__(self, tree: Tree, listing: GroupedFiles) -> None:
         self._tree = tree
         self._listing = listing
         self._families: dict[str, _Family] = {}
@@ -83,7 +83,7 @@ class Catalogue:
         cache = self._tree.cache(f"names-2-{crc32(ascii(family).encode()):08x}")
         last = self._listing.last_seen.get(family)
         known = last.entries if last else _loaded(cache)
-        entries: dict[str, _Entry] = {}
+        entries: dict[str, _CataloguedFile] = {}
         try:
             entries.update(self._current(self._listing.by_family.get(family, []), known))
         except deadline.OutOfTime:
@@ -94,22 +94,24 @@ class Catalogue:
         _save(cache, entries)
         return _Family(entries)
 
-    def _current(self, paths: list[str], known: dict[str, _Entry]) -> Iterable[tuple[str, _Entry]]:
+    def _current(
+        self, paths: list[str], known: dict[str, _CataloguedFile]
+    ) -> Iterable[tuple[str, _CataloguedFile]]:
         for path in paths:
             stamp, entry = self._tree.stamp(path), known.get(path)
             if stamp is None or entry is None or entry.stamp != stamp:
                 deadline.check()
                 text = self._tree.read_text(path)
                 names = " ".join(sorted(declared_names(path, text or "")))
-                entry = _Entry(stamp, digest_of(text), names)
+                entry = _CataloguedFile(stamp, digest_of(text), names)
             yield path, entry
 
 
-def _loaded(cache: Cache) -> dict[str, _Entry]:
-    return {path: _Entry(*fields) for path, fields in (cache.load() or {}).items()}
+def _loaded(cache: Cache) -> dict[str, _CataloguedFile]:
+    return {path: _CataloguedFile(*fields) for path, fields in (cache.load() or {}).items()}
 
 
-def _save(cache: Cache, entries: dict[str, _Entry]) -> None:
+def _save(cache: Cache, entries: dict[str, _CataloguedFile]) -> None:
     cache.save({path: tuple(entry) for path, entry in entries.items()})
 
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 from posixpath import dirname
 
-from stilltrue.languages.outline import Outline
+from stilltrue.languages.plain import PlainOutline
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import Usage
 from stilltrue.symbols.catalogue import family_of
@@ -21,7 +21,7 @@ class IndexedSources:
 
     def usage(self, path: str) -> Usage:
         if path not in self._usages:
-            self._usages[path] = (self._index.outline(path) or Outline(path, "")).usage
+            self._usages[path] = (self._index.outline(path) or PlainOutline(path, "")).usage
         return self._usages[path]
 
     def neighbours(self, path: str, name: str) -> list[str]:

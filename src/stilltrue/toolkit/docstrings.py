@@ -27,7 +27,7 @@ class Docstring(NamedTuple):
     """What it says of each parameter, on one line."""
 
 
-class _Section(NamedTuple):
+class _DocstringSection(NamedTuple):
     indent: int
     is_underlined: bool
     heading: list[str]
@@ -39,13 +39,15 @@ def read_docstring(text: str, parameters: Collection[str]) -> Docstring:
     lines, at = text.splitlines(), 0
     kept: list[str] = []
     notes: dict[str, str] = {}
-    section: _Section | None = None
+    section: _DocstringSection | None = None
     while at < len(lines):
         line, end = lines[at], _end_of_entry(lines, at)
         is_underlined = bool(_UNDERLINE.fullmatch("".join(lines[at + 1 : at + 2]).strip()))
         names, start = _entry(line, section)
         if _HEADING.fullmatch(line.strip()):
-            section = _Section(_indent(line), is_underlined, lines[at : at + 1 + is_underlined])
+            section = _DocstringSection(
+                _indent(line), is_underlined, lines[at : at + 1 + is_underlined]
+            )
             at += 1 + is_underlined
         elif names and all(name in parameters for name in names) and not is_underlined:
             note = " ".join(" ".join([start, *lines[at + 1 : end]]).split())
@@ -65,7 +67,7 @@ def read_docstring(text: str, parameters: Collection[str]) -> Docstring:
     return Docstring(re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip(), notes)
 
 
-def _entry(line: str, section: _Section | None) -> tuple[list[str], str]:
+def _entry(line: str, section: _DocstringSection | None) -> tuple[list[str], str]:
     """Return the parameters that a line may describe, and the start of what it says of them."""
     if field := _FIELD.fullmatch(line.strip()):
         return [field["name"] or field["bare"]], field["text"]

@@ -11,10 +11,10 @@ from stilltrue.codebase_memory.review import ChangedError, RepeatError, Replaced
 from stilltrue.errors import CodeGoneError, StilltrueError
 from stilltrue.web import pages
 from stilltrue.web.selection import Selection, typed_path
-from stilltrue.web.site import Notice, Page, Query, Site
+from stilltrue.web.site import Notice, Page, Query, ReviewSite
 
 
-def confirm(site: Site, query: Query, id: str) -> Page | str:
+def confirm(site: ReviewSite, query: Query, id: str) -> Page | str:
     def anchor_again(review: Review) -> Finding:
         try:
             return review.confirm(id, query.get("shown", ""))
@@ -25,15 +25,15 @@ def confirm(site: Site, query: Query, id: str) -> Page | str:
     return _settle(site, query, id, anchor_again)
 
 
-def retire(site: Site, query: Query, id: str) -> Page | str:
+def retire(site: ReviewSite, query: Query, id: str) -> Page | str:
     return _settle(site, query, id, lambda review: review.retire(id, query.get("shown", "")))
 
 
-def forget(site: Site, query: Query, id: str) -> Page | str:
+def forget(site: ReviewSite, query: Query, id: str) -> Page | str:
     return _settle(site, query, id, lambda review: review.forget(id, query.get("shown", "")))
 
 
-def correct(site: Site, query: Query, id: str) -> Page | str:
+def correct(site: ReviewSite, query: Query, id: str) -> Page | str:
     typed = query.get("content", "").replace("\r\n", "\n")  # as every browser sends line breaks
     path = query.get("file_path")
 
@@ -47,13 +47,13 @@ def correct(site: Site, query: Query, id: str) -> Page | str:
     return answer
 
 
-def check_again(site: Site, query: Query) -> str:
+def check_again(site: ReviewSite, query: Query) -> str:
     site.survey.expire()
     return Selection.of(query).list_url()
 
 
 def _settle(
-    site: Site, query: Query, id: str, change: Callable[[Review], Finding | None]
+    site: ReviewSite, query: Query, id: str, change: Callable[[Review], Finding | None]
 ) -> Page | str:
     selection, queue = Selection.of(query), []
     try:
@@ -80,7 +80,7 @@ def _what_was_done(id: str, new: Finding | None) -> str:
     return "Confirmed" if new["id"] == id else "Corrected"
 
 
-def _refused(site: Site, query: Query, id: str, error: StilltrueError) -> Page:
+def _refused(site: ReviewSite, query: Query, id: str, error: StilltrueError) -> Page:
     """Show the finding as it is now, or the one that has taken its place."""
     try:
         page = pages.finding(site, query, error.other if isinstance(error, ReplacedError) else id)

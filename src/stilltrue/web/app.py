@@ -21,7 +21,7 @@ from stilltrue.errors import (
     collect_warnings,
 )
 from stilltrue.web import actions, instructions, pages, users
-from stilltrue.web.site import Notice, Page, Query, Site
+from stilltrue.web.site import Notice, Page, Query, ReviewSite
 from stilltrue.web.templating import make_templates
 
 View = Callable[..., Page | str]
@@ -48,7 +48,7 @@ _FAILURES = {
 
 def make_app(memory: CodebaseMemory, graph: "GraphSource | None") -> Starlette:
     """It admits everyone: serve it behind a `LoopbackGuard`."""
-    site, templates = Site(memory, graph), make_templates()
+    site, templates = ReviewSite(memory, graph), make_templates()
 
     def render(page: Page, status: int, notices: list[Notice]) -> Response:
         html = templates.get_template(page.template).render(

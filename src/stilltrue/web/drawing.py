@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from stilltrue.web.folders import Branch, Statuses, branch, branches, most_doubtful_first
+from stilltrue.web.folders import FolderRow, Statuses, branch, branches, most_doubtful_first
 
 MAX_ROWS = 12
 
 
 class Side(NamedTuple):
-    files: list[Branch]
+    files: list[FolderRow]
     """Every neighbour in `folder`."""
     folder: str
     """The one that the user has opened, or ""."""
-    rows: list[Branch]
-    rest: Branch | None
+    rows: list[FolderRow]
+    rest: FolderRow | None
     """The files that no row has room for."""
 
 
@@ -28,7 +28,7 @@ def side(neighbours: list[str], folder: str, statuses: Statuses) -> Side:
     return Side(files, folder if inside else "", rows, rest)
 
 
-def _opened(rows: list[Branch], statuses: Statuses) -> list[Branch]:
+def _opened(rows: list[FolderRow], statuses: Statuses) -> list[FolderRow]:
     """Replace folders by their contents, the most doubtful first, for as long as there is room."""
     for row in (row for row in rows if row.is_folder):
         wider = [other for other in rows if other is not row] + branches(row.files, statuses)

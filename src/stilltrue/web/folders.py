@@ -13,7 +13,7 @@ Statuses = dict[str, dict[str, str]]
 """For each path, the status of each of its findings by id. A finding may be on several paths."""
 
 
-class Branch(NamedTuple):
+class FolderRow(NamedTuple):
     """One file, or a folder of several."""
 
     path: str
@@ -38,14 +38,14 @@ def statuses_of(findings: Iterable[Summary], selection: Selection) -> Statuses:
     return dict(statuses)
 
 
-def branch(path: str, files: list[str], statuses: Statuses) -> Branch:
+def branch(path: str, files: list[str], statuses: Statuses) -> FolderRow:
     by_id: dict[str, str] = {}
     for file in files:
         by_id.update(statuses.get(file, ()))
-    return Branch(path, files, Counter(by_id.values()))
+    return FolderRow(path, files, Counter(by_id.values()))
 
 
-def branches(files: Iterable[str], statuses: Statuses) -> list[Branch]:
+def branches(files: Iterable[str], statuses: Statuses) -> list[FolderRow]:
     """`files`, split at the first place where their paths differ. The most doubtful come first."""
     files = sorted(files)
     depth = len(_shared_parts(files))
@@ -56,7 +56,7 @@ def branches(files: Iterable[str], statuses: Statuses) -> list[Branch]:
     return most_doubtful_first(found)
 
 
-def most_doubtful_first(found: Iterable[Branch]) -> list[Branch]:
+def most_doubtful_first(found: Iterable[FolderRow]) -> list[FolderRow]:
     return sorted(
         found,
         key=lambda each: (

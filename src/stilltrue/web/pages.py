@@ -11,13 +11,13 @@ from stilltrue.web.drawing import side
 from stilltrue.web.excerpts import diffs, excerpt
 from stilltrue.web.folders import branch, branches, shared_folder, statuses_of
 from stilltrue.web.selection import DOUBTFUL, PAGE_SIZE, Selection, typed_path
-from stilltrue.web.site import Page, Query, Site
+from stilltrue.web.site import Page, Query, ReviewSite
 from stilltrue.web.users import has_users
 
 _MAX_FOLDERS = 40
 
 
-def overview(site: Site, query: Query) -> Page:
+def overview(site: ReviewSite, query: Query) -> Page:
     selection, review = Selection.of(query), site.memory.review()
     listing = site.survey.listing(review)
     everything = listing.findings
@@ -54,7 +54,7 @@ def _queue_start(listed: list[Summary]) -> Summary | None:
     return min(doubtful, key=lambda each: DOUBTFUL.index(each.status), default=None)
 
 
-def finding(site: Site, query: Query, id: str) -> Page:
+def finding(site: ReviewSite, query: Query, id: str) -> Page:
     selection, review = Selection.of(query), site.memory.review()
     try:
         shown = review.show(id)
@@ -83,7 +83,7 @@ def missing(selection: Selection, id: str, error: UnknownFindingError) -> Page:
     return Page("error.html", {"selection": selection, "family": [id]}, cause)
 
 
-def file(site: Site, query: Query) -> Page | str:
+def file(site: ReviewSite, query: Query) -> Page | str:
     review = site.memory.review()
     path = site.checkout.relative(typed_path(query.get("path", "")))
     selection = Selection.of(query)._replace(path="" if path == "." else path, page=1)
@@ -112,7 +112,7 @@ def file(site: Site, query: Query) -> Page | str:
     return Page("file.html", values)
 
 
-def _neighbours(site: Site, path: str) -> tuple[list[str], list[str]]:
+def _neighbours(site: ReviewSite, path: str) -> tuple[list[str], list[str]]:
     dependents: list[str] = []
     if site.graph:
         with site.graph_lock:

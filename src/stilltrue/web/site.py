@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from stilltrue.agent_tools.graphs import GraphSource
 from stilltrue.checkout import Checkout
 from stilltrue.codebase_memory import CodebaseMemory, Finding
-from stilltrue.web.survey import Survey
+from stilltrue.web.survey import BackgroundSurvey
 
 Query = Mapping[str, str]
 
@@ -26,13 +26,13 @@ class Page(NamedTuple):
     error: Exception | None = None
 
 
-class Site:
+class ReviewSite:
     def __init__(self, memory: CodebaseMemory, graph: "GraphSource | None") -> None:
         self.memory = memory
         self.graph = graph
         """None in a folder that is no project. That may be a whole disk, so it is not searched."""
         self.graph_lock = threading.Lock()
         self.checkout = Checkout(memory.root, scanned=graph is not None)
-        self.survey = Survey()
+        self.survey = BackgroundSurvey()
         self.notices: list[Notice] = []
         """For the next page that is shown. A site has one user."""

@@ -20,7 +20,7 @@ SECONDS_KEPT = 60
 _BATCH = 20
 
 
-class Listing(NamedTuple):
+class PageContents(NamedTuple):
     """What one page is made from."""
 
     findings: list[Summary]
@@ -30,7 +30,7 @@ class Listing(NamedTuple):
     """Whether verdicts are reused from earlier pages."""
 
 
-class Survey:
+class BackgroundSurvey:
     def __init__(self) -> None:
         self._state = threading.Condition()
         self._kept: dict[str, Judged] = {}
@@ -54,7 +54,7 @@ class Survey:
                 self._requests -= 1
                 self._state.notify_all()
 
-    def listing(self, review: Review, at_once: Collection[str] = ()) -> Listing:
+    def listing(self, review: Review, at_once: Collection[str] = ()) -> PageContents:
         """List the findings. Those whose ids are in `at_once` are judged before it returns."""
         with self._state:
             failure, self._failure = self._failure, None
@@ -81,7 +81,7 @@ class Survey:
         findings = [
             kept[each.id].summary if each.id in kept else each.unchecked() for each in listed
         ]
-        return Listing(findings, len(waiting), is_kept)
+        return PageContents(findings, len(waiting), is_kept)
 
     def hurry(self, ids: Collection[str]) -> None:
         """Judge these findings before the others that are waiting."""

@@ -13,7 +13,7 @@ from stilltrue.languages.reading import outline_of
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extension
 from stilltrue.web.excerpts import Piece, one_line_of
-from stilltrue.web.site import Page, Query, Site
+from stilltrue.web.site import Page, Query, ReviewSite
 
 if TYPE_CHECKING:
     from stilltrue.symbols.uses import Use
@@ -26,14 +26,14 @@ class ShownUse(NamedTuple):
     code: list[Piece]
 
 
-def has_users(site: Site, place: Place) -> bool:
+def has_users(site: ReviewSite, place: Place) -> bool:
     """Tell whether a place is a definition in a file that the import graph can be asked about."""
     path = place["path"]
     is_definition = place["symbol"] and language_of(path)
     return bool(site.graph and is_definition and site.checkout.exists(path))
 
 
-def users(site: Site, query: Query) -> Page:
+def users(site: ReviewSite, query: Query) -> Page:
     path = check_text("The path", query.get("path", ""), MAX_NAME_CHARACTERS)
     symbol = check_text("The definition's name", query.get("symbol", ""), MAX_NAME_CHARACTERS)
     is_removed = bool(query.get("removed"))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from stilltrue.errors import StorageError, collect_warnings
-from stilltrue.search.index import Index
+from stilltrue.search.index import SearchIndex
 from tests.codebase_memory.stores.support import contents, opened
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and limits")
@@ -138,13 +138,13 @@ def test_each_commit_waits_for_the_disk(file):
 
 @pytest.mark.parametrize("step", ["update", "add_vectors"])
 def test_only_what_another_wrote_is_read_again(file, monkeypatch, step):
-    real, read = getattr(Index, step), []
+    real, read = getattr(SearchIndex, step), []
 
     def counting(index, entries):
         read.append(len(entries))
         real(index, entries)
 
-    monkeypatch.setattr(Index, step, counting)
+    monkeypatch.setattr(SearchIndex, step, counting)
     with opened(file) as reader, opened(file) as writer:
         reader.recall("kept_7")
         writer.store("brand_new")

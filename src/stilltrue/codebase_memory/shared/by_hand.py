@@ -14,7 +14,7 @@ from stilltrue import deadline
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.head import head_stamp
 from stilltrue.codebase_memory.record import Record
-from stilltrue.codebase_memory.shared.contents import Entry, Shared
+from stilltrue.codebase_memory.shared.contents import Shared, SharedVersion
 from stilltrue.codebase_memory.stores import Store
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness import Code
@@ -42,7 +42,7 @@ class Derived(NamedTuple):
     """Of one that could not be anchored: the state of git in which trying again is no use."""
 
 
-def complete(shared: Shared, entries: list[Entry], code: Code, store: Store) -> Shared:
+def complete(shared: Shared, entries: list[SharedVersion], code: Code, store: Store) -> Shared:
     """Return `shared` with these entries anchored. Those that cannot be become problems.
 
     Those that a hook has no time for stay without anchors, and the next call goes on with them.
@@ -61,11 +61,13 @@ def complete(shared: Shared, entries: list[Entry], code: Code, store: Store) -> 
     return result
 
 
-def _key(entry: Entry) -> str:
+def _key(entry: SharedVersion) -> str:
     return repr((entry.record.id, entry.fields))
 
 
-def _taken_in(entries: list[Entry], shared: Shared, code: Code, store: Store) -> dict[str, Derived]:
+def _taken_in(
+    entries: list[SharedVersion], shared: Shared, code: Code, store: Store
+) -> dict[str, Derived]:
     """Give what is known of each entry, adding as many new ones as there is time for."""
     on_disk = code.tree.cache("by-hand-3")
     head = head_stamp(work_tree(code.tree.root) or code.tree.root)
@@ -91,8 +93,8 @@ def _taken_in(entries: list[Entry], shared: Shared, code: Code, store: Store) ->
 
 
 def _derive(
-    entries: list[Entry], shared: Shared, code: Code, store: Store, head: str
-) -> Iterator[tuple[Entry, Derived]]:
+    entries: list[SharedVersion], shared: Shared, code: Code, store: Store, head: str
+) -> Iterator[tuple[SharedVersion, Derived]]:
     from stilltrue.codebase_memory.shared.described_code import DescribedCode
 
     deadline.check()
@@ -111,7 +113,9 @@ def _derive(
             )
 
 
-def _fill_in(result: Shared, written: Record, entry: Entry, derived: Derived, store: Store) -> None:
+def _fill_in(
+    result: Shared, written: Record, entry: SharedVersion, derived: Derived, store: Store
+) -> None:
     """Put a completed record in place of the written one. Anchors that were shared stand."""
     id, record = written.id, written._replace(**(derived.fields or {}))
     result.problems += (f"{entry.place}: {warning}" for warning in derived.warnings)

@@ -6,7 +6,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from stilltrue.checkout.git import run_git
-from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import EXPORT, FINDINGS
 from stilltrue.codebase_memory.shared.contents import corrections_in
@@ -42,7 +42,7 @@ class Choice:
     removed its text.
     """
 
-    def __init__(self, reader: Reader, named: Collection[str] | None) -> None:
+    def __init__(self, reader: FindingReader, named: Collection[str] | None) -> None:
         self._reader, self._shared = reader, reader.view.shared
         self._named = named
         self._records = {record.id: record for record in reader.view.everything()}

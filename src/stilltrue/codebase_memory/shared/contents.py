@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from stilltrue.codebase_memory.record import Correction, Record
-from stilltrue.codebase_memory.shared.edits import Edit
+from stilltrue.codebase_memory.shared.edits import HandEdit
 from stilltrue.codebase_memory.stores.base import shared_key
 from stilltrue.freshness.anchor import AnchorSet
 
 
-class Entry(NamedTuple):
+class SharedVersion(NamedTuple):
     """One version of a finding, and where it is written."""
 
     path: str
@@ -20,7 +20,7 @@ class Entry(NamedTuple):
     record: Record
     fields: dict[str, Any] | None
     """As they were written, if it came without anchors."""
-    edit: Edit | None = None
+    edit: HandEdit | None = None
 
     @property
     def place(self) -> str:
@@ -43,14 +43,14 @@ class Shared:
         """Those of them that only repeat a finding in the database, and so are left out."""
         self.keys: dict[str, list[tuple[str, str]]] = defaultdict(list)
         """By id, each key with its path. They are worked out when a file is parsed, and cached."""
-        self.edited: list[Entry] = []
+        self.edited: list[SharedVersion] = []
         """The entries that `share` wrote and a reviewer has edited."""
         self.named_by_edit: dict[str, list[AnchorSet]] = {}
         """By id, the anchors on the code that an edited text names."""
         self.problems: list[str] = []
 
     @cached_property
-    def edits_by_path(self) -> dict[str, list[Edit]]:
+    def edits_by_path(self) -> dict[str, list[HandEdit]]:
         """The edits, by the file that their finding is about."""
         found = defaultdict(list)
         for entry in self.edited:

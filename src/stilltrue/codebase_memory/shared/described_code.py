@@ -13,9 +13,9 @@ from typing import NamedTuple
 from stilltrue import deadline
 from stilltrue.checkout.provenance import lacks_parents, possible_bases
 from stilltrue.checkout.revision import Revision
-from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
-from stilltrue.codebase_memory.shared.contents import Entry, Shared
+from stilltrue.codebase_memory.shared.contents import Shared, SharedVersion
 from stilltrue.codebase_memory.shared.entries import id_in_name
 from stilltrue.codebase_memory.shared.text_history import TextHistory, Writing
 from stilltrue.codebase_memory.stores import Store
@@ -42,7 +42,9 @@ class Described(NamedTuple):
 class DescribedCode(ExitStack):
     """Anchors some entries, reading git's history once for them all. Use it in a `with` block."""
 
-    def __init__(self, entries: Sequence[Entry], shared: Shared, code: Code, store: Store) -> None:
+    def __init__(
+        self, entries: Sequence[SharedVersion], shared: Shared, code: Code, store: Store
+    ) -> None:
         super().__init__()
         self._now, self._root = code, code.tree.root
         self._view = View(store, copy(shared))
@@ -50,17 +52,17 @@ class DescribedCode(ExitStack):
         self._past: tuple[Revision, Code] | None = None
         self._snapshot: Snapshot | None = None
 
-    def in_best_order(self, entries: Sequence[Entry]) -> list[Entry]:
+    def in_best_order(self, entries: Sequence[SharedVersion]) -> list[SharedVersion]:
         """Put first those on files that a hook is asked about. Keep each commit's together."""
 
-        def place(entry: Entry) -> tuple[bool, int, str]:
+        def place(entry: SharedVersion) -> tuple[bool, int, str]:
             made = next((each.made for each in self._history.writings(entry)[-1:]), None)
             is_needed = entry.record.file_path in deadline.needed_paths()
             return not is_needed, -made.committed if made else 0, made.commit if made else ""
 
         return sorted(entries, key=place)
 
-    def anchor(self, entry: Entry) -> Described:
+    def anchor(self, entry: SharedVersion) -> Described:
         """Complete one of the entries, or raise `InvalidInputError` as `store` would."""
         writings = self._history.writings(entry)
         if id_in_name(entry.path):  # the anchors that `share` wrote speak for its first wording
@@ -88,7 +90,7 @@ class DescribedCode(ExitStack):
         made = writing.made
         return made is not None and not made.parent and lacks_parents(self._root, made.commit)
 
-    def _as_first_made(self, writing: Writing, entry: Entry, anchors: _Anchors) -> _Anchors:
+    def _as_first_made(self, writing: Writing, entry: SharedVersion, anchors: _Anchors) -> _Anchors:
         """Take out of a commit's anchors what a rebase, a squash or an amend may have put there."""
         if writing.made is None:
             return anchors
@@ -102,20 +104,20 @@ class DescribedCode(ExitStack):
             earlier = {at: it for at, it in earlier.items() if not _is_same(it, onto.get(at))}
         return _oldest(earlier, anchors)
 
-    def _anchors_at(self, commit: str, writing: Writing, entry: Entry) -> _Anchors:
+    def _anchors_at(self, commit: str, writing: Writing, entry: SharedVersion) -> _Anchors:
         try:
             with collect_warnings():
                 return _by_place(self._completed(commit, writing, entry))
         except InvalidInputError:  # a symbol that it lists was not there yet
             return {}
 
-    def _completed(self, commit: str | None, writing: Writing, entry: Entry) -> Record:
+    def _completed(self, commit: str | None, writing: Writing, entry: SharedVersion) -> Record:
         deadline.check()
         snapshot, record = self._snapshot_at(commit), entry.record
         exists = snapshot.tree.exists
         if writing.file_path and not exists(record.file_path) and exists(writing.file_path):
             record = record._replace(file_path=writing.file_path)  # the code has moved since
-        return completed(Reader(self._view, snapshot), record, entry.fields or {})
+        return completed(FindingReader(self._view, snapshot), record, entry.fields or {})
 
     def _snapshot_at(self, commit: str | None) -> Snapshot:
         """One revision moves from commit to commit, so that each blob is parsed only once."""

@@ -12,8 +12,8 @@ from stilltrue.checkout.git import run_git
 from stilltrue.checkout.objects import Objects
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import FINDINGS, FOLDER
-from stilltrue.codebase_memory.shared.contents import Entry, Shared
-from stilltrue.codebase_memory.shared.edits import Edit, name_hash, unwrapped
+from stilltrue.codebase_memory.shared.contents import Shared, SharedVersion
+from stilltrue.codebase_memory.shared.edits import HandEdit, name_hash, unwrapped
 from stilltrue.codebase_memory.shared.entries import hash_in_name, id_in_name, parse_finding
 from stilltrue.errors import StilltrueError, collect_warnings
 
@@ -28,7 +28,7 @@ class _Version(NamedTuple):
     file_path: str
     text: str
     """Unwrapped. It is "" if the file was absent, empty or unreadable."""
-    edit: Edit | None = None
+    edit: HandEdit | None = None
 
 
 _NOTHING = _Version("", "")
@@ -37,12 +37,12 @@ _NOTHING = _Version("", "")
 class EditHistory:
     """The texts that reviewers gave to findings and took from them, uncommitted ones included."""
 
-    def __init__(self, root: Path, uncommitted: Iterable[Entry]) -> None:
+    def __init__(self, root: Path, uncommitted: Iterable[SharedVersion]) -> None:
         self._given: dict[str, list[str]] = defaultdict(list)
         """By id, oldest first. "" stands for the removal of the whole text."""
         self._taken: dict[tuple[str, str], set[str]] = defaultdict(set)
         """By file and text, the ids of the findings that lost it."""
-        self._edits: dict[str, set[Edit]] = defaultdict(set)
+        self._edits: dict[str, set[HandEdit]] = defaultdict(set)
         for id, before, after in _changes(root):
             self._note(id, before, after)
         for entry in uncommitted:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from stilltrue.freshness.anchor import AnchorSet, in_full, merged
 
 
-class Edit(NamedTuple):
+class HandEdit(NamedTuple):
     """A finding's file that no longer says what `share` wrote."""
 
     id: str

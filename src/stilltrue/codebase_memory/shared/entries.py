@@ -11,7 +11,7 @@ from stilltrue.codebase_memory.disk import inside
 from stilltrue.codebase_memory.given import record_from
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, finding_file
-from stilltrue.codebase_memory.shared.edits import Edit, name_hash, unwrapped
+from stilltrue.codebase_memory.shared.edits import HandEdit, name_hash, unwrapped
 from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.freshness.foreign import checked_sets
 from stilltrue.freshness.lookup_keys import keys_of_finding
@@ -48,7 +48,7 @@ def hash_in_name(path: str) -> str | None:
     return match[2] if match else None
 
 
-def parse_finding(path: str, text: str) -> tuple[Record, dict[str, Any], Edit | None]:
+def parse_finding(path: str, text: str) -> tuple[Record, dict[str, Any], HandEdit | None]:
     """Give a finding's record, its fields as written, and the edit if a reviewer made one."""
     if len(text) > MAX_FINDING_BYTES:
         raise InvalidInputError(f"it is over {MAX_FINDING_BYTES:,} characters.")
@@ -63,7 +63,7 @@ def parse_finding(path: str, text: str) -> tuple[Record, dict[str, Any], Edit | 
     bodies = fields["content"], unwrapped(fields["content"])
     if any(name_hash(f"{front_matter}{body}\n") == hashed for body in bodies):
         return record, fields, None  # only a formatter has been over it
-    return record, fields, Edit(id, record.content, front_matter, hashed)
+    return record, fields, HandEdit(id, record.content, front_matter, hashed)
 
 
 def _text(checkout: Checkout, path: str) -> str:
@@ -96,11 +96,11 @@ def _parse_text(path: str, text: str) -> dict[str, Any]:
     record, fields, edit = parse_finding(path, text)
     is_about_code = "id" not in fields or bool(record.file_path)
     fields = fields if is_about_code else {**fields, "anchors": []}
-    entry = _entry(export_file.Line(0, record, fields))
+    entry = _entry(export_file.ExportLine(0, record, fields))
     return {"entries": [{**entry, "edit": edit and tuple(edit)}]}
 
 
-def _entry(line: export_file.Line) -> dict[str, Any]:
+def _entry(line: export_file.ExportLine) -> dict[str, Any]:
     """Keep the fields as written only of an entry that may still have to be anchored."""
     fields = dict(line.fields) if line.needs_anchors else None
     if fields:

@@ -11,8 +11,8 @@ from stilltrue import deadline
 from stilltrue.checkout import Checkout
 from stilltrue.codebase_memory.record import Record, reconciled
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
-from stilltrue.codebase_memory.shared.contents import Entry, Shared
-from stilltrue.codebase_memory.shared.edits import Edit, name_hash, unwrapped, with_named_code
+from stilltrue.codebase_memory.shared.contents import Shared, SharedVersion
+from stilltrue.codebase_memory.shared.edits import HandEdit, name_hash, unwrapped, with_named_code
 from stilltrue.codebase_memory.stores import Store
 from stilltrue.errors import warn
 from stilltrue.freshness import Code
@@ -89,8 +89,8 @@ class SharedFiles:
             shared.problems += (f"{path}: {problem}" for problem in parsed["problems"])
             for each in parsed.get("entries", ()):
                 record = Record(*each["record"])
-                edit = Edit(*each["edit"]) if each.get("edit") else None
-                entries.append(Entry(path, each["line"], record, each["fields"], edit))
+                edit = HandEdit(*each["edit"]) if each.get("edit") else None
+                entries.append(SharedVersion(path, each["line"], record, each["fields"], edit))
                 shared.keys[record.id] += each["keys"]
                 if path != EXPORT and not record.is_forgotten:
                     files[record.id].append(path)
@@ -117,7 +117,7 @@ class SharedFiles:
             return complete(shared, by_hand, code, store)
         return shared
 
-    def _prefer_edited_texts(self, shared: Shared, entries: list[Entry]) -> None:
+    def _prefer_edited_texts(self, shared: Shared, entries: list[SharedVersion]) -> None:
         """Where a finding's files disagree, take the text that a reviewer gave it last."""
         versions = defaultdict(list)
         for entry in entries:
@@ -141,7 +141,7 @@ class SharedFiles:
 
 def _anchor_edits(shared: Shared, code: Code, store: Store) -> None:
     """Anchor the code that each edited text names, as if the text had been written by hand."""
-    standing: dict[str, Entry] = {}
+    standing: dict[str, SharedVersion] = {}
     for entry in shared.edited:
         if entry.record.content == shared.records[entry.record.id].content:
             # Hand-written anchors are remembered by id, and each text needs its own.
@@ -156,7 +156,7 @@ def _anchor_edits(shared: Shared, code: Code, store: Store) -> None:
         record = entry.record
         text = Record(id, record.content, record.file_path, "note", {}, [], record.created_at)
         texts.records[id] = text
-        entries.append(Entry(entry.path, 0, text, {"file_path": record.file_path}))
+        entries.append(SharedVersion(entry.path, 0, text, {"file_path": record.file_path}))
     anchored = complete(texts, entries, code, store)
     for id, text in (anchored.records | anchored.repeats).items():
         record = shared.records[standing[id].record.id]
@@ -170,7 +170,7 @@ def _is_ignored(name: str) -> bool:
     return name.startswith(".") or name.lower() == "readme.md"
 
 
-def _is_incomplete(entry: Entry, shared: Shared) -> bool:
+def _is_incomplete(entry: SharedVersion, shared: Shared) -> bool:
     """Tell whether an entry still needs its anchors, or what `store` would have filled in."""
     record = shared.records[entry.record.id]
     if entry.fields is None or record.is_forgotten:
@@ -178,7 +178,7 @@ def _is_incomplete(entry: Entry, shared: Shared) -> bool:
     return "id" not in entry.fields or not record.anchors
 
 
-def _by_id(entries: list[Entry]) -> dict[str, Record]:
+def _by_id(entries: list[SharedVersion]) -> dict[str, Record]:
     """Join each finding's versions. The latest one's text stands."""
     versions = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: entry.record.last_revised, reverse=True):

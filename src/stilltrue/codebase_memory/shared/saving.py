@@ -6,7 +6,7 @@ from posixpath import basename, dirname
 
 from stilltrue.checkout.git import run_git
 from stilltrue.codebase_memory.disk import clear_drafts, inside, write_whole
-from stilltrue.codebase_memory.reading import Reader
+from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
 from stilltrue.codebase_memory.shared.choosing import Choice, Lack
@@ -27,7 +27,7 @@ _COLLAPSED_IN_REVIEW = f"{basename(ANCHORS)}/** linguist-generated=true\n"
 class Sharing:
     """What `share` would do in a checkout. Nothing is written until `write` is called."""
 
-    def __init__(self, reader: Reader, ids: Iterable[str] | None) -> None:
+    def __init__(self, reader: FindingReader, ids: Iterable[str] | None) -> None:
         self._reader = reader
         self._root = reader.snapshot.tree.root
         self._screen = Screen(reader.snapshot)
@@ -98,7 +98,7 @@ class Sharing:
             write_whole(inside(root, path), [])
 
 
-def _copies_that_lack_an_edit(reader: Reader) -> dict[str, Record]:
+def _copies_that_lack_an_edit(reader: FindingReader) -> dict[str, Record]:
     """Find the files that still hold a text which a reviewer changed in another of its files.
 
     A merge brings them in. Each is given with what it should say.

@@ -13,7 +13,7 @@ from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.provenance import Authorship, BlobChange
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import EXPORT, FINDINGS, finding_file
-from stilltrue.codebase_memory.shared.contents import Entry
+from stilltrue.codebase_memory.shared.contents import SharedVersion
 from stilltrue.codebase_memory.shared.entries import id_in_name
 from stilltrue.errors import StilltrueError
 from stilltrue.redaction import redact
@@ -37,7 +37,9 @@ class Writing(NamedTuple):
 class TextHistory:
     """The history of the shared files, as far as it bears on some entries."""
 
-    def __init__(self, root: Path, entries: Iterable[Entry], present: Iterable[Record]) -> None:
+    def __init__(
+        self, root: Path, entries: Iterable[SharedVersion], present: Iterable[Record]
+    ) -> None:
         self._root = root
         self._present = {(each.content.strip(), each.file_path) for each in present}
         self._paths = {entry.path for entry in entries}
@@ -55,7 +57,7 @@ class TextHistory:
             for text in after.keys() - before.keys():
                 self._added[text][made] = after[text]
 
-    def writings(self, entry: Entry) -> list[Writing]:
+    def writings(self, entry: SharedVersion) -> list[Writing]:
         """List the writings of an entry's text, oldest first; none if this clone cannot tell."""
         if entry.path in self._unread_paths:
             return []

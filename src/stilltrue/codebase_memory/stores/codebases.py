@@ -35,7 +35,7 @@ class Codebase(TypedDict):
     """Whether it is another one with the current one's project name, or about its files."""
 
 
-class _Entry(NamedTuple):
+class _Registration(NamedTuple):
     """Where an identity leads, and what must be written for it to lead there."""
 
     codebase: str
@@ -102,7 +102,7 @@ def _project(name: str) -> str:
     return re.sub(r"-[0-9a-f]{12}$", "", name.rpartition("/")[2]).lower()
 
 
-def _plan_entry(store: Store, identity: Identity) -> _Entry:
+def _plan_entry(store: Store, identity: Identity) -> _Registration:
     def may_be_joined(codebase: str) -> bool:
         """A codebase that has another remote too may be another project, such as a template."""
         return _remotes_of(store, codebase) <= set(identity.remotes)
@@ -125,7 +125,7 @@ def _plan_entry(store: Store, identity: Identity) -> _Entry:
         is_repository = identity.name != place
         if is_repository and not (own and _aliased(store, _REPOSITORY_AT + place)):
             new_aliases.add(_REPOSITORY_AT + place)
-    return _Entry(codebase, to_join | _aliases_with_findings(store, codebase), new_aliases)
+    return _Registration(codebase, to_join | _aliases_with_findings(store, codebase), new_aliases)
 
 
 def _earlier_in_folder(store: Store, identity: Identity, own: str | None) -> str | None:

@@ -22,7 +22,7 @@ from stilltrue.codebase_memory.stores.migration import (
 from stilltrue.errors import StorageError, warn
 
 if TYPE_CHECKING:
-    from stilltrue.search.index import Index
+    from stilltrue.search.index import SearchIndex
     from stilltrue.search.ranking import Match, Query
 
 _APPLICATION_ID = int.from_bytes(b"StTr")
@@ -154,7 +154,7 @@ class SqliteStore(Store):
         self._file = None
 
     def _forget_index(self) -> None:
-        self._search_index: Index | None = None
+        self._search_index: SearchIndex | None = None
         self._last_keywords = self._last_vector = 0
 
     def _has_moved(self) -> bool:
@@ -264,11 +264,11 @@ class SqliteStore(Store):
         with self._using():
             return self._current_index(query.model).search(query, limit, among)
 
-    def _current_index(self, model: str) -> "Index":
+    def _current_index(self, model: str) -> "SearchIndex":
         """A store serves one model, or "" while that is not available."""
-        from stilltrue.search.index import Index
+        from stilltrue.search.index import SearchIndex
 
-        index = self._search_index = self._search_index or Index()
+        index = self._search_index = self._search_index or SearchIndex()
         try:
             self._catch_up(index, model)
         except (TypeError, ValueError) as error:
@@ -279,7 +279,7 @@ class SqliteStore(Store):
             ) from error
         return index
 
-    def _catch_up(self, index: "Index", model: str) -> None:
+    def _catch_up(self, index: "SearchIndex", model: str) -> None:
         keywords = "SELECT finding, terms, seq FROM keywords WHERE codebase = ?"
         vectors = "SELECT finding, vector, seq FROM vectors WHERE codebase = ? AND model = ?"
         with self.transaction("DEFERRED"):  # one snapshot: no vector comes before its finding

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from stilltrue.freshness.claims.comparison import Comparison
-from stilltrue.freshness.claims.edit import Edit
+from stilltrue.freshness.claims.edit import CodeEdit
 from stilltrue.freshness.claims.lexing import Token, stems_in, words_in
-from stilltrue.freshness.claims.statement import Statement, topic_of
+from stilltrue.freshness.claims.statement import FindingText, topic_of
 from stilltrue.freshness.snapshot import Snapshot
 
 _DENIED_LIMIT = re.compile(
@@ -21,7 +21,7 @@ _SHORTEST_LIST = 3
 _LONGEST_SHOWN = 60
 
 
-def appeared(statement: Statement, edit: Edit) -> str:
+def appeared(statement: FindingText, edit: CodeEdit) -> str:
     """Find what the text says is lacking among the words that are new in the code."""
     if edit.is_secret or edit.anchor.is_excerpt:
         return ""
@@ -45,7 +45,7 @@ def _has_limit(tokens: list[Token]) -> bool:
     return any(_is_name(token) and stems_in(token.value) & _LIMIT_STEMS for token in names)
 
 
-def denied_key(snapshot: Snapshot, statement: Statement, comparison: Comparison) -> str:
+def denied_key(snapshot: Snapshot, statement: FindingText, comparison: Comparison) -> str:
     """Find a key that the text says a configuration file lacks, and that it has gained."""
     anchor = comparison.anchor
     absent = [word for word in anchor.denied if not anchor.words.get(word)]
@@ -58,7 +58,7 @@ def denied_key(snapshot: Snapshot, statement: Statement, comparison: Comparison)
     return ""
 
 
-def longer_list(statement: Statement, edit: Edit) -> str:
+def longer_list(statement: FindingText, edit: CodeEdit) -> str:
     """Find a new item in a constant or an enumeration whose items the text lists in full."""
     if edit.is_secret or edit.anchor.is_excerpt or edit.definition.kind == "function":
         return ""

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from stilltrue.freshness.anchor import Anchor, Use
+from stilltrue.freshness.anchor import Anchor, RecordedUse
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.schemes import TEXT, scheme_for
 from stilltrue.freshness.siblings import new_siblings
@@ -61,7 +61,7 @@ def named_in_reason(snapshot: Snapshot, comparison: Comparison) -> list[Definiti
     ]
 
 
-def _as_anchor(user: Anchor, use: Use) -> Anchor:
+def _as_anchor(user: Anchor, use: RecordedUse) -> Anchor:
     scheme = scheme_for(use.path)
     return Anchor(
         use.path, "function", use.symbol, use.fingerprint, digests=user.digests, scheme=scheme

@@ -8,7 +8,7 @@ from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.text import one_line
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.callees import callees, named_in_reason
-from stilltrue.freshness.claims.commit_search import UNKNOWN, Change, CommitSearch
+from stilltrue.freshness.claims.commit_search import UNKNOWN, CommitSearch, DatedCommit
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.history import repository_of
 from stilltrue.freshness.keys.judging import with_own_fingerprint
@@ -60,7 +60,7 @@ def _changed_code(snapshot: Snapshot, comparison: Comparison) -> list[_Changed]:
     return changed or [_Changed(anchor, path, it) for it in named_in_reason(snapshot, comparison)]
 
 
-def _latest_change(snapshot: Snapshot, code: _Changed) -> Change:
+def _latest_change(snapshot: Snapshot, code: _Changed) -> DatedCommit:
     anchor, now = code.anchor, code.now
     if (repository := repository_of(snapshot.tree.root, code.path)) is None:
         return UNKNOWN
@@ -80,4 +80,4 @@ def _latest_change(snapshot: Snapshot, code: _Changed) -> Change:
             change = search.run(path, earlier_path if earlier_top == top else path)
         known[key] = change.time, change.description
         cache.save({head: known})
-    return Change(*known[key])
+    return DatedCommit(*known[key])

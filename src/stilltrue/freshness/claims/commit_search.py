@@ -17,13 +17,13 @@ _MAX_PARSED_CHARACTERS = 3_000_000
 _MAX_RENAMES = 5
 
 
-class Change(NamedTuple):
+class DatedCommit(NamedTuple):
     time: float
     description: str
 
 
-UNKNOWN = Change(-1, "")
-UNCOMMITTED = Change(float("inf"), "uncommitted")
+UNKNOWN = DatedCommit(-1, "")
+UNCOMMITTED = DatedCommit(float("inf"), "uncommitted")
 
 
 class _CannotTell(Exception):
@@ -42,14 +42,14 @@ class CommitSearch:
         self._known_text = _with_neighbours(now)
         self._parsed_characters = 0
 
-    def run(self, path: str, earlier_path: str) -> Change:
+    def run(self, path: str, earlier_path: str) -> DatedCommit:
         """Search from `path`, following the code to `earlier_path` and through renames."""
         try:
             return self._run(path, earlier_path)
         except (_CannotTell, StilltrueError):
             return UNKNOWN
 
-    def _run(self, path: str, earlier_path: str) -> Change:
+    def _run(self, path: str, earlier_path: str) -> DatedCommit:
         start = self._objects.commit_id("HEAD")
         if start is None:
             return UNCOMMITTED if run_git(self._top, "rev-parse", "--git-dir") else UNKNOWN
@@ -142,10 +142,10 @@ class CommitSearch:
         entry = self._git("ls-tree", commit, "--", path).split()
         return entry[2] if entry else ""
 
-    def _describe(self, commit: str) -> Change:
+    def _describe(self, commit: str) -> DatedCommit:
         options = "--no-show-signature", "--encoding=UTF-8", "--format=%ct %h %s"
         time, _, description = self._git("log", "-1", *options, commit, "--").partition(" ")
-        return Change(int(time or 0), description.strip())
+        return DatedCommit(int(time or 0), description.strip())
 
     def _git(self, *arguments: str) -> str:
         output = run_git(self._top, "--literal-pathspecs", *arguments, offline=True)

@@ -7,8 +7,8 @@ from stilltrue.checkout.text import one_line
 from stilltrue.freshness.anchor import Verdict
 from stilltrue.freshness.claims import additions, removals, values
 from stilltrue.freshness.claims.comparison import Comparison, comparisons
-from stilltrue.freshness.claims.edit import Edit
-from stilltrue.freshness.claims.statement import Statement
+from stilltrue.freshness.claims.edit import CodeEdit
+from stilltrue.freshness.claims.statement import FindingText
 from stilltrue.freshness.snapshot import KnownContradiction, Snapshot
 
 _RULES = (
@@ -33,7 +33,7 @@ def contradiction(snapshot: Snapshot, text: str, verdict: Verdict) -> str:
         return known.sentence
     with snapshot.consulting() as digests:
         compared = comparisons(snapshot, verdict._replace(parts=stale))
-        sentence = one_line(_first_found(snapshot, Statement(text), compared))
+        sentence = one_line(_first_found(snapshot, FindingText(text), compared))
     # Lost code may turn up in any file, and git may yet fetch source that it lacks.
     if all(each.now and each.then for each in compared):
         if len(remembered) >= _MAX_REMEMBERED:
@@ -42,8 +42,8 @@ def contradiction(snapshot: Snapshot, text: str, verdict: Verdict) -> str:
     return sentence
 
 
-def _first_found(snapshot: Snapshot, statement: Statement, compared: list[Comparison]) -> str:
-    edits = [Edit(snapshot, each, each.now) for each in compared if each.now]
+def _first_found(snapshot: Snapshot, statement: FindingText, compared: list[Comparison]) -> str:
+    edits = [CodeEdit(snapshot, each, each.now) for each in compared if each.now]
     readable = [edit for edit in edits if edit.then and not edit.definition.outline.has_errors]
     for rule in _RULES:
         for edit in readable:

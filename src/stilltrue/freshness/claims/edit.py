@@ -25,7 +25,7 @@ class Hunk(NamedTuple):
     now: range
 
 
-class Edit:
+class CodeEdit:
     def __init__(self, snapshot: Snapshot, comparison: Comparison, now: Definition) -> None:
         self._snapshot = snapshot
         self.anchor, self.path, self.definition = comparison.anchor, comparison.path, now

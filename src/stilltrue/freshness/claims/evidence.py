@@ -11,7 +11,7 @@ from stilltrue.checkout.text import one_line
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.callees import callees, named_in_reason
 from stilltrue.freshness.claims.comparison import Comparison
-from stilltrue.freshness.claims.evidence_lines import Line, lines_around, lines_of
+from stilltrue.freshness.claims.evidence_lines import EvidenceLine, lines_around, lines_of
 from stilltrue.freshness.claims.evidence_ranking import Passage, best_first
 from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.snapshot import Snapshot
@@ -37,7 +37,7 @@ def evidence(snapshot: Snapshot, text: str, status: str, compared: list[Comparis
     shown = [each for each in compared if not may_hold_secrets(each.path)]
     passages = [passage for each in shown for passage in _passages(snapshot, status, each)]
     own_path = compared[0].path if compared else ""
-    chosen: list[Line] = []
+    chosen: list[EvidenceLine] = []
     for line in islice(best_first(text, passages), _MAX_LINES_TRIED):
         limit = MAX_CHARACTERS if len(chosen) < _FIRST_LINES else _USUAL_CHARACTERS
         is_repeat = any(line.text == each.text and line.change == each.change for each in chosen)
@@ -105,8 +105,8 @@ def _source_in_git(snapshot: Snapshot, anchor: Anchor, *, whole_file: bool = Fal
     return redacted_source(definition.outline.whole if whole_file else definition)
 
 
-def _printed(lines: list[Line], own_path: str) -> str:
-    def position(line: Line) -> tuple[bool, str, int, bool]:
+def _printed(lines: list[EvidenceLine], own_path: str) -> str:
+    def position(line: EvidenceLine) -> tuple[bool, str, int, bool]:
         return line.path != own_path, line.path, line.number, line.change != "removed"
 
     rows, path = [], own_path

@@ -15,7 +15,7 @@ _MAX_LINES_ALIGNED = 5000
 _MAX_LINE_CHARACTERS = 2000
 
 
-class Line(NamedTuple):
+class EvidenceLine(NamedTuple):
     path: str
     number: int
     """Of a removed line, that of the line which now follows it."""
@@ -25,7 +25,9 @@ class Line(NamedTuple):
     is_comment: bool = False
 
 
-def lines_of(snapshot: Snapshot, path: str, now: Definition | None, then: str | None) -> list[Line]:
+def lines_of(
+    snapshot: Snapshot, path: str, now: Definition | None, then: str | None
+) -> list[EvidenceLine]:
     """List a definition's lines in order. If its earlier source is None, none is marked."""
     spans = now.spans if now else []
     numbers = sorted({row for first, last in spans for row in range(first, last + 1)})
@@ -34,7 +36,7 @@ def lines_of(snapshot: Snapshot, path: str, now: Definition | None, then: str | 
         return current
     earlier = [text for text in map(_tidy, then.split("\n")) if text]
     before, after = list(map(_bare, earlier)), [_bare(line.text) for line in current]
-    lines: list[Line] = []
+    lines: list[EvidenceLine] = []
     for tag, old_start, old_end, start, end in _alignment(before, after):
         if tag == "equal":
             lines += current[start:end]
@@ -45,12 +47,12 @@ def lines_of(snapshot: Snapshot, path: str, now: Definition | None, then: str | 
             number = current[-1].number + 1 if current else 0
         for text in earlier[old_start:old_end]:
             is_comment = bool(_STARTS_LIKE_A_COMMENT.match(text))
-            lines.append(Line(path, number, "removed", text, is_comment))
+            lines.append(EvidenceLine(path, number, "removed", text, is_comment))
         lines += (line._replace(change="added") for line in current[start:end])
     return lines
 
 
-def lines_around(snapshot: Snapshot, path: str, definition: Definition) -> list[Line]:
+def lines_around(snapshot: Snapshot, path: str, definition: Definition) -> list[EvidenceLine]:
     """List the lines that open the blocks around a definition, such as an `if` on the version."""
     outline, first = definition.outline, definition.extent[0]
     owner = outline.definitions.get(definition.owner)
@@ -70,7 +72,7 @@ def _indentation(line: str) -> int:
 
 def _current(
     snapshot: Snapshot, path: str, definition: Definition, numbers: list[int]
-) -> list[Line]:
+) -> list[EvidenceLine]:
     every = definition.outline.lines
     numbers = [number for number in numbers if number <= len(every)]
     redacted = redacted_lines(definition.outline, numbers)
@@ -82,7 +84,7 @@ def _current(
         is_prose = len(pairs) > 1 and word_pairs.isdisjoint(pairs[:2]) and "REDACTED" not in text
         if text:
             is_comment = is_prose or bool(_STARTS_LIKE_A_COMMENT.match(text))
-            lines.append(Line(path, number, "kept", text, is_comment))
+            lines.append(EvidenceLine(path, number, "kept", text, is_comment))
     return lines
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from stilltrue.freshness.claims.evidence_lines import Line
+from stilltrue.freshness.claims.evidence_lines import EvidenceLine
 
 _WORD = re.compile(r"\d+(?:\.\d+)+|\w+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
@@ -46,7 +46,7 @@ _MAX_CANDIDATES = 300
 
 
 class Passage(NamedTuple):
-    lines: list[Line]
+    lines: list[EvidenceLine]
     weight: float
     """1 for anchored code, and less for code that is further from the finding."""
     own_name: str = ""
@@ -56,21 +56,21 @@ class Passage(NamedTuple):
 
 
 class _Candidate(NamedTuple):
-    line: Line
+    line: EvidenceLine
     terms: set[str]
     factor: float
     base: float
-    previous: Line | None
+    previous: EvidenceLine | None
 
 
-def best_first(text: str, passages: list[Passage]) -> Iterator[Line]:
+def best_first(text: str, passages: list[Passage]) -> Iterator[EvidenceLine]:
     """Yield lines so that each adds the most to those before it."""
     worth = _terms_of_text(text)
     candidates = list(_candidates(passages, set(worth)))
     counts = Counter(term for each in candidates if not each.line.is_comment for term in each.terms)
     for term in worth:  # a term on many lines singles out none of them
         worth[term] *= 3 / (1 + math.log(max(counts[term], 1)))
-    passed_on: dict[Line | None, float] = {}
+    passed_on: dict[EvidenceLine | None, float] = {}
 
     def score(candidate: _Candidate) -> float:
         matched = math.fsum(worth[term] for term in candidate.terms)
@@ -131,7 +131,9 @@ def _candidates(passages: list[Passage], wanted: set[str]) -> Iterator[_Candidat
             previous = previous if line.is_comment else line
 
 
-def _telling_change(lines: list[Line], terms: dict[Line, set[str]]) -> list[Line]:
+def _telling_change(
+    lines: list[EvidenceLine], terms: dict[EvidenceLine, set[str]]
+) -> list[EvidenceLine]:
     """Pick the added and the removed line that best show a change, or else any one line."""
     code = [line for line in lines if not line.is_comment and _WORD.search(line.text)]
     picked = []

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from stilltrue.freshness.claims.comparison import Comparison
-from stilltrue.freshness.claims.edit import Edit
+from stilltrue.freshness.claims.edit import CodeEdit
 from stilltrue.freshness.claims.lexing import lex, words_in
-from stilltrue.freshness.claims.statement import Statement
+from stilltrue.freshness.claims.statement import FindingText
 from stilltrue.freshness.schemes import KEYS
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.symbols.catalogue import family_of
@@ -18,7 +18,7 @@ _LIBRARY = re.compile(
 )
 
 
-def missing_path(snapshot: Snapshot, statement: Statement, comparison: Comparison) -> str:
+def missing_path(snapshot: Snapshot, statement: FindingText, comparison: Comparison) -> str:
     """Find a path that the text spells, and that leads nowhere."""
     anchor = comparison.anchor
     if not anchor.spelled or anchor.spelled not in statement.asserted:
@@ -31,7 +31,7 @@ def missing_path(snapshot: Snapshot, statement: Statement, comparison: Compariso
     return "" if is_still_right else f"it names {anchor.spelled}, which is now {comparison.path}"
 
 
-def missing_definition(snapshot: Snapshot, statement: Statement, comparison: Comparison) -> str:
+def missing_definition(snapshot: Snapshot, statement: FindingText, comparison: Comparison) -> str:
     """Find a definition that the text names, and that has left no trace under its name."""
     anchor = comparison.anchor
     if anchor.scheme == KEYS:
@@ -53,7 +53,7 @@ def missing_definition(snapshot: Snapshot, statement: Statement, comparison: Com
     return f"it names `{anchor.symbol}`, which is gone"
 
 
-def _missing_key(snapshot: Snapshot, statement: Statement, comparison: Comparison) -> str:
+def _missing_key(snapshot: Snapshot, statement: FindingText, comparison: Comparison) -> str:
     anchor = comparison.anchor
     outline = snapshot.keys(comparison.path)
     if comparison.now or not anchor.symbol or not outline or outline.has_errors:
@@ -66,7 +66,7 @@ def _missing_key(snapshot: Snapshot, statement: Statement, comparison: Compariso
     return ""
 
 
-def vanished_name(statement: Statement, edit: Edit) -> str:
+def vanished_name(statement: FindingText, edit: CodeEdit) -> str:
     """Find an identifier of the text that the code held, and no longer reaches."""
     held = {token.value for token in edit.then}
     for name in statement.names:
@@ -75,7 +75,7 @@ def vanished_name(statement: Statement, edit: Edit) -> str:
     return ""
 
 
-def vanished_library(statement: Statement, edit: Edit) -> str:
+def vanished_library(statement: FindingText, edit: CodeEdit) -> str:
     """Find a library that the text says is used, and that the file no longer mentions."""
     for match in _LIBRARY.finditer(statement.asserted):
         name = match["used"] or match["called"]
@@ -87,7 +87,7 @@ def vanished_library(statement: Statement, edit: Edit) -> str:
     return ""
 
 
-def vanished_expression(statement: Statement, edit: Edit) -> str:
+def vanished_expression(statement: FindingText, edit: CodeEdit) -> str:
     """Find a stretch of code, such as `map[string]any`, that the text spells and the code lost."""
     spelled = (*statement.quoted, *re.findall(r"\w+\[\w+\]\w+", statement.asserted))
     then = _joined(token.value for token in edit.then)

@@ -27,7 +27,7 @@ _GENERIC = stems_in(
 )
 
 
-class Statement:
+class FindingText:
     def __init__(self, text: str) -> None:
         self.text = text
         self.stems = stems_in(text)

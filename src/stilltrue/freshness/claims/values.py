@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stilltrue.freshness.claims.edit import Edit
+from stilltrue.freshness.claims.edit import CodeEdit
 from stilltrue.freshness.claims.lexing import Token, number_value, stems_in, words_in
-from stilltrue.freshness.claims.statement import Statement
+from stilltrue.freshness.claims.statement import FindingText
 from stilltrue.languages.registry import language_of
 
 _LONGEST_SHOWN = 60
@@ -31,7 +31,7 @@ class _Replacement(NamedTuple):
     """The nearest word before it, which is often the name of what it is the value of."""
 
 
-def replaced_value(statement: Statement, edit: Edit) -> str:
+def replaced_value(statement: FindingText, edit: CodeEdit) -> str:
     """Find a number, string or switch of the text that another has taken the place of."""
     for replacement in _replacements(edit):
         old, new, label = replacement
@@ -47,7 +47,7 @@ def replaced_value(statement: Statement, edit: Edit) -> str:
     return ""
 
 
-def vanished_value(statement: Statement, edit: Edit) -> str:
+def vanished_value(statement: FindingText, edit: CodeEdit) -> str:
     """Find a number or a quoted string of the text that the code held, and no longer reaches."""
     said = {value: written for value, written in statement.numbers.items() if len(value) > 1}
     said |= {each: f'"{each}"' for each in statement.quoted if len(each) > 2}
@@ -61,7 +61,7 @@ def vanished_value(statement: Statement, edit: Edit) -> str:
     return ""
 
 
-def _may_be_respelled(edit: Edit, value: str) -> bool:
+def _may_be_respelled(edit: CodeEdit, value: str) -> bool:
     """Return whether the words before a number remain, with something else after them."""
     now = {token.text for token in edit.now}
     deleted = {at for hunk in edit.hunks if not hunk.now for at in hunk.then}
@@ -69,7 +69,7 @@ def _may_be_respelled(edit: Edit, value: str) -> bool:
     return any(_label(edit.then, at) in now for at in places if at not in deleted)
 
 
-def _as_said(statement: Statement, replacement: _Replacement) -> str:
+def _as_said(statement: FindingText, replacement: _Replacement) -> str:
     """Return the old value as the text gives it, or "" if it does not."""
     old, new, label = replacement
     if _is_switch(old):
@@ -94,7 +94,7 @@ def _as_said(statement: Statement, replacement: _Replacement) -> str:
     return old.text if old.value in statement.quoted or _is_bare_value(statement, old.value) else ""
 
 
-def _is_bare_value(statement: Statement, value: str) -> bool:
+def _is_bare_value(statement: FindingText, value: str) -> bool:
     """Return whether the text has it unquoted: "defaults to lax", but not "returns a token"."""
     prose = statement.asserted
     if value.isalpha() and value.islower():
@@ -106,7 +106,7 @@ def _starts(version: str, value: str) -> bool:
     return f"{version}.".startswith(f"{value}.") or number_value(version) == value
 
 
-def _with_unit(statement: Statement, value: str) -> str:
+def _with_unit(statement: FindingText, value: str) -> str:
     """Return "10 seconds" for 10000, if the text says so."""
     for unit, factors in _UNITS.items():
         for match in re.finditer(rf"\b(\d{{1,9}}) ?(?:{unit})\w*", statement.asserted, re.I):
@@ -115,7 +115,7 @@ def _with_unit(statement: Statement, value: str) -> str:
     return ""
 
 
-def _replacements(edit: Edit) -> Iterator[_Replacement]:
+def _replacements(edit: CodeEdit) -> Iterator[_Replacement]:
     # Configuration needs no quotes around a string.
     literals = {"number", "string"} if language_of(edit.path) else {"number", "string", "word"}
     for hunk in edit.hunks:

@@ -39,7 +39,7 @@ def symbols_named(snapshot: Snapshot, path: str, text: str) -> list[str]:
     outline = snapshot.keys(path)
     if outline is None:
         return []
-    words, index = _words(text), _Index(outline)
+    words, index = _words(text), _KeyIndex(outline)
     meant: list[Key] = []
     is_certain, is_partial = False, False
     for word, is_code in words.items():
@@ -62,7 +62,7 @@ def symbols_named(snapshot: Snapshot, path: str, text: str) -> list[str]:
     return symbols if is_certain and not is_partial else [*symbols, ""]
 
 
-def _is_about_other_keys(clause: str, index: "_Index") -> bool:
+def _is_about_other_keys(clause: str, index: "_KeyIndex") -> bool:
     """Return whether a clause may describe a key without naming it, as "it is ESM only" does."""
     words = _words(clause)
     if not words or _CONSEQUENCE.match(clause):
@@ -94,7 +94,7 @@ def states_value(text: str, key: Key) -> bool:
 
 def word_places(outline: KeyOutline, words: Iterable[str]) -> dict[str, str]:
     """For each word, hash the names of the keys that it names or is a value of; "" if none."""
-    index = _Index(outline)
+    index = _KeyIndex(outline)
     names = {word: sorted({key.name for key in index.concerning(word)}) for word in words}
     return {word: fingerprint(keys)[:8] if keys else "" for word, keys in names.items()}
 
@@ -112,7 +112,7 @@ def denied_words(text: str) -> list[str]:
 
 def new_mention(outline: KeyOutline, anchor: Anchor, path: str) -> tuple[Status, str] | None:
     """Say how the file has come to use a word of the finding in other keys, if it has."""
-    now, index = word_places(outline, anchor.words), _Index(outline)
+    now, index = word_places(outline, anchor.words), _KeyIndex(outline)
     changed = [word for word, then in anchor.words.items() if now[word] != then]
     for word in changed:
         if word in anchor.denied and not anchor.words[word] and (keys := index.named(word)):
@@ -120,7 +120,7 @@ def new_mention(outline: KeyOutline, anchor: Anchor, path: str) -> tuple[Status,
     return ("suspect", f"{path} changed in which keys hold `{changed[0]}`") if changed else None
 
 
-class _Index:
+class _KeyIndex:
     """A file's keys, by every way of naming them and by the words in their values."""
 
     def __init__(self, outline: KeyOutline) -> None:

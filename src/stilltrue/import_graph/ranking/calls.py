@@ -40,7 +40,7 @@ NO_ROUTE = Route(12.0, None)
 """A route that costs this much says no more than having none."""
 
 
-class _Alias(NamedTuple):
+class _ImportedName(NamedTuple):
     """The name that a file gives to something that it takes from a module."""
 
     path: str
@@ -57,7 +57,7 @@ class CallGraph:
         self._naming: dict[str, list[Block]] = defaultdict(list)
         self._named: dict[str, list[Block]] = defaultdict(list)
         self._subclasses: dict[str, list[str]] = defaultdict(list)
-        self._aliases: dict[str, list[_Alias]] = defaultdict(list)
+        self._aliases: dict[str, list[_ImportedName]] = defaultdict(list)
         self._callers: dict[Block, list[tuple[Block, float]]] = {}
         self._module_files = cache(self._find_module_files)
         self._declared_names = cache(self._find_declared_names)
@@ -72,7 +72,7 @@ class CallGraph:
             for alias, bindings in file.imports.items():
                 for module, names in bindings:
                     if names and names[-1] != alias:
-                        self._aliases[names[-1]].append(_Alias(path, module, alias))
+                        self._aliases[names[-1]].append(_ImportedName(path, module, alias))
 
     def routes_to(self, target: Block) -> dict[Block, Route]:
         """Return the cheapest route from each block that has one, cheapest first."""

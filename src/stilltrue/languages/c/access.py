@@ -17,7 +17,7 @@ _TYPE_KEYWORD = re.compile(rb"\benum\s++class\b|\b(?:class|struct|union|enum)\b"
 
 
 @dataclass
-class _Section:
+class _AccessSection:
     holder: Site
     access: str
 
@@ -25,7 +25,7 @@ class _Section:
 def add_access(sites: list[Site], source: bytes) -> None:
     """Add to the context of each member that is not public the word that says so."""
     labels = [label for label in _LABEL.finditer(source) if label["access"]][::-1]
-    sections: list[_Section] = []
+    sections: list[_AccessSection] = []
     for site in sorted(sites, key=lambda site: (site.start, -site.end)):
         while labels and labels[-1].start() < site.start:
             label = labels.pop()
@@ -38,9 +38,9 @@ def add_access(sites: list[Site], source: bytes) -> None:
         if site.role in ("type", "function"):
             keywords = _TYPE_KEYWORD.findall(source, site.start, site.name_start)
             is_class = site.role == "type" and keywords[-1:] == [b"class"]
-            sections.append(_Section(site, "private" if is_class else "public"))
+            sections.append(_AccessSection(site, "private" if is_class else "public"))
 
 
-def _leave_before(sections: list[_Section], byte: int) -> None:
+def _leave_before(sections: list[_AccessSection], byte: int) -> None:
     while sections and sections[-1].holder.end < byte:
         sections.pop()

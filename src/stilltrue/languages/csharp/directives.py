@@ -24,7 +24,7 @@ class Directive(NamedTuple):
     end: int
 
 
-class Branch(NamedTuple):
+class ElseBranch(NamedTuple):
     """The bytes of an `#elif` or `#else` branch, and the byte at which its `#if` opens."""
 
     opening: int
@@ -46,11 +46,11 @@ def read_directives(source: bytes) -> tuple[bytes, list[Directive]]:
 
 def parse_branches(
     parser: Parser, source: bytes, directives: list[Directive]
-) -> tuple[Node, list[Branch]]:
+) -> tuple[Node, list[ElseBranch]]:
     """Return the tree, and the branches that had to be left out, as a second signature is."""
     source = _blanked(source, ((each.start, each.end) for each in directives))
 
-    def parse_without(branches: list[Branch]) -> Node:
+    def parse_without(branches: list[ElseBranch]) -> Node:
         return parser.parse(_blanked(source, ((b.start, b.end) for b in branches))).root_node
 
     complete = parse_without([])
@@ -64,8 +64,8 @@ def parse_branches(
     return root, hidden
 
 
-def _later_branches(directives: list[Directive]) -> list[Branch]:
-    branches: list[Branch] = []
+def _later_branches(directives: list[Directive]) -> list[ElseBranch]:
+    branches: list[ElseBranch] = []
     open_groups: list[list[Directive]] = []
     for directive in directives:
         if directive.word == b"if":
@@ -73,7 +73,7 @@ def _later_branches(directives: list[Directive]) -> list[Branch]:
         elif open_groups and directive.word in (b"elif", b"else", b"endif"):
             group = open_groups[-1]
             if group[1:]:
-                branches.append(Branch(group[0].start, group[-1].start, directive.start))
+                branches.append(ElseBranch(group[0].start, group[-1].start, directive.start))
             group.append(directive)
             if directive.word == b"endif":
                 open_groups.pop()

@@ -28,7 +28,7 @@ _MAX_NESTING = 32
 """A definition inside more types and namespaces than this is only a part of them."""
 
 
-class _Block(NamedTuple):
+class _EnclosingSite(NamedTuple):
     """A site that holds the code now being read."""
 
     site: Site
@@ -106,7 +106,7 @@ class QueryOutline(PlainOutline):
             for role in ("base", "mixin", "initializer")
             for node in found.nodes[role]
         ]
-        blocks: list[_Block] = []
+        blocks: list[_EnclosingSite] = []
         prototypes: list[tuple[str, Site]] = []
         initializers: list[tuple[Chain, Node]] = []
         for site in sorted(found.sites + parents, key=lambda site: (site.start, -site.end)):
@@ -134,11 +134,11 @@ class QueryOutline(PlainOutline):
             self._add_initializer(owner, initializer)
         self._lookup.qualify_types()
 
-    def _block(self, site: Site, around: _Block | None) -> _Block:
+    def _block(self, site: Site, around: _EnclosingSite | None) -> _EnclosingSite:
         owner, namespace = (around.name, around.namespace) if around else ((), ())
         if site.role == "namespace":
             self.namespaces.update((*site.qualifiers, site.name))
-            return _Block(site, owner, (*namespace, *site.qualifiers, site.name))
+            return _EnclosingSite(site, owner, (*namespace, *site.qualifiers, site.name))
         if around and around.site.role == "module" and site.role in ("type", "module"):
             owner, namespace = (), (*namespace, *owner)
         if site.role == "module":
@@ -147,7 +147,7 @@ class QueryOutline(PlainOutline):
         # Where two namespaces define one name, the later keeps its namespace, to tell them apart.
         if not owner and self._homes.setdefault(name, namespace) != namespace:
             name = (*namespace[-1:], *name)
-        return _Block(site, name, namespace)
+        return _EnclosingSite(site, name, namespace)
 
     def _written_owner(self, site: Site) -> Chain:
         """Return the qualifiers before a name that are types, and not namespaces."""

@@ -19,7 +19,7 @@ class GoSemantics(Semantics):
     initialiser = "init"
 
     def behaviour(self, definition: Definition) -> list[str]:
-        return _UntypedTokens().of(definition.pieces)
+        return _UntypedGoTokens().of(definition.pieces)
 
     def visibility_variants(self, name: str) -> Iterable[str]:
         return (name[:1].swapcase() + name[1:],)
@@ -51,7 +51,7 @@ def _non_ascii_escapes(definition: Definition) -> Iterator[str]:
             yield str(int(escape[2:], 16) if escape[1] == "x" else int(escape[1:], 8))
 
 
-class _UntypedTokens(GoTokens):
+class _UntypedGoTokens(GoTokens):
     """Go's types decide what its code does, so only these two spellings are dropped."""
 
     def _interface_type(self, node: Node) -> list[Item]:

@@ -21,7 +21,7 @@ _CLASS_IN_STRING = re.compile(r'"((?:[a-z_]\w*+\.)++[A-Z]\w*+)["#$]')
 _BRACKET = re.compile(r"[{}()]")
 
 
-class Code(NamedTuple):
+class JvmCode(NamedTuple):
     text: str
     """The source with spaces in place of comments and strings, so offsets still hold."""
     quoted_classes: dict[int, str]
@@ -33,7 +33,7 @@ def is_kotlin(path: str) -> bool:
 
 
 @lru_cache(maxsize=1)  # each file is asked for its scan, its declarations and its tests
-def code_of(path: str, source: str) -> Code:
+def code_of(path: str, source: str) -> JvmCode:
     return _kotlin_code(source) if is_kotlin(path) else _java_code(source)
 
 
@@ -52,7 +52,7 @@ def top_level(text: str) -> str:
     return "".join(pieces) + ("" if depth else text[start:])
 
 
-def _java_code(source: str) -> Code:
+def _java_code(source: str) -> JvmCode:
     quoted_classes = {}
 
     def hide(hidden: re.Match[str]) -> str:
@@ -60,10 +60,10 @@ def _java_code(source: str) -> Code:
             quoted_classes[hidden.start()] = quoted[1]
         return blank(hidden[0])
 
-    return Code(_JAVA_HIDDEN.sub(hide, source), quoted_classes)
+    return JvmCode(_JAVA_HIDDEN.sub(hide, source), quoted_classes)
 
 
-def _kotlin_code(source: str) -> Code:
+def _kotlin_code(source: str) -> JvmCode:
     """What a string holds in `${...}` and `$name` is code, and may hold strings of its own."""
     pieces, quoted_classes = [], {}
     braces: list[str] = []  # for each that is open, the quote of the string it interrupts, or ""
@@ -95,4 +95,4 @@ def _kotlin_code(source: str) -> Code:
             shown = re.sub(r"\W", "_", text[1:-1])
         pieces += source[at : token.start()], shown.ljust(end - token.start())
         at = end
-    return Code("".join(pieces) + source[at:], quoted_classes)
+    return JvmCode("".join(pieces) + source[at:], quoted_classes)

@@ -12,7 +12,7 @@ _DEFINED_NAME = re.compile(r"^[ \t]*+(?:async )?(?:def|class) +(\w++)", re.MULTI
 _EXAMPLE = re.compile(r"^[ \t]*+(?:>>>|\.\.\.) ++(.*)", re.MULTILINE)
 
 
-class Collection:
+class PytestCollection:
     def __init__(self, project: Project, settings: RunnerSettings) -> None:
         self._project = project
         self._settings = settings

@@ -16,9 +16,9 @@ from stilltrue.languages.imports import (
     inside,
     upwards,
 )
-from stilltrue.languages.python.collection import Collection
+from stilltrue.languages.python.collection import PytestCollection
 from stilltrue.languages.python.mentions import DJANGO_APPS, QUOTED_NAME
-from stilltrue.languages.python.roots import Layout, ModuleMatch, Search, is_private
+from stilltrue.languages.python.roots import Layout, ModuleMatch, SearchPath, is_private
 from stilltrue.languages.python.scanner import scan
 from stilltrue.languages.python.startup import Startup
 from stilltrue.languages.python.testing import TEST_FOLDERS
@@ -35,10 +35,10 @@ class PythonResolver(BaseResolver):
         super().__init__(project)
         self._layout = Layout(project)
         self._startup = Startup(self._layout)
-        self._collection = Collection(project, self._layout.settings)
+        self._collection = PytestCollection(project, self._layout.settings)
         self._search_from = self._layout.search_from
         self._scripts = cache(self._layout.scripts)
-        self._namesakes = cache(Search.namesakes)
+        self._namesakes = cache(SearchPath.namesakes)
         self._find = cache(self._find_module)
         self._targets = cache(self._find_targets)
         self._bound_names = cache(self._read_bound_names)
@@ -91,9 +91,9 @@ class PythonResolver(BaseResolver):
             implicit += [file for file, _, _ in in_examples]
         return links + [(file, "implicit", None) for file in implicit]
 
-    def _find_module(self, origin: Search | str, module: str) -> ModuleMatch | None:
+    def _find_module(self, origin: SearchPath | str, module: str) -> ModuleMatch | None:
         """`origin` is a search, or for a relative name the importer's folder."""
-        if isinstance(origin, Search):
+        if isinstance(origin, SearchPath):
             return origin.find(module.split("."))
         dotted = module.lstrip(".")
         for _ in range(len(module) - len(dotted) - 1):
@@ -106,7 +106,9 @@ class PythonResolver(BaseResolver):
         is_package = origin in self._layout.packages
         return ModuleMatch(self._layout.modules[origin], origin, len(parts)) if is_package else None
 
-    def _find_targets(self, origin: Search | str, module: str, names: tuple[str, ...]) -> _Targets:
+    def _find_targets(
+        self, origin: SearchPath | str, module: str, names: tuple[str, ...]
+    ) -> _Targets:
         """For an import from a package, where each name may be a submodule."""
         parent = self._find(origin, module)
         prefix = module if module.endswith(".") else f"{module}."
@@ -146,7 +148,7 @@ class PythonResolver(BaseResolver):
         return [self._layout.modules[stem] for stem in stems if stem in self._layout.modules]
 
     def _mention_links(
-        self, folder: str, origin: Search | str, statement: Import, in_tests: bool
+        self, folder: str, origin: SearchPath | str, statement: Import, in_tests: bool
     ) -> list[Link]:
         text, _, _, flags = statement
         if text == DJANGO_APPS:
@@ -160,7 +162,7 @@ class PythonResolver(BaseResolver):
             files = [file for file in self._scripts(text) if not is_private(file.split("/"))]
         return [(file, "string", statement) for file in files]
 
-    def _mentioned(self, origin: Search | str, text: str) -> list[str]:
+    def _mentioned(self, origin: SearchPath | str, text: str) -> list[str]:
         """What `"pkg.mod.name"` may load. `"pkg."` is the start of a name that is computed."""
         computed = text.endswith(".")
         match = self._find(origin, text[:-1] or "." if computed else text)

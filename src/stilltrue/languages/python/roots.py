@@ -50,7 +50,7 @@ class Layout:
         self.may_hold = cache(self._may_hold)
         self.has_manifest = cache(self._has_manifest)
         self.is_shared = cache(self._is_shared)
-        self._search = cache(partial(Search, self))
+        self._search = cache(partial(SearchPath, self))
 
     def _has_manifest(self, folder: str) -> bool:
         names = _MANIFESTS[:1] if folder in self.packages else _MANIFESTS  # or just a module's name
@@ -72,7 +72,7 @@ class Layout:
                 break
         return best
 
-    def _search_from(self, folder: str) -> "Search":
+    def _search_from(self, folder: str) -> "SearchPath":
         """How the files of `folder` see the project. Folders with the same roots share one."""
         roots = []
         for around in upwards(folder):
@@ -170,7 +170,7 @@ class Layout:
         return "extend_path" in source or "declare_namespace" in source
 
 
-class Search:
+class SearchPath:
     """One file's stand-in for `sys.path`."""
 
     def __init__(self, layout: Layout, roots: tuple[str, ...]) -> None:

@@ -28,10 +28,10 @@ class PythonSemantics(Semantics):
     construction_hooks = ("__new__", "__post_init__", "__attrs_post_init__", "model_post_init")
 
     def behaviour(self, definition: Definition) -> list[str]:
-        return _UntypedTokens(definition.outline).of(definition.pieces)
+        return _UntypedPythonTokens(definition.outline).of(definition.pieces)
 
     def own_part(self, constant: Definition) -> list[str]:
-        return _TokensOfOneConstant(constant.short_name).of(constant.pieces)
+        return _PythonConstantTokens(constant.short_name).of(constant.pieces)
 
     def visibility_variants(self, name: str) -> Iterable[str]:
         bare = name.lstrip("_")
@@ -83,7 +83,7 @@ def _context_manager_uses(definition: Definition, item: Node) -> Iterator[Chain]
         yield from ((*made, chain[1]) for chain in chains if chain[0] == variable and chain[1:])
 
 
-class _TokensOfOneConstant(PythonTokens):
+class _PythonConstantTokens(PythonTokens):
     """Tokens without the assignments to other names that share its `if` or `try`."""
 
     def __init__(self, name: str) -> None:
@@ -96,7 +96,7 @@ class _TokensOfOneConstant(PythonTokens):
         return super().statement(node)
 
 
-class _UntypedTokens(PythonTokens):
+class _UntypedPythonTokens(PythonTokens):
     """Tokens without annotations, overloads and `typing.cast`."""
 
     def __init__(self, outline: Outline) -> None:

@@ -20,7 +20,7 @@ _AUTOMATIC = {
 Table = dict[str, Any]
 
 
-class Target(NamedTuple):
+class CargoTarget(NamedTuple):
     """One crate of a package."""
 
     package: str
@@ -33,10 +33,10 @@ class Target(NamedTuple):
     has_doc_tests: bool = False
 
 
-class Dependency(NamedTuple):
+class CargoDependency(NamedTuple):
     name: str
     """As code spells it."""
-    library: Target
+    library: CargoTarget
     section: str
     """`dependencies`, `dev-dependencies` or `build-dependencies`."""
 
@@ -60,7 +60,7 @@ class Cargo:
     def package_of(self, path: str) -> str | None:
         return next((f for f in upwards(folder_of(path)) if "package" in self.manifest(f)), None)
 
-    def library(self, package: str) -> Target | None:
+    def library(self, package: str) -> CargoTarget | None:
         return next((target for target in self.targets(package) if target.kind == "lib"), None)
 
     def is_2015(self, package: str) -> bool:
@@ -80,7 +80,7 @@ class Cargo:
     def package_name(self, package: str) -> str:
         return _text(_table(self.manifest(package), "package"), "name")
 
-    def _find_targets(self, package: str) -> list[Target]:
+    def _find_targets(self, package: str) -> list[CargoTarget]:
         manifest = self.manifest(package)
         if "package" not in manifest:
             return []
@@ -88,15 +88,15 @@ class Cargo:
         name = _text(library, "name") or self.package_name(package).replace("-", "_")
         root = joined(package, _text(library, "path") or "src/lib.rs")
         has_doc_tests = library.get("doctest") is not False
-        targets = [Target(package, "lib", name, root, has_doc_tests=has_doc_tests)]
+        targets = [CargoTarget(package, "lib", name, root, has_doc_tests=has_doc_tests)]
         if settings.get("build") is not False:
             script = joined(package, _text(settings, "build") or "build.rs")
-            targets.append(Target(package, "build", "build", script))
+            targets.append(CargoTarget(package, "build", "build", script))
         for kind in _TARGET_FOLDERS:
             targets += self._targets_of_kind(package, kind)
         return [target for target in targets if target.root in self._project.files]
 
-    def _targets_of_kind(self, package: str, kind: str) -> list[Target]:
+    def _targets_of_kind(self, package: str, kind: str) -> list[CargoTarget]:
         manifest = self.manifest(package)
         by_layout = dict(self._crate_files.get(inside(package, _TARGET_FOLDERS[kind]), {}))
         if kind == "bin":
@@ -106,12 +106,12 @@ class Cargo:
             name, path = _text(entry, "name"), _text(entry, "path")
             root = joined(package, path) if path else by_layout.get(name, "")
             features = tuple(_list(entry, "required-features", str))
-            targets.append(Target(package, kind, name, root, features))
+            targets.append(CargoTarget(package, kind, name, root, features))
         if _table(manifest, "package").get(_AUTOMATIC[kind]) is not False:
             taken = {value for target in targets for value in (target.name, target.root)}
             for name, root in sorted(by_layout.items()):
                 if taken.isdisjoint((name, root)):
-                    targets.append(Target(package, kind, name, root))
+                    targets.append(CargoTarget(package, kind, name, root))
         return targets
 
     @cached_property
@@ -125,7 +125,7 @@ class Cargo:
                     found[folder][name] = file
         return found
 
-    def _find_dependencies(self, package: str) -> list[Dependency]:
+    def _find_dependencies(self, package: str) -> list[CargoDependency]:
         """Those that are in the project."""
         workspace = next((f for f in upwards(package) if "workspace" in self.manifest(f)), package)
         shared = _table(self.manifest(workspace), "workspace", "dependencies")
@@ -141,7 +141,7 @@ class Cargo:
             folders = (joined(f, _text(said, "path")) for f, said in places if _text(said, "path"))
             if library := next(filter(None, map(self.library, folders)), None):
                 name = key.replace("-", "_") if renamed_from else library.name
-                found.append(Dependency(name, library, section))
+                found.append(CargoDependency(name, library, section))
         return found
 
     def _declared_dependencies(self, package: str) -> Iterator[tuple[str, str, Table]]:

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from stilltrue.languages.imports import Project, folder_of, inside, joined, upwards
 from stilltrue.languages.rust import scanner
-from stilltrue.languages.rust.cargo import Cargo, Target
+from stilltrue.languages.rust.cargo import Cargo, CargoTarget
 
 _MAX_DEPTH = 64  # inline modules below this depth share a folder, which keeps paths short
 
@@ -26,7 +26,7 @@ class Module:
 
 
 class Crate:
-    def __init__(self, project: Project, root: str, target: Target | None) -> None:
+    def __init__(self, project: Project, root: str, target: CargoTarget | None) -> None:
         self._project = project
         self.target = target
         self.root = Module(self, None, root, folder_of(root))
@@ -88,7 +88,7 @@ class Crates:
         self._crate = cache(partial(Crate, project))
         self._crates_by_file = cache(self._index_package)
 
-    def of(self, target: Target) -> Crate:
+    def of(self, target: CargoTarget) -> Crate:
         return self._crate(target.root, target)
 
     def holding(self, file: str) -> list[Crate]:

@@ -15,20 +15,22 @@ _MAX_NODES = 64
 """How many of the nearest attributes and parts of headers count for one item."""
 
 
-class _Block(NamedTuple):
+class _HeadedBlock(NamedTuple):
     end: int
     headers: list[Node]
 
 
 def add_headers(sites: list[Site], root: Node) -> None:
     """Add to each site's context what the blocks around it say of their items."""
-    blocks = [_Block(root.end_byte + 1, _inner_conditions(root))]
+    blocks = [_HeadedBlock(root.end_byte + 1, _inner_conditions(root))]
     for site in sorted(sites, key=lambda site: (site.start, -site.end)):
         while blocks[-1].end <= site.start:
             blocks.pop()
         site.context += blocks[-1].headers
         if site.role in ("type", "namespace"):
-            blocks.append(_Block(site.end, (blocks[-1].headers + _header(site))[-_MAX_NODES:]))
+            blocks.append(
+                _HeadedBlock(site.end, (blocks[-1].headers + _header(site))[-_MAX_NODES:])
+            )
 
 
 def _header(site: Site) -> list[Node]:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from stilltrue.languages.rust.cargo import Target
+from stilltrue.languages.rust.cargo import CargoTarget
 from stilltrue.languages.rust.crates import Crate, Crates, Module
 
 _MAX_REEXPORTS = 40  # in a row
 
 
-class Place(NamedTuple):
+class ModuleItem(NamedTuple):
     """A module, or an item in it."""
 
     module: Module
@@ -20,11 +20,11 @@ class Place(NamedTuple):
 class Destination(NamedTuple):
     named: list[Module]
     """The last modules that the path spells out. They may only re-export what it means."""
-    places: list[Place]
+    places: list[ModuleItem]
 
 
-class _Search(NamedTuple):
-    answers: dict[tuple[Module, str], list[Place]]
+class _PathLookup(NamedTuple):
+    answers: dict[tuple[Module, str], list[ModuleItem]]
     """Empty while a name is being looked up, which ends a circle of re-exports."""
     through_globs: bool = True
     depth: int = 0
@@ -39,7 +39,7 @@ class Paths:
 
     def follow(self, module: Module, path: Sequence[str]) -> Destination:
         """What `path` means inside `module`. Both lists are empty if it is not in the project."""
-        return self._follow(module, path, _Search({}))
+        return self._follow(module, path, _PathLookup({}))
 
     def macros(self, module: Module, name: str) -> list[Module]:
         """Where a macro that is called by its bare name is defined."""
@@ -50,7 +50,7 @@ class Paths:
         crates = map(self._crates.of, self._libraries(module.crate).values())
         return [found for crate in crates for found in crate.macros.get(name, ())]
 
-    def _follow(self, module: Module, path: Sequence[str], search: _Search) -> Destination:
+    def _follow(self, module: Module, path: Sequence[str], search: _PathLookup) -> Destination:
         if not path or search.depth > _MAX_REEXPORTS:
             return Destination([], [])
         places = self._start(module, path[0], search)
@@ -62,20 +62,20 @@ class Paths:
             places, named = [], []
             for outer in modules:
                 # A macro may have made the item, so one that is not found is taken to be there.
-                places += self._member(outer, name, search) or [Place(outer, name)]
+                places += self._member(outer, name, search) or [ModuleItem(outer, name)]
                 if name != "super" and name not in outer.children:
                     named.append(outer)
             places = list(dict.fromkeys(places))
         return Destination(named, places)
 
-    def _start(self, module: Module, name: str, search: _Search) -> list[Place]:
+    def _start(self, module: Module, name: str, search: _PathLookup) -> list[ModuleItem]:
         root = module.crate.root
         if name in ("crate", "self"):
-            return [Place(root if name == "crate" else module)]
+            return [ModuleItem(root if name == "crate" else module)]
         if places := self._member(module, name, search):
             return places
         if library := self._libraries(module.crate).get(name):
-            return [Place(self._crates.of(library).root)]
+            return [ModuleItem(self._crates.of(library).root)]
         if self._starts_at_root(module, name):
             return self._member(root, name, search)
         return []
@@ -89,9 +89,9 @@ class Paths:
             return True
         return bool(crate.target and self._crates.cargo.is_2015(crate.target.package))
 
-    def _member(self, module: Module, name: str, search: _Search) -> list[Place]:
+    def _member(self, module: Module, name: str, search: _PathLookup) -> list[ModuleItem]:
         if name == "super":
-            return [Place(module.parent)] if module.parent else []
+            return [ModuleItem(module.parent)] if module.parent else []
         if (module, name) not in search.answers:
             search.answers[module, name] = []
             places = self._own_member(module, name, search)
@@ -100,25 +100,25 @@ class Paths:
                     if name in source.items or name in source.children or name in source.uses:
                         places += self._member(source, name, search)
             if not places and module is module.crate.root:  # `#[macro_export]`
-                places = [Place(home, name) for home in module.crate.macros.get(name, ())]
+                places = [ModuleItem(home, name) for home in module.crate.macros.get(name, ())]
             search.answers[module, name] = list(dict.fromkeys(places))
         return search.answers[module, name]
 
-    def _own_member(self, module: Module, name: str, search: _Search) -> list[Place]:
-        places = [Place(child) for child in module.children.get(name, ())]
+    def _own_member(self, module: Module, name: str, search: _PathLookup) -> list[ModuleItem]:
+        places = [ModuleItem(child) for child in module.children.get(name, ())]
         if name in module.items:
-            places.append(Place(module, name))
+            places.append(ModuleItem(module, name))
         deeper = search._replace(depth=search.depth + 1)
         for path in module.uses.get(name, ()):
             if path == [name] and name in module.crate.macros:
-                places += (Place(home, name) for home in module.crate.macros[name])
+                places += (ModuleItem(home, name) for home in module.crate.macros[name])
             else:
                 places += self._follow(module, path, deeper).places
         return places
 
     def _find_globbed(self, module: Module) -> list[Module]:
         found = (
-            self._follow(module, path, _Search({}, through_globs=False))
+            self._follow(module, path, _PathLookup({}, through_globs=False))
             for path in module.uses.get("*", ())
         )
         return [place.module for _, places in found for place in places if not place.item]
@@ -133,7 +133,7 @@ class Paths:
                     sources.append(source)
         return sources[1:]
 
-    def _find_libraries(self, crate: Crate) -> dict[str, Target]:
+    def _find_libraries(self, crate: Crate) -> dict[str, CargoTarget]:
         """The project's other crates that this one can name."""
         cargo = self._crates.cargo
         package = crate.target.package if crate.target else cargo.package_of(crate.root.file)

@@ -60,7 +60,7 @@ _TOKEN = re.compile(
 _TREE_TOKEN = re.compile(r"\s*+(?:\$?(\w++|\*)|(::|[{},]))")
 
 
-class Code(NamedTuple):
+class RustCode(NamedTuple):
     text: str
     """The source with spaces for its comments, and a lone quote for each string."""
     strings: dict[int, str]
@@ -69,7 +69,7 @@ class Code(NamedTuple):
 
 
 @lru_cache(maxsize=1)  # each file is asked for its scan, its declarations and its tests
-def code_of(source: str) -> Code:
+def code_of(source: str) -> RustCode:
     pieces: list[str] = []
     strings, documentation = {}, []
     at = 0
@@ -91,12 +91,12 @@ def code_of(source: str) -> Code:
             documentation.append(text[3:])
         pieces += source[at:start], '"' + blank(text[1:]) if start in strings else blank(text)
         at = end
-    return Code("".join(pieces) + source[at:], strings, documentation)
+    return RustCode("".join(pieces) + source[at:], strings, documentation)
 
 
 @lru_cache(maxsize=1)
 def scan(path: str, source: str) -> list[Import]:
-    return with_lines(source, _Reader(code_of(source)).entries())
+    return with_lines(source, _ImportReader(code_of(source)).entries())
 
 
 def declarations(path: str, source: str) -> list[Declaration]:
@@ -115,10 +115,10 @@ class _OpenModule(NamedTuple):
     seen: set[str]
 
 
-class _Reader:
+class _ImportReader:
     """One pass over a file's code, which keeps track of the inline module that it is in."""
 
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: RustCode) -> None:
         self._code = code
         self._at = self._depth = 0
         self._modules = [_OpenModule(0, [], set())]

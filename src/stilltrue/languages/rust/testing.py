@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 
 from stilltrue.languages.imports import Project, inside
-from stilltrue.languages.rust.cargo import MANIFEST, Target
+from stilltrue.languages.rust.cargo import MANIFEST, CargoTarget
 from stilltrue.languages.rust.crates import Crates
 from stilltrue.languages.rust.scanner import code_of
 
@@ -66,7 +66,7 @@ def cargo_arguments(
     return list(lines)
 
 
-def _selectors(target: Target, path: str, source: str) -> Iterator[list[str]]:
+def _selectors(target: CargoTarget, path: str, source: str) -> Iterator[list[str]]:
     if _has_test_functions(path, source) and target.kind != "build":
         selector = ["--lib"] if target.kind == "lib" else [f"--{target.kind}", target.name]
         if target.required_features:

@@ -14,7 +14,12 @@ from stilltrue.languages.typescript.manifests import strings, table
 from stilltrue.languages.typescript.scanner import scan
 from stilltrue.languages.typescript.settings import Setting, parse_settings, texts_at, walk
 from stilltrue.languages.typescript.testing import is_script
-from stilltrue.languages.typescript.tools import BY_COMMAND, BY_NAME, Tool, tool_configured_by
+from stilltrue.languages.typescript.tools import (
+    BY_COMMAND,
+    BY_NAME,
+    ProjectTool,
+    tool_configured_by,
+)
 
 _ROOTS = frozenset(
     {"rootDir", "root", "test.dir", "testDir", "basePath", "spec_dir", "specDir", "roots"}
@@ -41,7 +46,7 @@ _PACKAGE_ALIASES = ("alias", "_moduleAliases")
 class Configuration(NamedTuple):
     """One tool's settings, with those that they take from other files."""
 
-    tool: Tool
+    tool: ProjectTool
     files: list[str]
     """Where they are written. A command has none."""
     settings: list[Setting]
@@ -69,7 +74,7 @@ class Configurations:
                 self._homes.add(folder)
             elif tool := tool_configured_by(name):
                 configured.append((file, tool))
-        self._files: dict[str, list[tuple[str, Tool]]] = defaultdict(list)
+        self._files: dict[str, list[tuple[str, ProjectTool]]] = defaultdict(list)
         for file, tool in sorted(configured):
             self._files[next(self._homes_around(folder_of(file)))].append((file, tool))
         self._of_package = cache(self._load_package)
@@ -115,7 +120,7 @@ class Configurations:
         return found
 
     def _load(
-        self, tool: Tool, folders: list[str], file: str = "", value: Any = None
+        self, tool: ProjectTool, folders: list[str], file: str = "", value: Any = None
     ) -> Configuration:
         files, settings = [file] if file else [], [] if file else list(walk(value))
         loaded = Configuration(tool, files, settings, list(dict.fromkeys(folders)), [])
@@ -172,7 +177,7 @@ class Configurations:
                     yield from self._locator.find(configuration.folders[0], specifier).named
 
 
-def _runs(name: str, script: Any) -> Iterator[tuple[Tool, dict[str, list[str]]]]:
+def _runs(name: str, script: Any) -> Iterator[tuple[ProjectTool, dict[str, list[str]]]]:
     """Yield each test runner that a script starts, with the options that it is given."""
     for words in commands(" ".join(strings(script))):
         programs = [word.rpartition("/")[2].removesuffix(".js") for word in words]

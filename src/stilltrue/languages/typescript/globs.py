@@ -58,7 +58,7 @@ def regex_pattern(source: str) -> re.Pattern[str]:
         return _NOTHING
 
 
-class Listing:
+class SortedFiles:
     """A project's files in order, so that a folder's are found without trying all."""
 
     def __init__(self, files: Iterable[str]) -> None:

@@ -31,7 +31,7 @@ _BUILD_FOLDER = re.compile(
 _SOURCE_FOLDERS = ("src", "source")
 
 
-class Meaning(NamedTuple):
+class SpecifierTargets(NamedTuple):
     """What a specifier stands for."""
 
     named: tuple[str, ...] = ()
@@ -50,15 +50,15 @@ class Locator:
         self._stand_ins = cache(self._find_stand_ins)
         self._in_package = cache(self._find_in_package)
 
-    def find(self, folder: str, specifier: str) -> Meaning:
+    def find(self, folder: str, specifier: str) -> SpecifierTargets:
         rules = self._relative if RELATIVE.match(specifier) else self._bare
         if not (found := [*filter(None, rules(folder, specifier))]):
-            return Meaning()
+            return SpecifierTargets()
         named, *others = found
         stand_ins = [file for files in others for file in files if file not in named]
         for file in named:
             stand_ins += self._stand_ins(file)
-        return Meaning(tuple(named), tuple(stand_ins))
+        return SpecifierTargets(tuple(named), tuple(stand_ins))
 
     def as_file(self, place: str) -> str | None:
         """Return the file at a place whose extension is missing, or is that of the built file."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from stilltrue.languages.imports import folder_of, upwards
 from stilltrue.languages.typescript.configurations import Configuration, Configurations
 from stilltrue.languages.typescript.globs import (
-    Listing,
+    SortedFiles,
     fixed_folder,
     glob_pattern,
     is_glob,
@@ -56,7 +56,7 @@ class _Pattern(NamedTuple):
         return not text or bool(glob_pattern(text).match(path, len(folder) + bool(folder)))
 
 
-class _Rule(NamedTuple):
+class _TestPatterns(NamedTuple):
     """Which files one configuration calls tests."""
 
     included: list[_Pattern]
@@ -74,10 +74,12 @@ class _Rule(NamedTuple):
 class Runners:
     """A configuration only adds tests, since another runner may take those that it leaves out."""
 
-    def __init__(self, configurations: Configurations, locator: Locator, listing: Listing) -> None:
+    def __init__(
+        self, configurations: Configurations, locator: Locator, listing: SortedFiles
+    ) -> None:
         self._locator = locator
         self._listing = listing
-        self._rules: dict[str, list[_Rule]] = defaultdict(list)
+        self._rules: dict[str, list[_TestPatterns]] = defaultdict(list)
         self._by_folder: dict[str, list[int]] = defaultdict(list)
         self._all = [each for each in configurations.all() if each.tool.runs_with_tests]
         for number, configuration in enumerate(self._all):
@@ -104,7 +106,7 @@ class Runners:
             and not tool_configured_by(path.rpartition("/")[2])  # as in `wdio run wdio.conf.js`
         )
 
-    def _find_rules(self, folder: str) -> list[_Rule]:
+    def _find_rules(self, folder: str) -> list[_TestPatterns]:
         return [rule for outer in upwards(folder) for rule in self._rules.get(outer, ())]
 
     def _find_loaded_for(self, folder: str) -> list[str]:
@@ -149,7 +151,7 @@ class Runners:
             yield from (f for f in self._listing.matching(folder, rest) if not _is_named_as_test(f))
 
 
-def _rule(configuration: Configuration, *, support: bool = False) -> _Rule:
+def _rule(configuration: Configuration, *, support: bool = False) -> _TestPatterns:
     """Return what a configuration calls a test. With `support`, its usual helpers count too."""
     tool, settings = configuration.tool, configuration.settings
     given = texts_at(settings, tool.test_globs) + _regexes(configuration, "testRegex")
@@ -157,7 +159,7 @@ def _rule(configuration: Configuration, *, support: bool = False) -> _Rule:
     excluded += _regexes(configuration, "testPathIgnorePatterns")
     excluded += [text[1:] for text in given if _NEGATED.match(text)]
     included = [text for text in given if not _NEGATED.match(text)] or tool.usual_tests
-    rule = _Rule(
+    rule = _TestPatterns(
         [pattern for text in included for pattern in _patterns(configuration, text)],
         [pattern for text in excluded for pattern in _patterns(configuration, text)],
     )

@@ -29,7 +29,7 @@ class Regex(str):
 
 def script_values(source: str) -> list[Any]:
     """Return the values of a script's statements. `a.b = c` gives `{"a": {"b": c}}`."""
-    reader, values = _Reader(_tokens(source)), []
+    reader, values = _ValueReader(_tokens(source)), []
     while reader.next:
         values.append(reader.entries(0))
     return values
@@ -50,7 +50,7 @@ def _tokens(source: str) -> list[str]:
     return tokens
 
 
-class _Reader:
+class _ValueReader:
     def __init__(self, tokens: list[str]) -> None:
         self._remaining = ["", "", *reversed(tokens)]
         self._constants: dict[str, Any] = {}

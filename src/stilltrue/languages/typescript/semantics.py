@@ -21,11 +21,11 @@ _SIGNATURES = ("function_signature", "method_signature")
 
 class TypeScriptSemantics(Semantics):
     def behaviour(self, definition: Definition) -> list[str]:
-        tokens = _UntypedTokens().of(definition.pieces)
+        tokens = _UntypedTypeScriptTokens().of(definition.pieces)
         return tokens or definition.tokens  # a declaration without a body is nothing but types
 
     def own_part(self, constant: Definition) -> list[str]:
-        return _TokensOfOneConstant(constant.short_name).of(constant.pieces)
+        return _TypeScriptConstantTokens(constant.short_name).of(constant.pieces)
 
     def visibility_variants(self, name: str) -> Iterable[str]:
         bare = name.lstrip("#_")
@@ -63,7 +63,7 @@ def _destructured(declarator: Node, owner: Chain) -> Iterator[Chain]:
         yield (*source, field(part, "key") or field(part, "left") or text_of(part))
 
 
-class _TokensOfOneConstant(TypeScriptTokens):
+class _TypeScriptConstantTokens(TypeScriptTokens):
     """Tokens without the `b = 2` of `const a = 1, b = 2`."""
 
     def __init__(self, name: str) -> None:
@@ -76,7 +76,7 @@ class _TokensOfOneConstant(TypeScriptTokens):
     _variable_declaration = _lexical_declaration
 
 
-class _UntypedTokens(TypeScriptTokens):
+class _UntypedTypeScriptTokens(TypeScriptTokens):
     """The tokens of the JavaScript that a compiler would emit, without `export`."""
 
     def statement(self, node: Node) -> list[Item]:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from stilltrue.languages.imports import Project, folder_of, inside, joined
 from stilltrue.languages.typescript.flags import ADDRESS, GLOB, PATH, PREFIX, STYLE
-from stilltrue.languages.typescript.globs import Listing, fixed_folder
-from stilltrue.languages.typescript.locator import RELATIVE, Locator, Meaning, first
+from stilltrue.languages.typescript.globs import SortedFiles, fixed_folder
+from stilltrue.languages.typescript.locator import RELATIVE, Locator, SpecifierTargets, first
 from stilltrue.languages.typescript.manifests import substitute
 from stilltrue.languages.typescript.testing import is_source
 
@@ -37,7 +37,7 @@ class Specifiers:
     def __init__(self, project: Project) -> None:
         self._project = project
         self.locator = Locator(project)
-        self.listing = Listing(project.files)
+        self.listing = SortedFiles(project.files)
         self._meaning = cache(self._find)
         self._alike = cache(self._find_alike)
         self._first_folders: dict[tuple[object, ...], str] = {}
@@ -55,7 +55,7 @@ class Specifiers:
 
         return Aliases(self.configurations)
 
-    def meaning(self, folder: str, specifier: str, flags: int) -> Meaning:
+    def meaning(self, folder: str, specifier: str, flags: int) -> SpecifierTargets:
         flags &= _HOW_TO_READ
         if not flags and _PLAIN_NAME.fullmatch(specifier):
             folder = self._alike(folder)
@@ -75,23 +75,23 @@ class Specifiers:
             return None
         return first(found or self._module(folder, specifier).named)
 
-    def _find(self, folder: str, specifier: str, flags: int) -> Meaning:
+    def _find(self, folder: str, specifier: str, flags: int) -> SpecifierTargets:
         if flags & PREFIX:
-            return Meaning(self._starting_with(folder, specifier))
+            return SpecifierTargets(self._starting_with(folder, specifier))
         if flags & GLOB or ("*" in specifier and "?" not in specifier and "!" not in specifier):
-            return Meaning(self._matching(folder, specifier))
+            return SpecifierTargets(self._matching(folder, specifier))
         if not flags:
             return self._module(folder, specifier)
         if flags & PATH:
             return self._path(folder, specifier)
         if _REMOTE.match(specifier):
-            return Meaning()
+            return SpecifierTargets()
         specifier = _DECORATION.sub("", specifier)
         file = self._style(folder, specifier) if flags & STYLE else None
         file = file or self.locator.as_file(joined(folder, specifier.lstrip("/")))
-        return Meaning((file,)) if file else self._module(folder, specifier)
+        return SpecifierTargets((file,)) if file else self._module(folder, specifier)
 
-    def _module(self, folder: str, written: str) -> Meaning:
+    def _module(self, folder: str, written: str) -> SpecifierTargets:
         specifier, others = written, []
         if _IS_DECORATED.search(written):
             *loaders, specifier = (_DECORATION.sub("", part) for part in written.split("!"))
@@ -110,7 +110,9 @@ class Specifiers:
         if not named and not is_relative:
             usual = first(map(self.locator.at, self._usual_places(folder, specifier)))
             named = (usual,) if usual else ()
-        return Meaning(named, (*stand_ins, *(file for file in others if file not in named)))
+        return SpecifierTargets(
+            named, (*stand_ins, *(file for file in others if file not in named))
+        )
 
     def _usual_places(self, folder: str, specifier: str) -> list[str]:
         if not specifier.startswith(("@", "~", "$", "/")):
@@ -155,14 +157,14 @@ class Specifiers:
             places = (p.partition("*")[0].rstrip("/") for p in self._places(folder, f"{start}/*"))
         return _distinct(file for place in places for file in self.listing.matching(place, rest))
 
-    def _path(self, folder: str, path: str) -> Meaning:
+    def _path(self, folder: str, path: str) -> SpecifierTargets:
         """Return the scripts and pages that a path may be. Other data stays unjudged."""
         home = self.locator.packages.owner(folder)
         places = dict.fromkeys(joined(base, path.lstrip("/")) for base in (folder, home, ""))
         files = [self.locator.as_file(place) for place in places]
         if not any(files) and "/" in path and "." in path.rpartition("/")[2]:  # not built yet
             files = [self.locator.source_of(home, place) for place in places if place]
-        return Meaning(_distinct(filter(None, files)))
+        return SpecifierTargets(_distinct(filter(None, files)))
 
     def _style(self, folder: str, specifier: str) -> str | None:
         """Follow Sass's rules, which cover those of CSS and Less."""

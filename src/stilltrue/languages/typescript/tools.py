@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 
-class Tool(NamedTuple):
+class ProjectTool(NamedTuple):
     name: str
     """Its command, and its key in package.json."""
     files: str = ""
@@ -26,35 +26,35 @@ class Tool(NamedTuple):
 _RC = r"(?:\..+)?"
 _NODE_TESTS = ("**/test-*", "**/test/**")
 TOOLS = (
-    Tool("jest", "", ("testMatch",)),
-    Tool(
+    ProjectTool("jest", "", ("testMatch",)),
+    ProjectTool(
         "vitest",
         r"vite\.(?:.+\.)?config\..+",
         ("test.include", "typecheck.include"),
     ),
-    Tool("mocha", rf"\.mocharc{_RC}|mocha\.opts", ("spec",), ("test/*",)),
-    Tool("playwright", "", ("testMatch",), matches_anywhere=True),
-    Tool(
+    ProjectTool("mocha", rf"\.mocharc{_RC}|mocha\.opts", ("spec",), ("test/*",)),
+    ProjectTool("playwright", "", ("testMatch",), matches_anywhere=True),
+    ProjectTool(
         "cypress",
         "",
         ("specPattern", "testFiles", "spec"),
         usual_loads=("cypress/support/{e2e,component,index}.*", "cypress/plugins/index.*"),
     ),
-    Tool("ava", "", ("files", "spec"), (*_NODE_TESTS, "**/tests/**")),
-    Tool("jasmine", "", ("spec_files", "specFiles", "spec")),
-    Tool("karma", "", loaded_globs=("files", "files.pattern")),
-    Tool("wdio", "", ("specs", "spec")),
-    Tool("web-test-runner", "", ("files", "spec")),
-    Tool("nightwatch", "", ("src_folders",)),
-    Tool("testcafe", rf"\.testcaferc{_RC}", ("src",)),
-    Tool("tap", r"\.taprc", ("files", "include", "spec"), ("**/test/**", "**/tests/**")),
-    Tool("bun", r"bunfig\.toml"),
-    Tool("deno", r"deno\.jsonc?", ("test.include",)),
-    Tool("node", "", ("spec",), _NODE_TESTS),
-    *(Tool(name, "", ("spec",)) for name in ("tape", "uvu", "qunit", "borp")),
-    Tool("ng", r"angular\.json|project\.json", ("options.include",)),
-    Tool("babel", rf"babel\.config\..+|\.babelrc{_RC}"),
-    Tool(
+    ProjectTool("ava", "", ("files", "spec"), (*_NODE_TESTS, "**/tests/**")),
+    ProjectTool("jasmine", "", ("spec_files", "specFiles", "spec")),
+    ProjectTool("karma", "", loaded_globs=("files", "files.pattern")),
+    ProjectTool("wdio", "", ("specs", "spec")),
+    ProjectTool("web-test-runner", "", ("files", "spec")),
+    ProjectTool("nightwatch", "", ("src_folders",)),
+    ProjectTool("testcafe", rf"\.testcaferc{_RC}", ("src",)),
+    ProjectTool("tap", r"\.taprc", ("files", "include", "spec"), ("**/test/**", "**/tests/**")),
+    ProjectTool("bun", r"bunfig\.toml"),
+    ProjectTool("deno", r"deno\.jsonc?", ("test.include",)),
+    ProjectTool("node", "", ("spec",), _NODE_TESTS),
+    *(ProjectTool(name, "", ("spec",)) for name in ("tape", "uvu", "qunit", "borp")),
+    ProjectTool("ng", r"angular\.json|project\.json", ("options.include",)),
+    ProjectTool("babel", rf"babel\.config\..+|\.babelrc{_RC}"),
+    ProjectTool(
         "bundler",
         r"(?:webpack|rspack)\.[\w.-]*[jt]s|(?:rsbuild|rollup|rolldown|svelte|nuxt|astro|next|vue"
         r"|metro|electron\.vite|wxt)\.config\..+|config-overrides\.js",
@@ -90,7 +90,7 @@ _OTHER_NAMES = re.compile("|".join(f"({tool.files or '(?!)'})" for tool in TOOLS
 _NOT_SETTINGS = re.compile(r".*\.(?:(?:test|spec|d)\.[cm]?[jt]s|md|snap|map|txt)|[jt]sconfig.*")
 
 
-def tool_configured_by(name: str) -> Tool | None:
+def tool_configured_by(name: str) -> ProjectTool | None:
     """Return the tool that reads a file of this name."""
     if (word := _WORD.search(name)) and _USUAL_ENDING.fullmatch(name, word.end()):
         tool = _BY_WORD[word[0]]

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from stilltrue.languages.reading import declared_names
 from stilltrue.languages.registry import language_of
 from stilltrue.notes.present import Present
-from stilltrue.notes.rules.sites import Site, is_comment, own_lines, sites_in
+from stilltrue.notes.rules.sites import CodeLocation, is_comment, own_lines, sites_in
 
 _MOST_BASES = 20
 _WORD = re.compile(r"\w+")
@@ -20,7 +20,7 @@ class CurrentCode:
         self._files = present.files_with(words)
         self._declared: dict[str, set[str]] = {}
         self._only_in_comments: dict[str, bool] = {}
-        self._sites: dict[str, list[Site]] = {}
+        self._sites: dict[str, list[CodeLocation]] = {}
 
     def has_word(self, word: str) -> bool:
         """Return whether any file of code holds a word, if only in a comment."""
@@ -37,7 +37,7 @@ class CurrentCode:
             self._only_in_comments[word] = not any(word in _WORD.findall(line) for line in in_code)
         return self._only_in_comments[word]
 
-    def sites(self, name: str) -> list[Site]:
+    def sites(self, name: str) -> list[CodeLocation]:
         """Return the definitions of a name, at the top of a file or as a method."""
         if name not in self._sites:
             self._sites[name] = [

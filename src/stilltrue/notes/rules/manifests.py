@@ -9,8 +9,8 @@ from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.history import History, when
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
-from stilltrue.notes.references import Reference
-from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
+from stilltrue.notes.references import Citation
+from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
 from stilltrue.notes.rules.sites import is_comment
 
 _SCRIPTS = r"package\.json", r'"{}"\s*:\s*"'
@@ -45,14 +45,14 @@ class _ManifestRule(Rule):
         self._texts: dict[tuple[str | None, str], dict[str, str]] = {}
 
     @abstractmethod
-    def _file_names(self, reference: Reference) -> str:
+    def _file_names(self, reference: Citation) -> str:
         """Return a pattern for the names of the files that could bear a reference out."""
 
     @abstractmethod
-    def _bears_out(self, reference: Reference, text: str) -> bool:
+    def _bears_out(self, reference: Citation, text: str) -> bool:
         """Return whether a file's text agrees with a reference."""
 
-    def _files(self, reference: Reference, commit: str | None = None) -> dict[str, str]:
+    def _files(self, reference: Citation, commit: str | None = None) -> dict[str, str]:
         """Return the text of those files at a commit, or now."""
         pattern = self._file_names(reference)
         if (commit, pattern) not in self._texts:
@@ -66,11 +66,11 @@ class _ManifestRule(Rule):
             }
         return self._texts[commit, pattern]
 
-    def _agreeing(self, reference: Reference, commit: str | None = None) -> list[str]:
+    def _agreeing(self, reference: Citation, commit: str | None = None) -> list[str]:
         files = self._files(reference, commit)
         return [path for path, text in files.items() if self._bears_out(reference, text)]
 
-    def _when_changed(self, reference: Reference, paths: list[str], since: str) -> str:
+    def _when_changed(self, reference: Citation, paths: list[str], since: str) -> str:
         """Return the phrase that names the commit after which the files no longer agreed."""
         if self._agreeing(reference, self.history.head):
             return when(None)
@@ -84,15 +84,15 @@ class _ManifestRule(Rule):
 class TaskRule(_ManifestRule):
     """A task is only ever suspect, since a runner can include or generate it from elsewhere."""
 
-    def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
+    def in_doubt(self, mentions: Sequence[FileCitation]) -> list[FileCitation]:
         return [mention for mention in mentions if not self._agreeing(mention.reference)]
 
-    def is_missing(self, mention: Mention) -> bool:
+    def is_missing(self, mention: FileCitation) -> bool:
         runner = mention.reference.parts[0]
         is_task = runner not in ("pnpm", "yarn", "bun")  # `yarn install` is none
         return is_task and not self._is_a_file(mention.reference)
 
-    def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
+    def judge(self, mention: FileCitation, origin: Origin) -> Ruling | None:
         reference = mention.reference
         paths = self._agreeing(reference, origin.commit)
         if not paths:
@@ -100,19 +100,19 @@ class TaskRule(_ManifestRule):
         if any(map(self.present.checkout.why_hidden, paths)) or self._is_a_file(reference):
             return FRESH
         phrase = self._when_changed(reference, paths, origin.commit)
-        return Verdict("suspect", f"`{reference.text}` was removed from {paths[0]} {phrase}")
+        return Ruling("suspect", f"`{reference.text}` was removed from {paths[0]} {phrase}")
 
-    def _is_a_file(self, reference: Reference) -> bool:
+    def _is_a_file(self, reference: Citation) -> bool:
         """Return whether a script in a folder of tasks has the task's name, as mise allows."""
         name = re.escape(reference.parts[1].replace(":", "/"))
         return any(
             map(re.compile(rf"tasks/{name}(?:\.\w+|/_default)?$").search, self.present.files)
         )
 
-    def _file_names(self, reference: Reference) -> str:
+    def _file_names(self, reference: Citation) -> str:
         return _RUNNERS[reference.parts[0].split()[0]][0]
 
-    def _bears_out(self, reference: Reference, text: str) -> bool:
+    def _bears_out(self, reference: Citation, text: str) -> bool:
         runner, task = reference.parts
         definition = _RUNNERS[runner.split()[0]][1]
         return task in text and bool(re.search(definition.format(re.escape(task)), text))
@@ -121,17 +121,17 @@ class TaskRule(_ManifestRule):
 class VersionRule(_ManifestRule):
     """Reads "React 18" against the numbers that follow that name in the manifests."""
 
-    def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
+    def in_doubt(self, mentions: Sequence[FileCitation]) -> list[FileCitation]:
         return [
             mention
             for mention in mentions
             if self._current(mention.reference) and not self._agreeing(mention.reference)
         ]
 
-    def is_missing(self, mention: Mention) -> bool:
+    def is_missing(self, mention: FileCitation) -> bool:
         return True
 
-    def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
+    def judge(self, mention: FileCitation, origin: Origin) -> Ruling | None:
         reference = mention.reference
         paths = self._agreeing(reference, origin.commit)
         if not paths:
@@ -142,18 +142,18 @@ class VersionRule(_ManifestRule):
             return FRESH
         phrase = self._when_changed(reference, paths, origin.commit)
         reason = f"`{reference.text}` was changed {phrase}, and {path} now has {current[path]}"
-        return Verdict("stale", reason)
+        return Ruling("stale", reason)
 
-    def _current(self, reference: Reference) -> dict[str, str]:
+    def _current(self, reference: Citation) -> dict[str, str]:
         """Return the first version that each manifest now gives for the package."""
         files = self._files(reference).items()
         found = ((path, _versions(reference.parts[0], text)) for path, text in files)
         return {path: versions[0] for path, versions in found if versions}
 
-    def _file_names(self, reference: Reference) -> str:
+    def _file_names(self, reference: Citation) -> str:
         return _MANIFEST
 
-    def _bears_out(self, reference: Reference, text: str) -> bool:
+    def _bears_out(self, reference: Citation, text: str) -> bool:
         package, stated = reference.parts
         return any(f"{found}.0.".startswith(f"{stated}.") for found in _versions(package, text))
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from stilltrue.languages.reading import declared_names
 from stilltrue.notes.history import when
 from stilltrue.notes.origins import Origin
-from stilltrue.notes.references import Reference, is_compound
+from stilltrue.notes.references import Citation, is_compound
 from stilltrue.notes.rules.current_code import CurrentCode
 from stilltrue.notes.rules.past_code import PastCode
-from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
-from stilltrue.notes.rules.sites import Site, parameters_of, sites_in
+from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
+from stilltrue.notes.rules.sites import CodeLocation, parameters_of, sites_in
 
 _SHORTEST_NAME = 4
 
@@ -21,19 +21,19 @@ class NameRule(Rule):
     _now: CurrentCode
     _past: PastCode
 
-    def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
+    def in_doubt(self, mentions: Sequence[FileCitation]) -> list[FileCitation]:
         words = {part for mention in mentions for part in mention.reference.parts}
         self._now = CurrentCode(self.present, words)
         sought = {mention: self._words_to_seek(mention.reference) for mention in mentions}
         self._past = PastCode(self.present, self.history, set().union(*sought.values()))
         return [mention for mention in mentions if sought[mention]]
 
-    def is_missing(self, mention: Mention) -> bool:
+    def is_missing(self, mention: FileCitation) -> bool:
         reference = mention.reference
         is_lost = any(map(is_compound, self._lost_words(reference)))
         return super().is_missing(mention) and (is_lost or self._lacks_member(reference))
 
-    def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
+    def judge(self, mention: FileCitation, origin: Origin) -> Ruling | None:
         reference = mention.reference
         if self._lost_words(reference):
             verdict = self._judge_words(mention, origin.commit)
@@ -43,10 +43,10 @@ class NameRule(Rule):
             verdict = self._judge_parameters(reference, origin.commit)
         if verdict and verdict != FRESH and self._is_sparse:
             reason = "is not in this sparse checkout. Run `git sparse-checkout disable`."
-            return Verdict("unverified", f"`{reference.text}` {reason}")
+            return Ruling("unverified", f"`{reference.text}` {reason}")
         return verdict
 
-    def _words_to_seek(self, reference: Reference) -> list[str]:
+    def _words_to_seek(self, reference: Citation) -> list[str]:
         """Return the words by which to find what a reference meant; none if it holds now."""
         if lost := self._lost_words(reference):
             return lost
@@ -54,7 +54,7 @@ class NameRule(Rule):
             return [reference.parts[-2]]
         return [reference.parts[-1]] if self._lost_parameters(reference) else []
 
-    def _lost_words(self, reference: Reference) -> list[str]:
+    def _lost_words(self, reference: Citation) -> list[str]:
         long_enough = (part for part in reference.parts if len(part) >= _SHORTEST_NAME)
         # Comments often outlast a name. Only on the branch that removed it is that worth a word.
         return [
@@ -64,18 +64,18 @@ class NameRule(Rule):
             or (self.base and is_compound(part) and self._now.is_only_in_comments(part))
         ]
 
-    def _lacks_member(self, reference: Reference) -> bool:
+    def _lacks_member(self, reference: Citation) -> bool:
         *owners, member = reference.parts
         is_member = bool(owners) and owners[-1][0].isupper()
         return is_member and self._now.lacks_member(owners[-1], member)
 
-    def _lost_parameters(self, reference: Reference) -> list[str]:
+    def _lost_parameters(self, reference: Citation) -> list[str]:
         sites = self._now.sites(reference.parts[-1]) if reference.parameters else []
         # Parameters may have become the keys of an object, so a word anywhere in it will do.
         code = "\n".join(line for site in sites for line in site.definition.lines)
         return [name for name in reference.parameters if sites and name not in code]
 
-    def _judge_words(self, mention: Mention, then: str) -> Verdict | None:
+    def _judge_words(self, mention: FileCitation, then: str) -> Ruling | None:
         reference = mention.reference
         for word in self._lost_words(reference):
             sites = self._past.sites(then, word, word)
@@ -90,17 +90,17 @@ class NameRule(Rule):
             shown = reference.text if word == reference.parts[-1] else word
             fate = self._past.fate(site, then, word)
             reason = f"`{shown}` {fate.words}"
-            return Verdict("stale" if is_certain else "suspect", reason, fate.commit)
+            return Ruling("stale" if is_certain else "suspect", reason, fate.commit)
         return None
 
-    def _may_be_an_examples_own(self, mention: Mention, word: str, site: Site) -> bool:
+    def _may_be_an_examples_own(self, mention: FileCitation, word: str, site: CodeLocation) -> bool:
         file, reference = mention
         if reference.setting == "example" or reference.is_illustration:
             return True
         blocks = self.present.read(file).split("```")[1::2]
         return any(word in declared_names(site.path, block) for block in blocks if word in block)
 
-    def _judge_member(self, reference: Reference, then: str) -> Verdict | None:
+    def _judge_member(self, reference: Citation, then: str) -> Ruling | None:
         *_, owner, member = reference.parts
         sites = self._past.declared_sites(then, f"{owner}.{member}", owner)
         if not sites:
@@ -111,19 +111,19 @@ class NameRule(Rule):
         has_bases = any(site.definition.heritage for site in self._now.sites(owner))
         fate = self._past.fate(sites[0], then, owner)
         reason = f"`{reference.text}` {fate.words}"
-        return Verdict("suspect" if has_bases else "stale", reason, fate.commit)
+        return Ruling("suspect" if has_bases else "stale", reason, fate.commit)
 
-    def _judge_parameters(self, reference: Reference, then: str) -> Verdict | None:
+    def _judge_parameters(self, reference: Citation, then: str) -> Ruling | None:
         name = reference.parts[-1]
         for site in self._past.declared_sites(then, name, name):
             had = parameters_of(site.definition)
             if lost := [each for each in self._lost_parameters(reference) if each in had]:
                 listed = ", ".join(f"`{each}`" for each in lost)
                 phrase = self._when_lost(site, lost[0], then)
-                return Verdict("suspect", f"`{reference.text}` stopped taking {listed} {phrase}")
+                return Ruling("suspect", f"`{reference.text}` stopped taking {listed} {phrase}")
         return None
 
-    def _when_lost(self, site: Site, parameter: str, then: str) -> str:
+    def _when_lost(self, site: CodeLocation, parameter: str, then: str) -> str:
         def is_in(text: str) -> bool:
             sites = sites_in(site.path, text, site.name)
             return any(parameter in parameters_of(each.definition) for each in sites)
@@ -139,7 +139,7 @@ class NameRule(Rule):
         return self.history.ask("config", "--type=bool", "core.sparseCheckout") == "true\n"
 
 
-def _is_owned_by(site: Site, owner: str) -> bool:
+def _is_owned_by(site: CodeLocation, owner: str) -> bool:
     """Return whether `owner` names a definition's class, its file or its folder."""
     *folders, file = site.path.split("/")
     return owner in (*site.name.split(".")[:-1], file.partition(".")[0], *folders[-1:])

@@ -12,7 +12,7 @@ from stilltrue.languages.registry import language_of
 from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.history import Commit, History, when
 from stilltrue.notes.present import Present, words_among
-from stilltrue.notes.rules.sites import Site, parsed, sites_in
+from stilltrue.notes.rules.sites import CodeLocation, parsed, sites_in
 
 _MOST_MOVES = 8
 _RENAME_SIMILARITY = 0.8
@@ -39,7 +39,7 @@ class PastCode:
         self._files_by_word: dict[str, dict[str, list[str]]] = {}
         self._fates: dict[tuple[str, str], Removal] = {}
 
-    def sites(self, commit: str, name: str, word: str) -> list[Site]:
+    def sites(self, commit: str, name: str, word: str) -> list[CodeLocation]:
         """Return the definitions of a dotted name, in the files with `word` that have changed."""
         return [
             site
@@ -47,7 +47,7 @@ class PastCode:
             for site in sites_in(path, self._history.read(commit, path), name)
         ]
 
-    def declared_sites(self, commit: str, name: str, word: str) -> list[Site]:
+    def declared_sites(self, commit: str, name: str, word: str) -> list[CodeLocation]:
         """Do as `sites` does for a common word, parsing only the files that seem to declare it."""
         wanted = word, f".{word}", f".{name.rpartition('.')[2]}"
         found = []
@@ -57,7 +57,7 @@ class PastCode:
                 found += sites_in(path, text, name)
         return found
 
-    def fate(self, site: Site, since: str, word: str) -> Removal:
+    def fate(self, site: CodeLocation, since: str, word: str) -> Removal:
         """Return what happened to a definition after a commit."""
         if (site.path, site.name) not in self._fates:
             self._fates[site.path, site.name] = self._follow(site, since, word)
@@ -73,7 +73,7 @@ class PastCode:
                 return commit
         return None
 
-    def _follow(self, site: Site, since: str, word: str) -> Removal:
+    def _follow(self, site: CodeLocation, since: str, word: str) -> Removal:
         history = self._history
         assert history.head
         if at_head := self.sites(history.head, site.name, word):
@@ -90,13 +90,13 @@ class PastCode:
             return _described((before or [site])[0], history.read(commit.id, new_path), commit)
         return Removal(f"was removed after {since:.7}")
 
-    def _removal(self, site: Site, since: str) -> Commit | None:
+    def _removal(self, site: CodeLocation, since: str) -> Commit | None:
         word = site.name.rpartition(".")[2]
         return self.last_commit_with(
             site.path, word, since, lambda text: bool(sites_in(site.path, text, site.name))
         )
 
-    def _moved_by(self, commit: Commit, site: Site) -> Site | None:
+    def _moved_by(self, commit: Commit, site: CodeLocation) -> CodeLocation | None:
         """Return the definition in another file that a commit changed, if it is in one."""
         history = self._history
         before = history.entries(commit.parents[0])
@@ -131,7 +131,7 @@ class PastCode:
         }
 
 
-def _described(old: Site, text_after: str, commit: Commit | None) -> Removal:
+def _described(old: CodeLocation, text_after: str, commit: Commit | None) -> Removal:
     """Say that a definition was renamed if one much like it took its place, or else removed."""
     definition = old.definition
     tokens = definition.tokens[:_MOST_TOKENS_TO_COMPARE]

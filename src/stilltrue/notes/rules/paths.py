@@ -10,9 +10,9 @@ from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.history import History
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import PathIndex, Present
-from stilltrue.notes.references import COMMON_EXTENSIONS, Reference
+from stilltrue.notes.references import COMMON_EXTENSIONS, Citation
 from stilltrue.notes.rules.moves import Moves
-from stilltrue.notes.rules.rule import FRESH, Mention, Rule, Verdict
+from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
 
 
 class PathRule(Rule):
@@ -23,14 +23,14 @@ class PathRule(Rule):
         self._moves = Moves(present, history)
         self._real_drawings: dict[tuple[frozenset[str], Origin], bool] = {}
 
-    def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
+    def in_doubt(self, mentions: Sequence[FileCitation]) -> list[FileCitation]:
         doubted = [mention for mention in mentions if not self._holds(mention)]
         self._moves.expect(
             place for file, reference in doubted for place in _places(reference, file)
         )
         return doubted
 
-    def is_missing(self, mention: Mention) -> bool:
+    def is_missing(self, mention: FileCitation) -> bool:
         reference = mention.reference
         if not super().is_missing(mention) or self._found_by_suffix(reference):
             return False
@@ -42,7 +42,7 @@ class PathRule(Rule):
         is_in_a_folder = bool(slash) and top in self.present.index.folders
         return is_in_a_folder or (bool(stem) and extension in self._extensions)
 
-    def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
+    def judge(self, mention: FileCitation, origin: Origin) -> Ruling | None:
         reference = mention.reference
         then = self.history.index(origin.commit)
         if reference.drawing and not self._draws_the_project(reference, origin):
@@ -70,9 +70,9 @@ class PathRule(Rule):
             and (is_located or not self._is_in_code(reference))
         )
         reason = f"`{reference.text}` {fate}"
-        return Verdict("stale" if is_certain else "suspect", reason, fate.commit)
+        return Ruling("stale" if is_certain else "suspect", reason, fate.commit)
 
-    def judge_unknown(self, mention: Mention) -> Verdict | None:
+    def judge_unknown(self, mention: FileCitation) -> Ruling | None:
         file, reference = mention
         has_parts = "/" in reference.parts[0].strip("./")
         is_example = reference.setting == "example" or reference.is_illustration
@@ -84,10 +84,10 @@ class PathRule(Rule):
                 fate = self._moves.fate(place)
                 # `project/src/a.py` may only start with the name of the project's own folder.
                 if fate and not (fate.path and place.endswith(f"/{fate.path.rstrip('/')}")):
-                    return Verdict("suspect", f"`{reference.text}` {fate}")
+                    return Ruling("suspect", f"`{reference.text}` {fate}")
         return None
 
-    def _draws_the_project(self, reference: Reference, origin: Origin) -> bool:
+    def _draws_the_project(self, reference: Citation, origin: Origin) -> bool:
         """Return whether half of a drawing existed. Else it is a template, or another diagram."""
         key = reference.drawing, origin
         if key not in self._real_drawings:
@@ -101,7 +101,7 @@ class PathRule(Rule):
             self._real_drawings[key] = 2 * real >= len(entries)
         return self._real_drawings[key]
 
-    def _holds(self, mention: Mention) -> bool:
+    def _holds(self, mention: FileCitation) -> bool:
         file, reference = mention
         path = reference.parts[0]
         is_dotted = (
@@ -117,7 +117,7 @@ class PathRule(Rule):
         is_lone_name = "/" not in path.rstrip("/") and reference.setting != "link"
         return not places or (is_lone_name and bool(self._found_by_suffix(reference)))
 
-    def _found_by_suffix(self, reference: Reference) -> list[str]:
+    def _found_by_suffix(self, reference: Citation) -> list[str]:
         index = self.present.index
         found = [path for suffix in _suffixes(reference) for path in index.ending_in(suffix)]
         return found if found and self.present.is_on_disk(found[0]) else []
@@ -138,7 +138,7 @@ class PathRule(Rule):
         # What git now ignores is generated or personal, and an instruction may still name it.
         return bool(self.history.ask("check-ignore", "--no-index", "--", f"./{path}", f"./{path}/"))
 
-    def _is_in_code(self, reference: Reference) -> bool:
+    def _is_in_code(self, reference: Citation) -> bool:
         """Return whether the code has a file's name in a string, as for one that it writes."""
         name = reference.parts[0].rstrip("/").rpartition("/")[2]
         patterns = [part for quote in "\"'" for part in ("-e", name + quote)]
@@ -149,7 +149,7 @@ class PathRule(Rule):
         return COMMON_EXTENSIONS.union(path.rpartition(".")[2] for path in self.present.files)
 
 
-def _places(reference: Reference, file: str) -> list[str]:
+def _places(reference: Citation, file: str) -> list[str]:
     """Return the paths from the root that a reference in `file` could mean, likeliest first."""
     path = reference.parts[0]
     spellings = [path]
@@ -164,13 +164,13 @@ def _places(reference: Reference, file: str) -> list[str]:
     return [place for place in dict.fromkeys(joined) if place.partition("/")[0] not in (".", "..")]
 
 
-def _suffixes(reference: Reference) -> list[str]:
+def _suffixes(reference: Citation) -> list[str]:
     path = posixpath.normpath(reference.parts[0])
     is_exact = reference.setting in ("link", "example") or path.startswith(("..", "/"))
     return [] if is_exact else [path]
 
 
-def _loosely_meant(reference: Reference, tree: PathIndex) -> list[str]:
+def _loosely_meant(reference: Citation, tree: PathIndex) -> list[str]:
     """Return the paths that end in a reference. An example of a file's name means none of them."""
     written = reference.parts[0]
     if reference.is_illustration and "/" not in written.rstrip("/"):

@@ -8,17 +8,17 @@ from stilltrue.notes.alarm import Status
 from stilltrue.notes.history import Commit, History
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
-from stilltrue.notes.references import Reference
+from stilltrue.notes.references import Citation
 
 
-class Mention(NamedTuple):
+class FileCitation(NamedTuple):
     """A reference, and the file that makes it."""
 
     file: str
-    reference: Reference
+    reference: Citation
 
 
-class Verdict(NamedTuple):
+class Ruling(NamedTuple):
     """What became of one reference."""
 
     status: Status | Literal["fresh"]
@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
     """The commit that outdated it, if one is known to have."""
 
 
-FRESH = Verdict("fresh")
+FRESH = Ruling("fresh")
 
 
 class Rule(ABC):
@@ -40,17 +40,17 @@ class Rule(ABC):
         """The commit since which changes count, if only a branch's changes do."""
 
     @abstractmethod
-    def in_doubt(self, mentions: Sequence[Mention]) -> list[Mention]:
+    def in_doubt(self, mentions: Sequence[FileCitation]) -> list[FileCitation]:
         """Return the mentions that today's files do not bear out. It is called once, first."""
 
     @abstractmethod
-    def judge(self, mention: Mention, origin: Origin) -> Verdict | None:
+    def judge(self, mention: FileCitation, origin: Origin) -> Ruling | None:
         """Say what became of what a mention meant at its origin, or None if it meant nothing."""
 
-    def judge_unknown(self, mention: Mention) -> Verdict | None:
+    def judge_unknown(self, mention: FileCitation) -> Ruling | None:
         """Judge a mention that meant nothing in the project when it was written."""
         return None
 
-    def is_missing(self, mention: Mention) -> bool:
+    def is_missing(self, mention: FileCitation) -> bool:
         """Return whether a mention in doubt is worth reporting when there is no history to ask."""
         return mention.reference.setting not in ("prose", "example")

@@ -10,7 +10,7 @@ from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.reading import outline_of
 
 
-class Site(NamedTuple):
+class CodeLocation(NamedTuple):
     """A definition, or a field of one, and the file that has it."""
 
     path: str
@@ -30,7 +30,7 @@ def parsed(path: str, text: str) -> Outline:
     return outline_of(path, text)
 
 
-def sites_in(path: str, text: str, name: str) -> list[Site]:
+def sites_in(path: str, text: str, name: str) -> list[CodeLocation]:
     """Return a file's definitions and fields whose dotted name is `name`, or ends in it."""
     owner, _, last_part = name.rpartition(".")
     if last_part not in text:
@@ -38,11 +38,11 @@ def sites_in(path: str, text: str, name: str) -> list[Site]:
     definitions = parsed(path, text).definitions
     named = [each for symbol, each in definitions.items() if _ends_in(symbol, name)]
     if named:
-        return [Site(path, definition) for definition in named]
+        return [CodeLocation(path, definition) for definition in named]
     # Outlines leave out most fields and enum members, so they are told by how their line starts.
     field = re.compile(rf"\s+(?:\w+ ){{0,3}}{re.escape(last_part)}(?:\??:(?!:)|,?$|[ \t]+[\w*\[=])")
     return [
-        Site(path, definition, last_part)
+        CodeLocation(path, definition, last_part)
         for symbol, definition in definitions.items()
         if definition.kind == "class"
         and (not owner or _ends_in(symbol, owner))

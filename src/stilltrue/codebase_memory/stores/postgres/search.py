@@ -21,7 +21,7 @@ from stilltrue.codebase_memory.stores.postgres.server import Server
 from stilltrue.search.ranking import (
     LENGTH_WEIGHT,
     SATURATION,
-    Collection,
+    CorpusFigures,
     Match,
     Postings,
     Query,
@@ -68,7 +68,7 @@ def search(
         if not (totals := server.execute(_TOTALS, codebase, query.model, list(terms), codebase)):
             return []
         ((size, length, space, counted),) = totals
-        collection, texts = Collection(size, length / size), dict(counted)
+        collection, texts = CorpusFigures(size, length / size), dict(counted)
         if among is not None and len(among) <= wanted:
             candidates = set(among)
         else:
@@ -104,7 +104,7 @@ def _nearest(
 def _best_worded(
     server: Server,
     texts: dict[int, int],
-    collection: Collection,
+    collection: CorpusFigures,
     wanted: int,
     among: Ids[str] | None,
 ) -> set[str]:
