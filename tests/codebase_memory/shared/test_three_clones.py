@@ -183,6 +183,9 @@ class Person:
             if id in self.team.reviewed and not ASIDE.search(text):
                 self.saw_removed.update(ASIDE.findall(self.team.stored.get(id, "")))
 
+    def current_branch(self):
+        return self.repository.git("branch", "--show-current")
+
     def listed(self):
         return listing_of(self.memory)
 
@@ -312,8 +315,13 @@ def merge_everything(people):
             first.take("merge", person, branch)
     first.share_the_rest()
     for person in people[1:]:
-        person.take("merge", first, first.repository.git("branch", "--show-current"))
-        assert person.memory.sharing().written == []
+        person.take("merge", first, first.current_branch())
+        # Only a tombstone may have waited for the code on which its finding is outdated.
+        if waiting := person.memory.sharing().written:
+            assert all(record.is_forgotten for record in waiting)
+            person.share()
+            for other in people[: people.index(person)]:
+                other.take("merge", person, person.current_branch())
 
 
 def assert_agrees(person, listing):
