@@ -18,6 +18,7 @@ def teammate(repo, tmp_path):
 @pytest.fixture
 def file(repo):
     repo.write({"a.py": "def load_user():\n    return 1\n", ".stilltrue/findings.jsonl": ""})
+    repo.git("add", "a.py")
     return repo.root / ".stilltrue/findings.jsonl"
 
 
@@ -29,6 +30,7 @@ def test_everything_survives_a_round_trip(memory, teammate, repo, file, tmp_path
     old = teammate.store("load_user is quick.", file_path="a.py")
     new = teammate.store("load_user is slow\u2028é.", metadata={"ms": 9}, replaces=old)
     teammate.forget(teammate.store("An indiscretion."))
+    repo.commit()
     assert teammate.export_file() == 3
     repo.edit("a.py", "1", "2")
     assert [memory.import_file(), memory.import_file()] == [3, 0]
@@ -36,7 +38,7 @@ def test_everything_survives_a_round_trip(memory, teammate, repo, file, tmp_path
     assert memory.get(new)["status"] == "stale"
     assert memory.history(new) == teammate.history(new) != []
     assert memory.recall("how fast are users loaded")[0]["id"] == new
-    memory.export_file(again := tmp_path / "again.jsonl")
+    memory.export_file(again := repo.root / "again.jsonl")
     assert again.read_bytes() == file.read_bytes()
     assert not any(word in file.read_text("utf-8") for word in ("indiscretion", "theirs", "vector"))
 

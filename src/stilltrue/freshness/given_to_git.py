@@ -44,6 +44,8 @@ class GivenToGit:
         """Return the version of a file that has this digest, or None if it is not for git."""
         if digest == self._snapshot.digest(path) and self.is_public(path):
             return self._snapshot.tree.read_text(path)
+        if self.is_tracked(path) and digest_of(staged := self._staged(path)[0]) == digest:
+            return staged
         if (repository := self._repository(path)) is None:
             return None
         with closing(Objects(repository[0])) as objects:

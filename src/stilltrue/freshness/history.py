@@ -87,9 +87,11 @@ def _likeliest_first(anchor: Anchor, objects: Objects, path: str) -> Iterator[st
     yield from _blobs(objects.folder, path, MAX_COMMITS)
 
 
-def _blobs(top: Path, path: str, commits: int, start: str = "--all") -> Iterator[str]:
+def _blobs(top: Path, path: str, commits: int, *starts: str) -> Iterator[str]:
     """The ids of a file's versions, newest first, by default on any branch."""
-    options = (start, "--full-history", "--root", "-m", "--raw", "--no-abbrev", "--no-renames")
+    # Not `--all`: a stash, or another tool's checkpoint, may hold files that git was never given.
+    starts = starts or ("--branches", "--remotes", "--tags", "HEAD")
+    options = (*starts, "--full-history", "--root", "-m", "--raw", "--no-abbrev", "--no-renames")
     limits = (f"--max-count={commits}", "--format=", "--no-show-signature", "--no-follow")
     log = run_git(top, "--literal-pathspecs", "log", *options, *limits, "--", path, offline=True)
     seen = set()

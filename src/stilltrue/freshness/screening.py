@@ -29,7 +29,7 @@ from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import may_hold_secrets
 from stilltrue.freshness.surroundings import LOOKUP, hashes_around, lookup_files, lookup_hash
 from stilltrue.freshness.uses import depended_on
-from stilltrue.freshness.withheld import OUTDATED, PLACEHOLDERS, WITHHELD
+from stilltrue.freshness.withheld import IDENTIFYING_KEYS, OUTDATED, PLACEHOLDERS, WITHHELD
 from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.symbols.redacted import redacted_text
 from stilltrue.symbols.resolution import Meaning, NameResolver
@@ -144,11 +144,16 @@ class Screen:
         path, definition = found
         keys = self._snapshot.keys(path) if anchor.words and self._git.is_public(path) else None
         around = hashes_around(path, definition) | {LOOKUP: anchor.surroundings.get(LOOKUP, "")}
-        beside = {each.short_name for each in definition.outline.definitions.values()}
+        files = (
+            each for each in anchor.digests if each != anchor.path and self._git.is_public(each)
+        )
+        outlines = [definition.outline, *filter(None, map(self._snapshot.outline, files))]
+        beside = {each.short_name for outline in outlines for each in outline.definitions.values()}
         return anchor._replace(
             bases=anchor.bases if anchor.bases in ("", definition.owner_bases) else OUTDATED,
             surroundings=_borne_out(anchor.surroundings, around),
             words=_borne_out(anchor.words, word_places(keys, anchor.words) if keys else {}),
+            siblings={name: it for name, it in anchor.siblings.items() if not it or name in beside},
             identical_siblings=[
                 name for name in anchor.identical_siblings if name.rpartition(".")[2] in beside
             ],
@@ -223,5 +228,5 @@ def _borne_out(hashes: dict[str, str], public: dict[str, str]) -> dict[str, str]
 
 def _without_hashes(fields: dict[str, Any]) -> dict[str, Any]:
     """Keep only the place of an anchor that this release cannot read, and so cannot screen."""
-    place = {key: fields[key] for key in ("path", "kind", "symbol", "scheme") if key in fields}
+    place = {key: fields[key] for key in IDENTIFYING_KEYS if key in fields}
     return {**place, "fingerprint": WITHHELD}

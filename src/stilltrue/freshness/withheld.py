@@ -8,7 +8,7 @@ OUTDATED = "outdated"
 """Its code had changed again before git was given it, so it matches no code."""
 PLACEHOLDERS = (WITHHELD, OUTDATED)
 
-_IDENTIFYING_KEYS = ("path", "kind", "symbol", "scheme")
+IDENTIFYING_KEYS: tuple[str, ...] = ("path", "kind", "symbol", "scheme")
 
 
 def is_copy_of(copy: Any, original: Any) -> bool:
@@ -17,7 +17,7 @@ def is_copy_of(copy: Any, original: Any) -> bool:
         return len(copy) == len(original) and all(map(is_copy_of, copy, original))
     if isinstance(copy, dict) and isinstance(original, dict):
         if "scheme" in copy and copy.get("fingerprint") in PLACEHOLDERS:
-            return all(copy.get(key) == original.get(key) for key in _IDENTIFYING_KEYS)
+            return all(copy.get(key) == original.get(key) for key in IDENTIFYING_KEYS)
         keys = (copy.keys() | original.keys()) - {"source"}
         return all(is_copy_of(copy.get(key), original.get(key)) for key in keys)
     return copy in PLACEHOLDERS or copy == original

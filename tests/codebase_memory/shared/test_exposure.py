@@ -101,6 +101,17 @@ def test_what_is_written_is_the_same_whatever_the_secret(tmp_path, case, way):
     assert seen[0] == seen[1]
 
 
+def test_a_stash_does_not_give_a_file_to_git(tmp_path):
+    repo = project(tmp_path / "shop")
+    repo.write({".env": "DB_PASSWORD=fake\n"})
+    repo.git("stash", "--all")
+    repo.git("stash", "apply")
+    with memory_of(repo) as memory:
+        memory.store(ABOUT_ENV, file_path="pay.py")
+        memory.share()
+    assert json.loads(shared_text(repo))["anchors"][-1]["fingerprint"] == "withheld"
+
+
 def test_no_single_line_of_a_committed_env_file_is_hashed(tmp_path):
     repo = project(tmp_path / "shop", {".gitignore": "", ".env": "A=b\nDB_PASSWORD=fake\n"})
     with memory_of(repo) as memory:
