@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from stilltrue import ImportGraph, deadline
+from stilltrue import CodebaseMemory, ImportGraph, deadline
 from stilltrue.agent_tools import hook_runs
 from stilltrue.agent_tools.conversation import Conversation
 from stilltrue.agent_tools.graphs import graph_on_demand
@@ -173,6 +173,16 @@ def test_the_catalogue_of_names_is_built_by_several_hooks(repo, trusted_stamps):
 
     files, tries = finished_in_steps(declaring)
     assert (len(files), tries > 1) == (20, True)
+
+
+def test_a_large_shared_folder_is_read_by_several_hooks(repo, memory, tmp_path, monkeypatch):
+    monkeypatch.setattr("stilltrue.codebase_memory.shared.loading._FILES_BETWEEN_LOOKS", 1)
+    memory.store_many({"content": f"Release {n} is cut on a Friday."} for n in range(20))
+    memory.share()
+    monkeypatch.setenv("STILLTRUE_CACHE", str(tmp_path / "their cache"))
+    with CodebaseMemory(root=repo.root, database=tmp_path / "theirs.db") as theirs:
+        found, tries = finished_in_steps(lambda: theirs.survey().count())
+    assert (found, tries > 1) == (20, True)
 
 
 def test_git_is_ended_at_the_deadline(repo, monkeypatch):

@@ -20,6 +20,7 @@ from stilltrue.freshness.anchor import AnchorSet, merged
 from stilltrue.freshness.lookup_keys import keys_of_finding
 
 _PROBLEMS_SHOWN = 3
+_FILES_BETWEEN_LOOKS = 200  # at the deadline, so a small folder is always read whole
 
 
 class SharedFiles:
@@ -76,9 +77,15 @@ class SharedFiles:
         if changed or len(known) != len(versions):
             from stilltrue.codebase_memory.shared.entries import parse
 
-            known |= {path: (versions[path], parse(self._checkout, path)) for path in changed}
-            known = {path: known[path] for path in versions}  # so a forgotten text leaves it too
-            cache.save(known)
+            # A file that is gone or changed leaves the cache, and a forgotten text with it.
+            known = {path: known[path] for path in versions.keys() - changed}
+            try:
+                for path in changed:
+                    known[path] = versions[path], parse(self._checkout, path)
+                    if len(known) % _FILES_BETWEEN_LOOKS == 0:
+                        deadline.check()  # some files alone could bring back a replaced finding
+            finally:
+                cache.save(known)
         return {path: known[path][1] for path in versions}
 
     def _joined(self, versions: dict[str, object], code: Code, store: Store) -> Shared:
