@@ -50,7 +50,10 @@ def _grammar(is_cpp: bool) -> Grammar:
 
         language = Language(tree_sitter_cpp.language())
         return replace(
-            COutline.grammar, language=language, query_files=("definitions.scm", "cpp.scm")
+            COutline.grammar,
+            language=language,
+            query_files=("definitions.scm", "cpp.scm"),
+            scopes_files=("scopes.scm", "cpp_scopes.scm"),
         )
     return COutline.grammar
 
@@ -64,13 +67,16 @@ class COutline(QueryOutline):
         string_joiner="",
         is_free_form=True,
         always_lexed=True,
+        names=words("identifier type_identifier field_identifier namespace_identifier"),
+        unparsed=words("preproc_arg"),
+        has_capital_members=True,
         separators=words(". -> ::"),
         base_receivers=frozenset(),
     )
 
     def parse(self, path: str) -> tuple[Node, Captures]:
         is_cpp = bool(_CPP_ONLY.search(self.source)) if path.endswith(".h") else path[-2:] != ".c"
-        grammar = _grammar(is_cpp)
+        grammar = self.grammar = _grammar(is_cpp)
         source = _without_misleading_macros(self.source)
         root = Parser(grammar.language).parse(source).root_node
         found = capture(grammar, root)

@@ -51,6 +51,8 @@ class CSharpOutline(QueryOutline):
         hides_code=True,
         is_free_form=True,
         type_arguments=words("type_argument_list"),
+        has_capital_members=True,
+        names=words("identifier implicit_parameter"),
         base_receivers=words("base"),
     )
 
@@ -60,6 +62,7 @@ class CSharpOutline(QueryOutline):
         root, hidden = parse_branches(parser, self.source, directives)
         found = capture(self.grammar, root)
         add_conditions(found.sites, self.source)
+        self.hidden = [(branch.start, branch.end) for branch in hidden]
         for branch in hidden:  # it may hold another ending of a definition
             code = self.excerpt(branch.start, branch.end)
             for site in found.sites:

@@ -1,5 +1,6 @@
 """The table that tells the engine how to read one language."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
@@ -20,8 +21,9 @@ class Grammar(TokenRules):
 
     language: Language
     package: str
-    """The package that holds the query, in `definitions.scm`."""
+    """The package that holds the queries."""
     query_files: tuple[str, ...] = ("definitions.scm",)
+    scopes_files: tuple[str, ...] = ("scopes.scm",)
 
     # Definitions
     wrappers: frozenset[str] = frozenset()
@@ -44,9 +46,22 @@ class Grammar(TokenRules):
     """The words for the base of its type."""
     has_implicit_receiver: bool = True
     """Whether a bare `total()` can mean a member of the enclosing type."""
+    has_capital_members: bool = False
+    """Whether a bare `Total` is as likely a member as a type."""
+    unparsed: frozenset[str] = frozenset()
+    """Leaves that hold code, such as the body of a macro."""
+    name_in_string: re.Pattern[bytes] | None = None
+    """Matches where a word in a string is a name, if the grammar does not see that."""
 
     @cached_property
     def query(self) -> Query:
+        return self._compiled(self.query_files)
+
+    @cached_property
+    def scopes_query(self) -> Query:
+        return self._compiled(self.scopes_files)
+
+    def _compiled(self, names: tuple[str, ...]) -> Query:
         folder = files(self.package)
-        source = "".join(folder.joinpath(name).read_text("utf-8") for name in self.query_files)
+        source = "".join(folder.joinpath(name).read_text("utf-8") for name in names)
         return Query(self.language, source)

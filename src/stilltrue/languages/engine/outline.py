@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node, Parser
 
@@ -23,6 +24,9 @@ from stilltrue.languages.outline import (
 from stilltrue.languages.parsing.syntax import Piece, Unparsed, line_span, text_of
 from stilltrue.languages.plain import PlainOutline
 
+if TYPE_CHECKING:
+    from stilltrue.languages.usage import Usage
+
 _KINDS: dict[str, Kind] = {"function": "function", "prototype": "function", "constant": "constant"}
 _MAX_NESTING = 32
 """A definition inside more types and namespaces than this is only a part of them."""
@@ -40,7 +44,7 @@ class _EnclosingSite(NamedTuple):
 class QueryOutline(PlainOutline):
     """A language subclasses this, sets `grammar`, and may override `parse` and `read_import`."""
 
-    grammar: ClassVar[Grammar]
+    grammar: Grammar
 
     def parse(self, path: str) -> tuple[Node, Captures]:
         """Return the root of the file's syntax tree, and what the query finds in it."""
@@ -55,13 +59,23 @@ class QueryOutline(PlainOutline):
         self.namespaces: set[str] = set()
         self.opened_types: list[Chain] = []
         """Types whose members are all in scope, as after a static wildcard import."""
+        self.bare_names: dict[str, str] = {}
+        """Members that code may name without their type: enumerators and extension functions."""
+        self.parents: dict[str, list[Node]] = {}
+        """Where each type names its bases and mixins."""
+        self.places: list[tuple[int, int, Chain]] = []
+        """The bytes of each definition's site, with its name."""
+        self.hidden: list[tuple[int, int]] = []
+        """The bytes of code that was kept from the grammar."""
         self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", self.source))]
         self._excerpt_starts: dict[Piece, int] = {}
         self._last_valued: dict[int, tuple[list[Piece], int]] = {}
         self._homes: dict[Chain, Chain] = {}
         self._lookup = NameLookup(self, self.grammar, self.opened_types)
         root, found = self.parse(path)
-        self.syntax_tree = root
+        self.syntax_tree = self.root = root
+        self.name_starts = dict.fromkeys((site.name_start for site in found.sites), "")
+        """The dotted name that is defined at a byte; "" for something local."""
         self.has_errors = root.has_error
         self._variables = found.variables
         self._declared = {site.name_start for site in found.sites}
@@ -78,6 +92,30 @@ class QueryOutline(PlainOutline):
 
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return self._tokenizer.tokens(pieces)
+
+    @cached_property
+    def usage(self) -> "Usage":
+        from stilltrue.languages.engine.usage import QueryUsage
+
+        return QueryUsage(self)
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def is_hidden(self, offset: int) -> bool:
+        return any(start <= offset < end for start, end in self.hidden)
+
+    def byte_ranges(self, definition: Definition) -> Iterator[tuple[int, int]]:
+        """Yield the stretches of a definition's code in order, with no byte twice."""
+        ranges = [*filter(None, map(self._byte_range, definition.pieces))]
+        for start, end in ranges[:]:
+            first, last = (bisect_left(self._heredoc_starts, byte) for byte in (start, end))
+            ranges += [self._heredocs[each].byte_range for each in self._heredoc_starts[first:last]]
+        done = 0
+        for start, end in sorted(ranges):
+            if end > done:
+                yield max(start, done), end
+                done = end
 
     def mixins_of(self, owner: str) -> Sequence[Chain]:
         return self._lookup.mixins.get(owner, ())
@@ -125,6 +163,9 @@ class QueryOutline(PlainOutline):
                 continue
             blocks.append(self._block(site, around))
             name = ".".join(blocks[-1].name)
+            if site.role != "namespace":
+                self.name_starts[site.name_start] = name
+                self.places.append((site.start, site.end, blocks[-1].name))
             if site.role == "prototype":
                 prototypes.append((name, site))
             elif site.role != "namespace":
@@ -179,8 +220,10 @@ class QueryOutline(PlainOutline):
         if site.nodes and site.nodes[-1].type in self.grammar.numbered:
             definition.pieces += self._numbering(site, pieces)
             self._lookup.bare_names[site.name] = tuple(name.split("."))
+            self.bare_names[site.name] = name
         if site.qualifiers and site.role in _KINDS:  # it is written outside its type
             self._lookup.bare_names[site.name] = tuple(name.split("."))
+            self.bare_names[site.name] = name
             if owner := self.definitions.get(definition.owner):
                 self.define(owner.name, owner.kind, *pieces)
         self._cover_heredocs(definition, site)
@@ -234,6 +277,7 @@ class QueryOutline(PlainOutline):
         base = type_name(text_of(site.nodes[0]))
         if not definition or not base:
             return
+        self.parents.setdefault(definition.name, []).append(site.nodes[0])
         if site.role == "mixin":
             self._lookup.mixins[definition.name].append(base)
         else:

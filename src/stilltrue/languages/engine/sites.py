@@ -32,7 +32,7 @@ from stilltrue.languages.outline import Chain, Piece
 from stilltrue.languages.parsing.syntax import text_of
 
 _ROLES = ("function", "prototype", "type", "module", "namespace", "constant")
-_MAX_DEPTH = 400
+MAX_QUERY_DEPTH = 400
 """How deep in the tree a match may start. Tree-sitter's queries slow down with depth."""
 _TYPE_PART = re.compile(r"->|[<(\[]|[>)\]]|::|[.\\]|['@]?[^\W\d]\w*")
 _QUALIFIERS = frozenset({"mut", "dyn", "impl", "const", "struct", "class", "enum", "union", "some",
@@ -77,7 +77,7 @@ class Captures:
 def capture(grammar: Grammar, root: Node) -> Captures:
     """Run the language's query over a file."""
     cursor = QueryCursor(grammar.query)
-    cursor.set_max_start_depth(_MAX_DEPTH)
+    cursor.set_max_start_depth(MAX_QUERY_DEPTH)
     found = Captures()
     governing: list[tuple[Node, Node]] = []
     sites: dict[tuple[int, int], Site] = {}

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 
 import tree_sitter_kotlin
 from tree_sitter import Language, Node, Parser
@@ -17,6 +18,7 @@ from stilltrue.languages.jvm.outline import JvmOutline
 from stilltrue.languages.kotlin.parsing import LEXEME, parse_repaired
 from stilltrue.languages.outline import END, Chain, Definition
 from stilltrue.languages.parsing.syntax import Item, descendants, text_of
+from stilltrue.languages.semantics import Semantics
 
 _TRIMMED = (b".trimIndent()", b".trimMargin()")
 # The grammar misjudges too many precedences to drop the parentheses of an operand.
@@ -93,6 +95,10 @@ def _lexed(text: str) -> Iterator[Item]:
             yield from unquoted([word]) if word.startswith('"') else (word,)
 
 
+class _KotlinSemantics(Semantics):
+    construction_hooks = ("init",)
+
+
 class KotlinOutline(JvmOutline):
     constructor = "constructor"
     grammar = Grammar(
@@ -123,8 +129,13 @@ class KotlinOutline(JvmOutline):
         },
         brackets=_BRACKETS,
         lexeme=LEXEME,
+        name_in_string=re.compile(rb"(?<=\$)(?<!\\\$)"),
         separators=words(". ?. ::"),
     )
+
+    @cached_property
+    def semantics(self) -> Semantics:
+        return _KotlinSemantics()
 
     def parse(self, path: str) -> tuple[Node, Captures]:
         root = parse_repaired(Parser(self.grammar.language), self.source)

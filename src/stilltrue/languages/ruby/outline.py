@@ -126,7 +126,7 @@ class RubyOutline(QueryOutline):
                 _commas_count,
             ),
         },
-        names=words("identifier constant"),
+        names=words("identifier constant instance_variable"),
         separators=words(". &. ::"),
         receivers=words("self"),
     )

@@ -1,5 +1,6 @@
 """The definitions, tokens and imported names of a Rust file."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import tree_sitter_rust
@@ -127,6 +128,7 @@ class RustOutline(QueryOutline):
         brackets=_BRACKETS,
         is_free_form=True,
         names=words("identifier type_identifier field_identifier crate super"),
+        name_in_string=re.compile(rb"(?<=\{)(?<!\{\{)\w++[:}]"),
         separators=words(". ::"),
         receivers=words("self Self"),
         base_receivers=frozenset(),
@@ -152,18 +154,23 @@ class RustOutline(QueryOutline):
 
     def read_import(self, node: Node) -> None:
         if node.type == "mod_item":
-            self.imports[field(node, "name")] = [Binding(f"self::{field(node, 'name')}")]
+            self._bind(field(node, "name"), Binding(f"self::{field(node, 'name')}"))
             return
         for path, alias in _use_paths(node):
             path = _from_file(path, node)
             if not path:
                 continue
             if alias != "*":
-                self.imports.setdefault(alias or path[-1], [_binding(path)])
+                self._bind(alias or path[-1], _binding(path))
             elif names_a_class(path[-1]):  # the variants of an enum
                 self.opened_types.append(path[-1:])
             else:
                 self.wildcards.append("::".join(path))
+
+    def _bind(self, name: str, binding: Binding) -> None:
+        """A module and a function may share a name, as after `mod run; use run::run;`."""
+        if binding not in (known := self.imports.setdefault(name, [])):
+            known.append(binding)
 
 
 def _use_paths(declaration: Node) -> Iterator[tuple[Chain, str]]:
@@ -191,7 +198,9 @@ def _from_file(path: Chain, declaration: Node) -> Chain:
     parent = declaration.parent
     if path[:1] != ("super",) or not parent or parent.type != "declaration_list":
         return path
-    return path[1:] if path[1:2] == ("super",) else ()
+    if path[1:2] == ("super",):
+        return path[1:]
+    return ("self", *path[1:]) if path[2:] and not names_a_class(path[1]) else ()
 
 
 def _binding(path: Chain) -> Binding:
