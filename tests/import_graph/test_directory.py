@@ -165,6 +165,15 @@ def test_workers_give_the_same_answer_and_are_done_without(
     assert targets == batch.index_batch(checkout, listed, paths).sources.targets
 
 
+def test_workers_can_use_the_libraries_that_read_settings(repo, indexed):
+    repo.write({f"m{n:03}.js": "" for n in range(300)})
+    repo.write({".mocharc.yml": "spec: m2*.js", "jest.config.js": "exports.testRegex = /m199/"})
+    checkout, paths = Checkout(repo.root), [f"m{n:03}.js" for n in range(300)]
+    shared = workers.index_shared(checkout, frozenset(checkout.files()), paths, workers=2)
+    assert len(indexed) == 200
+    assert sorted(shared.sources.tests) == paths[199:]
+
+
 def test_threads_share_a_graph(repo, graph):
     def add_and_ask(n):
         repo.write({f"user{n}.py": "import pkg.b"})

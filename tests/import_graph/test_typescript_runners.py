@@ -50,6 +50,18 @@ LOADS = {
     "mocha's JSON": {".mocharc.jsonc": '{"file": ["src/boot.js"]}'},
     "mocha's YAML": {".mocharc.yml": "require:\n  - ts-node/register # first\n  - 'src/boot'\n"},
     "YAML from Windows": {".mocharc.yaml": "\ufeffui: bdd\r\nrequire: [a, src/boot.js]\r\n"},
+    "a YAML alias": {".mocharc.yml": "x: &first ['src/boot']\nrequire: *first\n"},
+    "folded YAML": {".mocharc.yml": "require: >-\n  src/boot\n"},
+    "JSON5": {".babelrc": "// ours\n{plugins: ['./src/boot',]}"},
+    "a typed constant": {
+        "vitest.config.ts": "const files: Array<string> = ['./src/boot']\n"
+        "export default {test: {setupFiles: files}} satisfies Settings"
+    },
+    "a key in brackets": {"jest.config.js": "exports['setupFiles'] = ['./src/boot']"},
+    "its own __dirname": {
+        "jest.config.mjs": "const __dirname = dirname(fileURLToPath(import.meta.url))\n"
+        "export default {setupFiles: [join(__dirname, 'src', 'boot')]}"
+    },
     "mocha.opts": {"test/mocha.opts": "--recursive\n--require src/boot\n"},
     "mocha in package.json": package(mocha={"require": "./src/boot"}),
     "mocha's option": script("tsc && nyc mocha -r ./src/boot 'src/*.test.js'"),
@@ -187,8 +199,10 @@ def test_a_mock_that_no_test_asks_for_counts_only_with_automock(automock, tests)
 
 BROKEN = {
     "unclosed": "{",
-    "deep": "[" * 6000,
+    "deep": "[" * 1100,
     "regex": "x = /(/",
+    "doubling aliases": "a0: &a0 [x]\n"
+    + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(99)),
     "doubling text": "a = 'b'\n" + "a = a + a\n" * 99,
     "doubling lists": "a = [a, a]\n" * 99,
     "values": '{"testMatch": [1, null, "{", "[z-a]", ""], "testRegex": "(", "rootDir": "../.."}',

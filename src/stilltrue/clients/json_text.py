@@ -7,13 +7,11 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-_COMMENT = r"//[^\r\n]*+|/\*(?s:.*?)\*/"
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_STRING_OR_COMMENT = re.compile(rf"({_STRING})|{_COMMENT}")
-_STRING_OR_LAST_COMMA = re.compile(rf"({_STRING})|(?<=[^\s\[{{,])\s*+,(?=\s*+[\]}}])")
-_GAP = re.compile(rf"(?:\s++|{_COMMENT})*+")
-_SCALAR = re.compile(rf"{_STRING}|[^\s,\]}}/]++")
-_REST_OF_LINE = re.compile(rf"(?:[ \t]++|{_COMMENT})*+(?=\r?\n)")
+from stilltrue.checkout.jsonc import COMMENT, STRING, STRING_OR_COMMENT, plain_json
+
+_GAP = re.compile(rf"(?:\s++|{COMMENT})*+")
+_SCALAR = re.compile(rf"{STRING}|[^\s,\]}}/]++")
+_REST_OF_LINE = re.compile(rf"(?:[ \t]++|{COMMENT})*+(?=\r?\n)")
 _INDENTED_KEY = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
 
 
@@ -23,8 +21,7 @@ def parse(text: str) -> Any:
     Raises:
         ValueError: The text is not JSON, even allowing for comments and trailing commas.
     """
-    plain = _STRING_OR_LAST_COMMA.sub(_blanked, _STRING_OR_COMMENT.sub(_blanked, text))
-    return json.loads(plain.rstrip() or "{}", object_pairs_hook=_without_repeats)
+    return json.loads(plain_json(text), object_pairs_hook=_without_repeats)
 
 
 def edit(text: str, wanted: dict[str, Any], newline: str) -> str:
@@ -186,7 +183,7 @@ def _skip_gap(text: str, place: int) -> int:
 
 
 def _comments(text: str) -> Iterator[re.Match[str]]:
-    return (match for match in _STRING_OR_COMMENT.finditer(text) if not match[1])
+    return (match for match in STRING_OR_COMMENT.finditer(text) if not match[1])
 
 
 def _ends_in_line_comment(text: str) -> bool:
@@ -202,11 +199,6 @@ def _dropped(old: list[Any], new: list[Any]) -> Iterator[int]:
 
 def _canonical(value: Any) -> str:
     return json.dumps(value, sort_keys=True)
-
-
-def _blanked(match: re.Match[str]) -> str:
-    """Keep a string, and turn anything else to spaces, so that an error names the right place."""
-    return match[1] or re.sub(r"[^\n]", " ", match[0])
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from stilltrue.languages.parsing.garbage import collecting_once
 _FILES_PER_PROCESS = 600  # fewer are done in about the time it takes to start one
 _MAX_PROCESSES = 8
 _RUN_LENGTH = 50
-_PROGRAM = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import serve; serve()"
+_PROGRAM = f"import sys; sys.path += sys.argv[1:]; from {__name__} import serve; serve()"
 
 
 def worker_count(files: int) -> int:
@@ -57,12 +57,14 @@ def _worker(
     checkout: Checkout, files: frozenset[str], paths: list[str]
 ) -> Iterator[Callable[[], Batch | None]]:
     """Start a worker, and give a function that waits for its answer."""
+    from site import getsitepackages
     from subprocess import DEVNULL, PIPE, Popen
     from tempfile import TemporaryFile
 
-    # -I and -S keep the repository in hand, and everything else but stilltrue, off the path.
+    # -I and -S keep the repository in hand off the path, and run no installed `.pth` file.
     options = ["-I", "-S", "-B"] if sys.dont_write_bytecode else ["-I", "-S"]
-    command = [sys.executable, *options, "-c", _PROGRAM, str(Path(__file__).parents[2])]
+    packages = [str(Path(__file__).parents[2]), *getsitepackages()]
+    command = [sys.executable, *options, "-c", _PROGRAM, *packages]
     try:
         with TemporaryFile() as request:  # a pipe would hold this process up until it was read
             seconds = deadline.seconds_left()

@@ -18,7 +18,7 @@ class Case(NamedTuple):
     """The classes, modules or suites around it, then its own name. Empty for a whole file."""
     spans: tuple[Span, ...]
     setup: tuple[Span, ...] = ()
-    """Other lines of the file that run with it, though it does not name them."""
+    """Other lines of the file that the runner runs with it, such as a `beforeEach`."""
     may_be_skipped: bool = False
     is_shared: bool = False
     """Whether it is in a function that other test files may call, and so runs as one of theirs."""
@@ -30,7 +30,7 @@ class Case(NamedTuple):
 
 
 def whole_file(path: str, outline: Outline) -> Case:
-    """The case that stands for a test file in which no single test can be told apart."""
+    """Return one case for a whole test file, for when its single tests cannot be found."""
     return Case(path, (), (outline.whole.extent,))
 
 
@@ -43,10 +43,13 @@ class CaseSupport(NamedTuple):
     find: Callable[[str, Outline], list[Case]]
     """List the cases of a test file, given its path and its outline."""
     arguments: Arguments
-    """Like `BaseResolver.runner_arguments`, for just these cases."""
+    """Return the arguments with which the test runner runs just these cases."""
     implicit_methods: str = ""
     """A regular expression for the methods that are run without being named, as by an operator."""
     comments: str = r"(?<!\S)//.*+|^[ \t]*+/\*(?s:.*?)(?:\*/|\Z)"
     """A regular expression for comments and documentation, whose names call nothing."""
     single_command: Arguments | None = None
-    """Where `arguments` gives a line for each of several runs, give one run's arguments singly."""
+    """Return the arguments of a single run, one to an item.
+
+    Only a language whose `arguments` gives a whole line for each of several runs needs it.
+    """

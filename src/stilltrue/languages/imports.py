@@ -1,8 +1,8 @@
 """What the import graph needs from a language.
 
 A language supplies an `ImportSupport`: a scanner, which looks at one file alone, and a resolver,
-which finds the files that the scanned imports mean. Both run in worker processes that see only the
-standard library and stilltrue, so neither may use tree-sitter.
+which finds the files that the scanned imports mean. Both run in new worker processes, so they
+import a library only when it is needed. A scanner sees every file, so it should not parse them.
 """
 
 import posixpath
@@ -18,11 +18,11 @@ A plain tuple: a large repository has hundreds of thousands, and they are cached
 
 TYPE_ONLY = 1
 LAZY = 2
-"""Run on demand: inside a function, or by `import()`."""
+"""The import runs on demand: inside a function, or by `import()`."""
 MENTIONED = 4
-"""Named in a string, so perhaps not a module at all."""
+"""The module is only named in a string, so it may not be a module at all."""
 BY_PATH = 8
-"""With `MENTIONED`: the string is the end of a script's path, which may be a namesake's."""
+"""With `MENTIONED`: the string is the end of a script's path, so several files may fit it."""
 
 EdgeKind = Literal["import", "package", "implicit", "string"]
 Link = tuple[str, EdgeKind, Import | None]
@@ -38,7 +38,7 @@ DeclarationScanner = Callable[[str, str], Sequence[Declaration]]
 
 
 class Project(NamedTuple):
-    """All that a resolver may know of a repository."""
+    """The files of a repository, which are all that a resolver may look at."""
 
     files: frozenset[str]
     read: Callable[[str], str | None]
@@ -54,18 +54,21 @@ class Project(NamedTuple):
 
 
 class BaseResolver(ABC):
-    """Answers for one state of a project, so it may remember whatever it works out."""
+    """Finds the files that imports mean.
+
+    A new one is made whenever the project changes, so it may cache whatever it works out.
+    """
 
     def __init__(self, project: Project) -> None:
         self.project = project
 
     @abstractmethod
     def module_files(self, importer: str, specifier: str) -> list[str]:
-        """The files of exactly that module; none if it is outside the project."""
+        """Return the files of exactly that module, or none if it is outside the project."""
 
     @abstractmethod
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterable[Link]:
-        """Everything that `importer` depends on."""
+        """Return each file that `importer` depends on, with how and by which statement."""
 
     def is_test(self, path: str, imports: Sequence[Import], by_convention: bool) -> bool:
         """Return whether a runner takes this file for a test, given the project's configuration.
@@ -88,7 +91,7 @@ class BaseResolver(ABC):
         return [spell(test) for test in tests]
 
     def faults(self) -> dict[str, str]:
-        """The configuration files that could not be used, each with the reason."""
+        """Return the configuration files that could not be used, each with the reason."""
         return {}
 
 
@@ -120,7 +123,7 @@ class ImportSupport(NamedTuple):
 
 
 def folder_of(path: str) -> str:
-    """The folder around a file or folder. The root is ""."""
+    """Return the folder that holds a file or folder. The root is the empty string."""
     return path.rpartition("/")[0]
 
 
@@ -129,13 +132,13 @@ def inside(folder: str, name: str) -> str:
 
 
 def joined(folder: str, relative: str) -> str:
-    """Like `inside`, for a path that may hold `.` and `..`."""
+    """Join a folder and a path, and resolve each `.` and `..` in the result."""
     path = posixpath.normpath(posixpath.join(folder, relative))
     return "" if path == "." else path
 
 
 def upwards(folder: str) -> Iterator[str]:
-    """`folder`, then each one around it, ending with the root."""
+    """Yield `folder`, then each folder above it, ending with the root."""
     while folder:
         yield folder
         folder = folder_of(folder)
@@ -143,5 +146,5 @@ def upwards(folder: str) -> Iterator[str]:
 
 
 def shared_depth(one: str, other: str) -> int:
-    """How many leading folders two paths have in common."""
+    """Return how many leading folders two paths have in common."""
     return len({*upwards(one)} & {*upwards(other)}) - 1

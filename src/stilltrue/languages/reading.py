@@ -20,13 +20,13 @@ def outline_of(path: str, text: str) -> Outline:
 
 
 def code_outline_of(path: str, text: str) -> Outline:
-    """Like `outline_of`, and a file that holds code among other text gives that code's."""
+    """Parse `text` as `outline_of` does, and also the script inside a file such as a `.vue`."""
     language = language_of(path, embedded=True)
     return language.outline(path, text) if language else PlainOutline(path, text)
 
 
 def declared_names(path: str, text: str) -> set[str]:
-    """A quick guess, without parsing, at the top-level names and `.method` names defined."""
+    """Guess, without parsing, the top-level names and `.method` names that a file defines."""
     if (language := language_of(path)) is None:
         return set()
     return set(language.declared_names(f"\n{text}"))

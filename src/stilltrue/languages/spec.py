@@ -64,7 +64,7 @@ class Language(NamedTuple):
     shares_folder: bool = False
     """Whether a file sees the definitions of the files beside it without importing them."""
     export_keywords: tuple[str, ...] = ()
-    """Words that a definition may gain at its start when it moves, and still count as unchanged."""
+    """Words such as `export`, which a moved definition may gain and still count as unchanged."""
     visibility_words: tuple[str, ...] = ()
     """Modifiers that say who may use or override a definition, and not what it does."""
     has_directives: bool = False
@@ -78,7 +78,7 @@ class Language(NamedTuple):
     """
 
     index_files: tuple[str, ...] = ()
-    """The names, without an extension, of files that offer other files' names as their own."""
+    """The names, without an extension, of files that re-export from others, such as `index`."""
     root_markers: tuple[str, ...] = ()
     """The names of files that mark a project's top folder where there is no git repository."""
     package_markers: tuple[str, ...] = ()

@@ -6,7 +6,7 @@ _DELIMITER = re.compile(r"/\*|\*/")
 
 
 def end_of_nested_comment(source: str, start: int) -> int:
-    """Where the `/*` at `start` is closed, in a language whose comments may hold comments."""
+    """Return where the `/*` at `start` is closed, in a language whose comments nest."""
     depth = 0
     for delimiter in _DELIMITER.finditer(source, start):
         depth += 1 if delimiter[0] == "/*" else -1
@@ -16,5 +16,5 @@ def end_of_nested_comment(source: str, start: int) -> int:
 
 
 def blank(text: str) -> str:
-    """As many spaces as `text` has characters, so that what follows it keeps its offset."""
+    """Return a space for each character of `text`, so that what follows keeps its offset."""
     return " " * len(text)

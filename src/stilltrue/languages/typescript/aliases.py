@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.languages.imports import upwards
 from stilltrue.languages.typescript.configurations import Configuration, Configurations
-from stilltrue.languages.typescript.globs import regex_pattern
-from stilltrue.languages.typescript.script_values import Regex
+from stilltrue.languages.typescript.globs import Regex, regex_pattern
 from stilltrue.languages.typescript.settings import texts_at, walk
 
 _TABLES = ("alias", "aliases", "resolveAlias", "extraNodeModules", "moduleNameMapper", "imports")

@@ -7,10 +7,14 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 _WILD = re.compile(r"[*?\[{(\\]|[+@!]\(")
-_PIECE = re.compile(r"(?:\*\*/)++|\*\*++|[?*+@!]?\(|\[[!^]?+[^\]\[/]++\]|\\?.", re.DOTALL)
-_WILDCARDS = {"*": "[^/]*", "?": "[^/]"}
-_GROUPS = {"{": ")", "(": ")", "@(": ")", "?(": ")?", "*(": ")*", "+(": ")+"}
+_CHOICE = re.compile(r"(?<![?*+@!\\])@?\(([^()]*+)(?<!\\)\)")
+_BARE_GROUP = re.compile(r"(?<![?*+@!\\])\(")
+_STARS_BEFORE_NAME = re.compile(r"(?<![^/])\*\*(?=[^/*(){},|])")
 _NOTHING = re.compile(r"(?!)")
+
+
+class Regex(str):
+    """The source of a regular expression, where other strings are globs or paths."""
 
 
 def is_glob(text: str) -> bool:
@@ -25,27 +29,29 @@ def fixed_folder(glob: str) -> str:
 
 @lru_cache(maxsize=1024)
 def glob_pattern(glob: str) -> re.Pattern[str]:
-    """Translate a glob with braces, classes and groups such as `?(x)`. Use it with `match`."""
-    parts: list[str] = []
-    closers: list[str] = []
-    for piece in _PIECE.findall(glob):
-        if piece.startswith("**"):
-            parts.append("(?:.*/)?" if piece.endswith("/") else ".*")
-        elif piece in _GROUPS:
-            parts.append("(?:")
-            closers.append(_GROUPS[piece])
-        elif piece == "!(":
-            parts.append("(?!(?:")
-            closers.append(r")(?:[./]|\Z))[^/]*")
-        elif closers and piece in ("}", ")"):
-            parts.append(closers.pop())
-        elif closers and piece in (",", "|"):
-            parts.append("|")
-        elif piece.startswith("[") and piece.endswith("]"):
-            parts.append(piece.replace("[!", "[^", 1))
-        else:
-            parts.append(_WILDCARDS.get(piece) or re.escape(piece[-1]))
-    return regex_pattern("".join(parts) + r"\Z")
+    """Compile a glob with braces, classes and groups such as `?(x)`. Use it with `match`.
+
+    One whose braces stand for more than a thousand globs matches nothing.
+    """
+    from wcmatch import glob as wcglob
+
+    flags = wcglob.GLOBSTAR | wcglob.BRACE | wcglob.EXTGLOB | wcglob.DOTGLOB | wcglob.FORCEUNIX
+    try:
+        patterns, _ = wcglob.translate(_as_in_bash(glob), flags=flags)
+    except Exception:  # wcmatch does not export the class of its error for that
+        return _NOTHING
+    return regex_pattern("|".join(patterns)) if patterns else _NOTHING
+
+
+def _as_in_bash(glob: str) -> str:
+    """Respell what only JavaScript's tools take: `**.js`, and `(a|b/c)` for `{a,b/c}`."""
+
+    def braces(choice: re.Match[str]) -> str:
+        return f"{{{choice[1].replace('|', ',')}}}" if "|" in choice[1] else choice[1]
+
+    while (respelled := _CHOICE.sub(braces, glob)) != glob:
+        glob = respelled
+    return _STARS_BEFORE_NAME.sub("**/*", _BARE_GROUP.sub("@(", glob))
 
 
 @lru_cache(maxsize=1024)
@@ -59,7 +65,7 @@ def regex_pattern(source: str) -> re.Pattern[str]:
 
 
 class SortedFiles:
-    """A project's files in order, so that a folder's are found without trying all."""
+    """A project's paths, sorted so that those in one folder are found by binary search."""
 
     def __init__(self, files: Iterable[str]) -> None:
         self._unsorted = files
@@ -76,8 +82,8 @@ class SortedFiles:
         return self.starting_with(f"{folder}/" if folder else "")
 
     def matching(self, folder: str, glob: str) -> list[str]:
-        """Return the files that fit a glob from a folder. Without a glob, that may be a file."""
+        """Return the files in `folder` that fit `glob`. With no glob, `folder` must be a file."""
         if not glob:
             return [file for file in self.starting_with(folder)[:1] if file == folder]
         pattern, start = glob_pattern(glob), len(folder) + bool(folder)
-        return [file for file in self.under(folder) if pattern.match(file, start)]
+        return [file for file in self.under(folder) if pattern.match(file[start:])]

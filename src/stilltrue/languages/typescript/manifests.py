@@ -1,6 +1,5 @@
 """Reading package.json and tsconfig.json, however wrong their contents are."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,12 +11,8 @@ _USUAL_CONDITIONS = ("types", "node", "import", "require", "default")
 
 
 def read_json(project: Project, path: str) -> dict[str, Any]:
-    """An object in JSON with comments and trailing commas; empty if the file holds none."""
-    text = project.read(path) or ""
-    try:
-        return table(json.loads(text))  # most are plain JSON, and this is far quicker
-    except (ValueError, RecursionError):
-        return table(parse_json(text))
+    """Return the object in a JSON file, which may have comments. It is empty if there is none."""
+    return table(parse_json(project.read(path) or ""))
 
 
 def table(value: Any) -> dict[str, Any]:
@@ -25,7 +20,7 @@ def table(value: Any) -> dict[str, Any]:
 
 
 def strings(value: Any) -> Iterator[str]:
-    """Every string in a value, in order."""
+    """Yield every string in a value, in order."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):
@@ -34,7 +29,7 @@ def strings(value: Any) -> Iterator[str]:
 
 
 def targets(value: Any) -> Iterator[str]:
-    """Every target of a path or an export, starting with those of the usual conditions."""
+    """Yield every target of a path or an export, starting with those of the usual conditions."""
     if isinstance(value, dict):
         for condition in sorted(value, key=lambda key: key not in _USUAL_CONDITIONS):
             yield from targets(value[condition])
@@ -43,7 +38,7 @@ def targets(value: Any) -> Iterator[str]:
 
 
 def substitute(patterns: dict[str, Any], specifier: str) -> Iterable[str]:
-    """The targets of the key that is `specifier`, or else of the longest `*` key that fits it."""
+    """Return the targets of the key `specifier`, or else of the longest `*` key that fits it."""
     if specifier in patterns:
         return targets(patterns[specifier])
     fits = []

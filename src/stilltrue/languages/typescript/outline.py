@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Range
+from tree_sitter import Node, Range
 
 from stilltrue.languages.outline import (
     Binding,
@@ -47,8 +46,6 @@ from stilltrue.languages.typescript.tokens import TypeScriptTokens
 if TYPE_CHECKING:
     from stilltrue.languages.usage import Usage
 
-_TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
-_TSX = Language(tree_sitter_typescript.language_tsx())  # reads JavaScript too
 
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
 _KINDS: dict[str, Kind] = {
@@ -75,7 +72,7 @@ class TypeScriptOutline(Outline):
     semantics = TypeScriptSemantics()
 
     def read(self, path: str, text: str) -> None:
-        grammar = self.grammar = _TYPESCRIPT if path.endswith((".ts", ".mts", ".cts")) else _TSX
+        grammar = self.grammar = salvage.grammar_of(path)
         source = text.encode()
         program = self.syntax_tree = salvage.parse(grammar, source)
         if not program.has_error:

@@ -9,7 +9,7 @@ from typing import Any
 from stilltrue.languages.imports import Project, folder_of, inside, joined, shared_depth, upwards
 from stilltrue.languages.typescript.globs import glob_pattern
 from stilltrue.languages.typescript.manifests import read_json, strings, substitute, table
-from stilltrue.languages.typescript.settings import parse_settings
+from stilltrue.languages.typescript.settings import parse_settings, texts_at, walk
 
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 _PLATFORM_FIELDS = ("browser", "react-native", "svelte")
@@ -32,7 +32,7 @@ class Packages:
         self._is_sample = cache(self._looks_like_sample)
 
     def find(self, folder: str, specifier: str) -> tuple[str, str] | None:
-        """The folder of the package that a bare specifier names, and the subpath: `.` or `./x`."""
+        """Return the folder of the package that a bare specifier names, and `.` or `./subpath`."""
         parts = specifier.split("/")
         length = 2 if specifier.startswith("@") else 1
         name, subpath = "/".join(parts[:length]), "/".join([".", *parts[length:]])
@@ -53,19 +53,19 @@ class Packages:
         return (max(homes, key=lambda home: shared_depth(home, folder)), subpath) if homes else None
 
     def exported(self, home: str, subpath: str) -> list[str]:
-        """Where `exports` puts a subpath, under any condition."""
+        """Return where `exports` puts a subpath, under any condition."""
         exports = self.manifest(home).get("exports")
         if not any(key.startswith(".") for key in table(exports)):
             exports = {".": exports}
         return [joined(home, target) for target in substitute(table(exports), subpath)]
 
     def imported(self, home: str, specifier: str) -> list[str]:
-        """Where `imports` puts a specifier such as `#db`, if that is inside the package."""
+        """Return where `imports` puts a specifier such as `#db`, if that is inside the package."""
         targets = substitute(table(self.manifest(home).get("imports")), specifier)
         return [joined(home, target) for target in targets]
 
     def fields(self, home: str, subpath: str) -> list[str]:
-        """Where the fields that are older than `exports` put a subpath."""
+        """Return where the fields that are older than `exports`, such as `main`, put a subpath."""
         manifest = self.manifest(home)
         own, typed = [], subpath
         if subpath == ".":
@@ -81,17 +81,17 @@ class Packages:
         return [joined(home, target) for target in found]
 
     def entries(self, home: str, subpath: str) -> Iterator[str]:
-        """Where a package says that a subpath is, then where such things usually are."""
+        """Yield where a package says that a subpath is, then where such things usually are."""
         yield from self.exported(home, subpath)
         yield from self.fields(home, subpath)
         yield from (joined(home, subpath), joined(home, f"src/{subpath}"))
 
     def _find_owner(self, folder: str) -> str:
-        """The folder of the nearest package.json."""
+        """Return the folder of the nearest package.json."""
         return next((outer for outer in upwards(folder) if self.manifest(outer)), "")
 
     def _read_dependencies(self, home: str) -> dict[str, tuple[str, str]]:
-        """The version of each package that is installed here or further out, and who asks so."""
+        """Map each dependency, here or above, to its version and the folder that declares it."""
         found = dict(self._dependencies(self.owner(folder_of(home)))) if home else {}
         for field in reversed(_DEPENDENCY_FIELDS):
             versions = table(self.manifest(home).get(field))
@@ -115,7 +115,7 @@ class Packages:
         for file in (inside(root, "pnpm-workspace.yaml"), inside(root, "lerna.json")):
             if file in self._project.files:
                 settings = parse_settings(file, self._project.read(file) or "")
-                globs += strings(table(settings).get("packages"))
+                globs += texts_at(list(walk(settings)), ["packages"])
         relative = home.removeprefix(root).lstrip("/")
         fits = [
             glob for glob in globs if glob_pattern(joined("", glob.lstrip("!"))).match(relative)

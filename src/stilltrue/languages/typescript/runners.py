@@ -9,6 +9,7 @@ from typing import NamedTuple
 from stilltrue.languages.imports import folder_of, upwards
 from stilltrue.languages.typescript.configurations import Configuration, Configurations
 from stilltrue.languages.typescript.globs import (
+    Regex,
     SortedFiles,
     fixed_folder,
     glob_pattern,
@@ -16,7 +17,6 @@ from stilltrue.languages.typescript.globs import (
     regex_pattern,
 )
 from stilltrue.languages.typescript.locator import Locator
-from stilltrue.languages.typescript.script_values import Regex
 from stilltrue.languages.typescript.settings import texts_at
 from stilltrue.languages.typescript.testing import TEST_NAME, is_script, is_source
 from stilltrue.languages.typescript.tools import tool_configured_by
@@ -53,7 +53,7 @@ class _Pattern(NamedTuple):
             return False
         if isinstance(text, Regex):  # runners search absolute paths
             return regex_pattern(text).search(f"/{path}") is not None
-        return not text or bool(glob_pattern(text).match(path, len(folder) + bool(folder)))
+        return not text or bool(glob_pattern(text).match(path[len(folder) + bool(folder) :]))
 
 
 class _TestPatterns(NamedTuple):

@@ -3,14 +3,21 @@
 import re
 from collections.abc import Iterator
 
+import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser, Range
 
 from stilltrue.languages.typescript.literals import Lexer
 from stilltrue.languages.typescript.names import DECLARATION
 
+_TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
+_TSX = Language(tree_sitter_typescript.language_tsx())  # reads JavaScript too
 _STATEMENT_START = re.compile(rf"^(?:(@)|(?:import|export)\s|{DECLARATION})", re.MULTILINE)
 # Without semicolons, the grammar takes an interface's next `<T>(x: T): T` for type arguments.
 _CALL_SIGNATURE = re.compile(rb"(?<=\n)(?:\t| {2}| {4})(?=<[\s\w])")
+
+
+def grammar_of(path: str) -> Language:
+    return _TYPESCRIPT if path.endswith((".ts", ".mts", ".cts")) else _TSX
 
 
 def parse(grammar: Language, source: bytes, only: Range | None = None) -> Node:

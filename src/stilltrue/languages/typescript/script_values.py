@@ -5,154 +5,160 @@ filled in, and the pieces of a path are joined, with `__dirname` and the like as
 """
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
-from stilltrue.languages.typescript.literals import COMMENT, REGEX, STRING, starts_operand
+from tree_sitter import Node
 
-_TOKEN = re.compile(
-    rf"(?:\s++|{COMMENT})*+({STRING}|`(?:[^`\\]++|\\[\s\S])*+`?|[\w$]++(?:\.[\w$]++)*+|[=!]==?|=>|.|)"
-)
+from stilltrue.languages.parsing.syntax import field, operands, text_of
+from stilltrue.languages.typescript import salvage
+from stilltrue.languages.typescript.globs import Regex
+
 _ESCAPE = re.compile(r"\\(.)")
-_INTERPOLATION = re.compile(r"\$\{\s*+([^{}]*+)\}")
 _EXPORTS = re.compile(r"^(?:module\.)?exports\b\.?")
-_STATEMENT_WORDS = frozenset({"const", "let", "var", "export", "import", "return"})
-_OWN_FOLDER = frozenset({"__dirname", "import.meta.dirname", "process.cwd"})
-_CLOSERS = ("}", "]", ")", "")
-_JOINS_PATHS = re.compile(r"(?:.*\.)?(?:join|resolve)")
-_MAX_DEPTH = 60
+_NAME = re.compile(r"[\w$.]+")
+_OWN_FOLDER = ("__dirname", "import.meta.dirname", "process.cwd()")
+_WITHOUT_VALUES = frozenset(
+    {"import_statement", "type_annotation", "type_arguments", "type_alias_declaration"}
+    | {"interface_declaration", "formal_parameters"}
+)
+_MAX_DEPTH = 100
 _MAX_TEXT = 1000
 
 
-class Regex(str):
-    """The source of a regular expression."""
-
-
-def script_values(source: str) -> list[Any]:
+def script_values(path: str, source: str) -> list[Any]:
     """Return the values of a script's statements. `a.b = c` gives `{"a": {"b": c}}`."""
-    reader, values = _ValueReader(_tokens(source)), []
-    while reader.next:
-        values.append(reader.entries(0))
-    return values
-
-
-def _tokens(source: str) -> list[str]:
-    tokens: list[str] = []
-    at = 0
-    while (token := _TOKEN.match(source, at)) and token[1]:
-        text, at = token[1], token.end()
-        if (
-            text == "/"
-            and starts_operand(source, at - 1)
-            and (regex := REGEX.match(source, at - 1))
-        ):
-            text, at = Regex(regex[0][1:-1]), regex.end()
-        tokens.append(text)
-    return tokens
+    program = salvage.parse(salvage.grammar_of(path), source.encode())
+    return _ValueReader().values(operands(program))
 
 
 class _ValueReader:
-    def __init__(self, tokens: list[str]) -> None:
-        self._remaining = ["", "", *reversed(tokens)]
-        self._constants: dict[str, Any] = {}
+    """Gives the value of a node with the method that is named after the node's type."""
 
-    @property
-    def next(self) -> str:
-        return self._remaining[-1]
+    def __init__(self) -> None:
+        self._constants: dict[str, Any] = dict.fromkeys(_OWN_FOLDER, ".")
+        self._depth = 0
 
-    def entries(self, depth: int, *, in_braces: bool = False) -> list[Any]:
-        """Read up to the closing bracket. A property or an assignment is a dict of one key."""
-        entries: list[Any] = []
-        while self.next not in _CLOSERS:
-            if self.next in (",", ";") or self.next in _STATEMENT_WORDS:
-                self._take()
-            elif self._remaining[-2] in (":", "="):
-                entries.append(self._named(depth))
-            elif in_braces and self.next in self._constants and self._remaining[-2] in (",", "}"):
-                name = self._take()
-                entries.append({name: self._constants[name]})
-            else:
-                entries.append(self._expression(depth))
-        self._take()
-        return entries
+    def values(self, nodes: Iterable[Node | None]) -> list[Any]:
+        return [value for value in map(self._value, nodes) if value is not None]
 
-    def _take(self) -> str:
-        return self._remaining.pop() if self.next else ""
+    def _value(self, node: Node | None) -> Any:
+        if node is None or node.type in _WITHOUT_VALUES or self._depth > _MAX_DEPTH:
+            return None
+        self._depth += 1
+        value = getattr(self, f"_{node.type}", self._all_inside)(node)
+        self._depth -= 1
+        return value
 
-    def _named(self, depth: int) -> Any:
-        name, sign = self._take(), self._take()
-        if name[0] in "'\"":
-            return {self._text(name): self._expression(depth)}
-        if sign == ":" and self._remaining[-2] == "=":  # `const name: Type = value`
-            _, sign = self._take(), self._take()
-        value = self._expression(depth)
-        if sign == "=":
+    def _part(self, node: Node, name: str) -> Any:
+        return self._value(node.child_by_field_name(name))
+
+    def _all_inside(self, node: Node) -> Any:
+        return _one_or_all(self.values(operands(node)))
+
+    def _true(self, node: Node) -> bool:
+        return True
+
+    def _regex(self, node: Node) -> Regex:
+        return Regex(field(node, "pattern"))
+
+    def _string(self, node: Node) -> str:
+        return _unescaped(text_of(node)[1:-1])
+
+    def _template_string(self, node: Node) -> str:
+        text = ""
+        for part in operands(node):
+            if part.type != "template_substitution":
+                text += _unescaped(text_of(part))
+            elif isinstance(value := self._constants.get(text_of(part)[2:-1].strip()), str):
+                text += value
+            else:  # at the start of a path, it is most often the project's folder
+                text += "*" if text else "."
+        return text[:_MAX_TEXT]
+
+    def _binary_expression(self, node: Node) -> Any:
+        sides = self.values(operands(node))
+        if field(node, "operator") == "+" and [*map(type, sides)] == [str, str]:
+            return "".join(sides)[:_MAX_TEXT]
+        return _one_or_all(sides)
+
+    def _array(self, node: Node) -> list[Any]:
+        return self.values(operands(node))
+
+    def _object(self, node: Node) -> dict[str, Any]:
+        """Make one dict of the entries. Those without a key are listed under ""."""
+        merged: dict[str, list[Any]] = {}
+        for entry in self.values(operands(node)):
+            for key, value in entry.items() if isinstance(entry, dict) else [("", entry)]:
+                merged.setdefault(key, []).append(value)
+        return {key: _one_or_all(values) for key, values in merged.items()}
+
+    _statement_block = _object
+
+    def _pair(self, node: Node) -> dict[str, Any]:
+        return {self._key(node.child_by_field_name("key")): self._part(node, "value")}
+
+    def _key(self, node: Node | None) -> str:
+        key = text_of(node) if node and node.type == "property_identifier" else self._value(node)
+        return key if isinstance(key, str) else ""
+
+    def _shorthand_property_identifier(self, node: Node) -> dict[str, Any]:
+        return {text_of(node): self._identifier(node)}
+
+    def _identifier(self, node: Node) -> Any:
+        return self._constants.get(text_of(node))
+
+    def _member_expression(self, node: Node) -> Any:
+        if _NAME.fullmatch(text_of(node)):
+            return self._identifier(node)
+        return self._part(node, "object")  # as in `new URL("./src", import.meta.url).pathname`
+
+    def _variable_declarator(self, node: Node) -> Any:
+        return self._assign(field(node, "name"), self._part(node, "value"))
+
+    def _assignment_expression(self, node: Node) -> Any:
+        target, value = node.child_by_field_name("left"), self._part(node, "right")
+        if target and target.type == "subscript_expression":
+            value = {self._key(target.child_by_field_name("index")): value}
+            target = target.child_by_field_name("object")
+        return self._assign(text_of(target), value)
+
+    def _assign(self, name: str, value: Any) -> Any:
+        if not _NAME.fullmatch(name):  # a pattern, as in `const {a, b} = c`
+            return value
+        if name not in _OWN_FOLDER:  # an ES module has to define its own `__dirname`
             self._constants[name] = value
         for key in reversed(_EXPORTS.sub("", name).split(".")):
             value = {key: value}
         return value
 
-    def _expression(self, depth: int) -> Any:
-        values: list[Any] = []
-        previous = ""
-        while not self._ends_expression(previous):
-            token = self._take()
-            value = self._operand(token, previous, depth)
-            if previous == "+" and values and type(values[-1]) is type(value) is str:
-                values[-1] = (values[-1] + value)[:_MAX_TEXT]
-            elif value is not None:
-                values.append(value)
-            previous = token
-        return values[0] if len(values) == 1 else values
-
-    def _ends_expression(self, previous: str) -> bool:
-        token = self.next
-        if token in _CLOSERS or token in (",", ";") or token in _STATEMENT_WORDS:
-            return True
-        return bool(previous) and self._remaining[-2] == "="  # a statement without a semicolon
-
-    def _operand(self, token: str, previous: str, depth: int) -> Any:
-        if isinstance(token, Regex):
-            return token
-        if token[0] in "'\"`":
-            return self._text(token)
-        if token == "true":
-            return True
-        if token in _OWN_FOLDER:
+    def _call_expression(self, node: Node) -> Any:
+        if text_of(node) in _OWN_FOLDER:
             return "."
-        if token not in ("{", "[", "(") or depth > _MAX_DEPTH:
-            return None if self.next == "(" else self._constants.get(token)
-        entries = self.entries(depth + 1, in_braces=token == "{")
-        if token == "{":
-            return _merged(entries)
-        if token == "[":
-            return entries
-        return _result(previous, [entry for entry in entries if entry != []])
+        function, given = node.named_children[0], node.child_by_field_name("arguments")
+        is_named = _NAME.fullmatch(text_of(function))
+        before = None if is_named else self._value(function)  # such as the earlier calls of a chain
+        result = _result(text_of(function), self.values(operands(given) if given else ()))
+        return _one_or_all([each for each in (before, result) if each is not None])
 
-    def _text(self, literal: str) -> str:
-        def filled(interpolation: re.Match[str]) -> str:
-            value = self._constants.get(interpolation[1].strip())
-            return value if isinstance(value, str) else "*" if interpolation.start() else "."
-
-        text = _ESCAPE.sub(r"\1", literal[1:-1][:_MAX_TEXT])
-        return _INTERPOLATION.sub(filled, text)[:_MAX_TEXT] if literal[0] == "`" else text
-
-
-def _merged(entries: list[Any]) -> dict[str, Any]:
-    """Make one object of entries. Those without a key are listed under ""."""
-    merged: dict[str, list[Any]] = {}
-    for entry in entries:
-        for key, value in entry.items() if isinstance(entry, dict) else [("", entry)]:
-            merged.setdefault(key, []).append(value)
-    return {key: values[0] if len(values) == 1 else values for key, values in merged.items()}
+    _new_expression = _call_expression
 
 
 def _result(function: str, arguments: list[Any]) -> Any:
     """Guess what a call gives. Most hand back what they are given, as `defineConfig` does."""
     if arguments and all(type(argument) is str for argument in arguments):
-        if _JOINS_PATHS.fullmatch(function):
+        if function.rpartition(".")[2] in ("join", "resolve"):
             return "/".join(arguments)[:_MAX_TEXT]
         if function == "RegExp":
             return Regex(arguments[0])
-        if function.endswith("alias.set") and len(arguments) == 2:
+        if function.endswith(".set") and ".alias" in f".{function}" and len(arguments) == 2:
             return {"alias": {arguments[0]: arguments[1]}}
-    return arguments[0] if len(arguments) == 1 else arguments or None
+    return _one_or_all(arguments)
+
+
+def _one_or_all(values: list[Any]) -> Any:
+    return values[0] if len(values) == 1 else values or None
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(r"\1", text[:_MAX_TEXT])

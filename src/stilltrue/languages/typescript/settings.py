@@ -1,6 +1,5 @@
 """Reads a tool's settings as nested values, whether they are JSON, YAML, TOML or a script."""
 
-import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -10,17 +9,13 @@ from stilltrue.languages.typescript.testing import is_script
 Setting = tuple[tuple[str, ...], Any]
 """A value, after the keys that lead to it."""
 
-_YAML_LINE = re.compile(r"^([ \t-]*+)(?:['\"]?([\w-]++)['\"]?:(?=\s|$))?(.*)", re.MULTILINE)
-_YAML_ITEM = re.compile(r"""'([^']*+)'|"([^"]*+)"|#.*|((?:[^\s,\[\]{]++|\{[^{}]*+\})++)""")
 _MAX_DEPTH = 40
 
 
 def parse_settings(path: str, text: str) -> Any:
     """Return dicts, lists and strings. What cannot be understood is left out."""
     if is_script(path):
-        from stilltrue.languages.typescript.script_values import script_values
-
-        return script_values(text)
+        return _script(path, text)
     if path.endswith(".toml"):
         import tomllib
 
@@ -28,7 +23,11 @@ def parse_settings(path: str, text: str) -> Any:
             return tomllib.loads(text)
         except (ValueError, RecursionError):
             return {}
-    return parse_json(text) or _yaml_lists(text)
+    if (values := parse_json(text)) is not None:
+        return values
+    if text.lstrip().startswith(("{", "/")):  # JSON5, as in a .babelrc, is a JavaScript expression
+        return _script(path, f"({text}\n)")
+    return _yaml(text)
 
 
 def walk(value: Any) -> Iterator[Setting]:
@@ -56,11 +55,16 @@ def texts_at(settings: list[Setting], names: Collection[str]) -> list[str]:
     ]
 
 
-def _yaml_lists(text: str) -> dict[str, list[str]]:
-    """Return the words under each key, however deep. Workers cannot import a YAML library."""
-    lists: dict[str, list[str]] = {}
-    key = ""
-    for _, new_key, rest in _YAML_LINE.findall(text):
-        key = new_key or key
-        lists.setdefault(key, []).extend(filter(None, map("".join, _YAML_ITEM.findall(rest))))
-    return lists
+def _script(path: str, text: str) -> list[Any]:
+    from stilltrue.languages.typescript.script_values import script_values
+
+    return script_values(path, text)
+
+
+def _yaml(text: str) -> Any:
+    import yaml
+
+    try:
+        return yaml.load(text, yaml.BaseLoader)  # every scalar is a string, and no tag is acted on
+    except (yaml.YAMLError, RecursionError):
+        return {}
