@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from stilltrue.codebase_memory.reading import FindingReader, files_behind
+from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.symbols.digests import Digests
 
 UNCHECKED = "unchecked"
@@ -88,6 +88,8 @@ def judge_listed(reader: FindingReader, listed: Iterable[Listed]) -> list[Judged
             finding["contradiction"],
             finding["line"],
         )
-        digests = {path: reader.snapshot.digest(path) for path in files_behind(record, finding)}
+        digests = {
+            path: reader.snapshot.digest(path) for path in reader.files_behind(record, finding)
+        }
         judged.append(Judged(summary, versions[record.id], digests))
     return judged

@@ -18,7 +18,7 @@ from stilltrue.checkout.paths import PathSet
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.disk import inside
 from stilltrue.codebase_memory.finding import Finding
-from stilltrue.codebase_memory.reading import FindingReader, files_behind, is_within
+from stilltrue.codebase_memory.reading import FindingReader, is_within
 from stilltrue.codebase_memory.record import Record, newest_first
 from stilltrue.codebase_memory.rendering import format_findings
 from stilltrue.codebase_memory.shared import EXPORT, FOLDER
@@ -223,10 +223,11 @@ class CodebaseMemory:
         """The findings on a file, and those on other files that name its code."""
         reader = self._reader()
         path = reader.path(file_path)
+        spellings = reader.spellings(path)
         found = [
             finding
             for finding in reader.near(path)
-            if path in (finding["file_path"], *(place["path"] for place in finding["anchors"]))
+            if spellings & {finding["file_path"], *(place["path"] for place in finding["anchors"])}
         ]
         return reader.with_evidence(found) if evidence else found
 
@@ -236,7 +237,9 @@ class CodebaseMemory:
         paths = PathSet(self._code.tree.relative(path) for path in file_paths)
         judged = ((record, reader.finding(record)) for record in reader.active())
         found = [
-            finding for record, finding in judged if paths.overlaps(files_behind(record, finding))
+            finding
+            for record, finding in judged
+            if paths.overlaps(reader.files_behind(record, finding))
         ]
         return reader.with_evidence(found) if evidence else found
 

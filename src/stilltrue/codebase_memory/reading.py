@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from stilltrue.checkout import match_path
 from stilltrue.checkout.git import was_committed
+from stilltrue.checkout.links import Links
 from stilltrue.checkout.paths import is_at_or_under, listed
 from stilltrue.codebase_memory.corrections import Corrections
 from stilltrue.codebase_memory.finding import Finding
@@ -171,7 +172,25 @@ class FindingReader:
 
     @cached_property
     def _known_paths(self) -> set[str]:
-        return {*self.snapshot.files, *self.view.paths()}
+        return {*self.snapshot.files, *self._anchored_paths}
+
+    @cached_property
+    def _anchored_paths(self) -> set[str]:
+        return self.view.paths()
+
+    @cached_property
+    def _links(self) -> Links:
+        return Links(self.snapshot.tree)
+
+    def spellings(self, path: str) -> set[str]:
+        """Return a path, and those by which findings reach the same file through links."""
+        return self._links.same_file(path, self._anchored_paths)
+
+    def files_behind(self, record: Record, finding: Finding) -> set[str]:
+        """Return where a finding's code and all that it uses were, and where the code is now."""
+        anchors = [anchor for each in record.anchors for anchor in anchors_of(each)]
+        own = {each.path for each in anchors} | {place["path"] for place in finding["anchors"]}
+        return own.union(map(self._links.real_path, own), *(each.digests for each in anchors))
 
     def paths(self, given: Iterable[object]) -> set[str]:
         several = [given] if isinstance(given, str | PathLike) else given
@@ -197,13 +216,10 @@ class FindingReader:
     def _ids_near(self, path: str) -> set[str]:
         """Findings that were anchored in `path`, or to lost code that may have moved there."""
         checkout = self.snapshot.tree
-        matches = self.view.matching_keys(keys_of_file(checkout, path))
+        own = {PATH_KEY + each for each in self.spellings(path)}
+        matches = self.view.matching_keys(keys_of_file(checkout, path) | own)
         keys_now = keys_of_files(checkout, {seen_in for _, _, seen_in in matches})
-        ids = {
-            id
-            for id, key, seen_in in matches
-            if key == PATH_KEY + path or key not in keys_now[seen_in]
-        }
+        ids = {id for id, key, seen_in in matches if key in own or key not in keys_now[seen_in]}
         if former := {PATH_KEY + old for old in self._former_paths(path)}:
             ids.update(id for id, _, _ in self.view.matching_keys(former))
         return ids
@@ -211,7 +227,7 @@ class FindingReader:
     def _former_paths(self, path: str) -> list[str]:
         """The files with findings that git renamed to `path`. It is asked only of missing ones."""
         family = family_of(path)
-        alike = (old for old in self.view.paths() if old and family_of(old) == family)
+        alike = (old for old in self._anchored_paths if old and family_of(old) == family)
         missing = [old for old in alike if not self.snapshot.has_file(old)]
         if not missing:
             return []
@@ -226,17 +242,10 @@ class FindingReader:
 
     def on(self, path: str) -> list[Finding]:
         """The findings whose own file is now `path`."""
-        return [finding for finding in self.near(path) if finding["file_path"] == path]
+        spellings = self.spellings(path)
+        return [finding for finding in self.near(path) if finding["file_path"] in spellings]
 
 
 def is_within(finding: Finding, path: str | None) -> bool:
     """Whether its own file is `path`, or is in that folder."""
     return path is None or path == "." or is_at_or_under(finding["file_path"], path)
-
-
-def files_behind(record: Record, finding: Finding) -> set[str]:
-    """Where its code and all that the code uses were, and where the code is now."""
-    anchors = [anchor for each in record.anchors for anchor in anchors_of(each)]
-    return {path for anchor in anchors for path in (anchor.path, *anchor.digests)} | {
-        place["path"] for place in finding["anchors"]
-    }

@@ -9,7 +9,7 @@ from stilltrue.checkout.branch import changed_files, commit_time, commits_since,
 from stilltrue.checkout.paths import PathSet
 from stilltrue.checkout.revision import Revision
 from stilltrue.codebase_memory.finding import Finding
-from stilltrue.codebase_memory.reading import FindingReader, files_behind
+from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.freshness import Anchor, Code, Snapshot, judge
 from stilltrue.freshness.anchor import anchors_of
@@ -32,7 +32,7 @@ def outdated_since(reader: FindingReader, ref: str) -> list[Finding]:
     base = fork_point(now.tree.root, ref)
     records = reader.active()
     outdated = [
-        _Outdated(record, finding, files_behind(record, finding))
+        _Outdated(record, finding, reader.files_behind(record, finding))
         for record, finding in zip(records, reader.findings(records), strict=True)
         if finding["status"] in ("stale", "suspect")
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from stilltrue.checkout.links import Links
 from stilltrue.languages.imports import BaseResolver, Project
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.support import support_of
@@ -34,11 +35,22 @@ class Modules:
     """Answers for the tree as it was when `files` were listed."""
 
     def __init__(self, cache: "SymbolCache", files: Iterable[str]) -> None:
-        tree = cache.tree
-        project = Project(frozenset(files), tree.read_text, tree.root.parts, cache.declarations)
+        tree, listed = cache.tree, frozenset(files)
+        self.linked = Links(tree).through_folders(listed)
+        """The file at each path that leads through a linked folder."""
+        project = Project(listed, tree.read_text, tree.root.parts, cache.declarations)
         self._resolvers = Resolvers(project)
+        self._through_links = Resolvers(project._replace(files=listed.union(self.linked)))
 
     def module_files(self, importer: str, specifier: str) -> list[str]:
         """The files of exactly that module: one at most, or a Go package's without its tests."""
-        resolver = self._resolvers.of(importer)
-        return resolver.module_files(importer, specifier) if resolver else []
+        return [self.linked.get(each, each) for each in self.paths_taken(importer, specifier)]
+
+    def paths_taken(self, importer: str, specifier: str) -> list[str]:
+        """Like `module_files`, with each path as the import reaches it."""
+        # Links come second, since a package that is there twice may look like two.
+        for resolvers in (self._resolvers, self._through_links)[: 1 + bool(self.linked)]:
+            resolver = resolvers.of(importer)
+            if resolver and (found := resolver.module_files(importer, specifier)):
+                return found
+        return []
