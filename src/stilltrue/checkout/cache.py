@@ -13,7 +13,7 @@ class Cache:
     """One value of plain built-in types, for one checkout. Put a version in `name`."""
 
     def __init__(self, root: Path, name: str) -> None:
-        # Not at the top: the graph's workers import this module, and cannot see platformdirs.
+        # Not at the top: the graph's workers import this module, and have no use for platformdirs.
         from stilltrue.checkout.folders import cache_folder
 
         # marshal is the quickest to load, but its format belongs to one Python version.
