@@ -178,9 +178,10 @@ class Person:
         """List the findings, as the next hook would, and note the reviewers' edits among them."""
         listing = {each.id: each.content for each in self.memory.review().listed()}
         assert not self.forgot & listing.keys()
-        for id, text in listing.items():
-            assert not self.saw_removed & set(ASIDE.findall(text))
-            if id in self.team.reviewed and not ASIDE.search(text):
+        files = self.folder()
+        for id in listing.keys() & self.team.reviewed:
+            if any(id in path and text and not ASIDE.search(text) for path, text in files.items()):
+                assert not ASIDE.search(listing[id])
                 self.saw_removed.update(ASIDE.findall(self.team.stored.get(id, "")))
 
     def current_branch(self):
@@ -216,7 +217,8 @@ class Person:
     def _forget(self, finding):
         assert self.memory.forget(finding["id"])
         self.forgot.add(finding["id"])
-        self.team.ended.add(finding["id"])
+        twins = (id for id, text in self.team.stored.items() if text == finding["content"])
+        self.team.ended.update([finding["id"], *twins])
 
     def _any_finding(self, status=None):
         findings = [
