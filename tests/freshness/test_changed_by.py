@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from stilltrue import CodebaseMemory
+from stilltrue.errors import collect_warnings
 from stilltrue.freshness.claims import commit_search
 
 PAY = """\
@@ -97,7 +98,9 @@ def test_the_edge_of_a_shallow_clone_is_never_blamed(repo, tmp_path, depth):
     expected = change_then_touch_the_file(repo)
     repo.git("clone", f"--depth={depth}", repo.root.as_uri(), tmp_path / "shallow")
     with CodebaseMemory("shop", root=tmp_path / "shallow", **options) as memory:
-        assert memory.get(id)["changed_by"] == (expected if depth == 4 else "")
+        with collect_warnings() as said:
+            assert memory.get(id)["changed_by"] == (expected if depth == 4 else "")
+        assert any("shallow" in each for each in said) == (depth < 4)
         repo.git("-C", tmp_path / "shallow", "fetch", "--depth=9")
         assert memory.get(id)["changed_by"] == expected
 

@@ -1,15 +1,16 @@
 """Who uses a definition that an edit removed, or whose signature it changed."""
 
-import os
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stilltrue import deadline
 from stilltrue.agent_tools.graphs import GraphSource, current
 from stilltrue.agent_tools.ledger import Ledger
-from stilltrue.checkout import Checkout, decode
-from stilltrue.checkout.git import run_git
+from stilltrue.checkout import Checkout
+from stilltrue.checkout.clone import MissingHistoryError
+from stilltrue.checkout.history import History
 from stilltrue.checkout.paths import listed
 from stilltrue.checkout.text import one_line
 from stilltrue.errors import InvalidInputError
@@ -126,8 +127,9 @@ def _users_of(graph: "ImportGraph", path: str, name: str, is_removed: bool) -> s
 
 
 def _committed(root: Path, path: str) -> str:
-    printed = run_git(root, "cat-file", "blob", f"HEAD:./{path}", offline=True)
-    return decode(os.fsencode(printed or "")) or ""
+    with closing(History(root)) as history, suppress(MissingHistoryError):
+        return history.read("HEAD", path)
+    return ""
 
 
 def _key(root: Path, path: str, kind: str) -> str:

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from stilltrue.checkout.branch import changed_files
 from stilltrue.checkout.cache import Cache
+from stilltrue.checkout.commits import parse_log, read_log
 from stilltrue.checkout.files import Checkout
-from stilltrue.checkout.git import git_paths, run_git
+from stilltrue.checkout.git import run_git
 from stilltrue.checkout.tree import Stamp, Tree
 from stilltrue.errors import InvalidInputError
 
@@ -123,9 +124,8 @@ class BeforeChanges(Tree):
 def _committed_since(root: Path, baseline: Baseline) -> list[str]:
     """List the files of the commits that were made after the baseline was taken."""
     commits = f"{baseline.commit}..HEAD" if baseline.commit else "HEAD"
-    options = "--format=", "--no-show-signature", "--name-only", "--no-renames", "--relative"
-    since = f"--since=@{math.floor(baseline.time)}"
-    return git_paths(root, "log", *options, since, commits, "--") or []
+    output = read_log(root, f"--since=@{math.floor(baseline.time)}", commits)
+    return [path for commit in parse_log(output.text) for path in commit.changes]
 
 
 def _contents(root: Path, baseline: Baseline, paths: set[str]) -> dict[str, bytes | None]:

@@ -1,16 +1,16 @@
 """What this branch has changed since it left another."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from stilltrue.checkout.clone import MissingHistoryError, is_partial, shallow_ends
+from stilltrue.checkout.commits import ABSENT_MODE, log
 from stilltrue.checkout.git import UNTRACKED, git_paths, run_git
+from stilltrue.checkout.index import changes_since
 from stilltrue.checkout.listing import is_shared_findings, list_files
 from stilltrue.checkout.submodules import SUBMODULE_MODE, is_initialised, is_submodule
 from stilltrue.errors import InvalidInputError
-
-# Configuration may tell git to overlook submodules, and a rename would hide the old name.
-_EVERY_CHANGE = ("--no-renames", "--relative", "--ignore-submodules=none")
-_ABSENT_MODE = "000000"
 
 
 def changed_files(root: Path, since: str | None = None) -> list[str]:
@@ -21,6 +21,10 @@ def changed_files(root: Path, since: str | None = None) -> list[str]:
     """
     _require_repository(root)
     changed = _changed_since(root, "HEAD" if since is None else fork_point(root, since))
+    if changed is None and since is not None and is_partial(root):
+        raise InvalidInputError(
+            f"This clone is partial and lacks the files of {since}. Clone without `--filter`."
+        )
     if changed is None:  # before the first commit, everything is new
         changed = set(list_files(root))
     return sorted(path for path in changed if not is_shared_findings(path))
@@ -31,7 +35,7 @@ def fork_point(root: Path, ref: str) -> str:
     if commit := run_git(root, "merge-base", "--end-of-options", ref, "HEAD"):
         return commit.strip()
     _require_repository(root)
-    if run_git(root, "rev-parse", "--is-shallow-repository") == "true\n":
+    if shallow_ends(root):
         raise InvalidInputError(
             f"This clone is shallow and does not reach {ref}. "
             "Run `git fetch --unshallow` (in GitHub Actions, check out with fetch-depth: 0)."
@@ -43,21 +47,16 @@ def fork_point(root: Path, ref: str) -> str:
 
 def commits_since(root: Path, base: str) -> dict[str, set[str]]:
     """Return this branch's commits after `base`, newest first, with the paths that each changed."""
-    # The slash marks an id, since no path starts with one.
-    options = "--format=/%H", "--no-show-signature", "--name-only", "-m", *_EVERY_CHANGE
-    commits: dict[str, set[str]] = {}
-    paths: set[str] = set()
-    for field in git_paths(root, "log", *options, f"{base}..HEAD", "--") or ():
-        if field.startswith("/"):
-            paths = commits.setdefault(field.removeprefix("/"), set())
-        else:
-            paths.add(field.removeprefix("\n"))
+    commits = {}
+    with suppress(MissingHistoryError):
+        for commit in log(root, "-m", f"{base}..HEAD"):
+            commits[commit.id] = set(commit.changes)
     return commits
 
 
 def commit_time(root: Path, commit: str) -> datetime | None:
     """Return when a commit was made, rounded down to the second, or None if git cannot tell."""
-    seconds = run_git(root, "log", "-1", "--format=%ct", "--no-show-signature", commit, "--")
+    seconds = run_git(root, "log", "-1", "--format=%ct", commit, "--")
     return datetime.fromtimestamp(int(seconds), UTC) if seconds and seconds.strip() else None
 
 
@@ -68,17 +67,15 @@ def _require_repository(root: Path) -> None:
 
 def _changed_since(root: Path, commit: str) -> set[str] | None:
     """Return the paths that differ from a commit, or None if git does not have it."""
-    fields = git_paths(root, "diff", "--raw", "--no-abbrev", *_EVERY_CHANGE, commit, "--")
-    if fields is None:
+    if (changes := changes_since(root, commit)) is None:
         return None
     # git lists another worktree or clone as a folder, with a slash at its end.
     changed = {p for p in git_paths(root, "ls-files", *UNTRACKED) or () if not p.endswith("/")}
-    for details, path in zip(fields[::2], fields[1::2], strict=True):
-        old_mode, new_mode, old_id, *_ = details.removeprefix(":").split()
-        if new_mode != SUBMODULE_MODE:
+    for path, change in changes.items():
+        if change.new_mode != SUBMODULE_MODE:
             changed.add(path)
         elif is_submodule(root / path):
-            changed |= _changed_in_submodule(root, path, old_mode, old_id)
+            changed |= _changed_in_submodule(root, path, change.old_mode, change.before)
     return changed
 
 
@@ -86,5 +83,5 @@ def _changed_in_submodule(root: Path, path: str, old_mode: str, old_id: str) -> 
     folder = root / path
     if not is_initialised(folder):
         return {path}
-    inner = set(list_files(folder)) if old_mode == _ABSENT_MODE else _changed_since(folder, old_id)
+    inner = set(list_files(folder)) if old_mode == ABSENT_MODE else _changed_since(folder, old_id)
     return {path} if inner is None else {f"{path}/{name}" for name in inner}

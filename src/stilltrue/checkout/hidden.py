@@ -3,19 +3,19 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.checkout.git import git_paths, is_ignored, run_git, work_tree
+from stilltrue.checkout.git import is_ignored, work_tree
+from stilltrue.checkout.git_folder import file_stamp, own_folder
+from stilltrue.checkout.index import read_index
 from stilltrue.checkout.paths import folders_above
 from stilltrue.checkout.submodules import SUBMODULE_MODE
 
 IGNORED = "is ignored by git, and is not in this checkout"
 
-_SKIPPED_TAG = "S"
-
 
 class _GitIndex(NamedTuple):
     """What one state of a repository's index leaves off the disk."""
 
-    stamp: tuple[int, int, int] | None
+    stamp: str
     skipped: set[str]
     """The files outside the sparse checkout, and the folders above them."""
     submodules: dict[str, bool]
@@ -27,7 +27,6 @@ class HiddenFiles:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._index_files: dict[Path, Path] = {}
         self._indexes: dict[Path, _GitIndex] = {}
 
     def why(self, path: str) -> str:
@@ -52,27 +51,18 @@ class HiddenFiles:
         return IGNORED if is_left_out else ""
 
     def _index(self, top: Path) -> _GitIndex:
-        if top not in self._index_files:
-            answer = run_git(top, "rev-parse", "--git-path", "index") or ".git/index"
-            self._index_files[top] = top / answer.removesuffix("\n")
-        try:
-            status = self._index_files[top].stat()
-            stamp = status.st_size, status.st_mtime_ns, status.st_ino
-        except OSError:
-            stamp = None
+        stamp = file_stamp(own_folder(top) / "index")
         known = self._indexes.get(top)
         if known is None or known.stamp != stamp:
             known = self._indexes[top] = _read_index(top, stamp)
         return known
 
 
-def _read_index(top: Path, stamp: tuple[int, int, int] | None) -> _GitIndex:
+def _read_index(top: Path, stamp: str) -> _GitIndex:
     index = _GitIndex(stamp, set(), {})
-    for entry in git_paths(top, "ls-files", "-t", "--stage") or ():
-        tag, mode, rest = entry.split(" ", 2)
-        path = rest.partition("\t")[2]
-        if mode == SUBMODULE_MODE:
-            index.submodules[path] = tag == _SKIPPED_TAG
-        if tag == _SKIPPED_TAG:
+    for path, entry in read_index(top).items():
+        if entry.mode == SUBMODULE_MODE:
+            index.submodules[path] = entry.is_skipped
+        if entry.is_skipped:
             index.skipped.update((path, *folders_above(path)))
     return index

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.checkout.git import run_git, work_tree
+from stilltrue.checkout.git_folder import common_folder, first_line
 from stilltrue.checkout.remotes import remote_name, remote_names
 from stilltrue.errors import warn
 
@@ -26,7 +27,7 @@ class Identity(NamedTuple):
 def identify(root: Path) -> Identity:
     """Name the codebase at `root`. Git's refusal of another user's folder changes nothing."""
     top = work_tree(root)
-    common = _common_folder(top) if top else None
+    common = common_folder(top) if top else None
     if top is None or common is None:
         return Identity(named_by_place(root), folder=root)
 
@@ -56,33 +57,12 @@ def named_by_place(folder: Path) -> str:
     return f"{folder.name}-{sha256(os.fsencode(folder)).hexdigest()[:12]}"
 
 
-def _common_folder(top: Path) -> Path | None:
-    """Return the `.git` folder that all worktrees share. Git may refuse to tell where it is."""
-    if (top / ".git").is_dir():
-        return top / ".git"
-    link = _first_line(top / ".git")
-    if not link.startswith("gitdir: "):
-        return None
-    own = top / link.removeprefix("gitdir: ")
-    common = own / _first_line(own / "commondir")
-    return common.resolve() if os.path.isfile(common / "HEAD") else None
-
-
 def _was_cloned(common: Path) -> bool:
-    first_event = _first_line(common / "logs" / "HEAD").partition("\t")[2]
+    first_event = first_line(common / "logs" / "HEAD").partition("\t")[2]
     if first_event.startswith("commit (initial)"):
         return False
     # The log of a clone's first event expires, but its record of the default branch does not.
     return first_event.startswith("clone:") or os.path.exists(common / "refs/remotes/origin/HEAD")
-
-
-def _first_line(file: Path) -> str:
-    """Return the first line of one of git's own files, or "" if it cannot be read."""
-    try:
-        with file.open("rb") as lines:
-            return lines.readline().decode(errors="surrogateescape").rstrip("\r\n")
-    except OSError:
-        return ""
 
 
 def _settings(top: Path, *source: str) -> list[tuple[str, str]]:

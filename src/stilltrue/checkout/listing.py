@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stilltrue.checkout.git import UNTRACKED, git_paths, work_tree
+from stilltrue.checkout.git_folder import own_folder
 from stilltrue.checkout.submodules import SUBMODULE_MODE, is_initialised, is_submodule
 
 if TYPE_CHECKING:
@@ -91,13 +92,8 @@ def _is_other_checkout(folder: Path, root: Path) -> bool:
     around = work_tree(folder.parent)
     if around and around.is_relative_to(root):
         return not is_submodule(folder)
-    try:
-        pointer = os.fsdecode((folder / ".git").read_bytes()) if (folder / ".git").is_file() else ""
-    except OSError:
-        return False
-    # A worktree's `.git` is a file that says "gitdir: CLONE/.git/worktrees/NAME".
-    clone, is_worktree, _ = pointer.removeprefix("gitdir: ").rpartition("/.git/worktrees/")
-    return bool(is_worktree) and (folder / clone).resolve().is_relative_to(root)
+    own = own_folder(folder)  # a worktree's is CLONE/.git/worktrees/NAME
+    return own.match(".git/worktrees/*") and own.resolve().is_relative_to(root)
 
 
 def _read_rules(file: Path) -> "GitIgnoreSpec":

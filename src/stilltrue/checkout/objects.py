@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from stilltrue import deadline
 from stilltrue.checkout.git import git_command, git_environment, git_paths, run_git
-from stilltrue.checkout.tree import MAX_FILE_BYTES
+from stilltrue.checkout.tree import MAX_FILE_BYTES, decode
 from stilltrue.errors import StilltrueError
 
 
@@ -31,12 +31,12 @@ class Objects:
     def commit_id(self, name: str) -> str | None:
         """Return the full id of the commit that `name` stands for, or None if there is none."""
         arguments = "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}"
-        answer = run_git(self.folder, *arguments, offline=True)
+        answer = run_git(self.folder, *arguments)
         return answer and answer.strip()
 
     def entries(self, commit: str) -> dict[str, TreeEntry] | None:
         """Return what a commit has under the folder, or None if its trees are not all here."""
-        lines = git_paths(self.folder, "ls-tree", "-r", commit, offline=True)
+        lines = git_paths(self.folder, "ls-tree", "-r", commit)
         if lines is None:
             return None
         entries = {}
@@ -46,10 +46,15 @@ class Objects:
             entries[path] = TreeEntry(mode, id)
         return entries
 
+    def blob_at(self, commit: str, path: str) -> str | None:
+        """Return the id of a file's contents in a commit: "" if it has none, None if unknown."""
+        entry = run_git(self.folder, "--literal-pathspecs", "ls-tree", commit, "--", path)
+        return entry and (entry.split()[2] if entry.split()[1] == "blob" else "")
+
     def missing(self, commit: str) -> set[str]:
         """Return the ids of a commit's blobs that a partial clone has not downloaded."""
         arguments = "rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", commit
-        lines = (run_git(self.folder, *arguments, offline=True) or "").splitlines()
+        lines = (run_git(self.folder, *arguments) or "").splitlines()
         return {line.removeprefix("?") for line in lines if line.startswith("?")}
 
     def read(self, id: str, *, any_size: bool = False) -> bytes | None:
@@ -66,6 +71,14 @@ class Objects:
             except BaseException:  # the rest of this answer would be taken for the next one
                 self._stop()
                 raise
+
+    def text(self, id: str) -> str | None:
+        """Return a blob as text, or None if it is too large or this clone lacks it."""
+        try:
+            contents = self.read(id)
+        except StilltrueError:
+            return None
+        return None if contents is None else decode(contents)
 
     def close(self) -> None:
         """End the git process. A later read starts another."""
@@ -92,7 +105,7 @@ class Objects:
         self._process = subprocess.Popen(
             git_command("cat-file", "--batch"),
             cwd=self.folder,
-            env=git_environment(offline=True),
+            env=git_environment(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

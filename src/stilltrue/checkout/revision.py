@@ -163,7 +163,7 @@ def _declared(objects: Objects, commit: str, names: Collection[str]) -> list[str
     """Return those of a commit's inner repositories that its `.gitmodules` names."""
     if not names:
         return []
-    text = run_git(objects.folder, "cat-file", "blob", f"{commit}:.gitmodules", offline=True)
+    text = run_git(objects.folder, "cat-file", "blob", f"{commit}:.gitmodules")
     prefix = (run_git(objects.folder, "rev-parse", "--show-prefix") or "").removesuffix("\n")
     declared = declared_paths(text or "")
     return [name for name in names if prefix + name in declared]

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from stilltrue.checkout.git import work_tree
+from stilltrue.checkout.git_folder import common_folder
 
 _LONGEST_PATH = 4096
 
@@ -27,7 +28,7 @@ class Worktrees:
         # Worked out now, because the worktree that a server starts in may be removed under it.
         top = work_tree(root)
         self._root = root
-        self._repository = _repository_of(top) if top else None
+        self._repository = common_folder(top) if top else None
         self._subfolder = root.relative_to(top or root)
 
     def root_for(self, path: str | Path) -> Path | None:
@@ -44,7 +45,7 @@ class Worktrees:
         if self._repository is None:
             return self._root if place.is_relative_to(self._root) else None
         for folder in (place, *place.parents):
-            if _is_same_folder(_repository_of(folder), self._repository):
+            if _is_same_folder(common_folder(folder), self._repository):
                 root = folder / self._subfolder
                 return root if root.is_dir() else None
         return None
@@ -56,23 +57,3 @@ def _is_same_folder(one: Path | None, other: Path) -> bool:
         return one is not None and one.samefile(other)
     except OSError:
         return False
-
-
-def _repository_of(top: Path) -> Path | None:
-    """Return the git folder that all worktrees share, if `top` is the top of one.
-
-    This reads git's two pointer files, since a hook has no time to start git.
-    """
-    folder = top / ".git"
-    try:
-        if folder.is_file():
-            folder = top / _pointer(folder).removeprefix("gitdir: ")
-        if (folder / "commondir").is_file():
-            folder /= _pointer(folder / "commondir")
-        return folder.resolve() if folder.is_dir() else None
-    except (OSError, ValueError):
-        return None
-
-
-def _pointer(file: Path) -> str:
-    return os.fsdecode(file.read_bytes()).rstrip("\r\n")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.agent_tools.hook_runs import last_hook_run
 from stilltrue.checkout import Checkout
-from stilltrue.checkout.git import run_git, work_tree
+from stilltrue.checkout.git import refusal, work_tree
 from stilltrue.clients import claude_settings, launcher
 from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.known import CLIENTS
@@ -47,15 +47,11 @@ def examine(root: Path | None, open_memory: "Callable[[], CodebaseMemory]") -> l
 def _git(root: Path) -> Iterator[Check]:
     """Report a repository that git will not read, in which it cannot tell what changed."""
     top = work_tree(root)
-    if top is None or run_git(top, "rev-parse", "--git-dir") is not None:
+    if top is None or (complaint := refusal(top)) is None:
         return
-    try:
-        done = subprocess.run(["git", "rev-parse", "--git-dir"], cwd=top, capture_output=True)
-    except OSError:
+    if not complaint:
         yield Check("git", "is not installed", "Install git, and put it on the PATH.")
-        return
-    complaint = done.stderr.decode(errors="replace")
-    if "safe.directory" in complaint:  # the one part of the message that is never translated
+    elif "safe.directory" in complaint:  # the one part of the message that is never translated
         trust = f"git config --global --add safe.directory {_quoted(top.as_posix())}"
         yield Check("git", f"refuses {top}, which another user owns", f"If you trust it: {trust}")
     else:

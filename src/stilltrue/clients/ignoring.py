@@ -7,17 +7,18 @@ import os
 import re
 from pathlib import Path
 
-from stilltrue.checkout.git import run_git
+from stilltrue.checkout.git import ignoring_rule, refusal, work_tree
+from stilltrue.checkout.git_folder import common_folder
 
 
 def ignore(root: Path, name: str) -> None:
     """Make git ignore a file below `root`, unless it does already or there is no repository."""
-    exclude = run_git(root, "rev-parse", "--git-path", "info/exclude")
-    if exclude is None or run_git(root, "check-ignore", "--no-index", "--", name):
+    top = work_tree(root)
+    common = common_folder(top) if top and refusal(top) is None else None
+    if top is None or common is None or ignoring_rule(root, name, even_if_tracked=True):
         return
-    folder = (run_git(root, "rev-parse", "--show-prefix") or "").removesuffix("\n")
-    pattern = re.sub(r"[\\*?\[]", r"\\\g<0>", f"/{folder}{name}")
-    file = root / exclude.removesuffix("\n")
+    pattern = re.sub(r"[\\*?\[]", r"\\\g<0>", f"/{(root / name).relative_to(top).as_posix()}")
+    file = common / "info/exclude"
     rules = file.read_bytes() if file.exists() else b""
     if os.fsencode(pattern) not in rules.splitlines():
         file.parent.mkdir(exist_ok=True)
@@ -28,4 +29,4 @@ def ignore(root: Path, name: str) -> None:
 
 def is_ignored(root: Path, name: str) -> bool:
     """Tell whether git leaves a file out. It does not if the file is committed already."""
-    return bool(run_git(root, "check-ignore", "--", name))
+    return bool(ignoring_rule(root, name))

@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_left
 
-from stilltrue.checkout.git import run_git
+from stilltrue.checkout.git import ignoring_rule, was_committed
 from stilltrue.checkout.listing import is_shared_findings
 from stilltrue.freshness.snapshot import Snapshot
 
@@ -18,11 +18,9 @@ def is_left_over(snapshot: Snapshot, path: str) -> bool:
         return False
     if _holds_project_file(snapshot, path) or tree.why_hidden(path):
         return False
-    if run_git(tree.root, "check-ignore", "--", f"{path}/"):
+    if ignoring_rule(tree.root, f"{path}/"):
         return False
-    latest_commit = ("--literal-pathspecs", "rev-list", "--max-count=1", "HEAD", "--", path)
-    was_committed = bool(run_git(tree.root, *latest_commit, offline=True))
-    return was_committed or _holds_only_bytecode(tree.root / path)
+    return was_committed(tree.root, path) or _holds_only_bytecode(tree.root / path)
 
 
 def _holds_project_file(snapshot: Snapshot, folder: str) -> bool:

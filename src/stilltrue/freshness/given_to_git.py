@@ -2,17 +2,17 @@
 
 from contextlib import closing
 from functools import cache
-from pathlib import Path
 
-from stilltrue.checkout.git import git_paths, is_ignored, run_git
+from stilltrue.checkout.clone import has_whole_history
+from stilltrue.checkout.file_history import repository_of
+from stilltrue.checkout.git import is_ignored
+from stilltrue.checkout.index import read_index
 from stilltrue.checkout.objects import Objects
-from stilltrue.freshness.history import blob_text, committed_texts, repository_of
+from stilltrue.freshness.history import committed_texts
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import may_hold_secrets
 from stilltrue.symbols.digests import digest_of
 from stilltrue.symbols.redacted import redacted_text
-
-_WATCHED_TAG = "H"  # not marked assume-unchanged or skip-worktree, which keep edits out of commits
 
 
 class GivenToGit:
@@ -21,7 +21,7 @@ class GivenToGit:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._root = snapshot.tree.root
-        self._index = cache(_read_index)
+        self._index = cache(read_index)
         self._repository = cache(lambda path: repository_of(self._root, path))
         self.text = cache(self._text)
         self.is_public = cache(self._is_public)
@@ -36,9 +36,7 @@ class GivenToGit:
 
     def has_whole_history(self) -> bool:
         """Return whether a version that git lacks here is one that no other clone has either."""
-        is_shallow = run_git(self._root, "rev-parse", "--is-shallow-repository")
-        is_partial = run_git(self._root, "config", "--get-regexp", r"^remote\..*\.promisor$")
-        return is_shallow == "false\n" and not is_partial
+        return has_whole_history(self._root)
 
     def _text(self, path: str, digest: str) -> str | None:
         """Return the version of a file that has this digest, or None if it is not for git."""
@@ -76,16 +74,6 @@ class GivenToGit:
         if (repository := self._repository(path)) is None:
             return None, True
         top, name = repository
-        tag, blob = self._index(top)[name]
+        entry = self._index(top)[name]
         with closing(Objects(top)) as objects:
-            return blob_text(objects, blob), tag == _WATCHED_TAG
-
-
-def _read_index(top: Path) -> dict[str, tuple[str, str]]:
-    """Return the tag and the blob of each tracked file."""
-    index = {}
-    for entry in git_paths(top, "ls-files", "-v", "--stage") or ():
-        details, _, path = entry.partition("\t")
-        tag, _, blob, _ = details.split()
-        index[path] = tag, blob
-    return index
+            return objects.text(entry.id), entry.is_watched

@@ -1,72 +1,57 @@
-"""Where git's history says that a missing file went, however much it was edited afterwards."""
+"""Where missing files went, however much they were edited afterwards, remembered for hooks."""
 
-import os
 from collections.abc import Iterable
-from pathlib import Path
+from contextlib import closing, suppress
 
 from stilltrue.checkout import Tree
-from stilltrue.checkout.git import run_git, work_tree
-
-_MAX_MOVES = 10
-_RENAMES = ("--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
+from stilltrue.checkout.clone import MissingHistoryError
+from stilltrue.checkout.git import work_tree
+from stilltrue.checkout.git_folder import head_stamp
 
 
 def moved_to(tree: Tree, missing: Iterable[str]) -> dict[str, str]:
-    """Return today's path for each of the `missing` files that was renamed."""
-    state = _index_state(tree.root)
-    if not state:
+    """Return today's path for each of the `missing` files that was renamed, committed or not."""
+    if (top := work_tree(tree.root)) is None:
         return {}
-    cache = tree.cache("moved-files-1")
-    saved = cache.load() or {"state": "", "head": "", "staged": {}, "committed": {}}
-    history = {**saved, "committed": dict(saved["committed"])}
-    if history["state"] != state:
-        head = run_git(tree.root, "rev-parse", "HEAD")
-        staged = _renames(run_git(tree.root, "diff", "--cached", *_RENAMES, offline=True))
-        committed = history["committed"] if head == history["head"] else {}
-        history = {"state": state, "head": head, "staged": staged, "committed": committed}
-    homes = {}
-    for old_path in missing:
-        path = old_path
-        for _ in range(_MAX_MOVES):
-            if path not in history["staged"] and path not in history["committed"]:
-                history["committed"][path] = _committed_rename(tree.root, path)
-            path = history["staged"].get(path) or history["committed"][path]
-            if not path or tree.exists(path):
-                break
-        if path and tree.exists(path):
-            homes[old_path] = path
-    if history != saved:
-        cache.save(history)
-    return homes
+    cache, head, missing = tree.cache("moved-files-2"), head_stamp(top), list(missing)
+    at_head: dict[str, str] = (cache.load() or {}).get(head, {})
+    if unknown := [path for path in missing if path not in at_head]:
+        at_head |= _paths_at_head(tree, unknown)
+        cache.save({head: at_head})
+    homes = {old: path for old in missing if (path := at_head[old])}
+    if gone := [old for old, path in homes.items() if not tree.exists(path)]:
+        renames = _uncommitted_renames(tree, head)
+        homes |= {old: renames.get(homes[old], "") for old in gone}
+    return {old: path for old, path in homes.items() if path}
 
 
-def _index_state(root: Path) -> str:
-    """Describe git's index, which each commit, switch and `git mv` rewrites; "" without one."""
-    top = work_tree(root)
-    if top is None:
-        return ""
-    try:
-        folder = top / ".git"
-        if folder.is_file():  # in a linked work tree or a submodule, it names the real folder
-            folder = top / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
-        status = (folder / "index").stat()
-    except OSError:
-        return ""
-    return f"{status.st_ino} {status.st_mtime_ns} {status.st_size}"
+def _paths_at_head(tree: Tree, paths: list[str]) -> dict[str, str]:
+    from stilltrue.checkout.history import History
+    from stilltrue.checkout.moves import Moves
+
+    found = dict.fromkeys(paths, "")
+    with closing(History(tree.root)) as history:
+        for path in paths if history.head else ():
+            with suppress(MissingHistoryError):
+                committed = history.index(history.head or "")
+                if path in committed.files:
+                    found[path] = path
+                elif fate := Moves(history, tree, committed).fate(path):
+                    found[path] = fate.path if fate.path in committed.files else ""
+    return found
 
 
-def _committed_rename(root: Path, path: str) -> str:
-    """Return what the last commit to remove `path` renamed it to; "" if it only deleted it."""
-    removal = ("-1", "--diff-filter=D", "--no-renames", "--no-follow", "--no-show-signature")
-    log = ("--literal-pathspecs", "log", *removal, "--format=%H", "HEAD", "--", path)
-    commit = (run_git(root, *log, offline=True) or "").strip()
-    if not commit:
-        return ""
-    changes = run_git(root, "diff-tree", "-r", "--no-commit-id", *_RENAMES, commit, offline=True)
-    return _renames(changes).get(path, "")
+def _uncommitted_renames(tree: Tree, head: str) -> dict[str, str]:
+    from stilltrue.checkout.history import History
 
-
-def _renames(output: str | None) -> dict[str, str]:
-    """Read git's list of renames, which has a score, an old path and a new path for each."""
-    fields = (output or "").split("\0")
-    return dict(zip(fields[1::3], fields[2::3], strict=False))
+    cache, files = tree.cache("uncommitted-moves-1"), tree.files()
+    state, stamps, renames = cache.load() or (None, {}, {})
+    if state == (head, files) and all(repr(tree.stamp(p)) == it for p, it in stamps.items()):
+        return dict(renames)
+    with closing(History(tree.root)) as history, suppress(MissingHistoryError):
+        added = set(files) - history.entries(history.head or "").keys()
+        stamps = {path: repr(tree.stamp(path)) for path in added}
+        renames = history.uncommitted_renames(tree, set(files))
+        cache.save(((head, files), stamps, renames))
+        return dict(renames)
+    return {}

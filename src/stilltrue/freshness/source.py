@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher, unified_diff
 
+from stilltrue.checkout.clone import warn_if_incomplete
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.containers import excerpt
 from stilltrue.freshness.history import definition_then
@@ -57,6 +58,8 @@ def source_then(snapshot: Snapshot, anchor: Anchor) -> str:
     if anchor.is_excerpt and not anchor.named:
         return ""
     definition = definition_then(snapshot, anchor)
+    if definition is None:
+        warn_if_incomplete(snapshot.tree.root)
     only = anchor.named if anchor.is_excerpt else None
     return source_of(snapshot, anchor.path, definition, only) if definition else ""
 

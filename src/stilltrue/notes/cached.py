@@ -9,7 +9,7 @@ from os import PathLike
 from stilltrue import deadline
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.git import work_tree
-from stilltrue.checkout.head import head_stamp
+from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.notes.alarm import Alarm
 
 

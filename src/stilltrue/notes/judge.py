@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from stilltrue import deadline
 from stilltrue.checkout.branch import commits_since
+from stilltrue.checkout.clone import MissingHistoryError
+from stilltrue.checkout.history import History
 from stilltrue.notes.alarm import Status
-from stilltrue.notes.history import History, MissingHistoryError
 from stilltrue.notes.intent import is_work_log
 from stilltrue.notes.origins import Origin, Origins
 from stilltrue.notes.present import Present

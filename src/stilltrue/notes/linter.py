@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.branch import fork_point
+from stilltrue.checkout.history import History
 from stilltrue.notes.alarm import WORST_FIRST, Alarm
 from stilltrue.notes.discovery import instruction_files, named_files
-from stilltrue.notes.history import History
 from stilltrue.notes.judge import Fault, Judge
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import Citation, references_of

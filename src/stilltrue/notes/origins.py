@@ -11,8 +11,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from stilltrue.checkout import decode
+from stilltrue.checkout.history import History
 from stilltrue.notes.discovery import is_instruction_file
-from stilltrue.notes.history import History
 from stilltrue.notes.present import MARKDOWN_ENDINGS, Present
 
 _CONTEXT = 24
@@ -38,7 +38,9 @@ class _Versions:
         self.blobs: dict[str, dict[str, str | None]] = {}
         for commit in reversed(commits):
             inherited = self.blobs.get(commit.parents[0], {}) if commit.parents else {}
-            self.blobs[commit.id] = inherited | commit.changes
+            self.blobs[commit.id] = inherited | {
+                p: it.after or None for p, it in commit.changes.items()
+            }
 
     def blob(self, commit: str, file: str) -> str | None:
         return self.blobs.get(commit, {}).get(file)
@@ -141,8 +143,7 @@ class Origins:
         """Return the newest commit that is older than a file that git does not track."""
         if file not in self._saved_at:
             saved = int(os.path.getmtime(self._history.root / file))
-            found = self._history.ask("rev-list", "-1", f"--min-age={saved}", "HEAD")
-            self._saved_at[file] = (found or "").strip() or self._history.head or ""
+            self._saved_at[file] = self._history.head_at(saved) or self._history.head or ""
         return self._saved_at[file]
 
     def _text(self, blob: str | None) -> str:

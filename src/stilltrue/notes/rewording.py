@@ -6,7 +6,8 @@ Unlike the phrases in `intent.py`, this works in any language.
 
 import re
 
-from stilltrue.notes.history import Commit, History
+from stilltrue.checkout.commits import Commit
+from stilltrue.checkout.history import History
 from stilltrue.notes.present import Present
 from stilltrue.notes.statements import Span, sentences_of, statements_of
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from stilltrue import deadline
 from stilltrue.checkout.git import work_tree
-from stilltrue.checkout.head import head_stamp
+from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared.contents import Shared, SharedVersion
 from stilltrue.codebase_memory.stores import Store

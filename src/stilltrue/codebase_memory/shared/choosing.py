@@ -5,7 +5,7 @@ from functools import cache, cached_property, partial
 from posixpath import basename
 from typing import NamedTuple
 
-from stilltrue.checkout.git import run_git
+from stilltrue.checkout.commits import parse_log, read_log
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import EXPORT, FINDINGS
@@ -189,9 +189,9 @@ class Choice:
     @cached_property
     def _committed_names(self) -> set[str]:
         """The names, up to the first dot, of the shared files in any commit."""
-        history = ["log", "--all", "--format=", "--no-renames", "--name-only", "--"]
-        paths = run_git(self._reader.snapshot.tree.root, *history, FINDINGS, EXPORT, offline=True)
-        return {basename(path).partition(".")[0] for path in (paths or "").splitlines()}
+        output = read_log(self._reader.snapshot.tree.root, "--all", paths=(FINDINGS, EXPORT))
+        paths = (path for commit in parse_log(output.text) for path in commit.changes)
+        return {basename(path).partition(".")[0] for path in paths}
 
     def _lacking(self) -> list[Lack]:
         records, present = list(self._records.values()), self._shared.in_folder

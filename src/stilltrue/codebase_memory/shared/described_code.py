@@ -11,7 +11,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from stilltrue import deadline
-from stilltrue.checkout.provenance import lacks_parents, possible_bases
+from stilltrue.checkout.clone import lacks_parents
+from stilltrue.checkout.provenance import possible_bases
 from stilltrue.checkout.revision import Revision
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
@@ -58,7 +59,7 @@ class DescribedCode(ExitStack):
         def place(entry: SharedVersion) -> tuple[bool, int, str]:
             made = next((each.made for each in self._history.writings(entry)[-1:]), None)
             is_needed = entry.record.file_path in deadline.needed_paths()
-            return not is_needed, -made.committed if made else 0, made.commit if made else ""
+            return not is_needed, -made.committed if made else 0, made.id if made else ""
 
         return sorted(entries, key=place)
 
@@ -70,7 +71,7 @@ class DescribedCode(ExitStack):
         first, last = (writings[0], writings[-1]) if writings else (Writing(None, ""),) * 2
         fields = entry.fields or {}
         with collect_warnings() as problems:
-            record = self._completed(last.made.commit if last.made else None, last, entry)
+            record = self._completed(last.made.id if last.made else None, last, entry)
         if record.replaces and not record.replaced_statuses:
             problems.append(f"it replaces {record.replaces}, but there is no such finding here.")
         if first.made and "created_at" not in fields:
@@ -80,7 +81,7 @@ class DescribedCode(ExitStack):
             return Described(record._replace(anchors=[]), problems, bool(record.anchors))
         anchors = self._as_first_made(last, entry, _by_place(record))
         if first.made and first != last:
-            then = self._anchors_at(first.made.commit, first, entry)
+            then = self._anchors_at(first.made.id, first, entry)
             anchors = _oldest(self._as_first_made(first, entry, then), anchors)
         if anchors != _by_place(record):
             record = record._replace(anchors=[anchor_set(anchors.values())])
@@ -88,7 +89,7 @@ class DescribedCode(ExitStack):
 
     def _is_cut_off(self, writing: Writing) -> bool:
         made = writing.made
-        return made is not None and not made.parent and lacks_parents(self._root, made.commit)
+        return made is not None and not made.parent and lacks_parents(self._root, made.id)
 
     def _as_first_made(self, writing: Writing, entry: SharedVersion, anchors: _Anchors) -> _Anchors:
         """Take out of a commit's anchors what a rebase, a squash or an amend may have put there."""

@@ -1,6 +1,5 @@
 """What reviewers did to the texts in the shared folder, as git recalls it on any branch."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -8,18 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.checkout import decode
-from stilltrue.checkout.git import run_git
 from stilltrue.checkout.objects import Objects
 from stilltrue.codebase_memory.record import Record
-from stilltrue.codebase_memory.shared import FINDINGS, FOLDER
+from stilltrue.codebase_memory.shared.commits import ATTRIBUTES, shared_commits
 from stilltrue.codebase_memory.shared.contents import Shared, SharedVersion
 from stilltrue.codebase_memory.shared.edits import HandEdit, name_hash, unwrapped
 from stilltrue.codebase_memory.shared.entries import hash_in_name, id_in_name, parse_finding
 from stilltrue.errors import StilltrueError, collect_warnings
-
-# A merge is listed only for what differs from all its parents, and then has a blob for each.
-_CHANGE = re.compile(r"^:+(?:\d{6} )+((?:[0-9a-f]{40,64} )+)[A-Z]+\t(.+)$", re.MULTILINE)
-_ATTRIBUTES = f"{FOLDER}/.gitattributes"
 
 
 class _Version(NamedTuple):
@@ -93,22 +87,18 @@ def _changes(root: Path) -> Iterator[tuple[str, _Version | None, _Version]]:
 
     A file that is new has no version before, and is read only if it is not as `share` wrote it.
     """
-    # The reflog has the branches that were deleted, and an author's date outlasts a rebase.
-    commits = "--all", "--reflog", "--full-history", "--author-date-order", "--reverse"
-    listing = "--format=%x00", "--raw", "-c", "--root", "--no-abbrev", "--no-renames", "--relative"
-    log = run_git(root, "log", *commits, *listing, "--", FINDINGS, _ATTRIBUTES, offline=True)
     deleted: set[str] = set()
     with closing(Objects(root)) as objects:
-        for commit in (log or "").split("\0"):
-            blobs = {path: ids.split() for ids, path in _CHANGE.findall(commit)}
-            added = {id_in_name(path) for path, ids in blobs.items() if _is_absent(ids[0])}
-            is_folder_removed = _is_absent(blobs.get(_ATTRIBUTES, ["1"])[-1])
-            for path, (old, *_, new) in blobs.items():
+        for commit in reversed(shared_commits(root) or []):
+            changes = commit.changes
+            added = {id_in_name(path) for path, change in changes.items() if not change.before}
+            is_folder_removed = ATTRIBUTES in changes and not changes[ATTRIBUTES].after
+            for path, (old, new, *_) in changes.items():
                 if not (id := id_in_name(path)):
                     continue
-                is_new = _is_absent(old) and id not in deleted
+                is_new = not old and id not in deleted
                 after = _read(objects, new, path, only_if_edited=is_new)
-                if _is_absent(old):
+                if not old:
                     yield id, None, after
                 elif after.text or not (id in added or is_folder_removed):
                     # `share` empties a file when it adds a tombstone, which speaks for itself.
@@ -116,13 +106,9 @@ def _changes(root: Path) -> Iterator[tuple[str, _Version | None, _Version]]:
                     yield id, _read(objects, old, path), after
 
 
-def _is_absent(blob: str) -> bool:
-    return not blob.strip("0")
-
-
 def _read(objects: Objects, blob: str, path: str, *, only_if_edited: bool = False) -> _Version:
     try:
-        text = "" if _is_absent(blob) else decode(objects.read(blob) or b"")
+        text = decode(objects.read(blob) or b"") if blob else ""
         if only_if_edited and name_hash(text) == hash_in_name(path):
             return _NOTHING
         with collect_warnings():  # they were given while it was checked out

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from posixpath import basename, dirname
 
-from stilltrue.checkout.git import run_git
+from stilltrue.checkout.git import ignoring_rule
 from stilltrue.codebase_memory.disk import clear_drafts, inside, write_whole
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
 from stilltrue.codebase_memory.shared.choosing import Choice, Lack
+from stilltrue.codebase_memory.shared.commits import ATTRIBUTES
 from stilltrue.codebase_memory.shared.edits import name_hash, unwrapped
 from stilltrue.codebase_memory.shared.exposure import (
     exposing_ids,
@@ -20,7 +21,6 @@ from stilltrue.codebase_memory.shared.exposure import (
 from stilltrue.errors import warn
 from stilltrue.freshness.screening import Screen
 
-_ATTRIBUTES = f"{FOLDER}/.gitattributes"
 _COLLAPSED_IN_REVIEW = f"{basename(ANCHORS)}/** linguist-generated=true\n"
 
 
@@ -53,7 +53,7 @@ class Sharing:
 
         for folder in (FOLDER, FINDINGS, ANCHORS):
             clear_drafts(inside(self._root, folder))
-        if self._lacks and not (attributes := inside(self._root, _ATTRIBUTES)).exists():
+        if self._lacks and not (attributes := inside(self._root, ATTRIBUTES)).exists():
             write_whole(attributes, [_COLLAPSED_IN_REVIEW])
         for path, record in self._unedited.items():
             write_whole(inside(self._root, path), [text_of(record)])
@@ -71,9 +71,8 @@ class Sharing:
         if not self._lacks and not self._reader.view.shared.in_folder:
             return False
         samples = (f"{FINDINGS}/0.000000.md", f"{ANCHORS}/0.000000.json")
-        if not (ignored := (run_git(self._root, "check-ignore", *samples) or "").split()):
+        if not (rule := next(filter(None, (ignoring_rule(self._root, it) for it in samples)), "")):
             return False
-        rule = (run_git(self._root, "check-ignore", "-v", ignored[0]) or "").partition("\t")[0]
         warn(
             f"git ignores the files in {FOLDER}/, so they will not reach your team. "
             f"Change this rule: {rule}"

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.checkout import decode, provenance
+from stilltrue.checkout.commits import Commit, FileChange
+from stilltrue.checkout.index import changes_since
 from stilltrue.checkout.objects import Objects
-from stilltrue.checkout.provenance import Authorship, BlobChange
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import EXPORT, FINDINGS, finding_file
+from stilltrue.codebase_memory.shared.commits import ATTRIBUTES, shared_commits
 from stilltrue.codebase_memory.shared.contents import SharedVersion
 from stilltrue.codebase_memory.shared.entries import id_in_name
 from stilltrue.errors import StilltrueError
@@ -29,7 +31,7 @@ _Texts = dict[str, str]
 class Writing(NamedTuple):
     """The time when a text, or an earlier wording of it, was written."""
 
-    made: Authorship | None
+    made: Commit | None
     """None if it is not committed yet."""
     file_path: str
 
@@ -43,15 +45,15 @@ class TextHistory:
         self._root = root
         self._present = {(each.content.strip(), each.file_path) for each in present}
         self._paths = {entry.path for entry in entries}
-        self._added: dict[str, dict[Authorship, str]] = defaultdict(dict)
-        self._removed: dict[Authorship, _Texts] = {}
+        self._added: dict[str, dict[Commit, str]] = defaultdict(dict)
+        self._removed: dict[Commit, _Texts] = {}
         self._unread_paths: set[str] = set()
         self._parsed: dict[str, _Texts] = {}
-        log = provenance.changes_to(root, _PATHS)
+        log = shared_commits(root)
         if log is None:
             self._unread_paths |= self._paths
         with closing(Objects(root)) as objects:
-            sides = {made: self._sides(objects, each) for made, each in (log or {}).items()}
+            sides = {made: self._sides(objects, made.changes) for made in log or ()}
         for made, (before, after) in sides.items():
             self._removed[made] = {text: before[text] for text in before.keys() - after.keys()}
             for text in after.keys() - before.keys():
@@ -72,7 +74,7 @@ class TextHistory:
             text = _earlier_wording(text, removed)
         return list(reversed(found.values()))
 
-    def _commits_adding(self, text: str, file_path: str) -> dict[Authorship, str]:
+    def _commits_adding(self, text: str, file_path: str) -> dict[Commit, str]:
         """The same text on another file is another finding, unless it is on that file no more."""
         added = self._added.get(text, {}).items()
         return {
@@ -83,18 +85,20 @@ class TextHistory:
 
     @cached_property
     def _removed_since(self) -> _Texts:
-        changes = provenance.uncommitted_changes_to(self._root, _PATHS)
+        changes = changes_since(self._root, "HEAD", _PATHS) or {}
         with closing(Objects(self._root)) as objects:
-            before, _ = self._sides(objects, [each._replace(after="") for each in changes])
+            before, _ = self._sides(
+                objects, {path: it._replace(after="") for path, it in changes.items()}
+            )
         return {text: path for text, path in before.items() if (text, path) not in self._present}
 
-    def _sides(self, objects: Objects, changes: list[BlobChange]) -> tuple[_Texts, _Texts]:
+    def _sides(self, objects: Objects, changes: dict[str, FileChange]) -> tuple[_Texts, _Texts]:
         before: _Texts = {}
         after: _Texts = {}
-        for change in changes:
-            if change.path in self._paths or not id_in_name(change.path):
-                before |= self._texts(objects, change.path, change.before)
-                after |= self._texts(objects, change.path, change.after)
+        for path, change in changes.items():
+            if path in self._paths or not (id_in_name(path) or path == ATTRIBUTES):
+                before |= self._texts(objects, path, change.before)
+                after |= self._texts(objects, path, change.after)
         return before, after
 
     def _texts(self, objects: Objects, path: str, blob: str) -> _Texts:

@@ -1,16 +1,18 @@
-"""The latest commit that changed the code for which a finding is flagged."""
+"""The commit that changed what a flagged finding speaks of, or else the latest to its code."""
 
 from contextlib import closing
 from typing import NamedTuple
 
-from stilltrue.checkout.head import head_stamp
+from stilltrue.checkout.file_history import repository_of
+from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.text import one_line
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.callees import callees, named_in_reason
 from stilltrue.freshness.claims.commit_search import UNKNOWN, CommitSearch, DatedCommit
 from stilltrue.freshness.claims.comparison import Comparison
-from stilltrue.freshness.history import repository_of
+from stilltrue.freshness.claims.details import changed_details
+from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.keys.judging import with_own_fingerprint
 from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import Snapshot
@@ -29,12 +31,12 @@ class _Changed(NamedTuple):
     now: Definition | None
 
 
-def changed_by(snapshot: Snapshot, status: str, compared: list[Comparison]) -> str:
+def changed_by(snapshot: Snapshot, text: str, status: str, compared: list[Comparison]) -> str:
     """Return a commit's short id and subject, or `uncommitted`; "" if git cannot tell."""
     flagged = [each for each in compared if each.verdict.status == status]
     changed = [code for each in flagged for code in _changed_code(snapshot, each)]
-    changes = [_latest_change(snapshot, each) for each in changed[:_MAX_SEARCHES]]
-    description = one_line(redact(max(changes, default=UNKNOWN).description))
+    changes = [_change(snapshot, text, each) for each in changed[:_MAX_SEARCHES]]
+    description = one_line(redact(max(changes, default=(False, UNKNOWN))[1].description))
     if len(description) > _MAX_CHARACTERS:
         return f"{description[: _MAX_CHARACTERS - 3]}..."
     return description
@@ -60,24 +62,30 @@ def _changed_code(snapshot: Snapshot, comparison: Comparison) -> list[_Changed]:
     return changed or [_Changed(anchor, path, it) for it in named_in_reason(snapshot, comparison)]
 
 
-def _latest_change(snapshot: Snapshot, code: _Changed) -> DatedCommit:
+def _change(snapshot: Snapshot, text: str, code: _Changed) -> tuple[bool, DatedCommit]:
+    """Return whether the text speaks of what changed in some code, and the commit that did it."""
     anchor, now = code.anchor, code.now
     if (repository := repository_of(snapshot.tree.root, code.path)) is None:
-        return UNKNOWN
+        return False, UNKNOWN
     top, path = repository
     earlier_top, earlier_path = repository_of(snapshot.tree.root, anchor.path) or repository
     if now:
         anchor = anchor._replace(symbol=now.name)
-    cache, head = snapshot.tree.cache(f"changes-1-{digest_of(ascii(code.path))}"), head_stamp(top)
-    saved: dict[str, dict[str, tuple[float, str]]] = cache.load() or {}
+    cache, head = snapshot.tree.cache(f"changes-2-{digest_of(ascii(code.path))}"), head_stamp(top)
+    saved: dict[str, dict[str, tuple[bool, float, str]]] = cache.load() or {}
     known = saved.get(head, {})
     # A secret could be guessed from the fingerprint of its key alone.
     version = snapshot.digest(code.path) if may_hold_secrets(path) else now and now.fingerprint
-    key = f"{anchor.path} {anchor.scheme} {anchor.symbol} {version}"
+    key = f"{anchor.path} {anchor.scheme} {anchor.symbol} {version} {digest_of(ascii(text))}"
     if key not in known:
+        then = definition_then(snapshot, code.anchor) if now else None
+        details = changed_details(text, then, now) if then and now else set()
         with closing(Objects(top)) as objects:
-            search = CommitSearch(snapshot, objects, anchor, now)
+            search = CommitSearch(snapshot, objects, anchor, now, details)
             change = search.run(path, earlier_path if earlier_top == top else path)
-        known[key] = change.time, change.description
+        if change == UNKNOWN:  # a partial clone may yet download what it lacks
+            return False, UNKNOWN
+        known[key] = bool(details), change.time, change.description
         cache.save({head: known})
-    return DatedCommit(*known[key])
+    is_spoken_of, time, description = known[key]
+    return is_spoken_of, DatedCommit(time, description)

@@ -1,7 +1,7 @@
 """A flagged finding's evidence and commit, remembered while its code and HEAD stay as they are."""
 
 from stilltrue.checkout.git import work_tree
-from stilltrue.checkout.head import head_stamp
+from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.freshness.anchor import Verdict
 from stilltrue.freshness.snapshot import Explanation, Snapshot
 from stilltrue.symbols.digests import digest_of
@@ -37,7 +37,7 @@ class Explainer:
         with self._snapshot.consulting() as digests:
             compared = comparisons(self._snapshot, verdict)
             lines = evidence(self._snapshot, text, verdict.status, compared)
-            commit = changed_by(self._snapshot, verdict.status, compared)
+            commit = changed_by(self._snapshot, text, verdict.status, compared)
         return Explanation(lines, commit, digests)
 
     def _head(self, path: str) -> str:

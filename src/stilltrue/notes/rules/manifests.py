@@ -4,9 +4,10 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
+from stilltrue.checkout.commits import when
+from stilltrue.checkout.history import History
 from stilltrue.languages.registry import LANGUAGES
 from stilltrue.notes.discovery import is_sample
-from stilltrue.notes.history import History, when
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import Citation

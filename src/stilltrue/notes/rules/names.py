@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from stilltrue.checkout.clone import is_sparse
+from stilltrue.checkout.commits import when
 from stilltrue.languages.reading import declared_names
-from stilltrue.notes.history import when
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.references import Citation, is_compound
 from stilltrue.notes.rules.current_code import CurrentCode
@@ -136,7 +137,7 @@ class NameRule(Rule):
 
     @cached_property
     def _is_sparse(self) -> bool:
-        return self.history.ask("config", "--type=bool", "core.sparseCheckout") == "true\n"
+        return is_sparse(self.history.root)
 
 
 def _is_owned_by(site: CodeLocation, owner: str) -> bool:

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stilltrue.checkout.branch import changed_files
+from stilltrue.checkout.commits import Commit, when
+from stilltrue.checkout.history import History
 from stilltrue.languages.reading import declared_names
 from stilltrue.languages.registry import language_of
 from stilltrue.notes.discovery import is_sample
-from stilltrue.notes.history import Commit, History, when
 from stilltrue.notes.present import Present, words_among
 from stilltrue.notes.rules.sites import CodeLocation, parsed, sites_in
 

@@ -4,14 +4,16 @@ import posixpath
 from collections.abc import Sequence
 from functools import cached_property
 
+from stilltrue.checkout.git import has_text, ignoring_rule
+from stilltrue.checkout.history import History
+from stilltrue.checkout.moves import Moves
+from stilltrue.checkout.path_index import PathIndex
 from stilltrue.checkout.paths import folders_above
 from stilltrue.checkout.submodules import SUBMODULE_MODE
 from stilltrue.notes.discovery import is_sample
-from stilltrue.notes.history import History
 from stilltrue.notes.origins import Origin
-from stilltrue.notes.present import PathIndex, Present
+from stilltrue.notes.present import Present
 from stilltrue.notes.references import COMMON_EXTENSIONS, Citation
-from stilltrue.notes.rules.moves import Moves
 from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
 
 
@@ -20,7 +22,7 @@ class PathRule(Rule):
 
     def __init__(self, present: Present, history: History, base: str | None) -> None:
         super().__init__(present, history, base)
-        self._moves = Moves(present, history)
+        self._moves = Moves(history, present.checkout, present.index)
         self._real_drawings: dict[tuple[frozenset[str], Origin], bool] = {}
 
     def in_doubt(self, mentions: Sequence[FileCitation]) -> list[FileCitation]:
@@ -136,13 +138,13 @@ class PathRule(Rule):
             if place in committed and committed[place].mode == SUBMODULE_MODE:
                 return is_on_disk
         # What git now ignores is generated or personal, and an instruction may still name it.
-        return bool(self.history.ask("check-ignore", "--no-index", "--", f"./{path}", f"./{path}/"))
+        root = self.history.root
+        return any(ignoring_rule(root, each, even_if_tracked=True) for each in (path, f"{path}/"))
 
     def _is_in_code(self, reference: Citation) -> bool:
         """Return whether the code has a file's name in a string, as for one that it writes."""
         name = reference.parts[0].rstrip("/").rpartition("/")[2]
-        patterns = [part for quote in "\"'" for part in ("-e", name + quote)]
-        return bool(self.history.ask("grep", "-I", "-l", "-F", *patterns, "--", ":!*.md"))
+        return has_text(self.history.root, [f'{name}"', f"{name}'"], leaving_out="*.md")
 
     @cached_property
     def _extensions(self) -> set[str]:

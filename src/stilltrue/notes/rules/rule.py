@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from stilltrue.checkout.commits import Commit
+from stilltrue.checkout.history import History
 from stilltrue.notes.alarm import Status
-from stilltrue.notes.history import Commit, History
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import Citation

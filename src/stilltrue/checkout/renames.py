@@ -1,20 +1,36 @@
-"""Which new file each deleted one became, in a change that is not committed.
-
-git cannot say, since it pairs only files that were staged.
-"""
+"""Which new file each deleted one became, by one threshold for commits and for the work tree."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping
+from pathlib import Path
 from posixpath import basename
 
-from stilltrue.notes.history import LEAST_LIKENESS
+from stilltrue.checkout.git import git_paths
 
+_LEAST_LIKENESS = 0.4
+"""How much of its text a file must keep to count as moved."""
 _MOST_COMPARISONS = 2500  # a hook waits for them
 
 
+def renames_between(folder: Path, old: str, new: str) -> dict[str, str]:
+    """Return the new path of each file that moved between two commits."""
+    options = "-r", "--relative", "--name-status", "--diff-filter=R", "-l3000"
+    # Only exact renames can be told without reading the files, which may be missing.
+    for likeness in (_LEAST_LIKENESS, 1):
+        fields = git_paths(folder, "diff-tree", *options, f"-M{likeness:.0%}", old, new)
+        if fields is not None:
+            return dict(zip(fields[1::3], fields[2::3], strict=True))
+    return {}
+
+
 def pair_renamed(deleted: Mapping[str, bytes], added: Mapping[str, bytes]) -> dict[str, str]:
-    """Return each deleted file's new path, told by its contents, its name or its lines."""
-    renames = _pair_by(lambda path, _: basename(path), deleted, added)
+    """Return each deleted file's new path. git cannot say, as it pairs only what was staged."""
+    namesakes = _pair_by(lambda path, _: basename(path), deleted, added)
+    renames = {
+        old: new
+        for old, new in namesakes.items()
+        if deleted[old] == added[new] or _likest(_Lines(deleted[old]), {new: _Lines(added[new])})
+    }
     renames |= _pair_by(lambda _, contents: contents, deleted, added)
     unpaired = deleted.keys() - renames.keys()
     unclaimed = added.keys() - renames.values()
@@ -56,7 +72,7 @@ def _likest(lines: _Lines, candidates: Mapping[str, _Lines]) -> str | None:
     likeness = {path: lines.likeness(other) for path, other in candidates.items()}
     best = max(likeness.values())
     likest = [path for path in candidates if likeness[path] == best]
-    return likest[0] if len(likest) == 1 and best >= LEAST_LIKENESS else None
+    return likest[0] if len(likest) == 1 and best >= _LEAST_LIKENESS else None
 
 
 def _size(counts: Counter[bytes]) -> int:

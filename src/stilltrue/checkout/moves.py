@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from stilltrue.checkout.commits import Commit, when
+from stilltrue.checkout.history import History
+from stilltrue.checkout.path_index import PathIndex
 from stilltrue.checkout.paths import folders_above
-from stilltrue.notes.history import Commit, History, when
-from stilltrue.notes.present import Present
-from stilltrue.notes.rules.renames import pair_renamed
+from stilltrue.checkout.tree import Tree
 
 _MOST_MOVES = 8
 
@@ -28,9 +29,10 @@ class Fate(NamedTuple):
 
 
 class Moves:
-    """Follows paths through the commits that deleted or renamed them."""
+    """Follows paths through the commits that deleted or renamed them, to those in `present`."""
 
-    def __init__(self, present: Present, history: History) -> None:
+    def __init__(self, history: History, tree: Tree, present: PathIndex) -> None:
+        self._tree = tree
         self._present = present
         self._history = history
         self._expected: set[str] = set()
@@ -53,12 +55,12 @@ class Moves:
     def _follow(self, path: str, since: str | None) -> Fate | None:
         first = step = self._step(path, since)
         for _ in range(_MOST_MOVES):
-            if step is None or not step.path or step.path in self._present.index:
+            if step is None or not step.path or step.path in self._present:
                 break
             step = self._step(step.path, step.commit.id if step.commit else None)
-        if first is None or step is None or step.path not in self._present.index:
+        if first is None or step is None or step.path not in self._present:
             return first and Fate(first.commit)
-        return Fate(first.commit, step.path + "/" * (step.path in self._present.index.folders))
+        return Fate(first.commit, step.path + "/" * (step.path in self._present.folders))
 
     def _step(self, path: str, since: str | None) -> Fate | None:
         history, head = self._history, self._history.head
@@ -85,17 +87,7 @@ class Moves:
 
     @cached_property
     def _uncommitted_renames(self) -> dict[str, str]:
-        """The new path of each file that was moved since the last commit."""
-        history, present = self._history, self._present
-        assert history.head
-        committed = history.entries(history.head)
-        added = {
-            path: present.checkout.read_bytes(path) or b""
-            for path in present.index.files - committed.keys()
-        }
-        gone = committed.keys() - present.index.files if added else ()
-        deleted = {path: history.read_blob(committed[path].id) or b"" for path in gone}
-        return pair_renamed(deleted, added)
+        return self._history.uncommitted_renames(self._tree, self._present.files)
 
 
 def _destination(path: str, files: Iterable[str], renames: dict[str, str]) -> str:
