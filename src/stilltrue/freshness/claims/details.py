@@ -1,6 +1,7 @@
 """What a finding's text speaks of, among the things that changed in its code."""
 
 import re
+from itertools import pairwise
 
 from stilltrue.languages.outline import Definition
 
@@ -16,7 +17,7 @@ _QUOTED = re.compile(r"`[^`]+`")
 def details_of(definition: Definition) -> set[Detail]:
     """Return the details that some code has, whatever its layout and its comments."""
     words = _WORD.findall(" ".join(definition.tokens).casefold())
-    return {*zip(words), *zip(words, words[1:], strict=False)}
+    return {*zip(words), *pairwise(words)}
 
 
 def changed_details(text: str, then: Definition, now: Definition) -> set[Detail]:

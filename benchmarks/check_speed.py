@@ -1,0 +1,83 @@
+"""What a cold `check` costs beside the verdicts alone, a year after the findings were stored.
+
+    uv run benchmarks/check_speed.py CLONE [--findings 470] [--keep FOLDER]
+
+CLONE is a full clone of a Python project, such as sympy, and is only read. Each finding is about
+a function drawn with seed 0. Each side is a new process with an empty cache, and its CPU time
+includes git's.
+"""
+
+import ast
+import os
+import random
+import subprocess
+import sys
+import time
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from stilltrue import CodebaseMemory
+
+YEAR = 365 * 24 * 3600
+VERDICTS = """
+import collections, sys, stilltrue
+with stilltrue.CodebaseMemory("bench", root=".", database=sys.argv[1]) as memory:
+    print(dict(collections.Counter(it["status"] for it in memory.list_all(evidence=False))))
+"""
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
+    parser.add_argument("clone", type=Path)
+    parser.add_argument("--findings", type=int, default=470)
+    parser.add_argument("--keep", type=Path, help="keep the findings here for the next run")
+    given = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        os.environ["STILLTRUE_CACHE"] = f"{scratch}/storing"
+        folder = (given.keep or Path(scratch)).resolve()
+        root, database = folder / "project", folder / "findings.db"
+        if not root.exists():
+            store_a_year_ago(given.clone, root, database, given.findings)
+        check = ["-m", "stilltrue", "check", "--codebase=bench", f"--database={database}"]
+        verdicts = seconds("verdicts", ["-c", VERDICTS, str(database)], root, scratch)
+        whole = seconds("check", check, root, scratch)
+    print(f"`check` takes {whole / verdicts:.2f} times the CPU time of the verdicts")
+
+
+def store_a_year_ago(clone: Path, root: Path, database: Path, count: int) -> None:
+    git(Path(), "clone", "--quiet", "--shared", "--no-checkout", str(clone), str(root))
+    now, committed = git(root, "log", "-1", "--format=%H %ct").split()
+    then = git(root, "rev-list", "-1", "--first-parent", f"--before={int(committed) - YEAR}", now)
+    git(root, "checkout", "--quiet", then)
+    paths = [path for path in git(root, "ls-files", "*.py").split("\n") if "test" not in path]
+    functions = [
+        (path, node.name)
+        for path in paths
+        for node in ast.parse((root / path).read_bytes()).body
+        if isinstance(node, ast.FunctionDef)
+    ]
+    with CodebaseMemory("bench", root=root, database=database) as memory:
+        for path, name in random.Random(0).sample(functions, count):
+            memory.store(f"`{name}` leaves its arguments as they were.", file_path=path)
+    git(root, "checkout", "--quiet", now)
+
+
+def seconds(name: str, arguments: list[str], root: Path, scratch: str) -> float:
+    environment = os.environ | {"STILLTRUE_CACHE": f"{scratch}/{name}"}
+    before, start = os.times(), time.perf_counter()
+    command = [sys.executable, *arguments]
+    done = subprocess.run(command, cwd=root, env=environment, capture_output=True, check=True)
+    after, wall = os.times(), time.perf_counter() - start
+    cpu = sum(after[2:4]) - sum(before[2:4])
+    summary = (done.stderr or done.stdout).decode().partition("\n")[0]
+    print(f"{name}: {cpu:.1f} s of CPU, {wall:.1f} s in all. {summary}")
+    return cpu
+
+
+def git(folder: Path, *arguments: str) -> str:
+    return subprocess.check_output(["git", *arguments], cwd=folder, text=True).strip()
+
+
+if __name__ == "__main__":
+    main()
