@@ -7,8 +7,8 @@ from stilltrue.checkout import Checkout
 from stilltrue.checkout.revision import Revision
 from stilltrue.symbols import cache as cache_module
 from stilltrue.symbols.cache import SymbolCache
+from stilltrue.symbols.dependencies import DependencySearch
 from stilltrue.symbols.index import SymbolIndex
-from stilltrue.symbols.resolution import NameResolver
 
 
 def test_an_edit_releases_the_earlier_outline_and_a_mere_save_does_not(repo):
@@ -38,8 +38,9 @@ def test_names_resolve_in_a_revision_that_is_not_checked_out(repo):
     repo.commit()
     repo.delete("b.py")
     with Revision(repo.root, "HEAD") as tree:
-        meaning = NameResolver(SymbolIndex(SymbolCache(tree))).resolve("a.py", ("rate",))
-    assert (meaning.path, meaning.definition.name) == ("b.py", "rate")
+        search = DependencySearch(SymbolIndex(SymbolCache(tree)))
+        path, definition = search.definition_meant("a.py", "rate")
+    assert (path, definition.name) == ("b.py", "rate")
 
 
 def test_declarations_are_scanned_again_only_after_an_edit(repo):

@@ -18,6 +18,11 @@ SET_VERSION = 2
 READABLE_VERSIONS = (1, SET_VERSION)
 """Version 1 has no schemes."""
 
+RESOLVER_VERSION = 1
+"""Raise it in a release that finds other uses in the same code. Formats 1 and 2 have none."""
+GUESSED = "?"
+"""The `via` of a use that only matches a name, or that may run in place of what was named."""
+
 _MAX_SETS = 16
 _MAX_SETS_CHARACTERS = 1_000_000
 
@@ -45,6 +50,10 @@ class RecordedUse(NamedTuple):
     @property
     def location(self) -> tuple[str, str]:
         return self.path, self.symbol
+
+    @property
+    def is_guessed(self) -> bool:
+        return self.via == GUESSED
 
 
 class Anchor(NamedTuple):
@@ -84,10 +93,17 @@ class Anchor(NamedTuple):
     has_file_fingerprint: bool = False
     """Of a key: the fingerprint is the whole file's, as its own would let a secret be guessed."""
     surroundings: dict[str, str] = {}
-    """Hashes of what else bears on its code. Empty if neither this nor the next was recorded."""
+    """Hashes of what else bears on its code. Empty if they were not recorded."""
     indirect_uses: dict[str, RecordedUse] = {}
+    """More uses, which format 2 kept apart."""
     siblings: dict[str, bool] = {}
     """Of a finding that lists definitions or denies one: whether each name stood beside it."""
+    resolver: int = 0
+    """The `RESOLVER_VERSION` that found its uses."""
+
+    @property
+    def recorded_uses(self) -> dict[str, RecordedUse]:
+        return self.uses | self.indirect_uses
 
     @property
     def is_container(self) -> bool:
@@ -247,6 +263,7 @@ _IS_VALID: dict[str, Callable[[object], bool]] = {
     **dict.fromkeys(("is_loosely_named", "has_file_fingerprint"), lambda it: isinstance(it, bool)),
     **dict.fromkeys(_USE_KEYS, _is_uses),
     "surroundings": _is_hashes,
+    "resolver": lambda value: isinstance(value, int),
     "siblings": lambda value: isinstance(value, dict) and _is_list(list(value.values()), bool),
 }
 

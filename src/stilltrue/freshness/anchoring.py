@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from stilltrue.checkout.hidden import IGNORED
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import Anchor, AnchorSet, Place, anchor_set, anchors_of
+from stilltrue.freshness.anchor import (
+    RESOLVER_VERSION,
+    Anchor,
+    AnchorSet,
+    Place,
+    anchor_set,
+    anchors_of,
+)
 from stilltrue.freshness.containers import member_hashes, named_lines
 from stilltrue.freshness.folders import is_left_over
-from stilltrue.freshness.indirect_uses import indirect_uses_of
 from stilltrue.freshness.keys import naming
 from stilltrue.freshness.mentions import Mentions, mentions
 from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format, scheme_for
@@ -92,7 +98,6 @@ def fingerprints_at(snapshot: Snapshot, place: Place) -> list[object]:
         definition.fingerprint,
         definition.owner_bases,
         uses_of(snapshot, path, definition),
-        indirect_uses_of(snapshot, path, definition),
         hashes_around(path, definition),
     ]
 
@@ -167,7 +172,6 @@ def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled
         if (definition := outline.find(symbol) if outline else None) is None:
             return Anchor(path, "unreadable", scheme=scheme)
         uses = uses_of(snapshot, path, definition)
-        indirect_uses = indirect_uses_of(snapshot, path, definition)
     captured = Anchor(
         path,
         definition.kind,
@@ -178,7 +182,7 @@ def _capture(snapshot: Snapshot, target: Target, identifiers: list[str], spelled
         is_excerpt=is_long(definition),
         bases=definition.owner_bases,
         uses=uses,
-        indirect_uses=indirect_uses,
+        resolver=0 if scheme in (TEXT, KEYS) else RESOLVER_VERSION,
         surroundings=hashes_around(path, definition),
         digests=digests,
         spelled=spelled,

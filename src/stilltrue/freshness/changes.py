@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from stilltrue.checkout import MAX_FILE_BYTES
 from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import Anchor, RecordedUse, Status, Verdict, place
+from stilltrue.freshness.anchor import Anchor, Status, Verdict, place
 from stilltrue.freshness.containers import member_hashes, named_lines
 from stilltrue.freshness.folders import is_left_over
 from stilltrue.freshness.growth import has_only_grown
-from stilltrue.freshness.indirect_uses import indirect_uses_of
 from stilltrue.freshness.inert_changes import is_beside_constant, is_inert, under_other_visibility
 from stilltrue.freshness.keys.judging import compare_key
 from stilltrue.freshness.moved_files import moved_to
@@ -18,7 +17,7 @@ from stilltrue.freshness.siblings import new_siblings
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.source import diff_against
 from stilltrue.freshness.surroundings import CONDITIONS, DETAILS, hashes_around
-from stilltrue.freshness.uses import changed_uses, in_same_place, uses_of
+from stilltrue.freshness.uses import changed_uses, uses_of
 from stilltrue.freshness.withheld import WITHHELD
 from stilltrue.languages.outline import Definition
 
@@ -73,11 +72,8 @@ def is_settled(snapshot: Snapshot, anchor: Anchor, verdict: Verdict) -> bool:
         return False
     if verdict.status != "suspect" or here.fingerprint != anchor.fingerprint:
         return True
-    then, now = (
-        {name: use.location for name, use in uses.items()}
-        for uses in _uses_then_and_now(snapshot, anchor, anchor.path, here)
-    )
-    return then == now
+    changes = changed_uses(snapshot, anchor, uses_of(snapshot, anchor.path, here))
+    return all(each.is_in_place for each in changes)
 
 
 def _difference(
@@ -91,15 +87,14 @@ def _difference(
         return "stale", f"{reason}, and changed"
     if has_changed:
         return _own_difference(snapshot, anchor, path, definition)
-    then, now = _uses_then_and_now(snapshot, anchor, path, definition)
-    changed = changed_uses(snapshot, then, now)
+    changed = changed_uses(snapshot, anchor, uses_of(snapshot, path, definition))
     hidden = _hidden_dependency(snapshot, anchor) if changed else ""
     if hidden:  # any name that no longer leads to the same place may lead through that file
-        then = {name: use for name, use in then.items() if use.fingerprint != WITHHELD}
-        changed = changed_uses(snapshot, *in_same_place(then, now))
+        changed = [each for each in changed if each.is_in_place]
     reasons = []
     if changed:
-        reasons.append(f"{subject} uses {_some(changed, ', and ')}")
+        verb = "may use" if all(each.is_guessed for each in changed) else "uses"
+        reasons.append(f"{subject} {verb} {_some([each.phrase for each in changed], ', and ')}")
     if definition.owner_bases != anchor.bases:
         reasons.append(f"the bases of {definition.owner} changed")
     if _differs(anchor, definition, CONDITIONS):
@@ -140,18 +135,9 @@ def _differs(anchor: Anchor, definition: Definition, key: str) -> bool:
     return anchor.surroundings.get(key) != hashes_around(anchor.path, definition).get(key)
 
 
-def _uses_then_and_now(
-    snapshot: Snapshot, anchor: Anchor, path: str, definition: Definition
-) -> tuple[dict[str, RecordedUse], dict[str, RecordedUse]]:
-    now = uses_of(snapshot, path, definition)
-    if anchor.surroundings:
-        now |= indirect_uses_of(snapshot, path, definition)
-    return anchor.uses | anchor.indirect_uses, now
-
-
 def _hidden_dependency(snapshot: Snapshot, anchor: Anchor) -> str:
     """Name a file that the code depends on and this checkout leaves out; "" if there is none."""
-    uses = [*anchor.uses.values(), *anchor.indirect_uses.values()]
+    uses = [use for use in anchor.recorded_uses.values() if not use.is_guessed]
     read = {path for path, digest in anchor.digests.items() if digest}
     for path in sorted(read.union(use.path for use in uses) - {""}):
         if why := snapshot.why_hidden(path):

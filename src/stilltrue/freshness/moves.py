@@ -17,9 +17,9 @@ from stilltrue.freshness.surroundings import CONDITIONS
 from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.catalogue import family_of
+from stilltrue.symbols.dependencies import DependencySearch
 from stilltrue.symbols.digests import digest_of
 from stilltrue.symbols.open_types import other_parts
-from stilltrue.symbols.resolution import NameResolver
 
 _MAX_LOOKALIKES = 30
 
@@ -52,8 +52,8 @@ def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
         if (definition := snapshot.counterpart(anchor, path))
     ]
     if anchor.symbol and defined:  # an import in its old file settles it
-        forwarded = NameResolver(snapshot).resolve(anchor.path, tuple(anchor.symbol.split(".")))
-        if followed := [each for each in defined if forwarded and each.path == forwarded.path]:
+        forwarded = DependencySearch(snapshot).definition_meant(anchor.path, anchor.symbol)
+        if followed := [each for each in defined if forwarded and each.path == forwarded[0]]:
             return followed
     if same := [each for each in defined if is_unchanged(anchor, each)]:
         return _narrowed(anchor, same, vanished)

@@ -26,8 +26,8 @@ class _State:
         self.digests: dict[str, str] = {}
         self.fingerprints: dict[tuple[str, str, str], str] = {}
         """By path, symbol and, for a class or file, scheme: its use has another kind of hash."""
-        self.surroundings: dict[tuple[str, str], object] = {}
-        """By path and symbol: its class's bases, and where each name in it comes from."""
+        self.surroundings: dict[tuple[str, str, int | None], object] = {}
+        """By path and symbol: its class's bases and, by resolver, where its names come from."""
         for anchor in anchors_of(stored):
             if not anchor.fingerprint:
                 continue
@@ -37,8 +37,9 @@ class _State:
                     self.fingerprints[use.path, use.symbol, ""] = use.fingerprint
             scheme = anchor.scheme if anchor.is_container else ""
             self.fingerprints[anchor.path, anchor.symbol, scheme] = anchor.fingerprint
-            origins = {name: use.location for name, use in anchor.uses.items()}
-            self.surroundings[anchor.path, anchor.symbol] = anchor.bases, origins
+            origins = {use.location for use in anchor.uses.values() if not use.is_guessed}
+            self.surroundings[anchor.path, anchor.symbol, None] = anchor.bases
+            self.surroundings[anchor.path, anchor.symbol, anchor.resolver] = origins
 
     def differences(self, newer: "_State") -> list[bool]:
         """For each piece of this code that `newer` also records, whether it differs there."""

@@ -30,9 +30,9 @@ from stilltrue.freshness.source import may_hold_secrets
 from stilltrue.freshness.surroundings import LOOKUP, hashes_around, lookup_files, lookup_hash
 from stilltrue.freshness.uses import depended_on
 from stilltrue.freshness.withheld import IDENTIFYING_KEYS, OUTDATED, PLACEHOLDERS, WITHHELD
-from stilltrue.languages.outline import Definition, fingerprint
+from stilltrue.languages.outline import fingerprint
+from stilltrue.symbols.open_types import continuations
 from stilltrue.symbols.redacted import redacted_text
-from stilltrue.symbols.resolution import Meaning, NameResolver
 
 _NO_HASH = ("", None, *PLACEHOLDERS)
 
@@ -188,16 +188,16 @@ class Screen:
     def _use(self, anchor: Anchor, use: RecordedUse) -> RecordedUse:
         if use.fingerprint in _NO_HASH:
             return use
-        resolver = NameResolver(self._snapshot)
         used = self._snapshot.definition(use.path, use.symbol)
         # The hash of a declaration also covers its body, which may be in another file.
-        rest = resolver.continuations(use.path, used) if used else ()
-        paths = [use.path, *(each.path for each in rest)]
+        rest = continuations(self._snapshot, use.path, used) if used else ()
+        paths = [use.path, *(path for path, _ in rest)]
         digests = [(path, anchor.digests.get(path, OUTDATED)) for path in paths]
         if all(it not in _NO_HASH and self._is_given(path, it) for path, it in digests):
             return use
         is_public = all(map(self._git.is_public, paths))
-        if used and is_public and use.fingerprint == _hash_of_use(resolver, use.path, used):
+        today = used and is_public and depended_on(self._snapshot, use.path, used, by_fields=True)
+        if use.fingerprint == today:
             return use
         then = Anchor(
             use.path, "function", use.symbol, use.fingerprint, scheme=scheme_for(use.path)
@@ -214,10 +214,6 @@ class Screen:
             return True
         is_public = all(map(self._git.is_public, lookup_files(self._snapshot, anchor)))
         return is_public and then == lookup_hash(self._snapshot, anchor)
-
-
-def _hash_of_use(resolver: NameResolver, path: str, used: Definition) -> str:
-    return depended_on(resolver, Meaning(path, used, rest=(used.outline.constructor,)))
 
 
 def _borne_out(hashes: dict[str, str], public: dict[str, str]) -> dict[str, str]:

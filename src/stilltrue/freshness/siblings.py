@@ -11,7 +11,7 @@ from itertools import pairwise
 from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.registry import language_of
-from stilltrue.symbols.resolution import NameResolver
+from stilltrue.symbols.indexed_sources import IndexedSources
 
 _EXHAUSTIVE = re.compile(
     r"(?i)\b(?:there(?:'s|’s| is| are) no|ha(?:s|ve) no|no other|nothing else|only|just|exactly"  # noqa: RUF001
@@ -62,7 +62,7 @@ def new_siblings(snapshot: Snapshot, anchor: Anchor, path: str) -> list[str]:
 
 def _sibling_names(snapshot: Snapshot, anchor: Anchor, path: str) -> list[str]:
     owner = anchor.symbol.rpartition(".")[0]
-    parts = NameResolver(snapshot).siblings(path, owner.partition(".")[0]) if owner else []
+    parts = IndexedSources(snapshot).neighbours(path, owner.partition(".")[0]) if owner else []
     outlines = filter(None, map(snapshot.outline, (path, *parts)))
     members = (each for outline in outlines for each in outline.members_of(owner))
     return sorted({each.short_name for each in members if each.kind == anchor.kind})

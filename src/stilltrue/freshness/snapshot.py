@@ -19,6 +19,7 @@ from stilltrue.symbols.digests import Digests
 from stilltrue.symbols.index import SymbolIndex
 
 if TYPE_CHECKING:
+    from stilltrue.checkout.revision import Revision
     from stilltrue.freshness.keys.outline import KeyOutline
 
 _RECENT_FILES = 8
@@ -67,6 +68,8 @@ class Snapshot(SymbolIndex):
     def __init__(self, code: Code) -> None:
         super().__init__(code)
         self.code = code
+        self.past: tuple[Revision, Snapshot] | None = None
+        """The commit that `earlier_uses` last read in this call."""
         self._is_present: dict[str, bool] = {}
         self._why_hidden = cache(self.tree.why_hidden)
         # These end with the call, so that a server keeps nothing of a file's earlier versions.

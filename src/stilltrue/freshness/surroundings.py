@@ -2,7 +2,7 @@
 
 from posixpath import dirname
 
-from stilltrue.freshness.anchor import Anchor
+from stilltrue.freshness.anchor import GUESSED, Anchor
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.languages.reading import conditions_of
@@ -48,7 +48,7 @@ def lookup_files(snapshot: Snapshot, anchor: Anchor) -> list[str]:
         return []
     paths: set[str] = set()
     if language.deciding_files:
-        imports = {(use.via, use.path) for use in anchor.uses.values() if use.via}
+        imports = {(it.via, it.path) for it in anchor.uses.values() if it.via not in ("", GUESSED)}
         for module, file in imports:
             paths.update(language.deciding_files(anchor.path, module, file))
     is_about_members = anchor.siblings or anchor.kind == "class"

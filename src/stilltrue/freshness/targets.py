@@ -15,12 +15,13 @@ from stilltrue.freshness.schemes import KEYS, PATH
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.catalogue import family_of
+from stilltrue.symbols.dependencies import DependencySearch
 from stilltrue.symbols.matching import (
     definitions_given,
     definitions_named,
     near_names,
 )
-from stilltrue.symbols.resolution import NameResolver
+from stilltrue.symbols.open_types import continuations
 from stilltrue.symbols.spelling import Spelling
 
 _MAX_FILES_PARSED = 8
@@ -76,12 +77,11 @@ def _without_paths(text: str, spelled: dict[str, str]) -> str:
 
 def _continuations(snapshot: Snapshot, targets: list[Target]) -> list[Target]:
     """Add the body of a method that a header declares, and the other way round."""
-    resolver = NameResolver(snapshot)
     return [
-        Target(rest.path, target.symbol)
+        Target(path, target.symbol)
         for target in targets
         if target.symbol and (definition := snapshot.definition(target.path, target.symbol))
-        for rest in resolver.continuations(target.path, definition)
+        for path, _ in continuations(snapshot, target.path, definition)
     ]
 
 
@@ -116,13 +116,9 @@ def _also_named(snapshot: Snapshot, text: str, path: str, named: list[Target]) -
 
 def _inherited(snapshot: Snapshot, classes: list[Target], name: str) -> list[Target]:
     """The method that `Class.method` means, where a base or another file defines it."""
-    resolver, chain = NameResolver(snapshot), tuple(name.split("."))
-    meant = (resolver.resolve(each.path, chain) for each in classes if each.symbol == chain[0])
-    return [
-        Target(found.path, found.definition.name)
-        for found in meant
-        if found and found.definition and found.definition.owner
-    ]
+    search, owner = DependencySearch(snapshot), name.partition(".")[0]
+    meant = (search.definition_meant(each.path, name) for each in classes if each.symbol == owner)
+    return [Target(path, found.name) for path, found in filter(None, meant) if found.owner]
 
 
 def _declaring(snapshot: Snapshot, own: list[Target], names: list[str]) -> list[Target]:
@@ -145,7 +141,7 @@ def _declaring(snapshot: Snapshot, own: list[Target], names: list[str]) -> list[
         holding = [each for each in outline.definitions.values() if name in each.tokens]
         fields = [each for each in holding if each.short_name == name]
         functions = [each for each in holding if each.kind == "function"]
-        if not fields and len(functions) == 1 and name in outline.scope(functions[0]).variables:
+        if not fields and len(functions) == 1 and outline.usage.has_variable(functions[0], name):
             fields = functions
         homes += [each for each in fields if not any(it.holds(each.name) for it in anchored)]
     return [Target(own[0].path, home.name) for home in homes]
@@ -193,10 +189,11 @@ def _named_in(snapshot: Snapshot, path: str, name: str) -> list[Target]:
 def _elsewhere(snapshot: Snapshot, name: str, file_path: str, spelled: list[str]) -> list[Target]:
     """Find a name through the file's imports, in a file that the text names, or anywhere."""
     if file_path and snapshot.outline(file_path):
-        found = NameResolver(snapshot).resolve(file_path, tuple(name.split(".")))
-        if found and found.definition and found.path != file_path:
-            return [Target(found.path, found.definition.name)]
-        if found:  # a module, or something from outside the repository
+        search = DependencySearch(snapshot)
+        found = search.definition_meant(file_path, name)
+        if found and found[0] != file_path:
+            return [Target(found[0], found[1].name)]
+        if found or search.is_module_or_outside(file_path, name):
             return []
     if nearby := [each for path in spelled for each in _named_in(snapshot, path, name)]:
         return nearby

@@ -1,67 +1,83 @@
-"""What a definition directly uses: in its file, on `self`, or through imports and re-exports."""
+"""What an anchor records of the definitions that its code uses, and which of them have changed."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator
+from posixpath import basename
+from typing import NamedTuple
 
-from stilltrue.freshness.anchor import RecordedUse
+from stilltrue.freshness.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.languages.outline import Binding, Chain, Definition, fingerprint
+from stilltrue.freshness.withheld import WITHHELD
+from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.languages.registry import language_of
-from stilltrue.symbols.resolution import Meaning, NameResolver
+from stilltrue.symbols.dependencies import Dependency, DependencySearch
+from stilltrue.symbols.open_types import continuations
+
+_COPY_MARK = "~"
+"""This and a number follow a name that is the key of another use already."""
 
 
 def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, RecordedUse]:
-    """Return what a definition uses, by the dotted name that stands for each in its code.
-
-    Where a name is a constant that stands for something else, that is listed too, with a final dot.
-    """
-    resolver, uses = NameResolver(snapshot), {}
-    for chain, bindings in _chains(snapshot, path, definition).items():
-        found = resolver.resolve(path, chain, bindings)
-        if found is None and not bindings:
-            found = _member_elsewhere(resolver, path, definition, chain)
-        via = " ".join(binding.spelled for binding in bindings)
-        if found is None or found.name == chain[0]:  # built in, or imported under its own name
+    """Return what a definition uses, each once, by its name."""
+    if language_of(path) is None:
+        return {}
+    search = DependencySearch(snapshot)
+    found = [*search.of(path, definition).found, *_declared_apart(search, path, definition)]
+    found += _prototypes(snapshot, path, definition)
+    if owner := definition.outline.definitions.get(definition.owner):
+        found += search.of_names(path, owner.bases).found
+    found = [_in_outline(search, each) for each in found]
+    called = {(each.path, each.symbol) for each in found if each.is_called}
+    first: dict[tuple[str, str], Dependency] = {}
+    for each in sorted(found, key=lambda each: (not each.certain, not each.via)):
+        first.setdefault((each.path, each.symbol), each)
+    uses: dict[str, RecordedUse] = {}
+    for location, each in sorted(first.items()):
+        if not each.path:
+            if each.symbol != each.name:  # `import json` says nothing that the code does not
+                uses[_free_key(uses, each.name)] = RecordedUse("", each.symbol, "", each.via)
             continue
-        if found.definition is None:
-            is_head = found == resolver.resolve(path, chain[:1], bindings)
-            uses[chain[0] if is_head else ".".join(chain)] = RecordedUse(
-                found.path, found.name, "", via
-            )
-            continue
-        name = ".".join(chain)
-        for key, each in ((name, found), (f"{name}.", resolver.through_alias(found))):
-            if not each or not (used := each.definition):
-                continue
-            if each.path != path or not is_part(used, definition):
-                uses[key] = RecordedUse(each.path, used.name, depended_on(resolver, each), via)
+        used = search.sources.usage(each.path).outline.definitions.get(each.symbol)
+        if used and not (each.path == path and is_part(used, definition)):
+            by_fields = location in called and search.is_made_from_fields(each.path, used)
+            hashed = depended_on(snapshot, each.path, used, by_fields=by_fields)
+            via = each.via if each.certain else GUESSED
+            uses[_free_key(uses, each.symbol)] = RecordedUse(each.path, each.symbol, hashed, via)
     return uses
 
 
-def _member_elsewhere(
-    resolver: NameResolver, path: str, user: Definition, chain: Chain
-) -> Meaning | None:
-    """Find a member that is named without its receiver, in another part of the user's type."""
+def _in_outline(search: DependencySearch, used: Dependency) -> Dependency:
+    """Take a property that is no definition, as in `const api = {limit: 1}`, for its constant."""
+    definitions = search.sources.usage(used.path).outline.definitions if used.path else {}
+    name = used.symbol
+    while name and name not in definitions:
+        name = name.rpartition(".")[0]
+    return used._replace(symbol=name) if name and definitions[name].kind == "constant" else used
+
+
+def _free_key(uses: dict[str, RecordedUse], name: str) -> str:
+    return f"{name}{_COPY_MARK}{len(uses)}" if name in uses else name
+
+
+def _declared_apart(search: DependencySearch, path: str, owner: Definition) -> Iterator[Dependency]:
+    """Yield a type's members, which may be declared outside its lines and in other files."""
+    if owner.kind == "class":
+        for file in (path, *search.sources.neighbours(path, owner.name)):
+            for each in search.sources.usage(file).outline.members_of(owner.name):
+                yield Dependency(file, each.name, 0, certain=True, is_called=False)
+
+
+def _prototypes(snapshot: Snapshot, path: str, definition: Definition) -> Iterator[Dependency]:
+    """Yield a function's declarations in the files it includes, which hold its defaults."""
     language = language_of(path)
-    if not user.owner or not language or not language.open_types:
-        return None
-    found = resolver.resolve(path, (*user.owner.split("."), *chain))
-    is_member = found and found.definition and found.definition.owner == user.owner
-    return found if found and is_member and found.path != path else None
-
-
-def _chains(
-    snapshot: Snapshot, path: str, definition: Definition
-) -> dict[Chain, Sequence[Binding]]:
-    outline = definition.outline
-    chains = dict(definition.uses)
-    if owner := outline.definitions.get(definition.owner):
-        chains |= {base: outline.imports.get(base[0], ()) for base in owner.bases}
-    if definition.kind == "class":  # its methods may be declared apart from it
-        for file in (path, *NameResolver(snapshot).siblings(path, definition.name)):
-            beside = snapshot.outline(file)
-            for each in beside.members_of(definition.name) if beside else ():
-                chains.setdefault(tuple(each.name.split(".")), ())
-    return chains
+    is_free_function = definition.kind == "function" and not definition.owner
+    if not language or not language.has_headers or not is_free_function:
+        return
+    includes = [line for line in definition.outline.lines if "include" in line]
+    for file in sorted(snapshot.catalogue.declaring(language.family, definition.name)):
+        name = re.escape(basename(file))
+        if any(re.search(rf'["</]{name}[">]', line) for line in includes):
+            yield Dependency(file, definition.name, 0, certain=True, is_called=False)
 
 
 def is_part(inner: Definition, outer: Definition) -> bool:
@@ -69,53 +85,107 @@ def is_part(inner: Definition, outer: Definition) -> bool:
     return all(any(a <= first and last <= b for a, b in outer.spans) for first, last in inner.spans)
 
 
-def depended_on(resolver: NameResolver, found: Meaning) -> str:
+def depended_on(snapshot: Snapshot, path: str, used: Definition, *, by_fields: bool) -> str:
     """Hash the code that a use depends on.
 
     To name a class depends on none of its code. To call one that has no constructor depends on
-    its fields.
+    its fields, which `by_fields` asks for.
     """
-    used = found.definition
-    assert used
     if used.kind != "class":
-        rest = resolver.continuations(found.path, used)
-        hashes = [each.definition.fingerprint for each in rest if each.definition]
+        hashes = [each.fingerprint for _, each in continuations(snapshot, path, used)]
         return fingerprint(sorted([used.fingerprint, *hashes])) if hashes else used.fingerprint
-    if found.rest != (used.outline.constructor,):
-        return ""
-    return fingerprint([each.fingerprint for each in used.members if each.kind == "constant"])
+    fields = (each.fingerprint for each in used.members if each.kind == "constant")
+    return fingerprint(list(fields)) if by_fields else ""
 
 
-def in_same_place(
-    then: dict[str, RecordedUse], now: dict[str, RecordedUse]
-) -> tuple[dict[str, RecordedUse], dict[str, RecordedUse]]:
-    """Keep in both only the names that still stand for the same definition in the same file."""
-    in_both = then.keys() & now.keys()
-    kept = [name for name in in_both if then[name].location == now[name].location]
-    return {name: then[name] for name in kept}, {name: now[name] for name in kept}
+class ChangedUse(NamedTuple):
+    """Something that anchored code uses, and that is not what it was."""
+
+    phrase: str
+    """Such as "Store.save (store.py), which changed"."""
+    is_guessed: bool
+    is_in_place: bool = False
+    """Whether the same definition in the same file was edited."""
 
 
 def changed_uses(
-    snapshot: Snapshot, then: dict[str, RecordedUse], now: dict[str, RecordedUse]
-) -> list[str]:
-    """Return a phrase for each thing used that is not what it was."""
-    changed, rebound = [], []
-    for name in sorted({*then, *now}):  # the order of stored keys is not kept
-        old, new = then.get(name), now.get(name)
-        head = name.partition(".")[0]
-        if old and new and old.path and new.path:
-            is_elsewhere = old.location != new.location and old.via != new.via
-            if is_elsewhere and snapshot.tree.exists(old.path):
-                rebound.append(f"{head}, which now comes from {new.path}")
-            elif old.fingerprint != new.fingerprint:
-                changed.append(f"{new.symbol} ({new.path}), which changed")
-        elif new and (old is None or old.location != new.location):
-            rebound.append(f"{new.symbol if new.path else head}, which now comes from "
-                           f"{new.path or new.symbol}")  # fmt: skip
-        elif old and new is None:
-            is_gone = old.path and old.symbol and not snapshot.definition(old.path, old.symbol)
-            if is_gone:
-                changed.append(f"{old.symbol} ({old.path}), which is gone")
-            else:
-                rebound.append(f"{head}, which no longer comes from {old.path or old.symbol}")
-    return list(dict.fromkeys(changed + rebound))
+    snapshot: Snapshot, anchor: Anchor, now: dict[str, RecordedUse]
+) -> list[ChangedUse]:
+    """Compare what an anchor recorded with what its code uses now.
+
+    A guess, and whatever another version of the resolver found, is judged by the definition that
+    was recorded. That it is no longer found, or that more is found, shows no change in the code.
+    """
+    then = anchor.recorded_uses
+    recorded = {use.location for use in then.values()}
+    today = {use.location: use for use in now.values()}
+    gained = {key: use for key, use in now.items() if use.location not in recorded}
+    changes, explained = [], set()
+    for key, old in sorted(then.items()):
+        if not old.symbol or (old.is_guessed and old.fingerprint == WITHHELD):
+            continue
+        new = today.get(old.location)
+        if new is None:
+            heirs = _heirs(snapshot, anchor, _name(key, old), old, gained)
+            explained.update(heirs)
+            new = min(heirs, key=lambda use: use.fingerprint != old.fingerprint, default=None)
+        if phrase := _difference(snapshot, anchor, _name(key, old), old, new):
+            is_in_place = old.location in today and old.fingerprint != WITHHELD
+            changes.append(ChangedUse(phrase, old.is_guessed, is_in_place))
+    for key, new in gained.items():
+        if new not in explained and anchor.resolver == RESOLVER_VERSION and not new.is_guessed:
+            subject = new.symbol if new.path else _name(key, new)
+            changes.append(ChangedUse(f"{subject}, which now comes from {_origin(new)}", False))
+    return sorted(dict.fromkeys(changes), key=lambda each: (each.is_guessed, not each.is_in_place))
+
+
+def _name(key: str, use: RecordedUse) -> str:
+    """Return the last name of a definition, or the name that an import gives to what is outside."""
+    return (use.symbol if use.path else key.partition(_COPY_MARK)[0]).rpartition(".")[2]
+
+
+def _origin(use: RecordedUse) -> str:
+    return use.path or use.symbol
+
+
+def _heirs(
+    snapshot: Snapshot, anchor: Anchor, name: str, old: RecordedUse, gained: dict[str, RecordedUse]
+) -> list[RecordedUse]:
+    """List what now has the name of a use that is no longer found."""
+    heirs = [use for key, use in gained.items() if _name(key, use) == name]
+    if old.path and not snapshot.definition(*old.location):
+        return heirs
+    if old.is_guessed:
+        return []
+    heirs = [use for use in heirs if not use.is_guessed]
+    if anchor.resolver == RESOLVER_VERSION:
+        return heirs
+    # By the same import and among unchanged files, it is only the resolvers that differ.
+    return [
+        use
+        for use in heirs
+        if use.via != old.via
+        or bool(use.path) != bool(old.path)
+        or (use.path and snapshot.digest(use.path) != anchor.digests.get(use.path))
+    ]
+
+
+def _difference(
+    snapshot: Snapshot, anchor: Anchor, name: str, old: RecordedUse, new: RecordedUse | None
+) -> str:
+    is_same_resolver = anchor.resolver == RESOLVER_VERSION
+    if new and new.location != old.location:
+        is_rebound = old.via != new.via and not old.is_guessed and snapshot.tree.exists(old.path)
+        if is_rebound or not (old.path and new.path):
+            return f"{name}, which now comes from {_origin(new)}"
+        is_same = old.fingerprint == new.fingerprint
+        return "" if is_same else f"{new.symbol} ({new.path}), which changed"
+    used = snapshot.definition(*old.location) if old.path else None
+    if old.path and used is None:
+        return f"{old.symbol} ({old.path}), which is gone"
+    if new is None and is_same_resolver and not old.is_guessed:
+        return f"{name}, which no longer comes from {_origin(old)}"
+    if used is None:
+        return ""
+    hashed = depended_on(snapshot, old.path, used, by_fields=bool(old.fingerprint))
+    return "" if hashed == old.fingerprint else f"{old.symbol} ({old.path}), which changed"

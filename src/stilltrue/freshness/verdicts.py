@@ -12,6 +12,7 @@ from stilltrue.freshness.anchor import (
     place,
     read_anchors,
 )
+from stilltrue.freshness.earlier_uses import with_todays_uses
 from stilltrue.freshness.schemes import TEXT
 from stilltrue.freshness.snapshot import KnownVerdict, Snapshot
 from stilltrue.freshness.statuses import BEST_FIRST, WORST_FIRST
@@ -33,6 +34,10 @@ def judge(snapshot: Snapshot, sets: Sequence[AnchorSet]) -> Verdict:
             doubt = doubt or Verdict("unverified", _TOO_NEW, [])
         if not (anchors := read_anchors(stored)):
             continue
+        anchors = [
+            with_todays_uses(snapshot, each, stored["at"]) if isinstance(each, Anchor) else each
+            for each in anchors
+        ]
         own = [_judge_anchor(snapshot, anchor) for anchor in anchors]
         covering = [each for it, each in zip(anchors, own, strict=True) if _covers(it, each)]
         verdict = _worst(own + [each for each in later if _is_uncovered(covering, each)])

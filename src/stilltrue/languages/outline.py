@@ -1,7 +1,7 @@
 """What a file defines, and what each definition is made of and refers to."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias, Union
@@ -144,31 +144,6 @@ class Definition:
         """Every reference in its code, those of its members included."""
         return list(self.outline.references_in(self.pieces))
 
-    @cached_property
-    def uses(self) -> Mapping[Chain, Sequence[Binding]]:
-        """The outer names it refers to, each with the imports that bind its first part."""
-        if self.kind in ("class", "file"):
-            return self._uses_of_container()
-        outline = self.outline
-        scope = outline.scope(self)
-        uses: dict[Chain, Sequence[Binding]] = {}
-        for written in outline.used_chains(self):
-            for chain in outline.meanings(written, scope):
-                uses[chain] = outline.bindings_of(chain, scope)
-        return uses
-
-    def _uses_of_container(self) -> dict[Chain, Sequence[Binding]]:
-        imports = self.outline.imports
-        uses: dict[Chain, Sequence[Binding]]
-        if self.kind == "class":
-            uses = {base: imports.get(base[0], ()) for base in self.bases}
-        else:  # a name that is not imported is some scope's variable, or the file's own code
-            chains = self.outline.used_chains(self)
-            uses = {chain: imports[chain[0]] for chain in chains if imports.get(chain[0])}
-        for member in self.members:
-            uses.update(member.uses)
-        return uses
-
 
 class Outline(ABC):
     """A file's definitions and imports.
@@ -242,10 +217,6 @@ class Outline(ABC):
     def scope(self, definition: Definition) -> Scope:
         return Scope({}, {}, set())
 
-    def bindings_of(self, chain: Chain, scope: Scope) -> Sequence[Binding]:
-        """Return the imports that decide what a dotted name means in `scope`."""
-        return scope.imports.get(chain[0]) or self.imports.get(chain[0], ())
-
     def submodule(self, module: str, name: str) -> str | None:
         """The module that `name` may be, where `module` does not define it."""
         return None
@@ -279,16 +250,6 @@ class Outline(ABC):
             if held:
                 by_holder[holder.name] = sorted(held, key=lambda each: each.offset)
         return by_holder
-
-    def used_chains(self, definition: Definition) -> Iterable[Chain]:
-        """Yield the names that a definition depends on. A call also names the constructor."""
-        for reference in definition.references:
-            if reference.has_unknown_receiver:
-                continue
-            if reference.is_called and self.constructor:
-                yield (*reference.chain, self.constructor)
-            else:
-                yield reference.chain
 
     def meanings(self, chain: Chain, scope: Scope) -> Iterator[Chain]:
         """Yield what a name in `scope` can mean outside it: `Cart.total`, for `self.total`."""

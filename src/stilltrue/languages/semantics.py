@@ -1,13 +1,13 @@
 """What a definition's tokens do not tell: which of them never run, and what else bears on it.
 
-Anchors store hashes of `conditions` and `details`, and what `indirect_chains` stood for. So these
-belong to a language's scheme, as its tokens do. Nothing is stored of `behaviour`.
+Anchors store hashes of `conditions` and `details`, so these belong to a language's scheme, as its
+tokens do. Nothing is stored of `behaviour`.
 """
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from stilltrue.languages.outline import Chain, Definition, Outline, Unparsed
+from stilltrue.languages.outline import Definition, Outline, Unparsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -45,14 +45,6 @@ class Semantics:
     def details(self, definition: Definition) -> list[str]:
         """Return what tells apart two definitions that have equal tokens but differ in meaning."""
         return []
-
-    def indirect_chains(self, definition: Definition) -> Iterable[Chain]:
-        """Return the outer names that a definition uses besides those of `Definition.uses`."""
-        return ()
-
-    def property_alias(self, constant: Definition, name: str) -> Chain:
-        """Return the name that a constant's property stands for, as `a` does in `{a}`."""
-        return ()
 
     def module_name(self, outline: Outline) -> str:
         """Return the name that importing this file binds, if the file itself declares it."""

@@ -141,6 +141,10 @@ class Usage:
                 name=chain[-1],
             )
 
+    def has_variable(self, function: Definition, name: str) -> bool:
+        """Return whether a function declares a variable, a parameter or a function of this name."""
+        return name in self.outline.scope(function).variables
+
     def default_imports(self) -> Iterator[Mention]:
         """Yield the places that take a module's default export without spelling its name."""
         yield from ()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from stilltrue import deadline
 from stilltrue.languages.imports import shared_depth
-from stilltrue.languages.outline import Binding, Definition
+from stilltrue.languages.outline import Binding, Chain, Definition
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import Mention, Trail, Usage, trail_of
 from stilltrue.symbols.catalogue import family_of
@@ -76,9 +76,43 @@ class DependencySearch:
                 self._add(result, path, mention)
         return result
 
+    def of_names(self, path: str, names: Iterable[Chain]) -> Dependencies:
+        """Return what dotted names stand for at the top level of a file."""
+        result = Dependencies([], [])
+        for chain in names:
+            self._add(result, path, Mention(0, 0, [trail_of(chain)], name=chain[-1]))
+        return result
+
     def meanings(self, path: str, name: str) -> Values:
         """Return what a dotted name means at the top level of a file."""
         return self.evaluator(path).follow(path, trail_of(tuple(name.split("."))))
+
+    def definition_meant(self, path: str, name: str) -> tuple[str, Definition] | None:
+        """Return the file and definition that a dotted name, or else the most of it, leads to."""
+        parts, found = name.split("."), None
+        for length in range(1, len(parts) + 1):
+            for each in self.meanings(path, ".".join(parts[:length])):
+                outline = self.sources.usage(each.path).outline if each.form == "declared" else None
+                if outline and (definition := outline.definitions.get(each.key)):
+                    found = each.path, definition
+                    break
+            if found and found[1].kind != "class" and not found[1].members:
+                break
+        return found
+
+    def is_module_or_outside(self, path: str, name: str) -> bool:
+        """Return whether a file imports a dotted name as a module, or from outside the project."""
+        head = name.partition(".")[0]
+        if any(not each.path for each in self.of_names(path, [(head,)]).found):
+            return True
+        return any(each.form == "module" for each in self.meanings(path, name))
+
+    def is_made_from_fields(self, path: str, made: Definition) -> bool:
+        """Return whether this is a class that neither has nor inherits a constructor."""
+        constructor = made.outline.constructor
+        if made.kind != "class" or not constructor:
+            return False
+        return self.evaluator(path).step(declared(path, made.name), constructor) == (UNKNOWN,)
 
     def _add(self, result: Dependencies, path: str, mention: Mention) -> None:
         evaluator = self.evaluator(path)
@@ -102,7 +136,8 @@ class DependencySearch:
             guesses = self._guesses(path, mention, lost)
         else:
             guesses = self._overrides(path, mention)
-        for each in dict.fromkeys(guesses):
+        wrapped = (it for each in certain for it in self._wrapped_by(each))
+        for each in dict.fromkeys((*guesses, *wrapped)):
             if each not in certain:
                 add(each.path, each.key, False)
 
@@ -113,6 +148,7 @@ class DependencySearch:
             if each.form == "declared" and not each.nesting and not each.key.startswith("@"):
                 yield each
                 yield from self._other_declarations(each)
+                yield from self._initialisers(each)
             is_class = each.form == "declared" and evaluator.kind(each) == "class"
             if mention.is_called and not each.nesting and (is_class or each.form == "super"):
                 yield from self._constructors(each)
@@ -122,6 +158,28 @@ class DependencySearch:
         for file in self.sources.neighbours(value.path, value.key.partition(".")[0]):
             if value.key in self.sources.usage(file).outline.definitions:
                 yield declared(file, value.key)
+
+    def _initialisers(self, value: Value) -> Iterator[Value]:
+        """Yield the function that runs when a variable's file is loaded, if it names that."""
+        outline = self.sources.usage(value.path).outline
+        initialiser = outline.definitions.get(outline.semantics.initialiser)
+        is_variable = self.evaluator(value.path).kind(value) == "constant"
+        if initialiser and is_variable and value.key in initialiser.tokens:
+            yield declared(value.path, initialiser.name)
+
+    def _wrapped_by(self, constant: Value) -> Iterator[Value]:
+        """Yield the function that a constant such as `memo(Button)` or `partial(load)` may run."""
+        evaluator, usage = self.evaluator(constant.path), self.sources.usage(constant.path)
+        definition = usage.outline.definitions.get(constant.key)
+        if not definition or definition.kind != "constant":
+            return
+        if UNKNOWN in evaluator.opened(constant):
+            passed = (each for each in usage.mentions_in(definition) if not each.is_called)
+            for each in evaluator.follow_all(
+                constant.path, (t for it in passed for t in it.trails)
+            ):
+                if each.form == "declared" and evaluator.kind(each) == "function":
+                    yield from [each] if not each.key.startswith("@") else ()
 
     def _constructors(self, made: Value) -> Iterator[Value]:
         """Yield what calling a class runs, and its bases if their fields are its parameters."""
@@ -209,7 +267,8 @@ class DependencySearch:
         found = self._members(path, name)
         if name in self.sources.usage(path).common_members:  # mostly a list's or a string's
             return [each for each in found if each.path in self._near(path)]
-        return found
+        # The receiver may be a module too, which was passed around or made by hand.
+        return found or [it for it in self._named(path, name, False) if it.path in self._near(path)]
 
     def _members(self, path: str, name: str) -> list[Value]:
         files = self._index.catalogue.with_method(family_of(path), name)
@@ -220,7 +279,7 @@ class DependencySearch:
         if key not in self._namesakes:
             self._namesakes[key] = [
                 declared(file, each.name)
-                for file in self._likeliest(path, files)
+                for file in self._likeliest(path, {path, *files})
                 for each in self.sources.usage(file).outline.definitions.values()
                 if each.short_name == name and bool(each.owner) == is_member
             ]

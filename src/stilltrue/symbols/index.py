@@ -32,6 +32,11 @@ class SymbolIndex:
         return [path for path in self.tree.files() if path.isascii() or _is_text(path)]
 
     @cached_property
+    def folder_names(self) -> set[str]:
+        folders = {path.rpartition("/")[0] for path in self.files}
+        return {name for folder in folders for name in folder.split("/")}
+
+    @cached_property
     def languages(self) -> list[Language]:
         """The languages that the tree has files in."""
         present = {language.name for language in map(language_of, self.files) if language}

@@ -1,6 +1,5 @@
 """The files of a `SymbolIndex`, as following a name reads them."""
 
-from functools import cached_property
 from posixpath import dirname
 
 from stilltrue.languages.plain import PlainOutline
@@ -48,10 +47,4 @@ class IndexedSources:
         return self._index.module_files(importer, specifier)
 
     def is_folder_name(self, name: str) -> bool:
-        return name in self._folder_names
-
-    @cached_property
-    def _folder_names(self) -> set[str]:
-        return {
-            name for folder in set(map(dirname, self._index.files)) for name in folder.split("/")
-        }
+        return name in self._index.folder_names

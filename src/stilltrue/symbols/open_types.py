@@ -3,7 +3,7 @@
 from posixpath import basename, splitext
 
 from stilltrue.languages.imports import shared_depth
-from stilltrue.languages.outline import Outline
+from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.spec import Language
 from stilltrue.symbols.index import SymbolIndex
@@ -33,6 +33,14 @@ def other_parts(index: SymbolIndex, path: str, name: str) -> list[str]:
         return [file for file in others if parts[file].namespaces == own.namespaces]
     home = _nearest(path, declaring)
     return [file for file in others if _nearest(file, declaring) == home]
+
+
+def continuations(
+    index: SymbolIndex, path: str, member: Definition
+) -> list[tuple[str, Definition]]:
+    """Return the rest of a member that is declared in one file and written out in another."""
+    files = other_parts(index, path, member.name.partition(".")[0]) if member.owner else ()
+    return [(file, found) for file in files if (found := index.definition(file, member.name))]
 
 
 def _has_part(outline: Outline, name: str) -> bool:

@@ -170,7 +170,19 @@ class Evaluator:
         for module in reversed(usage.outline.wildcards):  # a later one overrides an earlier one
             if exported := self._exported(sources.module_files(path, module), name):
                 return exported
-        return [self._removed] if self._removed == declared(path, name) else []
+        if self._removed == declared(path, name):
+            return [self._removed]
+        return self._modules_declared_as(path, name)
+
+    def _modules_declared_as(self, path: str, name: str) -> Iterator[Value]:
+        """Yield the import that binds a name without spelling it, as a Go package's may."""
+        outline = self._sources.usage(path).outline
+        module_name = outline.semantics.module_name
+        for assumed, bindings in outline.imports.items() if module_name(outline) else ():
+            if assumed not in outline.whole.tokens:  # or the file uses it, and it is right
+                for file in self._sources.module_files(path, bindings[0].module)[:1]:
+                    if module_name(self._sources.usage(file).outline) == name:
+                        yield Value("module", path, bindings[0].module)
 
     def _exported(self, files: list[str], name: str) -> Values:
         return self.top_level(files[0], name) if len(files) == 1 else self._among(files, name)

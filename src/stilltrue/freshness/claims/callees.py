@@ -27,10 +27,13 @@ def callees(snapshot: Snapshot, comparison: Comparison) -> list[Callee]:
     anchor = comparison.anchor
     if comparison.now is None or language_of(comparison.path) is None or anchor.scheme == TEXT:
         return []
-    uses = uses_of(snapshot, comparison.path, comparison.now)
+    then = {use.location: use for use in anchor.recorded_uses.values()}
+    now = {use.location: use for use in uses_of(snapshot, comparison.path, comparison.now).values()}
     found: dict[tuple[str, str], Callee] = {}
-    for name in sorted({*anchor.uses, *uses}):
-        old, new = anchor.uses.get(name), uses.get(name)
+    for location in sorted({*then, *now}):
+        old, new = then.get(location), now.get(location)
+        if new and new.is_guessed and (old is None or old.fingerprint == new.fingerprint):
+            continue
         if new and new.fingerprint:
             definition = snapshot.definition(new.path, new.symbol)
             if old is None or not old.fingerprint:

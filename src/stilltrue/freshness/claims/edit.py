@@ -70,7 +70,7 @@ class CodeEdit:
                 use.location
                 for (path, _name), definition in latest.items()
                 for use in uses_of(self._snapshot, path, definition).values()
-                if use.path and use.symbol and use.location not in found
+                if use.path and use.location not in found
             }
             used = {place: self._snapshot.definition(*place) for place in places}
             latest = {

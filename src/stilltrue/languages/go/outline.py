@@ -1,19 +1,16 @@
 """The definitions and imports of a Go file."""
 
 import re
-import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
-from stilltrue.languages.go.references import SYNTAX
 from stilltrue.languages.go.semantics import GoSemantics
 from stilltrue.languages.go.tokens import GoTokens
-from stilltrue.languages.outline import Binding, Chain, Definition, Outline, Reference, Scope
-from stilltrue.languages.parsing.shadowing import Shadows
+from stilltrue.languages.outline import Binding, Chain, Definition, Outline
 from stilltrue.languages.parsing.syntax import (
     Piece,
     Unparsed,
@@ -24,7 +21,6 @@ from stilltrue.languages.parsing.syntax import (
     operands,
     text_of,
 )
-from stilltrue.languages.token_names import chains_in_tokens
 
 if TYPE_CHECKING:
     from stilltrue.languages.usage import Usage
@@ -59,12 +55,6 @@ class GoOutline(Outline):
 
         return GoUsage(self, _GRAMMAR)
 
-    def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
-        return SYNTAX.references_in(pieces)
-
-    def used_chains(self, definition: Definition) -> Iterable[Chain]:
-        return chains_in_tokens(definition)
-
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return GoTokens().of(pieces)
 
@@ -90,24 +80,6 @@ class GoOutline(Outline):
             self.wildcards.append(module)
         elif guess := _PACKAGE_NAME.search(module):
             self.imports[alias or guess[1]] = [Binding(module)]
-
-    def scope(self, definition: Definition) -> Scope:
-        scope, shadows, references = Scope({}, {}, set()), Shadows(), []
-        for node in descendants(definition.pieces) if definition.kind == "function" else ():
-            if node.type.endswith("parameter_declaration") or node.type in _SPECS:
-                classes = _type_name(field(node, "type"))
-                scope.variables.update(dict.fromkeys(_declared(node), classes))
-            elif node.type in ("short_var_declaration", "range_clause"):
-                names = re.findall(r"\w+", field(node, "left"))
-                classes = _type_name(field(node, "right")) if len(names) == 1 else []
-                scope.variables.update(dict.fromkeys(names, classes))
-                # In `config := config.Load()`, the variable starts only after the statement.
-                left = operands(node)[0]
-                shadows.bind(names, left, range(node.end_byte, sys.maxsize))
-            elif node.type == "identifier":
-                references.append(node)
-        scope.also_outer.update(shadows.escaping(references))
-        return scope
 
 
 def _counts(extra: Node) -> bool:

@@ -92,6 +92,10 @@ class ScopedUsage(Usage, ABC):
                 yield mention_at(node, implied)._replace(is_called=True)
             pending += ((child, depth + 1) for child in reversed(node.named_children))
 
+    def has_variable(self, function: Definition, name: str) -> bool:
+        nodes = (node for piece in function.pieces for node in self._nodes_of(piece))
+        return any(self.scope_bound(it) for node in nodes for it in self.occurrences(name, node))
+
     def implied_calls(self, node: Node) -> Sequence[Trail]:
         """Return what a node calls without naming it, such as the `__exit__` of a `with`."""
         return ()

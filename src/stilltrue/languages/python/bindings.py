@@ -22,15 +22,11 @@ def dotted(text: str) -> list[Chain]:
 
 def bound_names(target: Node) -> Iterator[str]:
     """The names that an assignment's target or a list of parameters binds."""
-    return map(text_of, bound_identifiers(target))
-
-
-def bound_identifiers(target: Node) -> Iterator[Node]:
     pending = [target]
     while pending:
         node = pending.pop()
         if node.type == "identifier":
-            yield node
+            yield text_of(node)
         elif node.type in PARAMETERS:
             pending.append(operands(node)[0])
         elif node.type in _PATTERNS:

@@ -8,22 +8,18 @@ from typing import TYPE_CHECKING
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Range
 
-from stilltrue.languages.outline import Chain, Definition, Outline, Reference, Scope, names_a_class
+from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.parsing.syntax import (
     Piece,
     Unparsed,
     field,
     operands,
     text_of,
-    unbracketed,
 )
 from stilltrue.languages.python import salvage
 from stilltrue.languages.python.bindings import bound_names, dotted, read_import
-from stilltrue.languages.python.references import SYNTAX
-from stilltrue.languages.python.scope import scope_of
 from stilltrue.languages.python.semantics import PythonSemantics
 from stilltrue.languages.python.tokens import PythonTokens
-from stilltrue.languages.token_names import chains_in_tokens
 
 if TYPE_CHECKING:
     from stilltrue.languages.usage import Usage
@@ -58,12 +54,6 @@ class PythonOutline(Outline):
         from stilltrue.languages.python.usage import PythonUsage
 
         return PythonUsage(self, _GRAMMAR)
-
-    def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
-        return SYNTAX.references_in(pieces)
-
-    def used_chains(self, definition: Definition) -> Iterable[Chain]:
-        return chains_in_tokens(definition)
 
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return PythonTokens().of(pieces)
@@ -106,7 +96,7 @@ class PythonOutline(Outline):
                 self.wildcards += read_import(node, self.imports)
             else:
                 for constant in self._assigned(node, owner):
-                    self.define(constant, "constant", guard or node).stands_for += _aliased(node)
+                    self.define(constant, "constant", guard or node)
 
     def _read_class(self, definition: Definition, node: Node) -> None:
         arguments = node.child_by_field_name("superclasses")
@@ -130,18 +120,6 @@ class PythonOutline(Outline):
         while node.type in ("assignment", "augmented_assignment"):
             yield from (_qualified(owner, name) for name in bound_names(operands(node)[0]))
             node = operands(node)[-1]
-
-    def scope(self, definition: Definition) -> Scope:
-        return scope_of(definition)
-
-
-def _aliased(statement: Node) -> list[Chain]:
-    """`Settings` in `settings = Settings()`, and `load` in `read = load`."""
-    value = unbracketed((operands(statement) or [statement])[0].child_by_field_name("right"))
-    if value and value.type in ("identifier", "attribute"):
-        return dotted(text_of(value))
-    called = dotted(field(value, "function")) if value else []
-    return [chain for chain in called if names_a_class(chain[-1])]
 
 
 def _qualified(owner: str, name: str) -> str:

@@ -1,11 +1,11 @@
-"""Python's annotations, rare strings and indirect uses."""
+"""Python's annotations and rare strings."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from stilltrue.languages.outline import Chain, Definition, Outline, names_a_class
+from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.parsing.syntax import (
     Item,
     descendants,
@@ -14,14 +14,12 @@ from stilltrue.languages.parsing.syntax import (
     text_of,
     unbracketed,
 )
-from stilltrue.languages.python.bindings import dotted
 from stilltrue.languages.python.tokens import PythonTokens
 from stilltrue.languages.semantics import Semantics
 
 _TYPING = ("typing", "typing_extensions")
 _ACTIVE_TYPE = re.compile(r"\b(?:Annotated|ClassVar|InitVar|KW_ONLY)\b")
 _NAMED_ESCAPE = re.compile(r"\\\\|\\N\{[^}]*\}")
-_OWN_CLASS = re.compile(r"type\(\s*self\s*\)|self\s*\.\s*__class__")
 
 
 class PythonSemantics(Semantics):
@@ -42,19 +40,6 @@ class PythonSemantics(Semantics):
             return []
         return [escape for node in descendants(definition.pieces) for escape in _escapes(node)]
 
-    def indirect_chains(self, definition: Definition) -> Iterator[Chain]:
-        owner = tuple(definition.owner.split(".")) if definition.owner else ()
-        tokens = definition.tokens
-        if "with" not in tokens and "type" not in tokens and "__class__" not in tokens:
-            return
-        for node in descendants(definition.pieces):
-            if node.type == "with_item":
-                yield from _context_manager_uses(definition, node)
-            elif owner and node.type == "attribute" and _OWN_CLASS.fullmatch(field(node, "object")):
-                yield (*owner, field(node, "attribute"))
-            elif owner and node.type == "call" and _OWN_CLASS.fullmatch(field(node, "function")):
-                yield (*owner, definition.outline.constructor)
-
 
 def _escapes(node: Node) -> Iterator[str]:
     """Yield the escapes that tokens leave as written, and so confuse with a raw string's text."""
@@ -65,22 +50,6 @@ def _escapes(node: Node) -> Iterator[str]:
     yield from (each for each in _NAMED_ESCAPE.findall(text_of(node)) if each != "\\\\")
     for part in node.named_children:
         yield from re.findall(r"\\.", field(part, "format_specifier"))
-
-
-def _context_manager_uses(definition: Definition, item: Node) -> Iterator[Chain]:
-    """Yield the methods of `Pool` that `with Pool() as pool` runs, or lets the function call."""
-    value, variable = unbracketed(item.child_by_field_name("value")), ""
-    if value and value.type == "as_pattern":
-        variable = field(value, "alias")
-        value = unbracketed(operands(value)[0])
-    callee = field(value, "function") if value else ""
-    for made in dotted(callee):
-        if not names_a_class(made[-1]):
-            continue
-        prefix = "a" if item.parent and text_of(item.parent.parent).startswith("async") else ""
-        yield from ((*made, f"__{prefix}{hook}__") for hook in ("enter", "exit"))
-        chains = (each.chain for each in definition.references if not each.has_unknown_receiver)
-        yield from ((*made, chain[1]) for chain in chains if chain[0] == variable and chain[1:])
 
 
 class _PythonConstantTokens(PythonTokens):

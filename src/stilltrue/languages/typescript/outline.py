@@ -9,13 +9,8 @@ from tree_sitter import Node, Range
 
 from stilltrue.languages.outline import (
     Binding,
-    Chain,
-    Definition,
     Kind,
     Outline,
-    Reference,
-    Scope,
-    names_a_class,
 )
 from stilltrue.languages.parsing.syntax import (
     Piece,
@@ -27,7 +22,6 @@ from stilltrue.languages.parsing.syntax import (
     text_of,
     unbracketed,
 )
-from stilltrue.languages.token_names import chains_in_tokens
 from stilltrue.languages.typescript import salvage
 from stilltrue.languages.typescript.bindings import (
     DOTTED,
@@ -38,8 +32,6 @@ from stilltrue.languages.typescript.bindings import (
     read_require,
 )
 from stilltrue.languages.typescript.names import DECLARATION
-from stilltrue.languages.typescript.references import SYNTAX
-from stilltrue.languages.typescript.scope import scope_of
 from stilltrue.languages.typescript.semantics import TypeScriptSemantics
 from stilltrue.languages.typescript.tokens import TypeScriptTokens
 
@@ -109,12 +101,6 @@ class TypeScriptOutline(Outline):
 
         return TypeScriptUsage(self, self.grammar)
 
-    def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
-        return SYNTAX.references_in(pieces)
-
-    def used_chains(self, definition: Definition) -> Iterable[Chain]:
-        return chains_in_tokens(definition)
-
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return TypeScriptTokens().of(pieces)
 
@@ -158,7 +144,6 @@ class TypeScriptOutline(Outline):
         while node.type in ("as_expression", "satisfies_expression"):
             node = unbracketed(operands(node)[0]) or node
         definition = self.define(name, _kind(node), *pieces)
-        definition.stands_for += _aliased(node)
         body = node.child_by_field_name("body")
         if body and node.type == "internal_module":
             self._read_block(operands(body), f"{name}.")
@@ -183,7 +168,7 @@ class TypeScriptOutline(Outline):
             value = member.child_by_field_name("value")
             if name.strip("#$").isidentifier() and not is_property and text_of(value) != name:
                 name = f"{owner}.{name}" if owner else name
-                self.define(name, kind, *decorators, member).stands_for += _aliased(value)
+                self.define(name, kind, *decorators, member)
             decorators = []
 
     def _read_variables(self, declaration: Node, prefix: str, pieces: list[Node]) -> None:
@@ -230,22 +215,8 @@ class TypeScriptOutline(Outline):
                 if module or exported != name:
                     self.imports.setdefault(exported, []).append(Binding(module, (name,)))
 
-    def scope(self, definition: Definition) -> Scope:
-        return scope_of(definition)
-
 
 def _kind(node: Node) -> Kind:
     if node.type in (*_FUNCTION_VALUES, *_METHODS):
         return "function"
     return "class" if node.type == "class" else _KINDS.get(node.type, "constant")
-
-
-def _aliased(value: Node | None) -> list[Chain]:
-    """`Client` in `new Client()`, `load` alone, and the component in `memo(Button)`."""
-    if value and value.type == "new_expression":
-        return dotted(field(value, "constructor"))
-    if value and (arguments := value.child_by_field_name("arguments")):
-        wrapped = [each for each in operands(arguments)[:1] if each.type == "identifier"]
-        return [(text_of(each),) for each in wrapped if names_a_class(text_of(each))]
-    is_name = value and value.type in ("identifier", "member_expression")
-    return dotted(text_of(value)) if is_name else []

@@ -1,13 +1,12 @@
-"""TypeScript's annotations, casts and modifiers, and its indirect uses."""
+"""TypeScript's annotations, casts and modifiers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from stilltrue.languages.outline import Chain, Definition
-from stilltrue.languages.parsing.syntax import Item, descendants, field, operands, text_of
+from stilltrue.languages.outline import Definition
+from stilltrue.languages.parsing.syntax import Item, field, operands
 from stilltrue.languages.semantics import Semantics
-from stilltrue.languages.typescript.bindings import DOTTED
 from stilltrue.languages.typescript.tokens import TypeScriptTokens
 
 _ERASED = ("type_annotation", "asserts_annotation", "type_predicate_annotation", "type_arguments",
@@ -30,37 +29,6 @@ class TypeScriptSemantics(Semantics):
     def visibility_variants(self, name: str) -> Iterable[str]:
         bare = name.lstrip("#_")
         return f"#{bare}", f"_{bare}", bare
-
-    def indirect_chains(self, definition: Definition) -> Iterator[Chain]:
-        owner = tuple(definition.owner.split(".")) if definition.owner else ()
-        if not owner and "this" in definition.tokens:  # a method of `module.exports = {...}`
-            chains = (each.chain for each in definition.references)
-            yield from (chain[1:] for chain in chains if chain[0] == "this" and chain[1:])
-        if "{" not in definition.tokens:
-            return
-        for node in descendants(definition.pieces):
-            if node.type == "variable_declarator":
-                yield from _destructured(node, owner)
-
-    def property_alias(self, constant: Definition, name: str) -> Chain:
-        for node in descendants(constant.pieces):
-            if node.type == "shorthand_property_identifier" and text_of(node) == name:
-                return (name,)
-            if node.type == "pair" and field(node, "key") == name:
-                value = field(node, "value")
-                return tuple(value.split(".")) if DOTTED.fullmatch(value) else ()
-        return ()
-
-
-def _destructured(declarator: Node, owner: Chain) -> Iterator[Chain]:
-    """Yield `lib.a` for `const {a} = lib`, and `Owner.a` for `const {a} = this`."""
-    pattern, value = declarator.child_by_field_name("name"), field(declarator, "value")
-    if not pattern or pattern.type != "object_pattern" or not DOTTED.fullmatch(value):
-        return
-    head, *rest = value.split(".")
-    source = (*owner, *rest) if head == "this" else (head, *rest)
-    for part in operands(pattern):
-        yield (*source, field(part, "key") or field(part, "left") or text_of(part))
 
 
 class _TypeScriptConstantTokens(TypeScriptTokens):
