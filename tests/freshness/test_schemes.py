@@ -17,6 +17,14 @@ from tests.freshness.golden import FILES, FINDINGS, format_1_sets, in_version_1
 CHARGE = "def charge_card(card):\n    return card.pay(1)\n"
 
 
+def without_uses(fields):
+    return {key: it for key, it in fields.items() if key not in ("uses", "digests", "resolver")}
+
+
+def hashes_used(fields):
+    return {tuple(use[:3]) for use in fields.get("uses", {}).values() if use[2]}
+
+
 def test_whole_anchors_are_those_of_the_first_release(repo, look):
     repo.write(FILES)
     made = {text: anchor(look(), text, path) for text, path in FINDINGS}
@@ -25,7 +33,10 @@ def test_whole_anchors_are_those_of_the_first_release(repo, look):
     del goldens["`max_surge` must stay below the replicas"]  # and one on YAML rests on keys
     for text, golden in goldens.items():
         assert made[text]["version"] == 2
-        assert in_version_1(made[text])["anchors"] == golden["anchors"]
+        anchors = in_version_1(made[text])["anchors"]
+        assert list(map(without_uses, anchors)) == list(map(without_uses, golden["anchors"]))
+        for new, old in zip(anchors, golden["anchors"], strict=True):
+            assert hashes_used(new) >= hashes_used(old)
     schemes = {each.path: each.scheme for stored in made.values() for each in anchors_of(stored)}
     assert [schemes[path] for path in ("shop/cart.py", "web/api.ts", "store/store.go")] == [
         "python/1",

@@ -111,7 +111,8 @@ def test_spellings(path, one, other, is_same):
 @each_sample
 def test_deep_nesting_is_read_without_recursion(path):
     deep = sample(path).replace("+ 7", f"+ {'(' * 3000}7{')' * 3000}")
-    assert outline(path, deep).definitions[total_in(path)].uses
+    parsed = outline(path, deep)
+    assert list(parsed.usage.mentions_in(parsed.definitions[total_in(path)]))
     assert fingerprint(path, deep) != fingerprint(path, deep.replace("7)", "8)"))
 
 
