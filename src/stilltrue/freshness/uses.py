@@ -65,6 +65,8 @@ def _declared_apart(search: DependencySearch, path: str, owner: Definition) -> I
         for file in (path, *search.sources.neighbours(path, owner.name)):
             for each in search.sources.usage(file).outline.members_of(owner.name):
                 yield Dependency(file, each.name, 0, certain=True, is_called=False)
+                if file == path and not is_part(each, owner):
+                    yield from search.of(path, each).found
 
 
 def _prototypes(snapshot: Snapshot, path: str, definition: Definition) -> Iterator[Dependency]:

@@ -1,7 +1,7 @@
 """The definitions, tokens and imported names of a Rust file."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import tree_sitter_rust
 from tree_sitter import Language, Node
@@ -11,7 +11,7 @@ from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.sites import Captures
 from stilltrue.languages.engine.tokens import Tokenizer, code_in, nothing, sole_statement
-from stilltrue.languages.outline import Binding, Chain, Scope, names_a_class
+from stilltrue.languages.outline import Binding, Chain, names_a_class
 from stilltrue.languages.parsing.syntax import Item, field, operands, ranked, text_of
 from stilltrue.languages.rust.headers import add_headers
 
@@ -144,10 +144,6 @@ class RustOutline(QueryOutline):
         root, found = super().parse(path)
         add_headers(found.sites, root)
         return root, found
-
-    def bindings_of(self, chain: Chain, scope: Scope) -> Sequence[Binding]:
-        is_added_here = len(chain) > 1 and ".".join(chain[:2]) in self.definitions
-        return () if is_added_here else super().bindings_of(chain, scope)
 
     def submodule(self, module: str, name: str) -> str | None:
         return None if names_a_class(name) else f"{module}::{name}"
