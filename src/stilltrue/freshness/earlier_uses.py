@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from stilltrue import deadline
 from stilltrue.checkout.git import run_git, work_tree
-from stilltrue.checkout.head import head_stamp
+from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.errors import StilltrueError
 from stilltrue.freshness.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
 from stilltrue.freshness.schemes import TEXT, scheme_for
@@ -77,9 +77,9 @@ def _likely_commits(snapshot: Snapshot, anchor: Anchor, at: str) -> Iterator[str
     except (ValueError, OverflowError, OSError):
         return
     root, listing = snapshot.tree.root, ("--literal-pathspecs", "rev-list", "HEAD")
-    yield from (run_git(root, *listing, "-1", f"--before={time}", "--", offline=True) or "").split()
+    yield from (run_git(root, *listing, "-1", f"--before={time}", "--") or "").split()
     options = "--reverse", f"--since={time}", "--", *anchor.digests
-    yield from (run_git(root, *listing, *options, offline=True) or "").split()[:_MAX_LATER_COMMITS]
+    yield from (run_git(root, *listing, *options) or "").split()[:_MAX_LATER_COMMITS]
 
 
 def _snapshot_at(now: Snapshot, commit: str) -> "tuple[Revision, Snapshot]":
