@@ -127,3 +127,17 @@ def test_a_key_gets_the_commit_that_changed_its_own_value(repo, memory):
     repo.edit("deploy.yml", "north", "south")
     commit(repo, "Move south")
     assert memory.get(id)["changed_by"] == expected
+
+
+@pytest.mark.parametrize("text", ["`wait` sleeps for 120 seconds.", "The timeout is short."])
+def test_it_is_the_commit_that_changed_what_the_text_speaks_of(repo, memory, text):
+    repo.write({"wait.py": 'def wait():\n    print("a")\n    return sleep(timeout=120)\n'})
+    commit(repo, "Start")
+    id = memory.store(text, file_path="wait.py")
+    repo.edit("wait.py", "120", "600")
+    expected = commit(repo, "Wait longer")
+    repo.edit("wait.py", '"a"', '"b"')
+    commit(repo, "Reword a message")
+    assert memory.get(id)["changed_by"] == expected
+    repo.edit("wait.py", '"b"', '"c"')
+    assert memory.get(id)["changed_by"] == expected

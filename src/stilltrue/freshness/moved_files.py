@@ -46,11 +46,12 @@ def _uncommitted_renames(tree: Tree, head: str) -> dict[str, str]:
 
     cache, files = tree.cache("uncommitted-moves-1"), tree.files()
     state, stamps, renames = cache.load() or (None, {}, {})
-    if state == (head, files) and all(repr(tree.stamp(p)) == it for p, it in stamps.items()):
+    # A file that was written a moment ago has no stamp yet.
+    if state == (head, files) and all(it and tree.stamp(p) == it for p, it in stamps.items()):
         return dict(renames)
     with closing(History(tree.root)) as history, suppress(MissingHistoryError):
         added = set(files) - history.entries(history.head or "").keys()
-        stamps = {path: repr(tree.stamp(path)) for path in added}
+        stamps = {path: tree.stamp(path) for path in added}
         renames = history.uncommitted_renames(tree, set(files))
         cache.save(((head, files), stamps, renames))
         return dict(renames)
