@@ -69,16 +69,16 @@ def main() -> int:
                 print(f"    {figure}", flush=True)
                 if isinstance(figure, Share) and figure.target:
                     is_short |= figure.is_short
-                    _print_some(figure.misses, options.failures)
+                    print_some(figure.misses, options.failures)
             if refusals := comparison.refusals():
                 print(f"    functions refused with an error: {len(refusals)}")
-                _print_some(refusals, options.failures)
+                print_some(refusals, options.failures)
         if "speed" in options.parts:
             is_short |= not speed.compare(options.sample or speed.FUNCTIONS, Path(scratch))
     return int(is_short)
 
 
-def _print_some(misses: list[str], count: int) -> None:
+def print_some(misses: list[str], count: int) -> None:
     """Print a seeded sample, since the first few would all come from one file."""
     for miss in sorted(Random(0).sample(misses, min(count, len(misses)))):
         print(f"        - {miss}")
