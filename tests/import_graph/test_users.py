@@ -390,3 +390,104 @@ def test_java_and_kotlin_are_searched_by_name_within_the_graph():
             }
             """,
     })  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "export default memo(Button)",
+        "export default connect(a)(memo(Button)) as X",
+        "module.exports = memo(Button)",
+    ],
+)
+def test_a_wrapped_default_export_has_the_users_of_its_wrapper(export):
+    check("button.tsx", "Button", {
+        "button.tsx": f"function Button() {{}}\n{export} // sure",
+        "other.tsx": "function Button() {}\nexport default memo(Button)",
+        "app.tsx": """
+            import Pressed from "./button"
+            import Button from "./other"
+            const a = <Pressed /> // maybe
+            const b = <Button />
+            """,
+    })  # fmt: skip
+
+
+@pytest.mark.parametrize("arguments", ["get_size", "None, get_size", "fget=get_size"])
+def test_an_accessor_has_the_users_of_its_property(arguments):
+    check("box.py", "Box.get_size", {
+        "box.py": f"""
+            class Box:
+                def get_size(self): ...
+                size = property({arguments})  # sure
+            class Bag:
+                size = 1
+            """,
+        "app.py": "from box import Bag, Box\nBox().size  # maybe\nBag().size",
+    })  # fmt: skip
+
+
+def test_a_method_has_the_callers_of_its_interface_though_nothing_imports_its_class():
+    check("sql.ts", "Sql.purge", {
+        "repo.ts": "export interface Repo {\n  purge(): void // sure\n}",
+        "sql.ts": 'import { Repo } from "./repo"\nexport class Sql implements Repo { purge() {} }',
+        "admin.ts": """
+            import { Repo } from "./repo"
+            class Cache { purge() {} }
+            export function reset(repo: Repo, cache: Cache) {
+              repo.purge() // maybe
+              cache.purge()
+            }
+            """,
+    })  # fmt: skip
+
+
+def test_python_bases_are_searched_in_the_order_that_python_uses():
+    source = """
+        class A: ...
+        class B:
+            def run(self): ...
+        class C:
+            def run(self): ...
+        class D(A, B): ...
+        class E(C, A): ...
+        class F(D, E): ...
+        F().run()  # sure
+        """
+    exec(dedent(source), scope := {})
+    assert scope["F"].run is scope["C"].run
+    check("app.py", "C.run", {"app.py": source})
+
+
+def test_super_in_a_mixin_may_reach_the_next_base_of_its_subclass():
+    check("app.py", "Stored.save", {
+        "app.py": """
+            class Root:
+                def save(self): ...  # sure
+            class Stored(Root):
+                def save(self): ...
+            class Logged(Root):
+                def log(self): super().save()  # maybe
+            class Apart(Root):
+                def log(self): super().save()
+            class Order(Logged, Stored): ...
+            """,
+    })  # fmt: skip
+
+
+def test_the_least_deeply_embedded_go_method_is_the_one_called():
+    check("app.go", "Near.Run", {
+        "app.go": """
+            package app
+            type Deep struct{}
+            func (Deep) Run() {}
+            type Middle struct{ Deep }
+            type Near struct{}
+            func (Near) Run() {}
+            type Outer struct { Middle; Near }
+            func main() {
+                Outer{}.Run() // sure
+                Middle{}.Run()
+            }
+            """,
+    })  # fmt: skip

@@ -53,7 +53,12 @@ class UseSearch:
 
     def uses(self) -> Iterator[Use]:
         """Yield every use as it is found. The file itself and its importers are searched first."""
-        yield from self._uses_by_name()
+        wrappers: list[Value] = []
+        yield from self._uses_by_name(wrappers)
+        for each in dict.fromkeys(wrappers):
+            search = UseSearch(self._sources, self._reach, each.path, each.key)
+            named = (use for use in search._uses_by_name([]) if not use.kind.startswith("overrid"))
+            yield from (use._replace(certain=False) for use in named)
         if self._owner and self._is_constructor:
             yield from self._constructions(self._owner)
 
@@ -82,7 +87,8 @@ class UseSearch:
         homes = {self._target.path, *([self._owner.path] if self._owner else [])}
         return self._reach.dependents(homes)
 
-    def _uses_by_name(self) -> Iterator[Use]:
+    def _uses_by_name(self, wrappers: list[Value]) -> Iterator[Use]:
+        """Yield the uses, and add to `wrappers` what passes the definition on in another form."""
         files = self._dependents
         if self._owner and not self._is_constructor:
             files = {
@@ -92,11 +98,21 @@ class UseSearch:
             }
         for path, mention in self._mentions(self._target, files):
             if verdict := self._judge(path, mention):
-                yield self._use(path, mention, *verdict)
+                yield (use := self._use(path, mention, *verdict))
+                if use.certain and self._is_wrapped(use, mention):
+                    wrappers.append(declared(path, use.symbol))
+
+    def _is_wrapped(self, use: Use, mention: Mention) -> bool:
+        """Return whether a use is like `export default memo(f)` or `size = property(f)`."""
+        is_named = bool(mention.alias) and use.symbol.rpartition(".")[2] == mention.alias
+        holder = declared(use.path, use.symbol)
+        return is_named and self._target not in (holder, *self._evaluator.opened(holder))
 
     def _libraries(self) -> list[str]:
         """Return the files that do not import a method's class, but may be handed its objects."""
-        paths = sorted({*self._reach.loaded_with(self._dependents)} - {*self._dependents})
+        bases = {each.path for each in self._lineage if each.is_inside}
+        handed = {*self._reach.loaded_with(self._dependents), *self._reach.dependents(bases)}
+        paths = sorted(handed - {*self._dependents})
         if receivers := self._usage.own_receivers:
             return self._sources.accessing(self._name, paths, receivers)
         return paths
@@ -220,8 +236,34 @@ class UseSearch:
             of_type in self._lineage or self._evaluator.fits(self._owner, of_type)
         ):
             return True
+        if receiver.form in ("instance", "super") and self._is_mixed_with(receiver):
+            return True
         # A mixin calls what it does not define, and a decorator can make anything of a function.
         return UNKNOWN in self._evaluator.step(receiver, self._name)
+
+    def _is_mixed_with(self, receiver: Value) -> bool:
+        """Return whether a class with several bases sends this receiver's call to the method."""
+        if self._usage.implements_implicitly:  # an embedded type knows nothing of its holder
+            return False
+        of_type = declared(receiver.path, receiver.key)
+        for line in self._mixed_lineages:
+            if of_type in line:
+                searched = line[line.index(of_type) + 1 :] if receiver.form == "super" else line
+                if self._target in self._evaluator.member_among(searched, self._name):
+                    return True
+        return False
+
+    @cached_property
+    def _mixed_lineages(self) -> list[Values]:
+        """The order of bases of each class that names the method's class as one of its bases."""
+        assert self._owner
+        mentions = self._mentions(self._owner, self._dependents)
+        subclasses = (
+            declared(path, self._sources.usage(path).holder(mention))
+            for path, mention in mentions
+            if mention.role == "subclass"
+        )
+        return [line for line in map(self._evaluator.ancestors, subclasses) if self._owner in line]
 
     def _constructions(self, owner: Value) -> Iterator[Use]:
         """Yield the calls of a constructor's class, and of the subclasses that inherit it."""

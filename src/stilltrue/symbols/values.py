@@ -1,6 +1,7 @@
 """Following a trail from file to file, to the definitions and objects that it may lead to."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple, Protocol
 
 from stilltrue.languages.outline import Binding, Kind, names_a_class
@@ -109,18 +110,29 @@ class Evaluator:
         return (value,) if value == UNKNOWN else self._once(("step", value, step), stepped)
 
     def ancestors(self, owner: Value) -> Values:
-        """Return a type and all that it derives from, each before its own bases."""
+        """Return a type and all that it derives from, in the order in which members are sought."""
 
         def lineage() -> Iterable[Value]:
-            trails = self._sources.usage(owner.path).bases(owner.key)
-            line = [owner]
-            for named in self.follow_all(owner.path, trails):
-                for base in self.opened(named):
-                    line += self.ancestors(declared(*base[1:3])) if base.is_inside else [base]
-            # A base that several share comes after the last of them.
-            return _distinct(reversed(line))[::-1][:_MAX_ANCESTORS]
+            if self._language.implements_implicitly:
+                return self._nearest_first(owner)
+            bases = self._bases(owner)
+            lines = [self.ancestors(each) if each.is_inside else (each,) for each in bases]
+            return [owner, *islice(_linearized([*lines, bases]), _MAX_ANCESTORS)]
 
         return self._once(("ancestors", owner), lineage) or (owner,)
+
+    def _bases(self, owner: Value) -> Values:
+        named = self.follow_all(owner.path, self._sources.usage(owner.path).bases(owner.key))
+        bases = (base for each in named for base in self.opened(each))
+        return _distinct(declared(*base[1:3]) if base.is_inside else base for base in bases)
+
+    def _nearest_first(self, owner: Value) -> list[Value]:
+        """Return a type and those that it embeds, since the least deeply embedded member wins."""
+        line = [owner]
+        for each in line:
+            if each.is_inside and len(line) < _MAX_ANCESTORS:
+                line += [base for base in self._bases(each) if base not in line]
+        return line
 
     def fits(self, candidate: Value, interface: Value) -> bool:
         """Return whether a type has every method that an interface or a protocol asks for."""
@@ -262,8 +274,12 @@ class Evaluator:
 
     def _member(self, value: Value, name: str) -> Iterable[Value]:
         ancestors = self.ancestors(declared(value.path, value.key))
+        return self.member_among(ancestors[1:] if value.form == "super" else ancestors, name)
+
+    def member_among(self, types: Values, name: str) -> list[Value]:
+        """Return the member of the first of these types that declares it."""
         found = []
-        for owner in ancestors[1:] if value.form == "super" else ancestors:
+        for owner in types:
             if owner.form == "declared" and (member := self._own_member(owner, name)):
                 found.append(member)
                 if not self._sources.usage(member.path).is_only_assigned(member.key):
@@ -285,6 +301,15 @@ def _outside(value: Value, step: str) -> Value:
     if step == INSTANCE or (step == CALL and value.form == "outside" and names_a_class(value.key)):
         return value._replace(form="foreign")
     return UNKNOWN if step == CALL or value.form == "foreign" else value._replace(key=step)
+
+
+def _linearized(lines: list[Values]) -> Iterator[Value]:
+    """Merge lines of bases so that each keeps its order, as Python's C3 rule does."""
+    while lines := [line for line in lines if line]:
+        free = (line[0] for line in lines if not any(line[0] in other[1:] for other in lines))
+        first = next(free, lines[0][0])  # other languages allow orders that conflict
+        yield first
+        lines = [tuple(each for each in line if each != first) for line in lines]
 
 
 def _distinct(values: Iterable[Value]) -> Values:

@@ -212,8 +212,16 @@ def is_called(expression: Node) -> bool:
 
 
 def alias_made_of(expression: Node) -> str:
-    """Return `read` for the `load` in `read = load`, unless `read` is a function's variable."""
+    """Return `read` for the `load` in `read = load`, unless `read` is a function's variable.
+
+    An accessor goes by its property's name, as in `size = property(get_size)`.
+    """
     parent = expression.parent
+    if parent and parent.type == "keyword_argument":
+        parent = parent.parent
+    call = parent.parent if parent and parent.type == "argument_list" else None
+    if call and field(call, "function").lower().endswith("property"):
+        return alias_made_of(call)
     if not parent or parent.type != "assignment" or not is_field(expression, "right"):
         return ""
     target = operands(parent)[0]

@@ -19,6 +19,8 @@ _BLOCKS = ("statement_block", "for_statement", "for_in_statement", "switch_body"
 _GENERIC = (*CLASSES, "interface_declaration", "type_alias_declaration")
 SCOPES = frozenset({*FUNCTIONS, *SIGNATURES, *_BLOCKS, *_GENERIC})
 
+_WRAPPING = ("arguments", "call_expression", "parenthesized_expression", "as_expression",
+             "satisfies_expression")  # fmt: skip
 _CALLEES = ("function", "constructor")
 _PATTERNS = {"object_pattern": "", "array_pattern": "", "rest_pattern": "", "pair_pattern": "value",
              "assignment_pattern": "left", "object_assignment_pattern": "left"}  # fmt: skip
@@ -129,6 +131,8 @@ def has_keyword(node: Node, keyword: str) -> bool:
 def alias_made_of(expression: Node) -> str:
     """Return the name under which a constant, a property or an export passes a value on."""
     parent = expression.parent
+    if parent and parent.type == "arguments":
+        return "default" if _is_default_export(expression) else ""
     is_value = is_field(expression, "value") or is_field(expression, "right")
     is_value = is_value or bool(parent and parent.type == "export_statement")
     if parent is None or not is_value or nearest(parent, *FUNCTIONS):
@@ -143,6 +147,12 @@ def alias_made_of(expression: Node) -> str:
             left = field(parent, "left")
             return "default" if left == "module.exports" else left.rpartition(".")[2]
     return ""
+
+
+def _is_default_export(argument: Node) -> bool:
+    """Return whether a name is exported inside calls, as in `export default memo(Button)`."""
+    outer = next(each for each in around(argument) if each.type not in _WRAPPING)
+    return outer.type == "export_statement" or field(outer, "left") == "module.exports"
 
 
 def only_exports(expression: Node) -> bool:
