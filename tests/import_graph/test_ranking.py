@@ -184,3 +184,15 @@ def test_an_inner_function_is_refused_with_the_definition_around_it():
     graph = graph_of({"a.ts": "export function create() { const getMount = () => 1 }"})
     with pytest.raises(InvalidInputError, match="inside create: give the definition around it"):
         graph.tests_for("a.ts", "getMount")
+
+
+def test_a_resolved_call_comes_before_one_that_only_looks_like_it():
+    source = """
+        class Door:
+            def shut(self): ...
+        class Lid:
+            def shut(self): ...
+        def make() -> Door: ...
+        """
+    tests = "def test_no(): shop.Door, shop.Lid().shut()\ndef test_it(): shop.make().shut()"
+    assert first("Door.shut", source, tests) == ["test_it"]

@@ -106,6 +106,23 @@ class UseFinder:
         return kept
 
 
+class NearbyUses:
+    """Finds uses within a few files, which is what ranking has time for."""
+
+    def __init__(self, graph: FileGraph, paths: Collection[str]) -> None:
+        from stilltrue.symbols.sources import Sources, outline_cache
+
+        self._graph, self._paths = graph, set(paths)
+        outlines = outline_cache(graph.project, None)
+        self._sources = Sources(outlines, None, graph.resolvers, _GraphReach(graph, "").package_of)
+
+    def of(self, path: str, symbol: str) -> Iterator["Use"]:
+        from stilltrue.symbols.uses import UseSearch
+
+        reach = _GraphReach(self._graph, path, within=self._paths)
+        return UseSearch(self._sources, reach, path, symbol).uses()
+
+
 def certain_first(found: "Iterable[Use]") -> list["Use"]:
     """Sort uses with the certain ones first, and keep one of a kind to a line."""
     lines: dict[tuple[str, int, str], Use] = {}
@@ -117,8 +134,8 @@ def certain_first(found: "Iterable[Use]") -> list["Use"]:
 class _GraphReach:
     """The graph's files in the family of languages that one file is in."""
 
-    def __init__(self, graph: FileGraph, path: str) -> None:
-        self._graph = graph
+    def __init__(self, graph: FileGraph, path: str, within: set[str] | None = None) -> None:
+        self._graph, self._within = graph, within
         language = language_of(path)
         family = [each for each in LANGUAGES if language and each.family == language.family]
         self._endings = tuple(
@@ -141,6 +158,7 @@ class _GraphReach:
         return self._sources(self._graph.needed_by(paths, DIRECT))
 
     def _sources(self, paths: set[str]) -> set[str]:
+        paths = paths if self._within is None else paths & self._within
         return {path for path in paths if path.endswith(self._endings)}
 
 

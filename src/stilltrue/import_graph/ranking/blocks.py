@@ -31,6 +31,8 @@ class Block:
         """Its text without comments and, for a case, with the setup that runs before it."""
         self.names = frozenset(NAME.findall(code))
         self.bases: list[str] = []
+        self.lines: set[int] = set()
+        """The numbers of the lines of its `code`."""
 
     @cached_property
     def members(self) -> frozenset[str]:
@@ -66,7 +68,6 @@ class FileBlocks:
         support = case_support(path)
         self.constructor = outline.constructor
         self.implicit_methods = re.compile(support.implicit_methods if support else "")
-        self.imports = outline.imports
         comments = re.compile(support.comments if support else "", re.MULTILINE)
 
         cases: list[Case] = []
@@ -76,7 +77,9 @@ class FileBlocks:
         for case in cases:
             text = _text_of(outline, _lines_in(case.spans))
             code = comments.sub("", f"{text}\n{_text_of(outline, _lines_in(case.setup))}")
-            self.cases[Block(path, ".".join(case.names), "case", text, code)] = case
+            block = Block(path, ".".join(case.names), "case", text, code)
+            block.lines = _lines_in([*case.spans, *case.setup])
+            self.cases[block] = case
 
         in_cases = _lines_in(span for case in cases if case.names for span in case.spans)
         self.definitions: dict[str, Block] = {}
@@ -86,10 +89,15 @@ class FileBlocks:
                 text = _text_of(outline, lines)
                 block = Block(path, definition.name, definition.kind, text, comments.sub("", text))
                 block.bases = [base[-1] for base in definition.bases]
+                block.lines = lines
                 self.definitions[definition.name] = block
 
     def all(self) -> list[Block]:
         return [*self.cases, *self.definitions.values()]
+
+    def at(self, line: int) -> list[Block]:
+        """Return the blocks that hold a line. Setup belongs to every case that it runs before."""
+        return [block for block in self.all() if line in block.lines]
 
 
 def case_support(path: str) -> CaseSupport | None:

@@ -1,16 +1,15 @@
-"""A call graph made from names alone. Each step has a cost, which grows with the doubt about it."""
+"""Routes from tests to a definition. A resolved call costs least, and a matching name more."""
 
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.ranking.blocks import Block, FileBlocks
-from stilltrue.languages.reading import declared_names
+from stilltrue.import_graph.users import NearbyUses
 
 CALL = 1.0
 _INHERITANCE = 0.5
@@ -21,8 +20,7 @@ _IMPLICIT_METHOD = 2.0
 _OTHER_METHOD = 5.0
 # Added to a call:
 _NOT_CALLED = 1.0
-_NOT_IMPORTED = 1.5
-_NAMESAKE_IMPORTED = 4.0
+_RESOLVED_ELSEWHERE = 4.0
 _UNKNOWN_RECEIVER = 0.5
 _NO_RECEIVER = 2.5
 
@@ -40,14 +38,6 @@ NO_ROUTE = Route(12.0, None)
 """A route that costs this much says no more than having none."""
 
 
-class _ImportedName(NamedTuple):
-    """The name that a file gives to something that it takes from a module."""
-
-    path: str
-    module: str
-    name: str
-
-
 class CallGraph:
     """Which blocks of some files may run which."""
 
@@ -57,11 +47,9 @@ class CallGraph:
         self._naming: dict[str, list[Block]] = defaultdict(list)
         self._named: dict[str, list[Block]] = defaultdict(list)
         self._subclasses: dict[str, list[str]] = defaultdict(list)
-        self._aliases: dict[str, list[_ImportedName]] = defaultdict(list)
-        self._callers: dict[Block, list[tuple[Block, float]]] = {}
-        self._module_files = cache(self._find_module_files)
-        self._declared_names = cache(self._find_declared_names)
-        for path, file in files.items():
+        self._callers: dict[tuple[Block, bool], list[tuple[Block, float]]] = {}
+        self._uses = NearbyUses(graph, files)
+        for file in files.values():
             for block in file.all():
                 for name in block.names:
                     self._naming[name].append(block)
@@ -69,13 +57,12 @@ class CallGraph:
                 self._named[block.short_name].append(block)
                 for base in block.bases:
                     self._subclasses[base].append(block.short_name)
-            for alias, bindings in file.imports.items():
-                for module, names in bindings:
-                    if names and names[-1] != alias:
-                        self._aliases[names[-1]].append(_ImportedName(path, module, alias))
 
-    def routes_to(self, target: Block) -> dict[Block, Route]:
-        """Return the cheapest route from each block that has one, cheapest first."""
+    def routes_to(self, target: Block, searches: int) -> dict[Block, Route]:
+        """Return the cheapest route from each block that has one, cheapest first.
+
+        Resolving takes time, so it is done for the callers of only the nearest `searches` blocks.
+        """
         routes: dict[Block, Route] = {}
         order = count()
         pending: list[tuple[float, int, Block, Block | None]] = [(0.0, next(order), target, None)]
@@ -85,7 +72,10 @@ class CallGraph:
             if block in routes:
                 continue
             routes[block] = Route(cost, callee)
-            for caller, step in self._callers_of(block):
+            if block.kind in ("case", "file"):
+                continue
+            searches -= 1
+            for caller, step in self._callers_of(block, resolve=searches >= 0):
                 if cost + step < lowest.get(caller, NO_ROUTE.cost):
                     lowest[caller] = cost + step
                     heapq.heappush(pending, (cost + step, next(order), caller, block))
@@ -99,79 +89,43 @@ class CallGraph:
         elsewhere = next((each for each in namesakes if each.kind == "class"), None)
         return self._files[block.path].definitions.get(block.owner, elsewhere)
 
-    def _callers_of(self, block: Block) -> list[tuple[Block, float]]:
-        if block.kind in ("case", "file"):
-            return []
-        if block not in self._callers:
-            find = self._callers_of_member if block.owner else self._callers_of_top_level
-            self._callers[block] = [*find(block), *self._dispatchers_to(block)]
-        return self._callers[block]
+    def _callers_of(self, block: Block, *, resolve: bool) -> list[tuple[Block, float]]:
+        if (block, resolve) not in self._callers:
+            named = self._naming_member(block) if block.owner else self._naming_top_level(block)
+            self._callers[block, resolve] = [
+                *(self._resolved(block, dict(named)) if resolve else named),
+                *self._owner_step(block),
+                *self._dispatchers_to(block),
+            ]
+        return self._callers[block, resolve]
 
-    def _callers_of_top_level(self, block: Block) -> _Steps:
+    def _resolved(self, block: Block, by_name: dict[Block, float]) -> _Steps:
+        """Yield a block's users. Code that only shares its name is kept, at a higher cost."""
+        for use in self._uses.of(block.path, block.name):
+            if use.kind in ("reference", "subclass") and use.path in self._files:
+                for caller in self._files[use.path].at(use.line):
+                    if use.certain:
+                        yield caller, _cost_of_use(caller, block)
+                    else:
+                        yield caller, by_name.get(caller, CALL + _UNKNOWN_RECEIVER)
+        yield from ((caller, cost + _RESOLVED_ELSEWHERE) for caller, cost in by_name.items())
+
+    def _naming_top_level(self, block: Block) -> _Steps:
         name, tests = block.short_name, self._graph.tests
         namesakes = {it.path for it in self._named[name] if it.path not in tests} - {block.path}
         ambiguity = math.log(len(namesakes) + 1)
         for caller in self._naming[name]:
-            file = self._files[caller.path]
-            cost = _INHERITANCE if name in caller.bases else CALL
-            is_used = name in caller.called or name in caller.bases or block.kind == "constant"
-            if not is_used and caller.kind != "case":  # a case names its fixtures without a call
-                cost += _NOT_CALLED
+            cost = _cost_of_use(caller, block)
             if caller.path == block.path:
                 yield caller, cost
-            elif name in file.definitions and name not in caller.members:
-                continue
-            elif self._imports_namesake(caller, block, namesakes):
-                yield caller, cost + _NAMESAKE_IMPORTED
-            elif name in file.imports:
-                yield caller, cost
-            elif name in caller.members or name in caller.called:
+            elif name in caller.members or name not in self._files[caller.path].definitions:
                 yield caller, cost + ambiguity
-            else:
-                yield caller, cost + ambiguity + _NOT_IMPORTED
-        yield from self._callers_by_alias(block, is_ambiguous=bool(namesakes))
 
-    def _callers_by_alias(self, block: Block, is_ambiguous: bool) -> _Steps:
-        """The code that imports a block under another name, or as its file's default export."""
-        aliases = self._aliases[block.short_name]
-        exported = [each.name for each in aliases if each.path == block.path and not each.module]
-        for name in (block.short_name, *exported):
-            for path, module, alias in self._aliases[name]:
-                is_unique = name == block.short_name and not is_ambiguous
-                if is_unique or block.path in self._module_files(path, module):
-                    yield from ((it, CALL) for it in self._files[path].all() if alias in it.names)
-
-    def _imports_namesake(self, caller: Block, block: Block, namesakes: set[str]) -> bool:
-        """Whether the caller's file takes the block's name from another file that defines it."""
-        name, importer = block.short_name, caller.path
-        if name in caller.members or name not in self._files[importer].imports:
-            imported = self._graph.dependencies(importer) if namesakes else []
-            return block.path not in imported and not namesakes.isdisjoint(imported)
-        return any(
-            file != block.path and name in self._declared_names(file)
-            for binding in self._files[importer].imports[name]
-            for file in self._module_files(importer, binding.module)
-        )
-
-    def _find_module_files(self, importer: str, module: str) -> list[str]:
-        resolver = self._graph.resolvers.of(importer)
-        return resolver.module_files(importer, module) if resolver and module else []
-
-    def _find_declared_names(self, path: str) -> Container[str]:
-        if path in self._files:
-            return self._files[path].definitions
-        return declared_names(path, self._graph.project.read(path) or "")
-
-    def _callers_of_member(self, block: Block) -> _Steps:
-        name, file = block.short_name, self._files[block.path]
-        owner, owner_name = self.owner_of(block), block.owner.rpartition(".")[2]
-        if owner and name in (file.constructor, owner_name):
-            yield owner, _CONSTRUCTOR
+    def _naming_member(self, block: Block) -> _Steps:
+        if self._is_constructor(block):
             return
-        if owner:
-            is_implicit = file.implicit_methods.fullmatch(name)
-            yield owner, _IMPLICIT_METHOD if is_implicit else _OTHER_METHOD
-        classes = self._with_subclasses(owner_name)
+        name = block.short_name
+        classes = self._with_subclasses(block.owner.rpartition(".")[2])
         ambiguity = math.log(len(self._named[name]) or 1)
         for caller in self._naming[name]:
             is_inside = caller.owner.rpartition(".")[2] in classes
@@ -181,6 +135,19 @@ class CallGraph:
                 yield caller, cost
             elif caller.short_name != name:  # or else it is only where a namesake is defined
                 yield caller, cost if knows_class and name in caller.called else cost + _NO_RECEIVER
+
+    def _owner_step(self, member: Block) -> _Steps:
+        """Code that uses a class may run a method that it does not name."""
+        if owner := self.owner_of(member):
+            if self._is_constructor(member):
+                yield owner, _CONSTRUCTOR
+            else:
+                is_implicit = self._files[member.path].implicit_methods.fullmatch(member.short_name)
+                yield owner, _IMPLICIT_METHOD if is_implicit else _OTHER_METHOD
+
+    def _is_constructor(self, member: Block) -> bool:
+        names = self._files[member.path].constructor, member.owner.rpartition(".")[2]
+        return member.short_name in names
 
     def _dispatchers_to(self, block: Block) -> _Steps:
         """For `visit_Call`, the code that spells `visit_` to complete it, and the class `Call`."""
@@ -196,3 +163,13 @@ class CallGraph:
             found |= new
             pending += new
         return found
+
+
+def _cost_of_use(caller: Block, used: Block) -> float:
+    name = used.short_name
+    if name in caller.bases:
+        return _INHERITANCE
+    # A case names its fixtures without a call, and so does any code a property or a constant.
+    is_run = used.owner or used.kind == "constant" or caller.kind == "case"
+    is_only_named = name in caller.names and name not in caller.called
+    return CALL + _NOT_CALLED if is_only_named and not is_run else CALL

@@ -16,6 +16,7 @@ from stilltrue.languages.cases import Case
 from stilltrue.languages.reading import outline_of
 
 _MAX_TARGETS = 40
+_MAX_SEARCHES = 20
 _MAX_KEPT_CHARACTERS = 4_000_000
 
 _T = TypeVar("_T")
@@ -88,7 +89,7 @@ class Ranker:
         scorer = last[1]
         rankings = []
         for target in targets:
-            routes = scorer.calls.routes_to(target)
+            routes = scorer.calls.routes_to(target, max(1, _MAX_SEARCHES // len(targets)))
             is_case = target in scorer.cases
             ranking = [target] if is_case else varied(scorer.scores(target, routes), routes)
             rankings.append(map(scorer.cases.__getitem__, ranking))

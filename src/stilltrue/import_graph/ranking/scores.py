@@ -40,7 +40,7 @@ class Scorer:
     def scores(self, target: Block, routes: Mapping[Block, Route]) -> dict[Block, float]:
         """Score every case, given the routes that lead to `target`."""
         owner = self.calls.owner_of(target)
-        to_owner = self.calls.routes_to(owner) if owner else {}
+        to_owner = self.calls.routes_to(owner, searches=1) if owner else {}
         scores = {}
         for block, case in self.cases.items():
             cost = routes.get(block, NO_ROUTE).cost
