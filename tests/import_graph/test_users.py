@@ -491,3 +491,30 @@ def test_the_least_deeply_embedded_go_method_is_the_one_called():
             }
             """,
     })  # fmt: skip
+
+
+@pytest.mark.parametrize(("getter", "name"), [("getSize", "size"), ("getURLPath", "urlPath")])
+def test_a_java_getter_is_a_property_to_kotlin(getter, name):
+    check("Box.java", f"Box.{getter}", {
+        "Box.java": f"""
+            package shop;
+            class Box {{
+              private int {name};
+              int {getter}() {{ return this.{name}; }}
+            }}
+            """,
+        "Use.kt": f"package shop\nfun f(box: Box) = box.{name} // sure",
+    })  # fmt: skip
+
+
+def test_a_kotlin_property_is_a_getter_and_a_setter_to_java():
+    check("Box.kt", "Box.size", {
+        "Box.kt": "package shop\nclass Box {\n  var size = 1\n}",
+        "Use.java": """
+            package shop;
+            class Use {
+              int read(Box box) { return box.getSize(); } // sure
+              void write(Box box) { box.setSize(2); } // sure
+            }
+            """,
+    })  # fmt: skip

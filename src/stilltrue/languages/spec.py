@@ -4,7 +4,7 @@ Every process loads every spec, and a hook starts a process for each file that a
 a spec is plain data, and its functions import the grammar or the scanner only when called.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ class Language(NamedTuple):
     """With `open_types`, the words that mark a block as a part of a type, such as `partial`."""
     shares_folder: bool = False
     """Whether a file sees the definitions of the files beside it without importing them."""
+    accessor_names: Callable[[str], Sequence[str]] | None = None
+    """Give a member's names in the family's other languages, such as `getSize` for `size`."""
     export_keywords: tuple[str, ...] = ()
     """Words such as `export`, which a moved definition may gain and still count as unchanged."""
     visibility_words: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
+from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import Mention, Trail, trail_of
 from stilltrue.symbols.sources import Sources
 from stilltrue.symbols.values import UNKNOWN, Evaluator, Value, Values, declared
@@ -122,6 +123,10 @@ class UseSearch:
         is_default = target.key == self._usage.default_export
         defaults = [target.path] if is_default else []
         pending = [] if is_default else [(target.key.rpartition(".")[2], files)]
+        language = language_of(target.path)
+        if language and language.accessor_names and "." in target.key:
+            others = [path for path in files if language_of(path) != language]
+            pending[:0] = [(name, others) for name in language.accessor_names(pending[0][0])]
         searched: _Searched = set()
         is_first = True
         while pending or defaults:

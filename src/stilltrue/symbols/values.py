@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Literal, NamedTuple, Protocol
 
 from stilltrue.languages.outline import Binding, Kind, names_a_class
+from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import CALL, ELEMENT, INSTANCE, MANY, SUPER, Declared, Trail, Usage
 
 _MAX_DEPTH = 30
@@ -77,8 +78,17 @@ class Evaluator:
         """Return what a trail in a file leads to. A constant is not opened at the end."""
         values = self._start(path, trail)
         for step in trail.steps:
-            values = _distinct(found for value in values for found in self.step(value, step))
+            values = _distinct(it for value in values for it in self._step_from(path, value, step))
         return values or (UNKNOWN,)
+
+    def _step_from(self, path: str, value: Value, step: str) -> Values:
+        """Take a step as a file spells it, which is not always as another language declares it."""
+        found, language = self.step(value, step), language_of(path)
+        if not language or not language.accessor_names or not step.isidentifier():
+            return found
+        named = (each for name in language.accessor_names(step) for each in self.step(value, name))
+        others = [it for it in named if it.form == "declared" and language_of(it.path) != language]
+        return (*(each for each in found if each != UNKNOWN), *others) if others else found
 
     def follow_all(self, path: str, trails: Iterable[Trail]) -> Values:
         return _distinct(value for trail in trails for value in self.follow(path, trail))

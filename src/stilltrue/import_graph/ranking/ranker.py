@@ -16,7 +16,7 @@ from stilltrue.languages.cases import Case
 from stilltrue.languages.reading import outline_of
 
 _MAX_TARGETS = 40
-_MAX_SEARCHES = 20
+_MAX_SEARCHES = 8
 _MAX_KEPT_CHARACTERS = 4_000_000
 
 _T = TypeVar("_T")

@@ -1,10 +1,23 @@
 """What Java and Kotlin share: their packages, their imports and their build tools."""
 
+import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
+
+
+def accessor_names(member: str) -> list[str]:
+    """Return Java's names for a Kotlin property, or Kotlin's for a Java getter or setter."""
+    if not (accessor := re.fullmatch(r"(get|set|is)([A-Z]\w*)", member)):
+        return [prefix + member[:1].upper() + member[1:] for prefix in ("get", "set")]
+    prefix, rest = accessor.groups()
+    if prefix == "is":
+        return [f"set{rest}"]
+    # Kotlin reads `getURLPath` as `urlPath`.
+    name = re.sub(r"^[A-Z]+(?![a-z])|^[A-Z]", lambda start: start[0].lower(), rest)
+    return [name, f"is{rest}"] if prefix == "set" else [name]
 
 
 def case_support() -> "CaseSupport":

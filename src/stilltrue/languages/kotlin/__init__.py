@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from stilltrue.languages.jvm import case_support, import_support
+from stilltrue.languages.jvm import accessor_names, case_support, import_support
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ LANGUAGE = Language(
     declared_names=_declared_names,
     import_support=import_support,
     case_support=case_support,
+    accessor_names=accessor_names,
     runner_takes_options=True,
     is_called_through_bindings=True,
     keywords=("false", "fun", "null", "super", "this", "true", "val", "var"),
