@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 def accessor_names(member: str) -> list[str]:
     """Return Java's names for a Kotlin property, or Kotlin's for a Java getter or setter."""
     if not (accessor := re.fullmatch(r"(get|set|is)([A-Z]\w*)", member)):
-        return [prefix + member[:1].upper() + member[1:] for prefix in ("get", "set")]
+        acronym = re.sub(r"^[a-z]+", lambda start: start[0].upper(), member)
+        names = dict.fromkeys((member[:1].upper() + member[1:], acronym))
+        return [prefix + name for prefix in ("get", "set") for name in names]
     prefix, rest = accessor.groups()
     if prefix == "is":
         return [f"set{rest}"]
