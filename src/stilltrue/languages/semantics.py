@@ -1,4 +1,4 @@
-"""What a definition's tokens do not tell: which of them never run, and what else bears on it.
+"""Says which of a definition's tokens never run, and what outside them affects its meaning.
 
 Anchors store hashes of `conditions` and `details`, so these belong to a language's scheme, as its
 tokens do. Nothing is stored of `behaviour`.
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Semantics:
-    """The answers that suit most languages. A language's subclass refines them."""
+    """The defaults that suit most languages. A language's subclass overrides those that do not."""
 
     construction_hooks: ClassVar[tuple[str, ...]] = ()
     """The methods besides the constructor that making an instance runs."""

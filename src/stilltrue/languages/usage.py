@@ -1,4 +1,4 @@
-"""Where a file uses a name, and how the thing that it names there was come by.
+"""Finds where a file uses a name, and the steps that lead to what the name means there.
 
 A `Usage` reads one file alone. It answers with trails, which `symbols/` follows into other files.
 """
@@ -37,7 +37,10 @@ class Declared(NamedTuple):
 
 
 class Trail(NamedTuple):
-    """How a value is come by. `make().total` starts at `make`, with steps `CALL` and `total`."""
+    """The steps that lead from a name to a value.
+
+    The trail of `make().total` starts at `make`, and has the steps `CALL` and `total`.
+    """
 
     start: str | Binding | Declared | None
     """A name at the top level of the file, an import, a declaration, or None if it is unknown."""
@@ -58,19 +61,19 @@ class Mention(NamedTuple):
     """One place where code spells a name."""
 
     line: int
-    """0 for a definition that is mentioned only for its `alias`."""
+    """Its line, or 0 if the mention only records a definition's `alias`."""
     offset: int
     trails: Sequence[Trail]
-    """Each thing that it may mean. They end with the name, unless that is a variable's."""
+    """A trail to each thing that it may mean. Each ends with the name, except for a variable."""
     role: Role = "reference"
     """`subclass` names a base. `member` declares a member, and its trails lead to the owner."""
     is_called: bool = False
     is_type: bool = False
     """Whether only a type can stand here, and so no function of the same name."""
     is_by_convention: bool = False
-    """Whether a framework and not the language gives it its meaning, as with a fixture."""
+    """Whether a framework gives the name its meaning, as pytest does for a fixture."""
     alias: str = ""
-    """Another name that it gives to the same thing."""
+    """The new name that the code gives to the same thing, such as `b` in `import a as b`."""
     name: str = ""
     """The name that is spelled. Only `mentions_in` fills it in."""
 
@@ -84,10 +87,13 @@ def trail_of(chain: Chain) -> Trail:
 
 
 class Usage:
-    """Answers from a file's outline alone. A language's subclass reads its scopes and types."""
+    """Finds the mentions of names in one file, and says what its declarations hold.
+
+    This class works from the outline alone. A language's subclass also reads scopes and types.
+    """
 
     is_exact: ClassVar[bool] = False
-    """Whether it knows the language's scopes, so that a name that leads nowhere is no use."""
+    """Whether it knows the language's scopes, so that an unresolved name is not a use."""
     default_export: ClassVar[str] = ""
     """The name of an export that importers take without spelling it."""
     common_members: ClassVar[frozenset[str]] = frozenset()
@@ -96,7 +102,7 @@ class Usage:
     """What a method writes before a dot to mean its own object. Where there are any, a file that
     has `.name` only after these is not parsed, unless it is related to the class."""
     container_methods: ClassVar[Mapping[str, int]] = {}
-    """The methods of lists and maps that return one of their values (0) or several (1)."""
+    """The methods of lists and maps, each with 0 if it returns one value and 1 if several."""
     implements_implicitly: ClassVar[bool] = False
     """Whether having an interface's methods is the only way to implement it."""
 
