@@ -112,6 +112,7 @@ def test_a_failure_in_the_background_is_shown_and_then_tried_again(
 
 def test_shared_findings_are_listed_as_their_files_have_them(client, repo, memory, stale, large):
     with CodebaseMemory(root=repo.root, database=repo.root.parent / "teammate.db") as teammate:
+        repo.git("add", "app.py")
         edited, deleted = (teammate.store(f"Theirs, {n}.", file_path="app.py") for n in (1, 2))
         teammate.share()
     assert set(settled(client, "/?path=app.py").listed) == {edited, deleted}

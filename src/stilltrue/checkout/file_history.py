@@ -24,7 +24,7 @@ _MAX_COMMITS = 500
 _OTHER_BRANCHES = ("--branches", "--remotes", "--tags", "--not", "HEAD")
 
 
-class _Page(NamedTuple):
+class _LogPage(NamedTuple):
     by_path: dict[str, list[Commit]]
     is_last: bool
 
@@ -76,14 +76,14 @@ def versions(top: Path, path: str, limit: int, *, on_any_branch: bool = True) ->
 
 
 @lru_cache(2 * len(_PAGE_EDGES))
-def _page(top: Path, _stamp: str, start: int, end: int) -> _Page:
+def _page(top: Path, _stamp: str, start: int, end: int) -> _LogPage:
     by_path, count = defaultdict(list), 0
     with suppress(MissingHistoryError):
         for commit in log(top, "-c", f"--skip={start}", f"--max-count={end - start}", "HEAD"):
             count += 1
             for path in commit.changes:
                 by_path[path].append(commit)
-    return _Page(by_path, is_last=count < end - start)
+    return _LogPage(by_path, is_last=count < end - start)
 
 
 @lru_cache(256)
