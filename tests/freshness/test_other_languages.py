@@ -105,3 +105,53 @@ def test_confirm_narrows_a_finding_that_was_stored_on_rust_as_text(memory, repo,
     assert status(id) == "fresh"
     repo.edit("limits.rs", "4", "5")
     assert status(id) == "stale: max_depth changed"
+
+
+CSRF = "    class JsonCsrf < Base\n      def call(env)\n        deny(env)\n      end\n    end\n"
+
+
+def in_modules(code):
+    return f"module Rack\n  module Protection\n{code}  end\nend\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "symbol"),
+    [
+        ("Rack::Protection::JsonCsrf.call", "JsonCsrf.call"),
+        ("Rack::Protection::JsonCsrf#call", "JsonCsrf.call"),
+        ("Protection::JsonCsrf.call", "JsonCsrf.call"),
+        ("Rack::Protection::JsonCsrf", "JsonCsrf"),
+    ],
+)
+@pytest.mark.parametrize(
+    "code",
+    [
+        in_modules(CSRF),
+        CSRF.replace("JsonCsrf", "Rack::Protection::JsonCsrf"),
+        f"module Rack::Protection\n{CSRF}end\n",
+    ],
+    ids=["nested", "compact", "mixed"],
+)
+def test_a_ruby_name_may_have_all_its_modules(memory, repo, code, written, symbol):
+    repo.write({"csrf.rb": code})
+    in_text = memory.store(f"Beware, `{written}` is slow.", file_path="csrf.rb")
+    given = memory.store("It is slow.", file_path="csrf.rb", symbols=[written])
+    assert anchored(memory, in_text) == anchored(memory, given) == [("csrf.rb", symbol)]
+
+
+@pytest.mark.parametrize(
+    ("outer", "moved"),
+    [
+        ("module Rack", f"module Rack\n{CSRF}end\n"),
+        ("class Rack", f"class Rack\n{CSRF}end\n"),
+        ("module Rack", CSRF.replace("JsonCsrf", "Rack::JsonCsrf")),
+        ("class Rack", CSRF.replace("JsonCsrf", "Rack::JsonCsrf")),
+    ],
+)
+@pytest.mark.parametrize("symbol", ["JsonCsrf", "JsonCsrf.call"])
+def test_a_nested_ruby_class_may_move_to_its_own_file(memory, repo, status, outer, moved, symbol):
+    repo.write({"rack.rb": f"{outer}\n  def version; 1; end\n{CSRF}end\n"})
+    id = memory.store("It denies.", file_path="rack.rb", symbols=[symbol])
+    repo.write({"rack.rb": f"{outer}\n  def version; 1; end\nend\n", "rack/json_csrf.rb": moved})
+    assert "gone" not in status(id)
+    assert anchored(memory, id)[0][0] == "rack/json_csrf.rb"

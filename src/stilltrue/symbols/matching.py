@@ -85,6 +85,11 @@ def without_qualifiers(outline: Outline, path: str, name: str) -> str:
         return name
     if len(parts) == 2 and parts[0] in _RECEIVERS:
         return parts[1]
+    # A Ruby module is a definition too, so the name starts after the last one that leads on.
+    while parts[1:] and {*parts[:2]} <= outline.namespaces:
+        parts = parts[1:]
+        if (shorter := ".".join(parts)) in outline.definitions:
+            return shorter
     for start in range(1, len(parts)):
         rest = ".".join(parts[start:])
         is_defined = rest in outline.definitions or parts[start] in outline.definitions

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 _WORD = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*+")
 _OPENS_CALL = re.compile(rb"[ \t]*+\(")
 _SEPARATOR = re.compile(rb"(?P<receiver>\w*+)\s*+(?P<token>\?->|->|::|[?&]?\.)\s*+\Z")
-_LOOK_BACK = 80
+_LOOK_BACK = 200
 
 
 class QueryUsage(ScopedUsage):

@@ -134,7 +134,13 @@ class RubyOutline(QueryOutline):
     def parse(self, path: str) -> tuple[Node, Captures]:
         root, found = super().parse(path)
         add_context(found.sites, root)
+        self._qualifiers = {name for site in found.sites for name in site.qualifiers}
         return root, found
+
+    def read(self, path: str, text: str) -> None:
+        super().read(path, text)
+        # `class Rack::Lint` opens `Rack` as `module Rack` does.
+        self.namespaces |= self._qualifiers - self.definitions.keys()
 
     def used_chains(self, definition: Definition) -> Iterator[Chain]:
         for reference in definition.references:

@@ -2,8 +2,8 @@
  (lambda_literal) (statements) (for_statement) (if_statement) (switch_entry) (catch_block)] @scope
 (import_declaration) @ignored
 
-(function_declaration "func" . (simple_identifier) @declared "->" . (_) @type)
-(protocol_function_declaration "func" . (simple_identifier) @declared "->" . (_) @type)
+; Naming the node here would make the query ten times as slow to compile.
+(_ "func" . (simple_identifier) @declared "->" . (_) @type)
 (property_declaration (pattern (simple_identifier) @property) (computed_property))
 (protocol_property_declaration (pattern (simple_identifier) @property) (type_annotation (_) @type))
 (property_declaration (pattern (simple_identifier) @declared) . (type_annotation (_) @type))
