@@ -5,6 +5,3 @@
 (namespace_definition name: (_) @name) @namespace
 
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
-
-(optional_parameter_declaration declarator: (_)) @parameter
-(for_range_loop) @parameter

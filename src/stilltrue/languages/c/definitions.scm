@@ -7,9 +7,7 @@
 (enum_specifier name: (_) @name body: (_)) @type
 (type_definition declarator: (_) @name) @type
 
-(declaration type: (_)? @instance_of declarator: (_) @name) @constant
-(field_declaration type: (_)? @instance_of declarator: (_) @name) @constant
+(declaration declarator: (_) @name) @constant
+(field_declaration declarator: (_) @name) @constant
 (enumerator name: (_) @name) @constant
 (preproc_def name: (_) @name value: (_)) @constant
-
-(parameter_declaration declarator: (_)) @parameter

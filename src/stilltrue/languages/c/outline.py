@@ -18,9 +18,9 @@ from stilltrue.languages.c.salvage import braced_sites, macro_call_name
 from stilltrue.languages.engine.conditions import add_conditions
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
-from stilltrue.languages.engine.sites import Captures, Site, Variable, capture, type_name
+from stilltrue.languages.engine.sites import Captures, Site, capture
 from stilltrue.languages.outline import END, Piece
-from stilltrue.languages.parsing.syntax import field, operands, text_of
+from stilltrue.languages.parsing.syntax import operands, text_of
 
 _CPP_ONLY = re.compile(
     rb"^[ \t]*+(?:class|namespace|template|using|public:|private:|virtual)\b|\w::[\w~]"
@@ -80,18 +80,12 @@ class COutline(QueryOutline):
         source = _without_misleading_macros(self.source)
         root = Parser(grammar.language).parse(source).root_node
         found = capture(grammar, root)
-        for node in found.nodes["parameter"]:
-            if declarator := node.child_by_field_name("declarator"):
-                name, _ = _declared(declarator)
-                instance_of = type_name(field(node, "type"))
-                found.variables.append(Variable(name.start_byte, text_of(name), instance_of))
-        sites = [site for site in found.sites if _reduce(site, found)]
+        sites = [site for site in found.sites if _reduce(site)]
         for site in sites:
             # The grammar ends a macro at its first comment.
             if site.nodes[-1].type.startswith("preproc"):
                 directive = _DIRECTIVE.match(source, site.start)
                 site.end = directive.end() if directive else site.end
-        found.variables.sort()
         found.sites = _with_salvaged(sites, source) if root.has_error else sites
         _flatten(found.sites)
         add_conditions(found.sites, source)
@@ -131,7 +125,7 @@ def _with_sorted_includes(tokens: list[str]) -> list[str]:
     return [*done, *chain(*sorted(run))]
 
 
-def _reduce(site: Site, found: Captures) -> bool:
+def _reduce(site: Site) -> bool:
     """Give a site the name inside its declarator. Return whether it defines anything."""
     declarator = site.name_node
     if declarator is None or site.role == "namespace":
@@ -141,11 +135,9 @@ def _reduce(site: Site, found: Captures) -> bool:
         return True
     site.name_start = name.start_byte
     site.qualifiers, site.name = _split_name(text_of(name))
-    if site.role == "constant" and is_function:
-        site.role, site.instance_of = "prototype", ()
-    elif site.role == "constant":
-        found.variables.append(Variable(name.start_byte, site.name, site.instance_of))
-    elif site.role == "function" and _has_no_body(site):
+    if (site.role == "constant" and is_function) or (
+        site.role == "function" and _has_no_body(site)
+    ):
         site.role = "prototype"
     elif site.role == "function" and declarator.type == "function_declarator":
         has_type = declarator.start_byte > site.start

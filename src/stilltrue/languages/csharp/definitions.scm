@@ -1,7 +1,7 @@
 (method_declaration name: (_) @name) @function
 (constructor_declaration name: (_) @name) @function
 (local_function_statement name: (_) @name) @function
-(property_declaration type: (_) @instance_of name: (_) @name) @function
+(property_declaration name: (_) @name) @function
 (event_declaration name: (_) @name) @function
 ((destructor_declaration name: (_) @name) @function (#set! name "~"))
 ((operator_declaration operator: _ @name) @function (#set! name "operator"))
@@ -18,14 +18,8 @@
 (file_scoped_namespace_declaration name: (_) @name) @namespace
 
 (field_declaration
-  (variable_declaration type: (_) @instance_of (variable_declarator name: (_) @name))) @constant
+  (variable_declaration (variable_declarator name: (_) @name))) @constant
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @constant
 (enum_member_declaration name: (_) @name) @constant
 
 (base_list (_) @base)
-
-(parameter type: (_)? @instance_of name: (_) @variable)
-(variable_declaration type: (_) @instance_of (variable_declarator name: (_) @variable))
-(variable_declarator name: (_) @variable (object_creation_expression type: (_) @instance_of))
-(foreach_statement type: (_) @instance_of left: (identifier) @variable)
-(argument name: (_) @label)

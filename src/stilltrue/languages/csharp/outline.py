@@ -50,7 +50,6 @@ class CSharpOutline(QueryOutline):
         brackets=_BRACKETS,
         hides_code=True,
         is_free_form=True,
-        type_arguments=words("type_argument_list"),
         has_capital_members=True,
         names=words("identifier implicit_parameter"),
         base_receivers=words("base"),

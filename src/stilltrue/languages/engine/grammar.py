@@ -33,13 +33,11 @@ class Grammar(TokenRules):
     numbered: frozenset[str] = frozenset()
     """Constants whose value follows from their place, unless they have a `value` field."""
 
-    # References
+    # Names
     names: frozenset[str] = frozenset({"identifier"})
     """Nodes that are one name."""
     separators: frozenset[str] = frozenset({"."})
     """The tokens between a receiver and its member."""
-    type_arguments: frozenset[str] = frozenset({"type_arguments"})
-    """Nodes that may interrupt a dotted name."""
     receivers: frozenset[str] = frozenset({"this"})
     """The words for a method's own object or type."""
     base_receivers: frozenset[str] = frozenset({"super"})

@@ -2,26 +2,22 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node, Parser
 
 from stilltrue.languages.engine.grammar import Grammar
-from stilltrue.languages.engine.lookup import ENCLOSING, NameLookup
-from stilltrue.languages.engine.references import lexed_leaves, references_among, tree_leaves
 from stilltrue.languages.engine.sites import Captures, Site, capture, type_name
 from stilltrue.languages.engine.tokens import Tokenizer, code_in
 from stilltrue.languages.outline import (
     Chain,
     Definition,
     Kind,
-    Reference,
-    Scope,
     names_a_class,
 )
-from stilltrue.languages.parsing.syntax import Piece, Unparsed, line_span, text_of
+from stilltrue.languages.parsing.syntax import Piece, Unparsed, descendants, line_span, text_of
 from stilltrue.languages.plain import PlainOutline
 
 if TYPE_CHECKING:
@@ -71,16 +67,11 @@ class QueryOutline(PlainOutline):
         self._excerpt_starts: dict[Piece, int] = {}
         self._last_valued: dict[int, tuple[list[Piece], int]] = {}
         self._homes: dict[Chain, Chain] = {}
-        self._lookup = NameLookup(self, self.grammar, self.opened_types)
         root, found = self.parse(path)
         self.syntax_tree = self.root = root
         self.name_starts = dict.fromkeys((site.name_start for site in found.sites), "")
         """The dotted name that is defined at a byte; "" for something local."""
         self.has_errors = root.has_error
-        self._variables = found.variables
-        self._declared = {site.name_start for site in found.sites}
-        self._declared.update(variable.start for variable in found.variables)
-        self._declared.update(node.start_byte for node in found.nodes["label"])
         pairs = zip(found.nodes["heredoc.start"], found.nodes["heredoc.body"], strict=False)
         self._heredocs = {a.start_byte: b for a, b in pairs if a.start_byte < b.start_byte}
         self._heredoc_starts = list(self._heredocs)
@@ -116,9 +107,6 @@ class QueryOutline(PlainOutline):
             if end > done:
                 yield max(start, done), end
                 done = end
-
-    def mixins_of(self, owner: str) -> Sequence[Chain]:
-        return self._lookup.mixins.get(owner, ())
 
     def excerpt(self, start: int, end: int) -> Unparsed:
         """Return the code between two bytes as a piece that is read without the grammar."""
@@ -173,7 +161,21 @@ class QueryOutline(PlainOutline):
         self._define_prototypes(prototypes)
         for owner, initializer in initializers:
             self._add_initializer(owner, initializer)
-        self._lookup.qualify_types()
+        for each in self.definitions.values():
+            each.bases[:] = [self._qualified(base, each.owner) for base in each.bases]
+
+    def _qualified(self, chain: Chain, owner: str) -> Chain:
+        """Return the name of a type that is written inside `owner` as this outline spells it."""
+        while owner:
+            inner = self.definitions.get(f"{owner}.{chain[0]}")
+            if inner and inner.kind == "class":
+                return (*owner.split("."), *chain)
+            owner = owner.rpartition(".")[0]
+        while chain[1:] and chain[0] in self.namespaces:
+            if ".".join(chain[:2]) in self.definitions:
+                break
+            chain = chain[1:]
+        return chain
 
     def _block(self, site: Site, around: _EnclosingSite | None) -> _EnclosingSite:
         owner, namespace = (around.name, around.namespace) if around else ((), ())
@@ -215,14 +217,10 @@ class QueryOutline(PlainOutline):
         definition = self.define(name, _KINDS.get(site.role, "class"), *pieces)
         if len(pieces) > 1:  # its attributes and itself are one stretch of lines
             definition.spans[-len(pieces) :] = [(line_span(pieces[0])[0], definition.spans[-1][1])]
-        if site.instance_of:
-            definition.stands_for.append(site.instance_of)
         if site.nodes and site.nodes[-1].type in self.grammar.numbered:
             definition.pieces += self._numbering(site, pieces)
-            self._lookup.bare_names[site.name] = tuple(name.split("."))
             self.bare_names[site.name] = name
         if site.qualifiers and site.role in _KINDS:  # it is written outside its type
-            self._lookup.bare_names[site.name] = tuple(name.split("."))
             self.bare_names[site.name] = name
             if owner := self.definitions.get(definition.owner):
                 self.define(owner.name, owner.kind, *pieces)
@@ -240,8 +238,9 @@ class QueryOutline(PlainOutline):
             self.definitions[name].pieces += site.context
 
     def _add_initializer(self, owner: Chain, initializer: Node) -> None:
-        for leaf in {leaf.text for leaf in tree_leaves(initializer, self.grammar) if leaf.is_name}:
-            named = self.definitions.get(".".join((*owner, leaf)))
+        inside = descendants([initializer])
+        for name in {text_of(node) for node in inside if node.type in self.grammar.names}:
+            named = self.definitions.get(".".join((*owner, name)))
             if named and named.kind == "constant":
                 named.pieces.append(initializer)
 
@@ -278,59 +277,9 @@ class QueryOutline(PlainOutline):
         if not definition or not base:
             return
         self.parents.setdefault(definition.name, []).append(site.nodes[0])
-        if site.role == "mixin":
-            self._lookup.mixins[definition.name].append(base)
-        else:
+        if site.role == "base":
             definition.bases.append(base)
             definition.heritage += self._pieces(site)
-
-    # References
-
-    def references_in(self, pieces: Sequence[Piece]) -> Iterator[Reference]:
-        for piece in pieces:
-            if isinstance(piece, Node):
-                leaves = tree_leaves(piece, self.grammar)
-            elif (start := self._excerpt_starts.get(piece)) is not None:
-                leaves = lexed_leaves(piece.text.encode(), piece.first_line, start)
-            else:
-                continue
-            yield from references_among(leaves, self.grammar, self._declared)
-
-    def used_chains(self, definition: Definition) -> Iterable[Chain]:
-        for reference in definition.references:
-            chain = reference.chain
-            if reference.has_unknown_receiver:
-                continue
-            if reference.is_called and names_a_class(chain[-1]):
-                chain = (*chain, self.constructor or chain[-1])
-            yield chain
-
-    def scope(self, definition: Definition) -> Scope:
-        owner = tuple(definition.owner.split(".")) if definition.owner else ()
-        scope = Scope({}, {}, set())
-        declared_at: dict[str, int] = {}
-        for start, end in filter(None, map(self._byte_range, definition.pieces)):
-            first, last = (bisect_left(self._variables, (byte,)) for byte in (start, end))
-            for variable in self._variables[first:last]:
-                declared_at.setdefault(variable.name, variable.start)
-                types = (
-                    [self._lookup.qualified(variable.instance_of, owner)]
-                    if variable.instance_of
-                    else []
-                )
-                known = scope.variables.get(variable.name, ())
-                scope.variables[variable.name] = list(dict.fromkeys((*known, *types)))
-        for reference in definition.references:
-            head, *members = reference.chain
-            is_plain_call = reference.is_called and not members
-            if head in declared_at and (is_plain_call or reference.offset < declared_at[head]):
-                scope.also_outer.add(head)
-        if owner:
-            scope.variables[ENCLOSING] = [owner]
-        return scope
-
-    def meanings(self, chain: Chain, scope: Scope) -> Iterator[Chain]:
-        return self._lookup.meanings(chain, scope)
 
     def _byte_range(self, piece: Piece) -> tuple[int, int] | None:
         if isinstance(piece, Node):

@@ -11,9 +11,6 @@
 | `@mixin` | The same, where adding one does not concern the type's existing methods |
 | `@context` | Code that counts for each definition inside the `@governed` node of its match |
 | `@initializer` | A block that counts for each constant of the enclosing type that it names |
-| `@variable` | The name of a parameter or local variable |
-| `@instance_of` | The type of the `@variable` or `@constant` in the same match |
-| `@label` | A name that refers to nothing, such as that of a keyword argument |
 | `@import` | A statement for the outline's `read_import` |
 | `@heredoc.start`, `@heredoc.body` | The two parts of a string that the grammar keeps apart |
 """
@@ -22,7 +19,6 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from tree_sitter import Node, QueryCursor
 
@@ -52,16 +48,9 @@ class Site:
     """Its attributes, then itself. Empty if it was found without the grammar."""
     qualifiers: Chain = ()
     """What is written before its name: `Cart`, in `Cart::total`."""
-    instance_of: Chain = ()
     name_node: Node | None = None
     context: list[Piece] = field(default_factory=list)
     """Code elsewhere that governs it and counts in its fingerprint: `private:`, or an `#if`."""
-
-
-class Variable(NamedTuple):
-    start: int
-    name: str
-    instance_of: Chain
 
 
 @dataclass
@@ -69,7 +58,6 @@ class Captures:
     """All that the query found in a file."""
 
     sites: list[Site] = field(default_factory=list)
-    variables: list[Variable] = field(default_factory=list)
     nodes: defaultdict[str, list[Node]] = field(default_factory=lambda: defaultdict(list))
     """The nodes of the other captures, in the order of the file."""
 
@@ -83,23 +71,18 @@ def capture(grammar: Grammar, root: Node) -> Captures:
     sites: dict[tuple[int, int], Site] = {}
     for pattern, match in sorted(cursor.matches(root), key=lambda each: each[0]):
         role = next((role for role in _ROLES if role in match), None)
-        instance_of = type_name(text_of(match["instance_of"][0])) if "instance_of" in match else ()
         if role:
             fixed_name = grammar.query.pattern_settings(pattern).get("name")
             site = _site(grammar, role, match, fixed_name)
             # Where several patterns match one definition, the first decides what it is.
-            site = sites.setdefault((site.name_start, site.end), site)
-            site.instance_of = site.instance_of or instance_of
+            sites.setdefault((site.name_start, site.end), site)
         if "governed" in match:
             governing.append((match["governed"][0], match["context"][0]))
         for name, nodes in match.items():
-            if name == "variable":
-                found.variables += [Variable(n.start_byte, text_of(n), instance_of) for n in nodes]
-            elif name not in _ROLES:
+            if name not in _ROLES:
                 found.nodes[name] += nodes
     found.sites = [site for site in sites.values() if site.name not in ("", "_")]
     _add_context(found.sites, governing)
-    found.variables.sort()
     for nodes in found.nodes.values():
         nodes.sort(key=lambda node: node.start_byte)
     return found

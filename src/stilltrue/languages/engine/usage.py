@@ -73,6 +73,11 @@ class QueryUsage(ScopedUsage):
                 if mention := self._mention_at(*match.span()):
                     yield mention
 
+    def has_variable(self, function: Definition, name: str) -> bool:
+        holders = (it for each in self._variables.get(name, {}).values() for it in each)
+        ranges = list(self._file.byte_ranges(function))
+        return any(start <= it.name.start_byte < end for it in holders for start, end in ranges)
+
     def mention(self, node: Node) -> Mention | None:
         return self._mention_at(*node.byte_range)
 
@@ -87,7 +92,7 @@ class QueryUsage(ScopedUsage):
         if (
             start in self._file.name_starts
             or (holder and holder.captures != {"field"})
-            or (start in scopes.labels and not is_called)
+            or (start in scopes.labels and not is_called and not self._is_own_field(name, start))
             or any(scopes.ignored.around(start))
         ):
             return None
@@ -117,6 +122,14 @@ class QueryUsage(ScopedUsage):
             is_type=start in scopes.qualifiers,
             name=name,
         )
+
+    def _is_own_field(self, name: str, offset: int) -> bool:
+        """Return whether a name is a field of `self` that no method shares its name with."""
+        receiver = self._scopes.receivers.get(offset)
+        owners = (
+            self._owners(offset) if receiver and text_of(receiver) in self._rules.receivers else []
+        )
+        return any(self.kind(f"{owner}.{name}") == "constant" for owner in owners[:1])
 
     def _name_at(self, start: int, end: int) -> tuple[str, int, int] | None:
         """Return the name that a word is, with its bytes; None in a comment, string or keyword."""

@@ -9,8 +9,8 @@
 (record_declaration name: (_) @name) @type
 (annotation_type_declaration name: (_) @name) @type
 
-(field_declaration type: (_) @instance_of declarator: (_ name: (_) @name)) @constant
-(constant_declaration type: (_) @instance_of declarator: (_ name: (_) @name)) @constant
+(field_declaration declarator: (_ name: (_) @name)) @constant
+(constant_declaration declarator: (_ name: (_) @name)) @constant
 (enum_constant name: (_) @name) @constant
 
 (static_initializer) @initializer
@@ -18,17 +18,6 @@
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))
 (extends_interfaces (type_list (_) @base))
-
-(formal_parameter type: (_) @instance_of name: (_) @variable)
-(local_variable_declaration type: (_) @instance_of declarator: (_ name: (_) @variable))
-(local_variable_declaration
-  declarator: (_ name: (_) @variable value: (object_creation_expression type: (_) @instance_of)))
-(enhanced_for_statement type: (_) @instance_of name: (_) @variable)
-(resource type: (_) @instance_of name: (_) @variable)
-(catch_formal_parameter name: (_) @variable)
-(lambda_expression parameters: (identifier) @variable)
-(inferred_parameters (identifier) @variable)
-(element_value_pair key: (_) @label)
 
 (package_declaration) @import
 (import_declaration) @import

@@ -10,21 +10,11 @@
 (property_declaration
   [(user_type) (nullable_type)] @owner . (variable_declaration . (identifier) @name)) @function
 (property_declaration (variable_declaration . (identifier) @name) (getter)) @function
-(property_declaration (variable_declaration . (identifier) @name (_)? @instance_of)) @constant
-(property_declaration
-  (variable_declaration . (identifier) @name)
-  (call_expression . (identifier) @instance_of)) @constant
+(property_declaration (variable_declaration . (identifier) @name)) @constant
 (enum_entry (identifier) @name) @constant
-(class_parameter ["val" "var"] (identifier) @name . (_) @instance_of) @constant
+(class_parameter ["val" "var"] (identifier) @name . (_)) @constant
 
 (delegation_specifier (_) @base)
-
-(parameter . (identifier) @variable . (_) @instance_of)
-(variable_declaration . (identifier) @variable (_)? @instance_of)
-(property_declaration
-  (variable_declaration . (identifier) @variable)
-  (call_expression . (identifier) @instance_of))
-(value_argument . (identifier) @label . "=")
 
 (package_header) @import
 (import) @import

@@ -16,7 +16,7 @@ from stilltrue.languages.engine.strings import unquoted, verbatim, without_margi
 from stilltrue.languages.engine.tokens import Tokenizer, code_in, sole_statement
 from stilltrue.languages.jvm.outline import JvmOutline
 from stilltrue.languages.kotlin.parsing import LEXEME, parse_repaired
-from stilltrue.languages.outline import END, Chain, Definition
+from stilltrue.languages.outline import END
 from stilltrue.languages.parsing.syntax import Item, descendants, text_of
 from stilltrue.languages.semantics import Semantics
 
@@ -157,12 +157,6 @@ class KotlinOutline(JvmOutline):
                 start = following.start_byte
                 end = starts[min(bisect_left(starts, start), len(starts) - 1)]
                 site.context.append(self.excerpt(start, end))
-
-    def used_chains(self, definition: Definition) -> Iterator[Chain]:
-        for chain in super().used_chains(definition):
-            yield chain
-            if chain[1:] and chain[-1] == self.constructor:
-                yield (*chain[:-1], "init")
 
 
 def _add_captured(sites: list[Site]) -> None:

@@ -8,7 +8,7 @@
 (namespace_definition name: (_) @name) @namespace
 
 (const_declaration (const_element . (name) @name)) @constant
-(property_declaration type: (_)? @instance_of (property_element name: (_) @name)) @constant
+(property_declaration (property_element name: (_) @name)) @constant
 (enum_case name: (_) @name) @constant
 ((function_call_expression
   function: (name) @_define
@@ -18,12 +18,6 @@
 (base_clause (_) @base)
 (class_interface_clause (_) @base)
 (use_declaration [(name) (qualified_name)] @mixin)
-
-(simple_parameter type: (_) @instance_of name: (_) @variable)
-(assignment_expression
-  left: (variable_name) @variable
-  right: (object_creation_expression . [(name) (qualified_name)] @instance_of))
-(argument name: (_) @label)
 
 (if_statement condition: (_) @context) @governed
 (else_if_clause condition: (_) @context) @governed

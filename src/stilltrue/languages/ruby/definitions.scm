@@ -24,17 +24,5 @@
 ((call !receiver method: (identifier) @_macro arguments: (argument_list (_) @mixin))
   (#any-of? @_macro "include" "extend" "prepend"))
 
-(method_parameters (identifier) @variable)
-(block_parameters (identifier) @variable)
-(optional_parameter name: (_) @variable)
-(keyword_parameter name: (_) @variable)
-(splat_parameter name: (_) @variable)
-(block_parameter name: (_) @variable)
-(assignment left: (identifier) @variable)
-((assignment
-  left: (identifier) @variable
-  right: (call receiver: (_) @instance_of method: (identifier) @_new))
-  (#eq? @_new "new"))
-
 (heredoc_beginning) @heredoc.start
 (heredoc_body) @heredoc.body

@@ -1,7 +1,6 @@
 """The definitions and tokens of a Ruby file."""
 
 import re
-from collections.abc import Iterator
 
 import tree_sitter_ruby
 from tree_sitter import Language, Node
@@ -11,7 +10,7 @@ from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.sites import Captures
 from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer, nothing
-from stilltrue.languages.outline import END, Chain, Definition
+from stilltrue.languages.outline import END
 from stilltrue.languages.parsing.syntax import Item, literal, operands
 from stilltrue.languages.ruby.context import add_context
 
@@ -141,18 +140,3 @@ class RubyOutline(QueryOutline):
         super().read(path, text)
         # `class Rack::Lint` opens `Rack` as `module Rack` does.
         self.namespaces |= self._qualifiers - self.definitions.keys()
-
-    def used_chains(self, definition: Definition) -> Iterator[Chain]:
-        for reference in definition.references:
-            chain = reference.chain
-            if reference.has_unknown_receiver:
-                continue
-            if chain == ("super",):
-                yield (*chain, definition.short_name)
-            elif "new" in chain:
-                index = chain.index("new")
-                yield (*chain[:index], self.constructor)
-                if index and chain[index + 1 :]:
-                    yield chain[:index] + chain[index + 1 :]
-            else:
-                yield ("self", *chain[2:]) if chain[:2] == ("self", "class") else chain

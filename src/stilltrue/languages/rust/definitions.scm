@@ -18,19 +18,5 @@
 (impl_item trait: (_) @mixin)
 (trait_item bounds: (trait_bounds (_) @base))
 
-(parameter pattern: (identifier) @variable type: (_) @instance_of)
-(let_declaration pattern: (identifier) @variable type: (_)? @instance_of)
-(let_declaration
-  pattern: (identifier) @variable
-  value: [
-    (struct_expression name: (_) @instance_of)
-    (call_expression function: (scoped_identifier path: (_) @instance_of))
-  ])
-(closure_parameters (identifier) @variable)
-(for_expression pattern: (identifier) @variable)
-(tuple_pattern (identifier) @variable)
-(field_initializer field: (_) @label)
-(field_declaration name: (_) @label)
-
 (use_declaration) @import
 (mod_item !body) @import

@@ -12,10 +12,6 @@
 (typealias_declaration "typealias" . (type_identifier) @name) @type
 (associatedtype_declaration "associatedtype" . (type_identifier) @name) @type
 
-(property_declaration
-  (pattern (simple_identifier) @name) . (type_annotation (_) @instance_of)) @constant
-(property_declaration
-  (pattern (simple_identifier) @name) . (call_expression . (simple_identifier) @instance_of)) @constant
 (property_declaration (pattern (simple_identifier) @name)) @constant
 (enum_entry name: (simple_identifier) @name) @constant
 
@@ -23,16 +19,6 @@
   declaration_kind: ["class" "struct" "enum" "actor"] (inheritance_specifier) @base)
 (class_declaration declaration_kind: "extension" (inheritance_specifier) @mixin)
 (protocol_declaration (inheritance_specifier) @base)
-
-(parameter (simple_identifier) @variable . ":" . (_) @instance_of)
-(parameter external_name: (_) @label)
-(lambda_parameter (simple_identifier) @variable)
-(pattern bound_identifier: (simple_identifier) @variable)
-(property_declaration
-  (pattern (simple_identifier) @variable) . (type_annotation (_) @instance_of))
-(property_declaration
-  (pattern (simple_identifier) @variable) . (call_expression . (simple_identifier) @instance_of))
-(value_argument_label (simple_identifier) @label)
 
 ; The modifiers and `where` clause of an extension apply to each member in it.
 (class_declaration (modifiers) @context declaration_kind: "extension" body: (_) @governed)
