@@ -77,7 +77,7 @@ def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
     if namesakes := [each for path in homes for each in _renamed_with_file(snapshot, anchor, path)]:
         return namesakes
     similar = [each for each in defined if _is_edited_copy(snapshot, anchor, each)]
-    return _narrowed(anchor, similar, vanished)
+    return _narrowed(anchor, similar, vanished) or _under_qualifier(snapshot, anchor)
 
 
 def is_unchanged(anchor: Anchor, found: Located) -> bool:
@@ -107,6 +107,21 @@ def _in_other_part(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
         if (path in parts or (language.shares_folder and dirname(path) == dirname(anchor.path)))
         and (definition := snapshot.definition(path, anchor.symbol))
         and definition.fingerprint == anchor.fingerprint
+    ]
+
+
+def _under_qualifier(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
+    """Find a nested type that is now written `class Outer::Inner`, and so is named `Inner`."""
+    outer, _, inner = anchor.symbol.partition(".")
+    paths = snapshot.catalogue.declaring(family_of(anchor.path), inner) if inner else set()
+    candidates = [
+        Located(path, definition)
+        for path in sorted(paths)[:_MAX_LOOKALIKES]
+        if (definition := snapshot.definition(path, inner))
+        and outer in definition.outline.namespaces - definition.outline.definitions.keys()
+    ]
+    return [
+        it for it in candidates if is_unchanged(anchor, it) or _is_edited_copy(snapshot, anchor, it)
     ]
 
 

@@ -1,7 +1,7 @@
-"""What a file defines, and what each definition is made of and refers to."""
+"""What a file defines, and what each definition is made of."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias, Union
@@ -41,20 +41,6 @@ def line_span(piece: Piece) -> tuple[int, int]:
     return piece.start_point.row + 1, piece.end_point.row + 1
 
 
-class Reference(NamedTuple):
-    """One place where code names something, whether or not that name can be resolved."""
-
-    chain: Chain
-    """`("cart", "total")` for `cart.total`, `cart->total` or `cart::total`."""
-    line: int
-    """The line of its last name."""
-    offset: int
-    """The byte at which its last name starts."""
-    is_called: bool = False
-    has_unknown_receiver: bool = False
-    """Whether it follows an expression that is no name, as `g` does in `f().g`."""
-
-
 class Binding(NamedTuple):
     """What an import makes a name stand for: `names` inside `module`. "" is this file."""
 
@@ -67,16 +53,6 @@ class Binding(NamedTuple):
 
 
 Imports = dict[str, list[Binding]]
-
-
-class Scope(NamedTuple):
-    """The names that mean something else inside one definition."""
-
-    variables: dict[str, Sequence[Chain]]
-    """Each with the classes it is known to be an instance of."""
-    imports: Imports
-    also_outer: set[str]
-    """Variables whose names stand for something outside in another part of the definition."""
 
 
 def fingerprint(tokens: Sequence[str]) -> str:
@@ -97,8 +73,6 @@ class Definition:
         self.bases: list[Chain] = []
         self.heritage: list[Piece] = []
         """Where a class names its bases."""
-        self.stands_for: list[Chain] = []
-        """What a constant is another name for, or an instance of."""
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -138,11 +112,6 @@ class Definition:
     def holds(self, symbol: str) -> bool:
         """Return whether `symbol` is this definition, or is inside it."""
         return self.kind == "file" or f"{symbol}.".startswith(f"{self.name}.")
-
-    @cached_property
-    def references(self) -> list[Reference]:
-        """Every reference in its code, those of its members included."""
-        return list(self.outline.references_in(self.pieces))
 
 
 class Outline(ABC):
@@ -196,10 +165,6 @@ class Outline(ABC):
         """Return the definition with a dotted name, or the whole file if `symbol` is ""."""
         return self.definitions.get(symbol) if symbol else self.whole
 
-    def mixins_of(self, owner: str) -> Sequence[Chain]:
-        """Return the interfaces and traits that a type takes on, besides its bases."""
-        return ()
-
     def members_of(self, owner: str) -> Sequence[Definition]:
         """Return the definitions directly inside a type, which another file may declare."""
         return self._by_owner.get(owner, ())
@@ -213,9 +178,6 @@ class Outline(ABC):
 
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return [token for line in self.lines for token in (line.rstrip(), END)]
-
-    def scope(self, definition: Definition) -> Scope:
-        return Scope({}, {}, set())
 
     def submodule(self, module: str, name: str) -> str | None:
         """The module that `name` may be, where `module` does not define it."""
@@ -231,41 +193,6 @@ class Outline(ABC):
                 definition.pieces.append(piece)
                 definition.spans.append(line_span(piece))
         return definition
-
-    def references_in(self, pieces: Sequence[Piece]) -> Iterable[Reference]:
-        """Return the references in `pieces`. Each language's subclass finds them."""
-        return ()
-
-    @cached_property
-    def references(self) -> dict[str, list[Reference]]:
-        """Every reference in the file, by the innermost definition around it. "" is top level."""
-        by_holder: dict[str, list[Reference]] = {}
-        seen_pieces: set[Piece] = set()
-        seen_offsets: set[int] = set()
-        for holder in (*sorted(self.definitions.values(), key=_innermost_first), self.whole):
-            pieces = [piece for piece in holder.pieces if piece not in seen_pieces]
-            seen_pieces.update(pieces)
-            held = [each for each in self.references_in(pieces) if each.offset not in seen_offsets]
-            seen_offsets.update(each.offset for each in held)
-            if held:
-                by_holder[holder.name] = sorted(held, key=lambda each: each.offset)
-        return by_holder
-
-    def meanings(self, chain: Chain, scope: Scope) -> Iterator[Chain]:
-        """Yield what a name in `scope` can mean outside it: `Cart.total`, for `self.total`."""
-        head, rest = chain[0], chain[1:]
-        if head in scope.imports or head in scope.also_outer or head not in scope.variables:
-            yield chain
-        calls_instance = rest == (self.constructor,) and head != self.own_constructor
-        if rest and not calls_instance:
-            for owner in scope.variables.get(head, ()):
-                yield (*owner, *rest)
-
-
-def _innermost_first(definition: Definition) -> tuple[int, int]:
-    # A constant may hold the whole `if` around it, and so the functions beside it.
-    kinds = ("function", "constant", "class")
-    return -definition.name.count("."), kinds.index(definition.kind)
 
 
 def names_a_class(name: str) -> bool:

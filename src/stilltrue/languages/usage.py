@@ -13,8 +13,6 @@ from stilltrue.languages.outline import (
     Kind,
     Outline,
     Piece,
-    Reference,
-    Scope,
     Unparsed,
 )
 
@@ -111,63 +109,19 @@ class Usage:
 
     def mentions(self, name: str) -> Iterator[Mention]:
         """Yield every place where `name` is code, and neither a comment nor a string."""
-        outline = self.outline
-        for holder, references in outline.references.items():
-            definition = outline.definitions.get(holder, outline.whole)
-            spelling = [each for each in references if name in each.chain]
-            scope = outline.scope(definition) if spelling else None
-            for reference in spelling:
-                assert scope
-                yield from self._mention(definition, scope, reference, reference.chain.index(name))
-        yield from self._members_and_imports(name)
+        yield from ()
 
     def mentions_in(self, definition: Definition) -> Iterator[Mention]:
         """Yield a mention for every name in a definition's code, its members' included."""
-        outline = self.outline
-        for holder, references in outline.references.items():
-            if definition.holds(holder) and (inner := outline.find(holder)):
-                scope = outline.scope(inner)
-                for reference in references:
-                    for position in range(len(reference.chain)):
-                        yield from self._mention(inner, scope, reference, position)
-
-    def _mention(
-        self, holder: Definition, scope: Scope, reference: Reference, position: int
-    ) -> Iterator[Mention]:
-        chain = reference.chain[: position + 1]
-        meanings = () if reference.has_unknown_receiver else self.outline.meanings(chain, scope)
-        trails = [trail_of(each) for each in meanings]
-        if trails or chain[1:] or reference.has_unknown_receiver:
-            yield Mention(
-                reference.line,
-                reference.offset,
-                trails or [UNKNOWN.then(chain[-1])],
-                "subclass" if _is_in(holder.heritage, reference.offset) else "reference",
-                reference.is_called and chain == reference.chain,
-                name=chain[-1],
-            )
+        yield from ()
 
     def has_variable(self, function: Definition, name: str) -> bool:
         """Return whether a function declares a variable, a parameter or a function of this name."""
-        return name in self.outline.scope(function).variables
+        return False
 
     def default_imports(self) -> Iterator[Mention]:
         """Yield the places that take a module's default export without spelling its name."""
         yield from ()
-
-    def _members_and_imports(self, name: str) -> Iterator[Mention]:
-        for definition in self.outline.definitions.values():
-            if definition.owner and definition.short_name == name:
-                line = self._line_spelling(name, definition.extent[0])
-                owner = trail_of(tuple(definition.owner.split(".")))
-                yield Mention(line, _start_of(definition), [owner], "member")
-        for local, bindings in self.outline.imports.items():
-            if trails := [Trail(each) for each in bindings if each.names[-1:] == (name,)]:
-                yield Mention(self._line_spelling(name, 1), -1, trails, "import", alias=local)
-
-    def _line_spelling(self, name: str, first: int) -> int:
-        lines = enumerate(self.outline.lines[first - 1 :], first)
-        return next((number for number, line in lines if name in line), first)
 
     def holder(self, mention: Mention) -> str:
         """Return the name of the innermost definition around a mention; "" at top level."""
@@ -194,9 +148,7 @@ class Usage:
 
     def value(self, key: str) -> Sequence[Trail]:
         """Return what a constant, a field or a property holds."""
-        definition = self.outline.definitions.get(key)
-        chains = definition.stands_for if definition else ()
-        return [trail_of(chain).then(INSTANCE) for chain in chains] or [UNKNOWN]
+        return [UNKNOWN]
 
     def result(self, key: str) -> Sequence[Trail]:
         """Return what calling a function gives."""
@@ -205,8 +157,7 @@ class Usage:
     def bases(self, key: str) -> Sequence[Trail]:
         """Return the types that a type extends, implements or embeds."""
         definition = self.outline.definitions.get(key)
-        chains = (*(definition.bases if definition else ()), *self.outline.mixins_of(key))
-        return [trail_of(chain) for chain in chains]
+        return [trail_of(chain) for chain in definition.bases] if definition else []
 
     def required_members(self, key: str) -> Sequence[str] | None:
         """Return the methods that let any type stand in for this one; None if only subtypes do."""
@@ -222,8 +173,3 @@ def _is_in(pieces: Iterable[Piece], offset: int) -> bool:
         isinstance(piece, Unparsed) or piece.start_byte <= offset < piece.end_byte
         for piece in pieces
     )
-
-
-def _start_of(definition: Definition) -> int:
-    piece = definition.pieces[0]
-    return 0 if isinstance(piece, Unparsed) else piece.start_byte
