@@ -5,12 +5,14 @@ What is worked out is only cached, so the stored anchor stays as its release wro
 
 import math
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from datetime import datetime
+from itertools import islice
 from json import dumps
 from typing import TYPE_CHECKING
 
 from stilltrue import deadline
-from stilltrue.checkout.git import run_git, work_tree
+from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.errors import StilltrueError
 from stilltrue.freshness.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
@@ -72,14 +74,17 @@ def _made_again(snapshot: Snapshot, anchor: Anchor, at: str) -> Anchor | None:
 
 def _likely_commits(snapshot: Snapshot, anchor: Anchor, at: str) -> Iterator[str]:
     """Yield the last commit before an anchor, then those that may hold what was not yet in it."""
+    from stilltrue.checkout.commits import log
+    from stilltrue.checkout.history import History
+
     try:
-        time = f"@{int(datetime.fromisoformat(at).timestamp())} +0000"
+        time = int(datetime.fromisoformat(at).timestamp())
     except (ValueError, OverflowError, OSError):
         return
-    root, listing = snapshot.tree.root, ("--literal-pathspecs", "rev-list", "HEAD")
-    yield from (run_git(root, *listing, "-1", f"--before={time}", "--") or "").split()
-    options = "--reverse", f"--since={time}", "--", *anchor.digests
-    yield from (run_git(root, *listing, *options) or "").split()[:_MAX_LATER_COMMITS]
+    with closing(History(snapshot.tree.root)) as history, suppress(StilltrueError):
+        yield from filter(None, [history.head_at(time)])
+        later = log(history.root, "HEAD", "--reverse", f"--max-age={time}", paths=[*anchor.digests])
+        yield from (each.id for each in islice(later, _MAX_LATER_COMMITS))
 
 
 def _snapshot_at(now: Snapshot, commit: str) -> "tuple[Revision, Snapshot]":
