@@ -5,7 +5,8 @@ import random
 import pytest
 
 from stilltrue import ImportGraph
-from stilltrue.freshness import anchor, judge
+from stilltrue.freshness import judge
+from stilltrue.freshness.anchoring import anchor
 
 STORE = "class Store:\n    def save(self):\n        return 111\n"
 SAVES_TS = "export class Disk implements Store {\n  save() { return 111 }\n}\n"
@@ -167,7 +168,7 @@ def test_a_change_leaves_no_finding_on_a_certain_user_fresh(repo, look, extensio
     repo.write({app: head + "".join(function.format(*each) for each in bodies.items())})
     repo.write({f"m{n}.{extension}": module.format(n=n) for n in numbers})
     stored = {name: anchor(look(), "It is slow.", app, [name]) for name in bodies}
-    graph, checked = ImportGraph(repo.root), 0
+    graph, checked = ImportGraph.from_directory(repo.root), 0
     for n in numbers:
         path = f"m{n}.{extension}"
         for value, symbol in enumerate((f"N{n}", f"f{n}", f"C{n}.{constructor}", f"C{n}.run"), 100):
