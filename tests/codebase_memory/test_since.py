@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from stilltrue import CodebaseMemory
+from stilltrue import CodebaseMemory, StilltrueWarning
 
 PAY = """
     def fee():
@@ -177,4 +177,5 @@ def test_a_partial_clone_that_lacks_the_old_code_is_still_blamed(repo, memory, i
     repo.commit()
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", "--filter=blob:none", repo.root.as_uri(), tmp_path / "clone")
-    assert blamed(memory.in_checkout(tmp_path / "clone"), "origin/main") == {id: "stale"}
+    with pytest.warns(StilltrueWarning, match="This clone is partial"):
+        assert blamed(memory.in_checkout(tmp_path / "clone"), "origin/main") == {id: "stale"}

@@ -99,7 +99,7 @@ def test_a_shallow_clone_judges_it_by_its_shared_anchors(repo, memory, tmp_path)
     shallow = clone(repo, tmp_path / "shallow", "--depth=1")
     with memory_of(shallow) as in_ci, collect_warnings() as warnings:
         assert listed(in_ci) == {TEXT: "stale"}
-    assert warnings == []
+    assert [each.partition(",")[0] for each in warnings] == ["This clone is shallow"]
 
 
 def test_importing_it_does_not_make_it_fresh(repo, memory):
