@@ -36,6 +36,11 @@ def test_an_import_is_followed_through_a_linked_folder(repo, status, importing):
     assert status(id) == f"suspect: getMax uses MAX (common/lim.{suffix}), which changed"
 
 
+def test_a_link_that_leads_elsewhere_is_noticed(repo, status, importing):
+    link(repo, "app/shared", "../next")
+    assert status(importing[0]).startswith("suspect")
+
+
 @pytest.mark.parametrize(("stored", "edited"), [("current", "v1"), ("v1", "current")])
 def test_a_finding_is_found_by_either_path(repo, memory, stored, edited):
     repo.write({"v1/pay.py": PAY, "v2/pay.py": PAY})

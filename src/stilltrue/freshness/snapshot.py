@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from stilltrue.checkout.revision import Revision
     from stilltrue.freshness.keys.outline import KeyOutline
 
+ALL_DATA = "<data>"
+"""The name of all that a data file holds: its keys without their layout, or else its text."""
+
 _RECENT_FILES = 8
 
 
@@ -88,6 +91,7 @@ class Snapshot(SymbolIndex):
     def definition(self, path: str, symbol: str) -> Definition | None:
         """Return the definition or key with a dotted name, or the whole file if `symbol` is ""."""
         keys = self.keys(path) if symbol else None
+        symbol = "" if symbol == ALL_DATA else symbol
         return keys.find(symbol) if keys else super().definition(path, symbol)
 
     def matches(self, digests: Digests) -> bool:

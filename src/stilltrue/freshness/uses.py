@@ -6,6 +6,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from stilltrue.freshness.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
+from stilltrue.freshness.governing import governors, phrase_for
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.withheld import WITHHELD
 from stilltrue.languages.outline import Definition, fingerprint
@@ -43,6 +44,14 @@ def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, 
             hashed = depended_on(snapshot, each.path, used, by_fields=by_fields)
             via = each.via if each.certain else GUESSED
             uses[_free_key(uses, each.symbol)] = RecordedUse(each.path, each.symbol, hashed, via)
+    for file, symbol in governors(snapshot, search, path, definition):
+        is_recorded = any(
+            use.location == (file, symbol) and not use.is_guessed for use in uses.values()
+        )
+        if not is_recorded and (used := snapshot.definition(file, symbol)):
+            uses = {key: use for key, use in uses.items() if use.location != (file, symbol)}
+            hashed = depended_on(snapshot, file, used, by_fields=False)
+            uses[_free_key(uses, symbol)] = RecordedUse(file, symbol, hashed, "")
     return uses
 
 
@@ -137,7 +146,10 @@ def changed_uses(
     for key, new in gained.items():
         if new not in explained and anchor.resolver == RESOLVER_VERSION and not new.is_guessed:
             subject = new.symbol if new.path else _name(key, new)
-            changes.append(ChangedUse(f"{subject}, which now comes from {_origin(new)}", False))
+            phrase = f"{subject}, which now comes from {_origin(new)}"
+            if new.symbol.endswith(">"):
+                phrase = f"{phrase_for(*new.location)}, which is new"
+            changes.append(ChangedUse(phrase, False))
     return sorted(dict.fromkeys(changes), key=lambda each: (each.is_guessed, not each.is_in_place))
 
 
@@ -181,13 +193,13 @@ def _difference(
         if is_rebound or not (old.path and new.path):
             return f"{name}, which now comes from {_origin(new)}"
         is_same = old.fingerprint == new.fingerprint
-        return "" if is_same else f"{new.symbol} ({new.path}), which changed"
+        return "" if is_same else f"{phrase_for(*new.location)}, which changed"
     used = snapshot.definition(*old.location) if old.path else None
     if old.path and used is None:
-        return f"{old.symbol} ({old.path}), which is gone"
+        return f"{phrase_for(*old.location)}, which is gone"
     if new is None and is_same_resolver and not old.is_guessed:
         return f"{name}, which no longer comes from {_origin(old)}"
     if used is None:
         return ""
     hashed = depended_on(snapshot, old.path, used, by_fields=bool(old.fingerprint))
-    return "" if hashed == old.fingerprint else f"{old.symbol} ({old.path}), which changed"
+    return "" if hashed == old.fingerprint else f"{phrase_for(*old.location)}, which changed"

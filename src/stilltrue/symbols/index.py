@@ -56,8 +56,11 @@ class SymbolIndex:
         """Return the files of the module that `importer` calls `specifier`."""
         key = importer, specifier
         if key not in self._module_files:
-            self._module_files[key] = self._modules.module_files(importer, specifier)
-        return self._module_files[key]
+            self._module_files[key] = self._modules.paths_taken(importer, specifier)
+        taken, linked = self._module_files[key], self._modules.linked
+        # The link may come to lead elsewhere, while the file that it led to stays as it is.
+        self._consulted |= {path: self.digest(path) for path in taken if path in linked}
+        return [linked.get(path, path) for path in taken]
 
     def digest(self, path: str) -> str:
         if path not in self._digests:

@@ -42,12 +42,8 @@ class Modules:
         self._resolvers = Resolvers(project)
         self._through_links = Resolvers(project._replace(files=listed.union(self.linked)))
 
-    def module_files(self, importer: str, specifier: str) -> list[str]:
-        """The files of exactly that module: one at most, or a Go package's without its tests."""
-        return [self.linked.get(each, each) for each in self.paths_taken(importer, specifier)]
-
     def paths_taken(self, importer: str, specifier: str) -> list[str]:
-        """Like `module_files`, with each path as the import reaches it."""
+        """Return one module's files as an import reaches them: one at most, or a Go package's."""
         # Links come second, since a package that is there twice may look like two.
         for resolvers in (self._resolvers, self._through_links)[: 1 + bool(self.linked)]:
             resolver = resolvers.of(importer)

@@ -98,7 +98,7 @@ class QueryOutline(PlainOutline):
 
     def byte_ranges(self, definition: Definition) -> Iterator[tuple[int, int]]:
         """Yield the stretches of a definition's code in order, with no byte twice."""
-        ranges = [*filter(None, map(self._byte_range, definition.pieces))]
+        ranges = [*filter(None, map(self.byte_range, definition.pieces))]
         for start, end in ranges[:]:
             first, last = (bisect_left(self._heredoc_starts, byte) for byte in (start, end))
             ranges += [self._heredocs[each].byte_range for each in self._heredoc_starts[first:last]]
@@ -281,7 +281,8 @@ class QueryOutline(PlainOutline):
             definition.bases.append(base)
             definition.heritage += self._pieces(site)
 
-    def _byte_range(self, piece: Piece) -> tuple[int, int] | None:
+    def byte_range(self, piece: Piece) -> tuple[int, int] | None:
+        """Return where a piece starts and ends; None if it was made up."""
         if isinstance(piece, Node):
             return piece.start_byte, piece.end_byte
         start = self._excerpt_starts.get(piece)
