@@ -215,6 +215,32 @@ MANIFEST = {
     "a.ts": "import p from './package.json'\nexport function send() { return p.version }\n",
     "package.json": '{"version": "1.0.0", "name": "a"}',
 }
+# In each, the 1 in the last file decides what `send` does.
+ONE_BEHIND = [
+    {"a.py": "STEP = 1\nMOST = STEP * 8\ndef send():\n    return MOST\n"},
+    {"a.py": "def guard(f):\n    return 1\n@guard\nclass A:\n    def send(self): ...\n"},
+    {"a.py": "class A(Model):\n    model_config = Config(strict=1)\n    def send(self): ...\n"},
+    {"a.py": "class A:\n    def __init__(self):\n        self._n = 1\n    @property\n"
+             "    def n(self): return self._n\n    def send(self): return self.n\n"},
+    {"a.py": "from b import B\ndef send(b: B):\n    return b.n\n",
+     "b.py": "class B:\n    def __init__(self):\n        self.n = 1\n"},
+    {"a.py": "class B:\n    def __init__(self, n):\n        self.n = n\nclass A(B):\n"
+             "    def __init__(self): super().__init__(1)\n    def send(self): return self.n\n"},
+    {"a.js": "function A() { this.n = 1 }\nA.prototype.send = function () { return this.n }\n"},
+    {"a.go": "package a\nfunc (c *C) send() int { return c.n }\n",
+     "b.go": "package a\ntype C struct{ n int }\nfunc New() *C { return &C{n: 1} }\n"},
+    {"a.go": "package a\n//go:embed q.sql\nvar q string\nfunc send() string { return q }\n",
+     "q.sql": "select 1"},
+    {"A.java": "@Role(1) class A {\n static class B {\n int send() { return 3; } } }"},
+    {"a.rb": "class A\n include Auth\n def send\n end\nend\n",
+     "b.rb": "module Auth\n included do\n before_action :step1\n end\nend\n"},
+    {"a.rb": "def send\n Limits::MOST\nend\n", "b.rb": "module Limits\n MOST = 1\nend\n"},
+    {"a.php": "<?php use X\\Limits; function send() { return Limits::MOST; }",
+     "x/Limits.php": "<?php namespace X; class Limits { const MOST = 1; }"},
+    {"a/a.swift": "func send() -> Int { return Limits.most }",
+     "b/b.swift": "enum Limits { static let most = 1 }"},
+    {"a.c": '#include "b.h"\nint send(void) { return MOST; }', "b.h": "enum { MOST = 1 };"},
+]  # fmt: skip
 
 
 @pytest.mark.parametrize(
@@ -235,6 +261,7 @@ MANIFEST = {
          "[Auth]", ""),
         (INHERITED, "3", "4"),
         (DATA, "30", "5"),
+        *((each, "1", "2") for each in ONE_BEHIND),
         ({"a.rs": 'fn send() { run(include_str!("q.sql")); }', "q.sql": "select 1"}, "1", "2"),
         ({"a.py": "TEXT = read(HERE / 'p.md')\ndef send():\n    return TEXT\n", "p.md": "A"},
          "A", "B"),

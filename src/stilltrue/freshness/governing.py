@@ -1,7 +1,7 @@
 """What bears on a definition though its code does not name it: its class, and imported data."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from stilltrue.freshness.schemes import key_format
 from stilltrue.freshness.snapshot import ALL_DATA, Snapshot
@@ -9,15 +9,16 @@ from stilltrue.freshness.source import may_hold_secrets
 from stilltrue.languages.imports import folder_of, joined
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.parsing.class_parts import SETTINGS, described, setter_name
-from stilltrue.languages.parsing.fields import FieldAccess
+from stilltrue.languages.parsing.fields import INHERITED, FieldAccess
 from stilltrue.languages.registry import language_of
-from stilltrue.symbols.dependencies import DependencySearch
+from stilltrue.symbols.dependencies import Dependency, DependencySearch
 from stilltrue.symbols.values import Value, declared
 
-Governor = tuple[str, str]
-"""A file, and a name that `Snapshot.definition` finds in it."""
+_Part = tuple[str, Definition]
+"""A file, and a part of a class in it."""
 
-_FILE_NAME = re.compile(r"""["'`]*((?:\.\.?/)*\w[\w./-]*\.[a-z]\w*)["'`]?""")
+_MAX_CONSTANT_STEPS = 2
+_FILE_NAME = re.compile(r"""(?:["'`]*|//\S+ )((?:\.\.?/)*\w[\w./-]*\.[a-z]\w*)["'`]?""")
 _ONLY_LOOKS = (".css", ".scss", ".sass", ".less", ".styl", ".svg")
 
 
@@ -28,37 +29,96 @@ def phrase_for(path: str, symbol: str) -> str:
     )
 
 
+def is_made_up(symbol: str) -> bool:
+    """Return whether a use's name stands for a part of a class, or for data."""
+    return symbol == ALL_DATA or bool(described(symbol))
+
+
 def governors(
-    snapshot: Snapshot, search: DependencySearch, path: str, definition: Definition
-) -> list[Governor]:
-    """Return the parts of classes, the constants in those and the data that govern a definition."""
-    found = list(_data(snapshot, path, definition))
-    for file, part in _class_parts(search, path, definition):
-        found.append((file, part.name))
-        found += _constants_in(search, file, part)
-    return list(dict.fromkeys(found))
+    snapshot: Snapshot,
+    search: DependencySearch,
+    path: str,
+    definition: Definition,
+    named: Sequence[Dependency],
+) -> list[Dependency]:
+    """Return what a definition rests on besides `named`, which its own names lead to."""
+    parts = dict.fromkeys(_own_parts(search, path, definition))
+    if definition.kind in ("function", "constant"):  # a class or a file reads too many fields
+        parts |= dict.fromkeys(_setters_behind(search, definition.owner, named))
+    found = [_use(file, part.name) for file, part in parts]
+    for file, part in parts:
+        kinds = ("constant", "function") if part.short_name == SETTINGS else ("constant",)
+        inside = (each._replace(via="") for each in search.of(file, part).found)
+        found += (each for each in inside if _kind(search, each) in kinds)
+    found += _constants_behind(search, [*named, *found])
+    return found + [_use(*each) for each in _data(snapshot, path, definition)]
 
 
-def _class_parts(
-    search: DependencySearch, path: str, definition: Definition
-) -> Iterator[tuple[str, Definition]]:
-    """Yield the settings of its class and of that's bases, and what sets the fields it reads."""
-    is_class = definition.kind == "class"
-    owner = definition.name if is_class else definition.owner
-    if not owner:
-        return
+def _use(path: str, symbol: str) -> Dependency:
+    return Dependency(path, symbol, 0, certain=True, is_called=False)
+
+
+def _definition(search: DependencySearch, used: Dependency) -> Definition | None:
+    outline = search.sources.usage(used.path).outline if used.path else None
+    return outline.definitions.get(used.symbol) if outline else None
+
+
+def _kind(search: DependencySearch, used: Dependency) -> str:
+    definition = _definition(search, used)
+    return definition.kind if definition else ""
+
+
+def _own_parts(search: DependencySearch, path: str, definition: Definition) -> Iterator[_Part]:
+    """Yield the settings of the classes around it, and what sets the fields that it reads."""
     if definition.kind == "constant":
-        names = [setter_name(definition.short_name.lstrip("$#"))]
-    else:
-        fields = () if is_class else FieldAccess.of(definition, owner.rpartition(".")[2]).reads()
-        names = [SETTINGS, *map(setter_name, sorted(fields))]
-    for each in _lineage(search, declared(path, owner)):
-        for file in (each.path, *search.sources.neighbours(each.path, each.key.partition(".")[0])):
-            if is_class and (file, each.key) == (path, owner):
-                continue
-            outline = search.sources.usage(file).outline
-            parts = (outline.find(f"{each.key}.{name}") for name in names)
-            yield from ((file, part) for part in parts if part)
+        yield from _setters(search, path, definition.owner, [definition.short_name])
+        return
+    if definition.kind == "function":
+        yield from _setters(search, path, definition.owner, _fields_read(definition))
+    owner = definition.name if definition.kind == "class" else definition.owner
+    while owner:
+        for file, part in _parts(search, path, owner, [SETTINGS]):
+            if (file, part.owner) != (path, definition.name):
+                yield file, part
+        owner = owner.rpartition(".")[0]
+
+
+def _setters_behind(
+    search: DependencySearch, own_class: str, named: Iterable[Dependency]
+) -> Iterator[_Part]:
+    """Yield what sets the fields of other objects that it reads, and those behind properties."""
+    read = (each for each in named if each.certain and each.path and each.line)
+    for each in {(it.path, it.symbol): it for it in read if not it.is_called}.values():
+        owner, _, name = each.symbol.rpartition(".")
+        used = _definition(search, each)
+        if used and used.kind == "function":
+            yield from _setters(search, each.path, owner, _fields_read(used))
+        elif owner != own_class:
+            yield from _setters(search, each.path, owner, [name])
+
+
+def _fields_read(function: Definition) -> list[str]:
+    type_name = function.owner.rpartition(".")[2]
+    return sorted(FieldAccess.of(function, type_name).reads()) if type_name else []
+
+
+def _setters(search: DependencySearch, path: str, owner: str, fields: list[str]) -> list[_Part]:
+    """List what sets some fields, and the arguments given to a base's constructor that does."""
+    found = _parts(search, path, owner, [setter_name(each.lstrip("$#")) for each in fields])
+    if any(part.owner != owner for _, part in found):
+        found += _parts(search, path, owner, [setter_name(INHERITED)])
+    return found
+
+
+def _parts(search: DependencySearch, path: str, owner: str, names: list[str]) -> list[_Part]:
+    """List the parts of these names that a class or its bases have, in any of their files."""
+    return [
+        (file, part)
+        for each in (_lineage(search, declared(path, owner)) if owner and names else ())
+        for file in (each.path, *search.sources.neighbours(each.path, each.key.partition(".")[0]))
+        for name in names
+        if (part := search.sources.usage(file).outline.find(f"{each.key}.{name}"))
+    ]
 
 
 def _lineage(search: DependencySearch, start: Value) -> list[Value]:
@@ -77,16 +137,26 @@ def _lineage(search: DependencySearch, start: Value) -> list[Value]:
     return line
 
 
-def _constants_in(search: DependencySearch, path: str, part: Definition) -> Iterator[Governor]:
-    """Yield the constants that a part names, as `self.retries = RETRIES` does."""
-    for each in search.of(path, part).found:
-        if each.certain and each.path:
-            used = search.sources.usage(each.path).outline.definitions.get(each.symbol)
-            if used and used.kind == "constant":
-                yield each.path, each.symbol
+def _constants_behind(search: DependencySearch, named: list[Dependency]) -> list[Dependency]:
+    """List the constants that used constants are made from, as `MAX` is in `MAX = 8 * STEP`."""
+    found: list[Dependency] = []
+    seen = set()
+    for _ in range(_MAX_CONSTANT_STEPS):
+        latest, named = named, []
+        for each in latest:
+            used, key = _definition(search, each), (each.path, each.symbol, each.certain)
+            if used and used.kind == "constant" and key not in seen:
+                seen.add(key)
+                named += (
+                    inner._replace(certain=each.certain and inner.certain, via="")
+                    for inner in search.of(each.path, used).found
+                    if _kind(search, inner) == "constant"
+                )
+        found += named
+    return found
 
 
-def _data(snapshot: Snapshot, path: str, definition: Definition) -> Iterator[Governor]:
+def _data(snapshot: Snapshot, path: str, definition: Definition) -> Iterator[tuple[str, str]]:
     """Yield the data that a definition imports or names, itself or by its file's constants."""
     outline, words = definition.outline, set(definition.tokens)
     named = filter(None, map(outline.definitions.get, sorted(words)))

@@ -6,7 +6,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from stilltrue.freshness.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
-from stilltrue.freshness.governing import governors, phrase_for
+from stilltrue.freshness.governing import governors, is_made_up, phrase_for
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.withheld import WITHHELD
 from stilltrue.languages.outline import Definition, fingerprint
@@ -27,6 +27,7 @@ def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, 
     found += _prototypes(snapshot, path, definition)
     if owner := definition.outline.definitions.get(definition.owner):
         found += search.of_names(path, owner.bases).found
+    found += governors(snapshot, search, path, definition, found)
     found = [_in_outline(search, each) for each in found]
     called = {(each.path, each.symbol) for each in found if each.is_called}
     first: dict[tuple[str, str], Dependency] = {}
@@ -38,26 +39,21 @@ def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, 
             if each.symbol != each.name:  # `import json` says nothing that the code does not
                 uses[_free_key(uses, each.name)] = RecordedUse("", each.symbol, "", each.via)
             continue
-        used = search.sources.usage(each.path).outline.definitions.get(each.symbol)
-        if used and not (each.path == path and is_part(used, definition)):
+        used = snapshot.definition(*location)
+        may_be_inside = each.path == path and not (definition.owner and is_made_up(each.symbol))
+        if used and not (may_be_inside and is_part(used, definition)):
             by_fields = location in called and search.is_made_from_fields(each.path, used)
             hashed = depended_on(snapshot, each.path, used, by_fields=by_fields)
             via = each.via if each.certain else GUESSED
             uses[_free_key(uses, each.symbol)] = RecordedUse(each.path, each.symbol, hashed, via)
-    for file, symbol in governors(snapshot, search, path, definition):
-        is_recorded = any(
-            use.location == (file, symbol) and not use.is_guessed for use in uses.values()
-        )
-        if not is_recorded and (used := snapshot.definition(file, symbol)):
-            uses = {key: use for key, use in uses.items() if use.location != (file, symbol)}
-            hashed = depended_on(snapshot, file, used, by_fields=False)
-            uses[_free_key(uses, symbol)] = RecordedUse(file, symbol, hashed, "")
     return uses
 
 
 def _in_outline(search: DependencySearch, used: Dependency) -> Dependency:
     """Take a property that is no definition, as in `const api = {limit: 1}`, for its constant."""
-    definitions = search.sources.usage(used.path).outline.definitions if used.path else {}
+    if not language_of(used.path) or is_made_up(used.symbol):
+        return used
+    definitions = search.sources.usage(used.path).outline.definitions
     name = used.symbol
     while name and name not in definitions:
         name = name.rpartition(".")[0]
@@ -147,7 +143,7 @@ def changed_uses(
         if new not in explained and anchor.resolver == RESOLVER_VERSION and not new.is_guessed:
             subject = new.symbol if new.path else _name(key, new)
             phrase = f"{subject}, which now comes from {_origin(new)}"
-            if new.symbol.endswith(">"):
+            if is_made_up(new.symbol):
                 phrase = f"{phrase_for(*new.location)}, which is new"
             changes.append(ChangedUse(phrase, False))
     return sorted(dict.fromkeys(changes), key=lambda each: (each.is_guessed, not each.is_in_place))

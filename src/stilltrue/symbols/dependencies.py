@@ -239,8 +239,22 @@ class DependencySearch:
             is_member = any(each.form != "module" for each in receivers)
             kinds = [is_member] if is_exact else [is_member, not is_member]
             named = (self._named(path, mention.name, each) for each in kinds)
-            for each in next(filter(None, named), []):
+            for each in self._in_namesakes(path, trail) or next(filter(None, named), []):
                 yield from self._reached(path, each, mention)
+
+    def _in_namesakes(self, path: str, trail: Trail) -> list[Value]:
+        """Return what `Limits.MAX` is in the types named `Limits`, if that does not resolve."""
+        evaluator, start = self.evaluator(path), trail.start
+        name = (start.names or ("",))[-1] if isinstance(start, Binding) else start
+        if not trail.steps or not isinstance(name, str):
+            return []
+        if UNKNOWN not in evaluator.follow(path, Trail(start)):
+            return []
+        values = self._named(path, name, False)
+        for step in trail.steps:  # a name before the type's may be a namespace
+            inner = [it for each in values for it in evaluator.step(each, step) if it != UNKNOWN]
+            values = inner or (self._named(path, step, False) if step != trail.steps[-1] else [])
+        return [each for each in values if each.form == "declared"]
 
     def _overrides(self, path: str, mention: Mention) -> Iterator[Value]:
         """Yield the methods that a subclass or an implementation runs in place of this one."""

@@ -8,6 +8,7 @@ _TOP_LEVEL = (
     r"\b(?:(?:enum )?(?:class|struct)|union|enum) (?:[A-Z\d_]++ (?=\w))?(\w++)\s*+[:{f]"
     r"|\n# *+define (\w+)|\busing (\w++) =|\} *+\*?(\w++);|\ntypedef [^;{\n]{0,200}\b(\w++);"
     r"|\ntypedef [^;{(\n]{0,200}+\( ?\* ?(\w++)\)"
+    r"|(?:\benum \{ *+|\n[ \t]++)([A-Z][A-Z\d_]++) *+[=,\n]"  # an enumerator
     # Outside a class, a definition starts in the first column.
     r"|\n(?=\w)[^\n(=;{]{0,200}?\b(?:(\w++)(?:<[^\n<>]{0,99}+>)?::~?)?(\w++) ?[(=\[]"
 )

@@ -18,7 +18,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from stilltrue.languages.outline import Definition, Outline, line_span, names_a_class
-from stilltrue.languages.parsing.fields import FieldAccess, leaves, nodes_of, walk
+from stilltrue.languages.parsing.fields import INHERITED, FieldAccess, leaves, nodes_of, walk
 from stilltrue.languages.parsing.syntax import text_of
 
 SETTINGS = "<settings>"
@@ -45,6 +45,8 @@ def described(symbol: str) -> str:
     owner, _, part = symbol.rpartition(".")
     if part == SETTINGS:
         return f"what decorates or configures {owner}"
+    if part == setter_name(INHERITED):
+        return f"what {owner} gives to the constructor of its base"
     is_setter = part.startswith("<set-")
     return f"what sets {owner}.{part.removeprefix('<set-')[:-1]}" if is_setter else ""
 
@@ -151,7 +153,7 @@ class _Class:
         if is_typed or name[0].isupper() or setter_name(name) in self.setters:
             return False
         is_alias = len(value) == 1 and f"{self._name}.{value[0]}" in self._outline.definitions
-        return not is_alias and not _makes_an_object(value)
+        return not is_alias and (name.endswith("config") or not _makes_an_object(value))
 
 
 def _decorators(node: Node) -> Iterator[Node]:

@@ -11,6 +11,9 @@ from stilltrue.languages.outline import Definition, Outline, line_span
 from stilltrue.languages.parsing.scoped_usage import ScopedUsage
 from stilltrue.languages.parsing.syntax import text_of, unbracketed
 
+INHERITED = "super"
+"""Stands for all the fields that a call to the constructor of a base sets."""
+
 _RECEIVERS = frozenset({"self", "this", "cls", "Self", "static"})
 _SEPARATORS = frozenset({".", "?.", "&.", "->", "?->", "::"})
 _ASSIGNMENTS = frozenset({"assignment", "assignment_expression", "assignment_statement",
@@ -79,20 +82,22 @@ class FieldAccess:
             return _names(node.children_by_field_name("name"))
         if _is_parameter(node) and not _MAKES_A_FIELD.isdisjoint(_names([node])):
             return _names([_declared_name(node)])
-        if (
-            self._is_constructor and not self._is_outside and _is_call_statement(node)
-        ):  # `self.routes.add(...)`
+        if self._is_constructor and _calls_a_base(node):
+            return [INHERITED]
+        if self._is_constructor and not self._is_outside and _is_call_statement(node):
+            # It may change a field, as `self.routes.add(...)` does.
             words = [text_of(leaf) for leaf in leaves([node])]
             first = next(self._fields_in([node], outermost=True), None)
             is_changed = first and words[words.index(text_of(first[0])) + 1 :][:1] != ["("]
             return [first[1]] if first and is_changed else []
         return []
 
-    @property
+    @cached_property
     def _is_constructor(self) -> bool:
         names = self._outline.constructor, self._type_name
         is_named_so = self._function is not None and self._function.short_name in names
-        return is_named_so or self._is_outside
+        initialisers = (each for each in self._all_nodes if each.type in _INITIALISERS)
+        return is_named_so or self._is_outside or any(map(self._is_own_initialiser, initialisers))
 
     def _is_own_initialiser(self, node: Node) -> bool:
         """Return whether it is in a constructor's list, or in a literal of this class."""
@@ -225,6 +230,11 @@ def _with_default(node: Node) -> list[Node]:
     equals = node.next_sibling if _is_parameter(node) else None
     value = equals.next_sibling if equals and text_of(equals) == "=" else None
     return [node, value] if value else [node]
+
+
+def _calls_a_base(node: Node) -> bool:
+    is_call = any(word in node.type for word in ("call", "invocation", "constructor_initializer"))
+    return is_call and _names([node])[:1] in (["super"], ["base"], ["parent"])
 
 
 def _is_call_statement(node: Node) -> bool:
