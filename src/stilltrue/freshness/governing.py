@@ -125,11 +125,9 @@ def _lineage(search: DependencySearch, start: Value) -> list[Value]:
     """Return a class and its bases. One that does not resolve, as in Ruby, counts by its name."""
     line = [start]
     for each in line:
-        outline = search.sources.usage(each.path).outline
-        own = outline.definitions.get(each.key)
-        named = search.of_names(
-            each.path, [*(own.bases if own else ()), *outline.mixins_of(each.key)]
-        )
+        trails = search.sources.usage(each.path).bases(each.key)
+        names = ((it.start, *it.steps) for it in trails if isinstance(it.start, str))
+        named = search.of_names(each.path, names)
         guessed = [declared(it.path, it.symbol) for it in named.found if not it.certain]
         for base in (*search.evaluator(each.path).ancestors(each), *guessed):
             if base.form == "declared" and base not in line:

@@ -6,7 +6,7 @@ recorded, compared, shown and screened as any used definition is:
 | Name | Code |
 |---|---|
 | `Cart.<settings>` | The class's decorators, and the statements and settings in its body |
-| `Cart.<set-limit>` | What sets the field `limit`, with the defaults and conditions that decide it |
+| `Cart.<set-limit>` | What sets the field `limit`, with its defaults and conditions |
 
 Grammars name their nodes much alike, so these are told by words in a node's type.
 """
@@ -93,7 +93,7 @@ class _Class:
             return []
         decorators = [found for node in self._nodes for found in _decorators(node)]
         statements = [node for node in self._loose_nodes if _is_statement(node)]
-        is_derived = self._definition.heritage or self._outline.mixins_of(self._name)
+        is_derived = self._definition.heritage or self._outline.usage.bases(self._name)
         members = sorted(self._members, key=lambda each: each.name) if is_derived else []
         valued = [node for each in members if self._is_setting(each) for node in nodes_of(each)]
         return decorators + statements + valued
