@@ -30,7 +30,7 @@ class Links:
 
     def through_folders(self, files: Collection[str]) -> dict[str, str]:
         """Map each path that a linked folder among `files` gives to a file, to that file."""
-        linked = {}
+        linked: dict[str, str] = {}
         for link in files:
             if "." in basename(link)[1:]:  # to ask the disk about every file would be slow
                 continue

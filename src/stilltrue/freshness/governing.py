@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from stilltrue.freshness.schemes import key_format
 from stilltrue.freshness.snapshot import ALL_DATA, Snapshot
 from stilltrue.freshness.source import may_hold_secrets
+from stilltrue.languages.classes.fields import INHERITED, FieldAccess
+from stilltrue.languages.classes.parts import SETTINGS, class_part, described, setter_name
 from stilltrue.languages.imports import folder_of, joined
 from stilltrue.languages.outline import Definition
-from stilltrue.languages.parsing.class_parts import SETTINGS, described, setter_name
-from stilltrue.languages.parsing.fields import INHERITED, FieldAccess
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.dependencies import Dependency, DependencySearch
 from stilltrue.symbols.values import Value, declared
@@ -117,7 +117,7 @@ def _parts(search: DependencySearch, path: str, owner: str, names: list[str]) ->
         for each in (_lineage(search, declared(path, owner)) if owner and names else ())
         for file in (each.path, *search.sources.neighbours(each.path, each.key.partition(".")[0]))
         for name in names
-        if (part := search.sources.usage(file).outline.find(f"{each.key}.{name}"))
+        if (part := class_part(search.sources.usage(file).outline, f"{each.key}.{name}"))
     ]
 
 

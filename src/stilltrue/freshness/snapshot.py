@@ -9,7 +9,7 @@ from stilltrue.checkout import Checkout, Tree
 from stilltrue.freshness.anchor import Anchor, Verdict
 from stilltrue.freshness.renames import RenameIndex
 from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format
-from stilltrue.languages.outline import Definition
+from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.plain import PlainOutline
 from stilltrue.languages.reading import outline_of
 from stilltrue.languages.registry import language_of
@@ -92,7 +92,8 @@ class Snapshot(SymbolIndex):
         """Return the definition or key with a dotted name, or the whole file if `symbol` is ""."""
         keys = self.keys(path) if symbol else None
         symbol = "" if symbol == ALL_DATA else symbol
-        return keys.find(symbol) if keys else super().definition(path, symbol)
+        outline = keys or self.outline(path)
+        return _find(outline, symbol) if outline else None
 
     def matches(self, digests: Digests) -> bool:
         """Return whether there are digests, and every file still has its own."""
@@ -137,7 +138,16 @@ class Snapshot(SymbolIndex):
         outline = (
             PlainOutline(path, text) if anchor.scheme == TEXT else self._parse_version(path, text)
         )
-        return outline.find(anchor.symbol)
+        return _find(outline, anchor.symbol)
+
+
+def _find(outline: Outline, symbol: str) -> Definition | None:
+    """Return a definition, a key, or a part of a class such as `Cart.<settings>`."""
+    if (found := outline.find(symbol)) or not symbol.endswith(">"):
+        return found
+    from stilltrue.languages.classes.parts import class_part  # which loads the parsers
+
+    return class_part(outline, symbol)
 
 
 def _key_outline(path: str, text: str) -> "KeyOutline":

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias, Unio
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from stilltrue.languages.parsing.class_parts import ClassParts
     from stilltrue.languages.semantics import Semantics
     from stilltrue.languages.usage import Usage
 
@@ -137,6 +136,8 @@ class Outline(ABC):
         self.syntax_tree: Node | None = None
         """The root of its syntax tree, if it is code."""
         self.has_errors = False
+        self.derived: dict[type, object] = {}
+        """What other modules have worked out from it, by its class. It is dropped with it."""
         self.whole = Definition(self, "", "file")
         self.whole.spans.append((1, len(self.lines)))
         try:
@@ -163,16 +164,8 @@ class Outline(ABC):
         self.whole.pieces = [Unparsed(text, 1, len(self.lines))]
 
     def find(self, symbol: str) -> Definition | None:
-        """Return the definition or class part with a dotted name; for "", the whole file."""
-        if symbol.endswith(">") and symbol not in self.definitions:
-            return self._class_parts.find(symbol)
+        """Return the definition with a dotted name, or the whole file if `symbol` is ""."""
         return self.definitions.get(symbol) if symbol else self.whole
-
-    @cached_property
-    def _class_parts(self) -> "ClassParts":
-        from stilltrue.languages.parsing.class_parts import ClassParts
-
-        return ClassParts(self)
 
     def members_of(self, owner: str) -> Sequence[Definition]:
         """Return the definitions directly inside a type, which another file may declare."""

@@ -1,6 +1,6 @@
 """The code of a class that governs its methods from outside them, in any language.
 
-Each part is a `Definition` that `Outline.find` knows by a name that no code can have, so it is
+Each part is a `Definition` with a name that no code can have, so it is
 recorded, compared, shown and screened as any used definition is:
 
 | Name | Code |
@@ -17,8 +17,8 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from stilltrue.languages.classes.fields import INHERITED, FieldAccess, leaves, nodes_of, walk
 from stilltrue.languages.outline import Definition, Outline, line_span, names_a_class
-from stilltrue.languages.parsing.fields import INHERITED, FieldAccess, leaves, nodes_of, walk
 from stilltrue.languages.parsing.syntax import text_of
 
 SETTINGS = "<settings>"
@@ -51,7 +51,14 @@ def described(symbol: str) -> str:
     return f"what sets {owner}.{part.removeprefix('<set-')[:-1]}" if is_setter else ""
 
 
-class ClassParts:
+def class_part(outline: Outline, symbol: str) -> Definition | None:
+    """Return the part with a name, or None if the class has no such code."""
+    parts = outline.derived.setdefault(_ClassParts, _ClassParts(outline))
+    assert isinstance(parts, _ClassParts)
+    return parts.find(symbol)
+
+
+class _ClassParts:
     """Finds the parts of one file's classes, when they are first asked for."""
 
     def __init__(self, outline: Outline) -> None:
@@ -60,7 +67,6 @@ class ClassParts:
         self._parts: dict[str, Definition | None] = {}
 
     def find(self, symbol: str) -> Definition | None:
-        """Return the part with a name, or None if the class has no such code."""
         if symbol not in self._parts:
             owner, _, part = symbol.rpartition(".")
             if owner not in self._classes:
