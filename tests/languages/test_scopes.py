@@ -265,6 +265,25 @@ def test_making_an_object_uses_its_constructor(tmp_path, path, text, caller, con
     assert (constructor, True) in used_by(index_of(tmp_path, {path: text}), path, caller)
 
 
+@pytest.mark.parametrize(
+    ("suffix", "store", "caller"),
+    [
+        (
+            "php",
+            "<?php class Store { function save() {} }",
+            "<?php function f(Store $a) { $a->save(); }",
+        ),
+        ("cpp", "class Store { void save() {} };", "void f(Store *a) { a->save(); }"),
+        ("rb", "class Store\n  def save; end\nend", "def f\n  Store.new.save\nend"),
+    ],
+)
+def test_without_imports_a_type_is_the_only_one_of_its_name(tmp_path, suffix, store, caller):
+    files = {f"lib/{n}.{suffix}": store.replace("Store", f"Other{n}") for n in range(8)}
+    files |= {f"lib/store.{suffix}": store, f"app/main.{suffix}": caller}
+    used = used_by(index_of(tmp_path, files), f"app/main.{suffix}", "f")
+    assert used == {("Store", True), ("Store.save", True)}
+
+
 def users_of(path, symbol, files):
     files = {"Cargo.toml": '[package]\nname = "shop"\n', **files}
     users = ImportGraph().build_from_files(files).users(path, symbol)

@@ -1,6 +1,7 @@
 """What names and expressions stand for, in any language that has a `scopes.scm`."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 
 _SEPARATOR = re.compile(rb"(?P<receiver>\w*+)\s*+(?P<token>\?->|->|::|[?&]?\.)\s*+\Z")
 _LOOK_BACK = 200
+_MAX_ASSIGNMENTS = 8
+"""A variable that is set this often may hold anything."""
 
 
 class QueryValues(ScopedUsage):
@@ -130,6 +133,8 @@ class QueryValues(ScopedUsage):
             step = INSTANCE if name in self._rules.receivers else SUPER
             return extended(self._own_type(offset), step) or [UNKNOWN]
         if holders := self._variable(name, offset):
+            if len(holders) >= _MAX_ASSIGNMENTS:
+                return [UNKNOWN]
             return [trail for holder in holders for trail in self.bound_to(holder.name)]
         return [UNKNOWN] if name.startswith("$") else self._outer(name, offset)
 
@@ -203,11 +208,13 @@ class QueryValues(ScopedUsage):
         if offset in self._scopes.qualifiers:
             return found
         for scope in self._scopes.blocks.around(offset) if name in self._variables else ():
-            for holder in reversed(self._variables[name].get(scope, ())):
+            holders = self._variables[name].get(scope, [])
+            before = bisect_right(holders, offset, key=lambda each: each.name.start_byte)
+            for holder in reversed(holders[max(before - _MAX_ASSIGNMENTS - 1, 0) : before]):
                 is_its_source = any(
                     each.node.start_byte <= offset < each.node.end_byte for each in holder.sources
                 )
-                if holder.name.start_byte <= offset and not is_its_source:
+                if not is_its_source:
                     found.append(holder)
                     if "assigned" not in holder.captures:
                         return found
