@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from stilltrue.languages.registry import language_of
+from stilltrue.prose import looks_like_code
 from stilltrue.symbols.matching import is_file_name
 from stilltrue.symbols.spelling import Spelling
 
@@ -20,7 +21,6 @@ _COMMAND = re.compile(rf"(?!{_STATEMENT})[a-z][\w./-]*+(?: ++[\w./:=-]++)++")
 _CALL = r"(?P<call>\((?!e?s\)))?"  # not the plural in "file(s)"
 _SENTENCE_GOES_ON = re.compile(" [a-z]")
 _SETTING = re.compile(r"[^\W\d]\w*+(?:-\w++)+")
-_CODE_SHAPE = re.compile(r"_|\$|[a-z\d][A-Z]|^[A-Z][A-Z\d]")
 _FILE_NAME = re.compile(r"\.[A-Za-z]\w{0,9}$|^[A-Z][a-z]+file$")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uac00-\ud7af]")
 _ABBREVIATIONS = ("e.g", "i.e", "a.k.a")
@@ -69,7 +69,7 @@ def mentions(text: str, spelling: Spelling) -> Mentions:
         # In "save! raises", the mark cannot be the end of a sentence.
         is_marked = name != plain and _SENTENCE_GOES_ON.match(prose, match.end())
         has_prefix = name.startswith(("#", "$"))
-        if is_code or is_marked or has_prefix or "." in name or _CODE_SHAPE.search(plain):
+        if is_code or is_marked or has_prefix or "." in name or _may_be_code(plain):
             names += [] if name in _ONLY_EXTENSIONS and not match["call"] else [name]
             identifiers += _identifiers_in(plain, bool(match["call"]))
     names, paths, identifiers = (list(dict.fromkeys(it)) for it in (names, paths, identifiers))
@@ -86,12 +86,16 @@ def _identifiers_in(name: str, is_called: bool) -> list[str]:
         return [name]
     if name in _ONLY_EXTENSIONS:
         return []
-    return [*filter(_CODE_SHAPE.search, owners), last]
+    return [*filter(_may_be_code, owners), last]
 
 
 def is_distinctive(name: str) -> bool:
-    """Whether a name could be nothing but code, even out of its backticks. `API` could."""
-    return bool(re.search(r"_|\.|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}", name))
+    """Return whether a name could be nothing but code, even out of its backticks."""
+    return looks_like_code(name) or "." in name or "_" in name
+
+
+def _may_be_code(word: str) -> bool:
+    return looks_like_code(word, loosely=not word[:1].islower() or not word.isalnum())
 
 
 def _is_source(word: str) -> bool:

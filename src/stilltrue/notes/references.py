@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from stilltrue.languages.registry import LANGUAGES
 from stilltrue.notes.intent import dates_an_event
 from stilltrue.notes.statements import CodeBlock, Span, Statement
+from stilltrue.prose import looks_like_code
 
 Kind = Literal["path", "name", "task", "version"]
 Setting = Literal["prose", "marked", "link", "tree", "example"]
@@ -57,7 +58,6 @@ _SEPARATORS = "|".join(
 )
 _SEPARATOR = re.compile(_SEPARATORS)
 _NAME = re.compile(rf"(?<!\w)[^\W\d]\w*+(?:(?:{_SEPARATORS})[^\W\d]\w*+)*+")
-_COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]")
 _CALL = re.compile(r"[?!]?(?:\(.*)?")
 _PARAMETER = re.compile(r"[(,] *+([^\W\d]\w++)(?=\??[ ]*+[,:=)])")
 _PATH_LIKE = re.compile(r"(?<![\w./-])[\w.-]*+/[\w./-]*+")
@@ -184,11 +184,6 @@ def _names(text: str, setting: Setting) -> Iterator[Citation]:
         # A plain word is a name only where it is all of a piece of inline code.
         is_whole = setting == "marked" and match.start() <= 1 and _CALL.fullmatch(text, match.end())
         is_member = len(parts) > 1 and parts[-2][0].isupper()
-        if is_whole or is_member or is_compound(written):
+        if is_whole or is_member or looks_like_code(written):
             parameters = tuple(_PARAMETER.findall(text, match.end())) if is_whole else ()
             yield Citation("name", written, parts, written, setting, parameters=parameters)
-
-
-def is_compound(word: str) -> bool:
-    """Return whether a word is spelled as only code spells one: `camelCase` or `snake_case`."""
-    return bool(_COMPOUND.search(word))

@@ -9,6 +9,8 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
+from stilltrue.prose import is_filler, looks_like_code, split_identifier, stem
+
 # Scripts written without spaces. Hangul is here for its attached particles.
 _UNSPACED_SYLLABLES = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
 _UNSPACED_LETTERS = "\u0e01-\u0e4e\u0e81-\u0edf\u1000-\u103f\u1780-\u17d3"  # Thai to Khmer
@@ -24,14 +26,6 @@ _UNSPACED_LETTER = re.compile(f"[{_UNSPACED_LETTERS}]")
 _NOT_LATIN = re.compile("[^\x00-\u036f\u1e00-\u1eff]")
 # With them, the vowel points that Hebrew and Arabic may or may not be written with.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0652]")
-_BETWEEN_PARTS = re.compile(r"_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_CODE_SHAPE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}|[A-Za-z]\d|\w\w\.\w\w")
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|y?ing|ed|(?<![su])s|e|es|y)$")
-_FILLER = frozenset(
-    """a an and are as at be been but by can could did do does for from had has have how i if in
-    into is it its me my of on or our should so than that the their then there these they this to
-    was we were what when where which who why will with would you your""".split()  # noqa: SIM905
-)
 
 
 class Keywords(NamedTuple):
@@ -51,11 +45,11 @@ class Keywords(NamedTuple):
         for match in WORD.finditer(unaccented(query)):
             if match[1]:
                 words.update(_overlapping_parts(match[1]) or match[1])
-            elif match[0].casefold() not in _FILLER:
+            elif not is_filler(match[0]):
                 words.add(term := _term(match[0]))
-                if _CODE_SHAPE.search(match[0]):
+                if _is_code(match[0]):
                     identifiers.add(term)
-                    names = filter(_CODE_SHAPE.search, match[0].split("."))
+                    names = filter(_is_code, match[0].split("."))
                     identifiers.update(map(_term, names))
         return cls(list(count_terms(query)), frozenset(identifiers), frozenset(words))
 
@@ -116,14 +110,18 @@ def _overlapping_parts(word: str) -> list[str]:
 
 
 def _terms_of_word(word: str) -> Iterator[str]:
-    if word.casefold() not in _FILLER:
+    if not is_filler(word):
         yield _term(word)
-    for part in word.split(".") if "." in word else _BETWEEN_PARTS.split(word):
+    for part in word.split(".") if "." in word else split_identifier(word):
         if part and part != word:
             yield from _terms_of_word(part)
 
 
 def _term(word: str) -> str:
     """Plain words lose their ending, so that `caches` finds `cached`. Code stays exact."""
-    is_code = _CODE_SHAPE.search(word) and not (word.isupper() and word.isalpha())
-    return word.casefold() if is_code else _ENDING.sub("", word.casefold())
+    is_code = _is_code(word) and not (word.isupper() and word.isalpha())
+    return word.casefold() if is_code else stem(word)
+
+
+def _is_code(word: str) -> bool:
+    return looks_like_code(word, loosely=True)

@@ -72,10 +72,9 @@ def statements_after(found: int, location: str) -> list[str]:
 
 
 def texts_with_outdated_keywords(execute: Callable[[str], list[Any]]) -> dict[str, dict[str, str]]:
-    """Give by codebase and id the texts beyond ASCII, which format 1 cut into other keywords."""
+    """Give by codebase and id the indexed texts, which formats 1 and 2 stemmed in another way."""
     texts: dict[str, dict[str, str]] = defaultdict(dict)
     sql = "SELECT codebase, id, file_path, content FROM findings WHERE state = 'active'"
     for codebase, id, file_path, content in execute(sql):
-        if not (text := searched_text(file_path, content)).isascii():
-            texts[codebase][id] = text
+        texts[codebase][id] = searched_text(file_path, content)
     return texts

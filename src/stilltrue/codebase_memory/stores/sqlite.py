@@ -106,7 +106,7 @@ class SqliteStore(Store):
                 self.execute(statement)
             for statement in () if found else _SEARCH_SCHEMA:
                 self.execute(statement)
-            if found == 1:
+            if found in (1, 2):
                 self._update_keywords()
             self.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             self.execute(f"PRAGMA user_version = {FORMAT}")

@@ -4,27 +4,15 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from stilltrue.freshness.claims.evidence_lines import EvidenceLine
+from stilltrue.prose import looks_like_code, stems_in
 
 _WORD = re.compile(r"\d+(?:\.\d+)+|\w+")
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ied|ies|ed|es|ly|[sey])$")
-_CODE_SHAPE = re.compile(r"\d|_|.[A-Z]")
 _QUOTED_SYMBOLS = re.compile(r"""(["'`])([^\w\s"'`]{1,8})\1""")
 _BACKTICKS = re.compile(r"`([^`]+)`")
-_FILLER = frozenset(
-    re.findall(
-        r"\w+",
-        "a about after all also an and any are as at be because before but by can do does each "
-        "for from has have how if in instead into is isn it its just no not of on one only or our "
-        "s so t than that the their them then there they this through to too unless up us use "
-        "uses via was we what when whereas which while will with without you",
-    )
-)
 
 _NAME_OR_VALUE = 2.0
 """What a whole name or number from the text is worth, where an ordinary word is worth 1."""
@@ -147,9 +135,9 @@ def _terms_of_text(text: str) -> dict[str, float]:
     quoted = set(_WORD.findall(" ".join(_BACKTICKS.findall(text))))
     worth: dict[str, float] = {}
     for word in _WORD.findall(text):
-        if word in quoted or _CODE_SHAPE.search(word):
+        if word in quoted or word[0].isdigit() or looks_like_code(word, loosely=True):
             worth[_whole(word)] = _NAME_OR_VALUE
-        stems = _stems(word)
+        stems = stems_in(word)
         for stem in stems:
             worth[stem] = max(worth.get(stem, 0), 1 / len(stems))
     worth |= dict.fromkeys(_phrases(_WORD.findall(text)), _PHRASE)
@@ -162,12 +150,12 @@ def _terms(code: str, *, without: str) -> set[str]:
     terms = {*_phrases(words), *_symbols_in_quotes(code)} - set(_phrases([without]))
     for word in words:
         if word != without:
-            terms.update((_whole(word), *_stems(word)))
+            terms.update((_whole(word), *stems_in(word)))
     return terms
 
 
 def _phrases(words: list[str]) -> list[str]:
-    stems = (stem for word in words for stem in _stems(word))
+    stems = (stem for word in words for stem in stems_in(word))
     return [f"{first} {second}" for first, second in pairwise(stems)]
 
 
@@ -177,9 +165,3 @@ def _symbols_in_quotes(text: str) -> list[str]:
 
 def _whole(word: str) -> str:
     return "=" + word.replace("_", "").lower()
-
-
-@lru_cache(20_000)
-def _stems(word: str) -> list[str]:
-    parts = (part.lower() for part in _PART.findall(word))
-    return [_ENDING.sub("", part) for part in parts if part not in _FILLER]

@@ -8,12 +8,13 @@ from stilltrue.freshness.anchor import Anchor, Status
 from stilltrue.freshness.keys.outline import Key, KeyOutline
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.outline import fingerprint
+from stilltrue.prose import looks_like_code
 
 _MAX_KEYS = 24
 _MAX_KEYS_OF_A_PLAIN_WORD = 3
 _WORD = re.compile(r"[@$]?\w++(?:[-./:]\w++)*+")
 _BACKTICKS = re.compile(r"`([^`]+)`")
-_CODE_SHAPE = re.compile(r"[_@$]|[A-Za-z][-./:][A-Za-z]|[a-z\d][A-Z]")
+_KEY_PUNCTUATION = re.compile(r"[_@$]|[A-Za-z][-./:][A-Za-z]")
 _DENIAL = re.compile(
     r"\b(?:no|not|never|without|only|zero|none|nor|lacks?|unset|absent|missing)\b|n't"
 )
@@ -148,7 +149,7 @@ def _words(text: str) -> dict[str, bool]:
     spans = (span for span in _BACKTICKS.findall(text) if not re.match(r"[\w./-]+ +[\w-]", span))
     quoted = {word for span in spans for word in _WORD.findall(span)}
     return {
-        word: word in quoted or bool(_CODE_SHAPE.search(word))
+        word: word in quoted or looks_like_code(word) or bool(_KEY_PUNCTUATION.search(word))
         for word in _WORD.findall(text)
         if word in quoted or not _FILLER.fullmatch(word.lower())
     }
@@ -172,7 +173,10 @@ def _value_words(key: Key) -> list[str]:
 
 
 def _folded(word: str) -> str:
-    """Spell alike `maxRetries`, `max-retries` and `MAX_RETRY`."""
+    """Spell alike `maxRetries`, `max-retries` and `MAX_RETRY`.
+
+    Anchors hold hashes of what this matched, so it belongs to their scheme, and is not `stem`.
+    """
     return re.sub("(?<=..)(?:ies|s|y)$", "", re.sub("[-_]", "", word.lower()))
 
 

@@ -1,11 +1,12 @@
-"""Code and paths as plain words, so that `parseURLs` has something in common with `url_parser`."""
+"""Code and paths as plain words, so that `parseUrls` has something in common with `url_parser`."""
 
 import re
 from functools import lru_cache
 
+from stilltrue.prose import split_identifier, stem
+
 NAME = re.compile(r"(?<![\w$])[^\W\d][\w$]*+")
-_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|y?ing|ed|ers?|ors?|ions?|(?<![su])s|e|es|y)$")
+_DIGITS = re.compile(r"\d+")
 
 
 def words_of(text: str) -> frozenset[str]:
@@ -20,7 +21,7 @@ def words_of_path(path: str) -> frozenset[str]:
 
 @lru_cache(maxsize=50_000)
 def _words_of_name(name: str) -> frozenset[str]:
-    words = [_ENDING.sub("", word.lower()) for word in _WORD.findall(name)]
+    words = [stem(word) for word in split_identifier(_DIGITS.sub("_", name))]
     return frozenset([*words, "".join(words)] if words else ())
 
 

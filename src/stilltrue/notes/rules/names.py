@@ -7,11 +7,12 @@ from stilltrue.checkout.clone import is_sparse
 from stilltrue.checkout.commits import when
 from stilltrue.languages.reading import declared_names
 from stilltrue.notes.origins import Origin
-from stilltrue.notes.references import Citation, is_compound
+from stilltrue.notes.references import Citation
 from stilltrue.notes.rules.current_code import CurrentCode
 from stilltrue.notes.rules.past_code import PastCode
 from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
 from stilltrue.notes.rules.sites import CodeLocation, parameters_of, sites_in
+from stilltrue.prose import looks_like_code
 
 _SHORTEST_NAME = 4
 
@@ -31,7 +32,7 @@ class NameRule(Rule):
 
     def is_missing(self, mention: FileCitation) -> bool:
         reference = mention.reference
-        is_lost = any(map(is_compound, self._lost_words(reference)))
+        is_lost = any(map(looks_like_code, self._lost_words(reference)))
         return super().is_missing(mention) and (is_lost or self._lacks_member(reference))
 
     def judge(self, mention: FileCitation, origin: Origin) -> Ruling | None:
@@ -62,7 +63,7 @@ class NameRule(Rule):
             part
             for part in long_enough
             if not self._now.has_word(part)
-            or (self.base and is_compound(part) and self._now.is_only_in_comments(part))
+            or (self.base and looks_like_code(part) and self._now.is_only_in_comments(part))
         ]
 
     def _lacks_member(self, reference: Citation) -> bool:
@@ -82,7 +83,7 @@ class NameRule(Rule):
             sites = self._past.sites(then, word, word)
             owners = reference.parts[: reference.parts.index(word)]
             owned = [site for site in sites if owners and _is_owned_by(site, owners[-1])]
-            if not sites or (owners and not owned and not is_compound(word)):
+            if not sites or (owners and not owned and not looks_like_code(word)):
                 continue  # `System.Console` is not the project's `Console`
             site = (owned or sites)[0]
             self.present.watch(site.path)

@@ -67,7 +67,7 @@ def _migrate(server: Server) -> None:
     found = _format(server)
     for statement in statements_after(found, server.location):
         server.execute(statement)
-    if found == 1:
+    if found in (1, 2):
         for codebase, texts in texts_with_outdated_keywords(server.execute).items():
             server.lock(codebase)
             ServerIndex(server, codebase).update_keywords(texts)
