@@ -123,7 +123,7 @@ class FindingReader:
         }
 
     def _contradiction(self, record: Record, verdict: Verdict) -> str:
-        if verdict.status != "stale":
+        if verdict.status not in ("suspect", "stale"):
             return ""
         from stilltrue.freshness.claims.contradiction import contradiction
 

@@ -1,106 +1,77 @@
-"""Contradictions in which the text names something that is no longer there."""
+"""Contradictions in which what the text is about is no longer there."""
 
 import re
-from collections.abc import Iterable
-from itertools import pairwise
+from posixpath import splitext
 
+from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.comparison import Comparison
-from stilltrue.freshness.claims.edit import CodeEdit
-from stilltrue.freshness.claims.lexing import lex, words_in
 from stilltrue.freshness.claims.statement import FindingText
 from stilltrue.freshness.schemes import KEYS
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.symbols.catalogue import family_of
 
-_LIBRARY = re.compile(
-    r"\b(?:uses?|using|via) (?:the )?(?P<used>\w+)"
-    r"|\b(?P<called>\w+) (?:crate|package|library|gem)\b"
-)
+
+def missing_subject(snapshot: Snapshot, statement: FindingText, compared: list[Comparison]) -> str:
+    """Find a path, key or definition that the text names, and that has left no trace."""
+    # While some of its code is left, a name that is gone may have been inlined there.
+    if any(each.now or each.verdict.status != "stale" for each in compared):
+        return ""
+    for anchor in (each.anchor for each in compared):
+        if not anchor.symbol:
+            if _is_missing_path(snapshot, statement, anchor):
+                return f"it names {anchor.spelled}, which is gone"
+        elif anchor.scheme == KEYS:
+            if name := _missing_key(snapshot, statement, anchor):
+                return f"it names `{name}`, which is gone from {anchor.path}"
+        elif _is_missing_definition(snapshot, statement, anchor):
+            return f"it names `{anchor.symbol}`, which is gone"
+    return ""
 
 
-def missing_path(snapshot: Snapshot, statement: FindingText, comparison: Comparison) -> str:
-    """Find a path that the text spells, and that leads nowhere."""
-    anchor = comparison.anchor
-    if not anchor.spelled or anchor.spelled not in statement.asserted:
-        return ""
-    if snapshot.tree.exists(anchor.path) or snapshot.tree.exists(anchor.spelled):
-        return ""
-    if comparison.now is None:
-        return f"it names {anchor.spelled}, which is gone"
-    is_still_right = f"/{comparison.path}".endswith(f"/{anchor.spelled}")
-    return "" if is_still_right else f"it names {anchor.spelled}, which is now {comparison.path}"
+def _is_missing_path(snapshot: Snapshot, statement: FindingText, anchor: Anchor) -> bool:
+    if not anchor.spelled or not statement.asserts(anchor.spelled):
+        return False
+    # A file may have got another extension or folder, or have become a package.
+    paths = (anchor.path, anchor.spelled, splitext(anchor.path)[0])
+    if any(map(snapshot.tree.exists, paths)):
+        return False
+    if anchor.kind == "folder":
+        name = anchor.path.rpartition("/")[2]
+        return not any(f"/{name}/" in f"/{path}" for path in snapshot.files)
+    return not snapshot.catalogue.with_stem_of(anchor.path)
 
 
-def missing_definition(snapshot: Snapshot, statement: FindingText, comparison: Comparison) -> str:
-    """Find a definition that the text names, and that has left no trace under its name."""
-    anchor = comparison.anchor
-    if anchor.scheme == KEYS:
-        return _missing_key(snapshot, statement, comparison)
-    name = anchor.symbol.rpartition(".")[2]
-    if comparison.now or not name or not words_in(name) <= words_in(statement.asserted):
-        return ""
-    if outline := snapshot.outline(anchor.path):
-        code = " ".join(token.text for token in lex("\n".join(outline.lines)))
-        if outline.has_errors or words_in(name) <= words_in(code):
-            return ""
-    elif snapshot.tree.exists(anchor.path):
-        return ""
-    catalogue, family = snapshot.catalogue, family_of(anchor.path)
+def _is_missing_definition(snapshot: Snapshot, statement: FindingText, anchor: Anchor) -> bool:
+    owner_name, _, name = anchor.symbol.rpartition(".")
+    if not statement.asserts(name):
+        return False
     plain = name.lstrip("_#")
-    for each in (plain, f"_{plain}", f"#{plain}"):  # code that moves often changes its visibility
-        if catalogue.declaring(family, each) or catalogue.with_method(family, each):
-            return ""
-    return f"it names `{anchor.symbol}`, which is gone"
+    if outline := snapshot.outline(anchor.path):
+        words = re.findall(r"\w+", " ".join(outline.whole.tokens))
+        if outline.has_errors or plain in {word.lstrip("_") for word in words}:
+            return False
+        # A base, a decorator or a macro may now supply a member.
+        owner = outline.definitions.get(owner_name)
+        if owner and (owner.heritage or owner.tokens[0].startswith(("@", "#", "["))):
+            return False
+    elif snapshot.tree.exists(anchor.path):
+        return False
+    catalogue, family = snapshot.catalogue, family_of(anchor.path)
+    # Code that moves often changes its visibility.
+    spellings = {plain, f"_{plain}", f"#{plain}", plain[:1].swapcase() + plain[1:]}
+    return not any(
+        catalogue.declaring(family, each) or catalogue.with_method(family, each)
+        for each in spellings
+    )
 
 
-def _missing_key(snapshot: Snapshot, statement: FindingText, comparison: Comparison) -> str:
-    anchor = comparison.anchor
-    outline = snapshot.keys(comparison.path)
-    if comparison.now or not anchor.symbol or not outline or outline.has_errors:
+def _missing_key(snapshot: Snapshot, statement: FindingText, anchor: Anchor) -> str:
+    # Unless the text says which file has the key, it holds as well if another file does.
+    outline = snapshot.keys(anchor.path) if anchor.spelled else None
+    if not outline or outline.has_errors:
         return ""
     parts = anchor.symbol.split(".")
-    for name in (".".join(parts[start:]) for start in range(len(parts))):
-        if re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", statement.asserted):
-            has_moved = any(f".{key}".endswith(f".{name}") for key in outline.definitions)
-            return "" if has_moved else f"it names `{name}`, which is gone from {comparison.path}"
-    return ""
-
-
-def vanished_name(statement: FindingText, edit: CodeEdit) -> str:
-    """Find an identifier of the text that the code held, and no longer reaches."""
-    held = {token.value for token in edit.then}
-    for name in statement.names:
-        if name in held and name.lstrip("_") not in edit.reached_words:
-            return f"it names `{name}`, which {edit.subject} no longer has"
-    return ""
-
-
-def vanished_library(statement: FindingText, edit: CodeEdit) -> str:
-    """Find a library that the text says is used, and that the file no longer mentions."""
-    for match in _LIBRARY.finditer(statement.asserted):
-        name = match["used"] or match["called"]
-        if name in edit.reached_words or name in words_in(" ".join(edit.definition.outline.lines)):
-            continue
-        pairs = pairwise(lex(edit.whole_source_then))
-        if any(token.text == name and after.text in (".", ":") for token, after in pairs):
-            return f"it names `{name}`, which {edit.subject} no longer uses"
-    return ""
-
-
-def vanished_expression(statement: FindingText, edit: CodeEdit) -> str:
-    """Find a stretch of code, such as `map[string]any`, that the text spells and the code lost."""
-    spelled = (*statement.quoted, *re.findall(r"\w+\[\w+\]\w+", statement.asserted))
-    then = _joined(token.value for token in edit.then)
-    # A class or a file reaches so much code that some of it may be the same by chance.
-    now = _joined(token.value for token in (edit.now if edit.anchor.is_container else edit.reached))
-    for expression in spelled:
-        tokens = lex(expression)
-        wanted = _joined(token.value for token in tokens)
-        is_expression = sum(token.kind != "sign" for token in tokens) > 2
-        if is_expression and wanted in then and wanted not in now:
-            return f"it says `{expression}`, which {edit.subject} no longer has"
-    return ""
-
-
-def _joined(values: Iterable[str]) -> str:
-    return f" {' '.join(value.lstrip('_') for value in values if value != '#')} "
+    if any(key.short_name == parts[-1] for key in outline.keys.values()):
+        return ""
+    names = (".".join(parts[start:]) for start in range(len(parts)))
+    return next((name for name in names if name in statement.quoted), "")

@@ -1,13 +1,19 @@
 """Contradictions in which the text gives a value that the code has replaced."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from stilltrue.freshness.claims.callees import callees
+from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.edit import CodeEdit
-from stilltrue.freshness.claims.lexing import Token, number_value, stems_in, words_in
+from stilltrue.freshness.claims.literals import WrittenValue, number_value, values_in
 from stilltrue.freshness.claims.statement import FindingText
-from stilltrue.languages.registry import language_of
+from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.source import may_hold_secrets
+from stilltrue.languages.outline import Definition
+from stilltrue.prose import stems_in
+from stilltrue.symbols.redacted import redacted_source
 
 _LONGEST_SHOWN = 60
 _UNITS = {
@@ -18,88 +24,128 @@ _UNITS = {
     r"ki?b\b": (1000, 1024),
     r"mi?b\b": (1000**2, 1024**2),
 }
+_UNIT_FACTORS = {100, *(factor for factors in _UNITS.values() for factor in factors)}
 _SWITCH_WORDS = {"true": "true|on|enabled", "false": "false|off|disabled"}
 _VERSION = re.compile(r"\d+(?:\.\d+)*")
+_QUALIFIERS = frozenset(stems_in("default max maximum min minimum num count ms seconds"))
+_LINK = r"(?:\W{1,4}(?:is|are|defaults?|to|set|by))*\W{1,4}"
 
 
-class _Replacement(NamedTuple):
-    """One literal that took the place of another."""
-
-    old: Token
-    new: Token
-    label: str
-    """The nearest word before it, which is often the name of what it is the value of."""
-
-
-def replaced_value(statement: FindingText, edit: CodeEdit) -> str:
+def replaced_value(
+    snapshot: Snapshot, statement: FindingText, changed: list[CodeEdit], compared: list[Comparison]
+) -> str:
     """Find a number, string or switch of the text that another has taken the place of."""
-    for replacement in _replacements(edit):
-        old, new, label = replacement
-        said = _as_said(statement, replacement)
-        if not said or _as_said(statement, replacement._replace(old=new, new=old)):
-            continue
-        is_labelled = bool(label) and stems_in(label) <= statement.stems
-        is_unique = all(token.value != old.value for token in edit.reached)
-        if is_labelled or (is_unique and old.value not in ("0", "1")):
-            if edit.is_secret or len(new.text) > _LONGEST_SHOWN:
-                return f"it says {said}, and {edit.subject} now has another value"
-            return f"it says {said}, and {edit.subject} now has {new.text}"
+    for edit in changed:
+        for old, new in _replacements(edit):
+            label = edit.now.short_name if _is_only_value(edit.now) else old.slot.label
+            said = _as_said(statement, old, new, label)
+            if not said or _as_said(statement, new, old, label):
+                continue
+            if _may_mean_the_same(old, new, changed):
+                continue
+            stems = set(stems_in(label)) - _QUALIFIERS
+            is_labelled = bool(stems) and stems <= statement.stems
+            if not is_labelled and len(old.value) < 2:  # a digit matches by chance
+                continue
+            if not _remains(snapshot, old, edit, compared, is_labelled=is_labelled):
+                return f"it says {said}, and {edit.subject} now has {_shown(edit, new)}"
     return ""
 
 
-def vanished_value(statement: FindingText, edit: CodeEdit) -> str:
-    """Find a number or a quoted string of the text that the code held, and no longer reaches."""
-    said = {value: written for value, written in statement.numbers.items() if len(value) > 1}
-    said |= {each: f'"{each}"' for each in statement.quoted if len(each) > 2}
-    held = {token.value for token in edit.then if token.kind in ("number", "string")}
-    for value in (value for value in said if value in held):
-        # A number may have been given a name, such as `StatusNotFound`, or been worked out.
-        if value in statement.numbers and _may_be_respelled(edit, value):
-            continue
-        if not any(value.lower() in token.value.lower() for token in edit.reached):
-            return f"it says {said[value]}, which {edit.subject} no longer has"
-    return ""
+def _replacements(edit: CodeEdit) -> Iterator[tuple[WrittenValue, WrittenValue]]:
+    """Yield each value that is the only one to have left its slot, with the only one to enter."""
+    if edit.then is None:
+        return
+    then, now = Counter(values_in(edit.then)), Counter(values_in(edit.now))
+    gone, added = then - now, now - then
+    exits, entries = (Counter(each.slot for each in side) for side in (gone, added))
+    entered = {each.slot: each for each in added}
+    for old in gone:
+        if exits[old.slot] == entries[old.slot] == 1 and entered[old.slot].kind == old.kind:
+            yield old, entered[old.slot]
 
 
-def _may_be_respelled(edit: CodeEdit, value: str) -> bool:
-    """Return whether the words before a number remain, with something else after them."""
-    now = {token.text for token in edit.now}
-    deleted = {at for hunk in edit.hunks if not hunk.now for at in hunk.then}
-    places = (at for at, token in enumerate(edit.then) if token.value == value)
-    return any(_label(edit.then, at) in now for at in places if at not in deleted)
+def _is_only_value(definition: Definition) -> bool:
+    return definition.kind == "constant" and len(values_in(definition)) == 1
 
 
-def _as_said(statement: FindingText, replacement: _Replacement) -> str:
+def _may_mean_the_same(old: WrittenValue, new: WrittenValue, changed: list[CodeEdit]) -> bool:
+    """Return whether it may be the same in another spelling or unit, or counted from elsewhere."""
+    before, after = old.value.lower(), new.value.lower()
+    if old.kind == "string" and not _VERSION.search(before):
+        return before in after or after in before
+    try:
+        smaller, larger = sorted(map(float, (before, after)))
+    except ValueError:
+        return before == after
+    if larger - smaller == 1:  # as when `i < 3` becomes `i < 4`, and `i` starts at 1
+        return sum(map(_count_changed_tokens, changed)) > 2
+    return any(abs(smaller * factor - larger) < 1e-9 for factor in (1, *_UNIT_FACTORS))
+
+
+def _count_changed_tokens(edit: CodeEdit) -> int:
+    then, now = Counter(edit.then.tokens if edit.then else ()), Counter(edit.now.tokens)
+    return (then - now).total() + (now - then).total()
+
+
+def _remains(
+    snapshot: Snapshot,
+    old: WrittenValue,
+    edit: CodeEdit,
+    compared: list[Comparison],
+    *,
+    is_labelled: bool,
+) -> bool:
+    """Return whether the finding's code still has the value where the text could mean it."""
+    own = [each.now for each in compared if each.now]
+    used = [it.now for each in compared for it in callees(snapshot, each) if it.now]
+    # Where the text says whose value it is, one that another name had all along is not it.
+    earlier = values_in(edit.then) if edit.then and is_labelled else []
+    others = {each for each in earlier if each.slot.label != old.slot.label}
+    return any(
+        each.value == old.value and each not in others
+        for definition in (edit.now, *own, *used)
+        if old.kind != "switch" or definition is edit.now
+        for each in values_in(definition)
+    )
+
+
+def _shown(edit: CodeEdit, new: WrittenValue) -> str:
+    """Return a value as it may be quoted, which a secret may not."""
+    if may_hold_secrets(edit.path) or len(new.token) > _LONGEST_SHOWN:
+        return "another value"
+    source = redacted_source(edit.now)
+    return new.token if new.value in source or "REDACTED" not in source else "another value"
+
+
+def _as_said(statement: FindingText, old: WrittenValue, new: WrittenValue, label: str) -> str:
     """Return the old value as the text gives it, or "" if it does not."""
-    old, new, label = replacement
-    if _is_switch(old):
-        words = _SWITCH_WORDS[old.text.lower()]
-        link = r"(?:\W{1,4}(?:is|are|defaults?|to|set|by))*\W{1,4}"
-        pattern = rf"(?<!\w){re.escape(label)}{link}(?:{words})\b(?!\s+(?:a|an|the|each)\b)"
-        match = re.search(pattern, statement.asserted, re.IGNORECASE) if label else None
-        states_default = re.search(
-            r"default|\b(?:is|sets?|forces?|passes|uses)\b", statement.asserted
-        )
-        return old.text if match and states_default else ""
+    if old.kind == "switch":
+        is_said = _follows(statement, label, _SWITCH_WORDS[old.value])
+        is_fact = re.search(r"default|\b(?:is|sets|forces|passes|uses)\b", statement.asserted)
+        return old.token if is_said and is_fact else ""
     if old.kind == "number":
         said = statement.numbers.get(old.value) or _with_unit(statement, old.value)
         if said or old.value.count(".") < 2:
             return said
-    versions_then, versions_now = (_VERSION.findall(token.value) for token in (old, new))
-    for version in versions_then:
-        # "Node 18" is true of "18.2.0" and of "18.4.1".
-        for value, written in statement.numbers.items():
-            if _starts(version, value) and not any(_starts(it, value) for it in versions_now):
-                return written
-    return old.text if old.value in statement.quoted or _is_bare_value(statement, old.value) else ""
+    if not re.search(r"\s[a-z]", old.value):  # a number in a message is no version
+        versions_now = _VERSION.findall(new.value)
+        for version in _VERSION.findall(old.value):
+            # "Node 18" is true of "18.2.0" and of "18.4.1".
+            for value, written in statement.numbers.items():
+                if _starts(version, value) and not any(_starts(it, value) for it in versions_now):
+                    return written
+    # A name in backticks is more likely code than a string that happens to spell it.
+    is_quoted = old.value in statement.quoted and (
+        f"`{old.value}`" not in statement.text or not old.value.isidentifier()
+    )
+    return old.token if is_quoted or _follows(statement, label, re.escape(old.value)) else ""
 
 
-def _is_bare_value(statement: FindingText, value: str) -> bool:
-    """Return whether the text has it unquoted: "defaults to lax", but not "returns a token"."""
-    prose = statement.asserted
-    if value.isalpha() and value.islower():
-        prose = re.sub(rf"\b(?i:an?|the|each|every|its|their) {value}\b", "", prose)
-    return len(value) > 2 and bool(re.search(rf"(?<![\w./-]){re.escape(value)}(?![\w/-])", prose))
+def _follows(statement: FindingText, label: str, pattern: str) -> bool:
+    """Return whether the text gives a value right after its name: "mode defaults to strict"."""
+    whole = rf"(?<!\w){re.escape(label)}{_LINK}(?:{pattern})(?![\w-])(?!\s+(?:an?|the|each)\b)"
+    return bool(label and pattern and re.search(whole, statement.asserted, re.IGNORECASE))
 
 
 def _starts(version: str, value: str) -> bool:
@@ -113,30 +159,3 @@ def _with_unit(statement: FindingText, value: str) -> str:
             if value in (str(int(match[1]) * factor) for factor in factors):
                 return match[0]
     return ""
-
-
-def _replacements(edit: CodeEdit) -> Iterator[_Replacement]:
-    # Configuration needs no quotes around a string.
-    literals = {"number", "string"} if language_of(edit.path) else {"number", "string", "word"}
-    for hunk in edit.hunks:
-        if len(hunk.then) != 1 or len(hunk.now) != 1:
-            continue
-        old, new = edit.then[hunk.then.start], edit.now[hunk.now.start]
-        label = _label(edit.then, hunk.then.start)
-        are_values = {old.kind, new.kind} <= literals or (_is_switch(old) and _is_switch(new))
-        differ = old.value.lower() != new.value.lower()  # case is often no matter, as in a header
-        if are_values and differ and label == _label(edit.now, hunk.now.start):
-            yield _Replacement(old, new, label)
-
-
-def _is_switch(token: Token) -> bool:
-    return token.text.lower() in _SWITCH_WORDS
-
-
-def _label(tokens: list[Token], index: int) -> str:
-    """Return the name that a value is given to: `wait` in `wait: int = 120`."""
-    before = [each for each in tokens[max(index - 8, 0) : index] if each.line == tokens[index].line]
-    if [token.text for token in before[-3::2]] == [":", "="]:
-        del before[-3:]
-    names = [token.value for token in before if token.kind != "number" and words_in(token.text)]
-    return names[-1] if names else ""
