@@ -13,7 +13,13 @@ from stilltrue.codebase_memory.reading import SHORTEST_PREFIX, FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
 from stilltrue.freshness.anchor import AnchorSet, Status, anchors_of, is_damaged, merged, now
-from stilltrue.freshness.anchoring import anchor, anchor_again, anchor_correction, gone_definitions
+from stilltrue.freshness.anchoring import (
+    anchor,
+    anchor_again,
+    anchor_correction,
+    gone_definitions,
+    refuse_deleted_names,
+)
 from stilltrue.freshness.foreign import with_redacted_sources
 from stilltrue.redaction import MARK, redact, redact_json, redact_new
 
@@ -77,6 +83,8 @@ def draft(reader: FindingReader, given: object) -> Record:
     record = checked(given, redact_text=_redact_new)
     if given.get("replaces"):
         record = as_correction(reader, record, given)
+        old = reader.finding(reader.record(given["replaces"]))
+        refuse_deleted_names(reader.snapshot, record.content, old["anchors"])
     return _at_one_time(anchored(reader, record, given.get("symbols")))
 
 
@@ -85,6 +93,7 @@ def draft_correction(reader: FindingReader, old: Finding, content: str, path: st
     given = {**old, "content": content, "file_path": path, "replaces": old["id"]}
     record = checked(given, limits.MAX_EXPORTED_METADATA_CHARACTERS, _redact_new)
     places = old["anchors"] if path == old["file_path"] else []
+    refuse_deleted_names(reader.snapshot, record.content, old["anchors"])
     anchors = anchor_correction(reader.snapshot, record.content, path, old["content"], places)
     record = as_correction(reader, record, given)._replace(file_path=record.file_path)
     return _at_one_time(record._replace(anchors=_with_anchors([], anchors)))

@@ -1,9 +1,10 @@
 """Recording the code that a finding is about, as it is now."""
 
+import re
 from collections.abc import Sequence
 
 from stilltrue.checkout.hidden import IGNORED
-from stilltrue.errors import InvalidInputError
+from stilltrue.errors import CodeGoneError, InvalidInputError
 from stilltrue.freshness import moves
 from stilltrue.freshness.anchor import (
     RESOLVER_VERSION,
@@ -25,7 +26,13 @@ from stilltrue.freshness.surroundings import hashes_around, with_lookup_hash
 from stilltrue.freshness.targets import Target, choose
 from stilltrue.freshness.uses import uses_of
 from stilltrue.languages.parsing.garbage import collecting_once
+from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.spelling import Spelling
+
+_TELLS_OF_A_REMOVAL = re.compile(
+    r"(?i)\b(?:(?:remov|delet|replac|renam|inlin|dropp)(?:ed|es)|gone|instead|former(?:ly)?|old"
+    r"|used to|no longer|became|is now|was|no)\b"
+)
 
 
 def anchor(snapshot: Snapshot, text: str, file_path: str, symbols: Sequence[str] = ()) -> AnchorSet:
@@ -106,6 +113,27 @@ def gone_definitions(snapshot: Snapshot, places: list[Place]) -> list[Place]:
     """Return the places whose definition or key is deleted, and not merely left unchecked out."""
     named = (each for each in places if each["symbol"] and not snapshot.why_hidden(each["path"]))
     return [each for each in named if not _is_there(snapshot, each)]
+
+
+def refuse_deleted_names(snapshot: Snapshot, text: str, places: list[Place]) -> None:
+    """Raise if a correction still speaks of one of the `places` that has been deleted.
+
+    It would rest on whatever else is in the file, and so be fresh.
+    """
+    for place in gone_definitions(snapshot, places):
+        path, name = place["path"], place["symbol"].rpartition(".")[2]
+        said = mentions(text, Spelling.around(snapshot, path))
+        if name not in said.identifiers or _TELLS_OF_A_REMOVAL.search(text):
+            continue
+        outline, family = snapshot.outline(path), family_of(path)
+        if key_format(path) or (outline and name in outline.whole.tokens):
+            continue
+        catalogue = snapshot.catalogue
+        if not (catalogue.declaring(family, name) or catalogue.with_method(family, name)):
+            raise CodeGoneError(
+                f"The correction names {place['symbol']}, which is gone from {path}.",
+                "Describe today's code, say that it was removed, or retire the finding.",
+            )
 
 
 def _target_at(place: Place, named: list[Target]) -> Target:

@@ -23,6 +23,10 @@ _SENTENCE_GOES_ON = re.compile(" [a-z]")
 _SETTING = re.compile(r"[^\W\d]\w*+(?:-\w++)+")
 _FILE_NAME = re.compile(r"\.[A-Za-z]\w{0,9}$|^[A-Z][a-z]+file$")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uac00-\ud7af]")
+# "When `load` fails, it retries" is about `load`, though it starts with a condition.
+_CONDITION = re.compile(
+    r"(?i)\b(?:if|when|unless|until|after|before) (?:`[^`]*+`|[^,;.`]|\.(?=\w))*+(?!, it\b)"
+)
 _ABBREVIATIONS = ("e.g", "i.e", "a.k.a")
 _ONLY_EXTENSIONS = ("md", "mdx", "rst", "txt", "yml")
 _ACRONYM = re.compile(
@@ -39,6 +43,8 @@ class Mentions(NamedTuple):
     identifiers: list[str]
     """Single words: a change to a line that holds one concerns the finding."""
     text: str
+    in_conditions: frozenset[str] = frozenset()
+    """The names that stand only in a condition, and so are not what the finding is about."""
 
 
 def mentions(text: str, spelling: Spelling) -> Mentions:
@@ -49,7 +55,9 @@ def mentions(text: str, spelling: Spelling) -> Mentions:
     paths = [word for word in words if _FILE_NAME.search(word) or re.search(r"\w[/\\]", word)]
     prose = _PATH.sub(lambda match: " " if _is_source(match[0].rstrip(".")) else match[0], spaced)
     quoted = [match.span(1) for match in _BACKTICKS.finditer(prose)]
+    conditions = [match.span() for match in _CONDITION.finditer(prose)]
     names: list[str] = []
+    subjects: set[str] = set()
     settings = [match.span() for span in quoted for match in _SETTING.finditer(prose, *span)]
     identifiers = [prose[start:end] for start, end in settings]
     quoted = [span for span in quoted if not _COMMAND.fullmatch(prose, *span)]
@@ -58,6 +66,8 @@ def mentions(text: str, spelling: Spelling) -> Mentions:
         plain = spelling.without_marks(name)
         is_quoted = _is_within(quoted, match.start())
         is_code = bool(is_quoted or match["call"])
+        if not _is_within(conditions, match.start()):
+            subjects.add(name)
         if spelling.is_keyword(name):
             # One language's keyword may be another's function, and `NEW` a constant.
             names += [name] if is_code and name not in spelling.receivers else []
@@ -70,10 +80,20 @@ def mentions(text: str, spelling: Spelling) -> Mentions:
         is_marked = name != plain and _SENTENCE_GOES_ON.match(prose, match.end())
         has_prefix = name.startswith(("#", "$"))
         if is_code or is_marked or has_prefix or "." in name or _may_be_code(plain):
-            names += [] if name in _ONLY_EXTENSIONS and not match["call"] else [name]
+            is_name = name not in _ONLY_EXTENSIONS and not _is_example(prose, quoted, match)
+            names += [name] if is_name or match["call"] else []
             identifiers += _identifiers_in(plain, bool(match["call"]))
     names, paths, identifiers = (list(dict.fromkeys(it)) for it in (names, paths, identifiers))
-    return Mentions(names, paths, identifiers, text)
+    return Mentions(names, paths, identifiers, text, frozenset(names) - subjects)
+
+
+def _is_example(prose: str, quoted: list[tuple[int, int]], word: re.Match[str]) -> bool:
+    """Return whether a plain word is part of some sample input, as `a` is in `{a,b`."""
+    span = next((prose[start:end] for start, end in quoted if start <= word.start() < end), "")
+    if span in ("", word[0]) or not word[0].isalpha():
+        return False
+    is_balanced = all(span.count(left) == span.count(right) for left, right in ("()", "[]", "{}"))
+    return len(word[0]) == 1 or not is_balanced or span.startswith(("'", '"', "*"))
 
 
 def _is_within(spans: list[tuple[int, int]], position: int) -> bool:

@@ -14,8 +14,27 @@ _ONLY_SAYS_WHEN = re.compile(
     r"|(?:to run|to test|runs) (?:just |only )?(?:a|one|that|the one)\b)"
 )
 _REFERS_BACK = re.compile(
-    r"(?i)\b(?:its?|which|whose|there(?! is| are)|th(?:at|is|e) (?:file|script))\b"
+    r"(?i)\b(?:its|it(?! is (?:quick|fast|slow)| takes)|which|whose"
+    r"|there(?! is| are)|th(?:at|is|e) (?:file|script))\b"
 )
+_CONVENTION = re.compile(
+    r"(?i)(?:^|, )\W*(?:always |please |remember to )?(?:add|update|record|document|mention)\b"
+    r"|\b(?:new|fix|fixes|changes?|commits?|PRs?|pull requests?|releases?|features?)\b"
+    r".*\b(?:needs?|must|should|go|goes|belongs?|gets?|requires?)\b"
+)
+_ONLY_SAYS_WHAT_TO_ADD = re.compile(r"(?i)\W*(?:entry|line|note|with|on (?:each|every))\b")
+_DOCUMENT_OR_TEST = re.compile(r"(?i)\.(?:md|mdx|rst|txt|adoc)$|(?:^|/)[^./]+$|test|spec")
+
+
+def is_convention(text: str, path: str, written: str) -> bool:
+    """Return whether a text only tells people to add to a document or to a file of tests."""
+    before, found, after = text.partition(written)
+    if not found or not _DOCUMENT_OR_TEST.search(path) or _REFERS_BACK.search(after):
+        return False
+    rest, *later = _SENTENCE_END.split(after, maxsplit=1)
+    is_alone = not "".join(later).strip() and not re.search(r"[.;!?]\s", before)
+    ends_there = _ONLY_SAYS_WHEN.match(rest) or _ONLY_SAYS_WHAT_TO_ADD.match(rest)
+    return is_alone and bool(ends_there and _CONVENTION.search(before))
 
 
 def is_only_mentioned(text: str, path: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stilltrue.checkout import match_path
@@ -10,9 +11,10 @@ from stilltrue.errors import InvalidInputError, PathError
 from stilltrue.freshness.also_named import also_named
 from stilltrue.freshness.keys.naming import symbols_named
 from stilltrue.freshness.mentions import Mentions, is_distinctive
-from stilltrue.freshness.paths import is_only_mentioned
+from stilltrue.freshness.paths import is_convention, is_only_mentioned
 from stilltrue.freshness.schemes import KEYS, PATH
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.tooling import keys_of_tools
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.dependencies import DependencySearch
@@ -45,6 +47,10 @@ def choose(
         names = [name for name in said.names if name not in spelled.values()]
         targets = _named(snapshot, names, file_path, list(spelled))
         targets += _also_named(snapshot, said.text, file_path, targets)
+        if file_path and said.in_conditions:
+            subjects = [name for name in names if name not in said.in_conditions]
+            if Target(file_path) in _named(snapshot, subjects, file_path, list(spelled)):
+                targets.append(Target(file_path))
     targets += _continuations(snapshot, targets)
     covered = {target.path for target in targets}
     whole = [Target(path) for path in spelled if path not in covered]
@@ -53,20 +59,26 @@ def choose(
         path = target.path
         if target.symbol or snapshot.tree.is_folder(path):
             chosen.append(target)
-        elif path != file_path and _rests_on_existence(snapshot, said, path, spelled.get(path, "")):
+        elif _rests_on_existence(snapshot, said, path, spelled.get(path, ""), file_path):
             chosen.append(Target(path, scheme=PATH))
         else:
             keys = symbols_named(snapshot, path, _without_paths(said.text, spelled))
             chosen += [Target(path, key, KEYS) for key in keys] or [target]
+    if not chosen:
+        chosen = [Target(path, key, KEYS) for path, key in keys_of_tools(snapshot, said.text)]
     return chosen, spelled
 
 
-def _rests_on_existence(snapshot: Snapshot, said: Mentions, path: str, written: str) -> bool:
+def _rests_on_existence(
+    snapshot: Snapshot, said: Mentions, path: str, written: str, own: str
+) -> bool:
     """Return whether a finding only mentions a file, and names nothing that is in it."""
-    if not written or not is_only_mentioned(said.text, written):
+    name = written or PurePosixPath(path).stem  # as in "add a CHANGELOG entry"
+    is_in_passing = written and path != own and is_only_mentioned(said.text, written)
+    if not (is_in_passing or is_convention(said.text, path, name)) or not snapshot.has_file(path):
         return False
     words = set(re.findall(r"\w+", snapshot.tree.read_text(path) or ""))
-    return words.isdisjoint(said.identifiers)
+    return words.isdisjoint(set(said.identifiers) - {name})
 
 
 def _without_paths(text: str, spelled: dict[str, str]) -> str:

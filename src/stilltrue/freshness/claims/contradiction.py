@@ -27,8 +27,7 @@ def contradiction(snapshot: Snapshot, text: str, verdict: Verdict) -> str:
         return known.sentence
     with snapshot.consulting() as digests:
         compared = comparisons(snapshot, verdict)
-        is_readable = statement.may_give_a_value or statement.denials
-        changed = list(edits(snapshot, compared)) if is_readable else []
+        changed = list(edits(snapshot, compared))
         sentence = one_line(
             replaced_value(snapshot, statement, changed, compared)
             or denied_call(statement, changed)

@@ -25,7 +25,7 @@ _DENIAL = re.compile(
 _NUMBER = re.compile(r"(?<![\w.#])v?(\d[\d_]*+(?:,\d{3}\b)*+(?:\.\d++)*+(?:[xo][\da-fA-F]++)?)")
 _QUOTED = re.compile(r"""`["']?([^`]+?)["']?`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)""")
 _NAME = re.compile(r"[^\W\d]\w*+(?:\.\w++)*+")
-_WORD_FOR_A_VALUE = re.compile(r"(?i)\b(?:defaults?|is|true|false|on|off|enabled|disabled)\b")
+_WORD_FOR_A_VALUE = re.compile(r"(?i)\b(?:defaults?|true|false|enabled|disabled)\b")
 
 
 class Denial(NamedTuple):
@@ -83,8 +83,9 @@ class FindingText:
 
     @property
     def may_give_a_value(self) -> bool:
-        """Whether it is worth reading earlier code to look for a value of the text."""
-        return bool(self.numbers or self.quoted or _WORD_FOR_A_VALUE.search(self.asserted))
+        """Whether it is worth asking git for the earlier value of a constant."""
+        strings = [each for each in self.quoted if f"`{each}`" not in self.text]
+        return bool(self.numbers or strings or _WORD_FOR_A_VALUE.search(self.asserted))
 
     @cached_property
     def denials(self) -> list[Denial]:
