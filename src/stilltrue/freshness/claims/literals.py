@@ -54,7 +54,7 @@ def _slot(tokens: list[str], at: int) -> Slot:
         if token in (END, ENTRY):
             break
         if _NAME.match(token) or (token.startswith('"') and tokens[back + 1] in (":", "=>")):
-            return Slot(token.strip('"@:#$').rpartition(".")[2], (*tokens[back + 1 : at],), after)
+            return Slot(token.strip('"@:#$=').rpartition(".")[2], (*tokens[back + 1 : at],), after)
     return Slot("", (*tokens[max(at - 2, 0) : at],), after)
 
 
