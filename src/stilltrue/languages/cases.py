@@ -42,8 +42,8 @@ class CaseSupport(NamedTuple):
 
     find: Callable[[str, Outline], list[Case]]
     """List the cases of a test file, given its path and its outline."""
-    arguments: Arguments
-    """Return the arguments with which the test runner runs just these cases."""
+    arguments: Arguments | None = None
+    """Return the bare arguments that run just these cases. Without it, their files are named."""
     implicit_methods: str = ""
     """A regular expression for the methods that are run without being named, as by an operator."""
     comments: str = r"(?<!\S)//.*+|^[ \t]*+/\*(?s:.*?)(?:\*/|\Z)"

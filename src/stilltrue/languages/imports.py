@@ -8,7 +8,11 @@ import a library only when it is needed. A scanner sees every file, so it should
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from stilltrue.languages.cases import Case
+    from stilltrue.languages.commands import Command
 
 Import = tuple[str, tuple[str, ...], int, int]
 """The module as written, the names taken from it (`a` or `a as b`), the line, and flags.
@@ -81,6 +85,23 @@ class BaseResolver(ABC):
     def test_documents(self) -> list[str]:
         """Return the files that are not source and that a runner runs, as it does with doctests."""
         return []
+
+    def is_left_out(self, test: str) -> bool:
+        """Return whether the project's usual run surely passes over this test file.
+
+        Naming such a file could fail a suite that passes, so it is reported and not run.
+        """
+        return False
+
+    def test_commands(self, cases: "Sequence[Case]") -> "Iterable[Command]":
+        """Return a command for each runner and folder, which together run at least these cases.
+
+        It is called once, with all the chosen cases of the family, nearest first. A case without
+        names is a whole file. `languages/commands.py` has helpers.
+        """
+        from stilltrue.languages.commands import Command
+
+        return [Command("", ())]
 
     def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
         """Return what the test runner takes to run these files, which come nearest first.

@@ -1,11 +1,11 @@
-"""What the test runners take to run some cases."""
+"""The bare arguments that the test runners take to run some cases."""
 
 from collections.abc import Callable, Iterable
 
+from stilltrue.import_graph.commands import by_resolver
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.ranking.blocks import case_support
 from stilltrue.languages.cases import Case
-from stilltrue.languages.imports import BaseResolver
 
 
 def case_arguments(
@@ -19,16 +19,14 @@ def case_arguments(
 
     With `single_command`, each item is exactly one argument, and never a line of several.
     """
-    by_resolver: dict[BaseResolver | None, list[Case]] = {}
-    for case in cases:
-        by_resolver.setdefault(graph.resolvers.of(case.path), []).append(case)
     arguments = []
-    for resolver, own_cases in by_resolver.items():
+    for resolver, own_cases in by_resolver(graph, cases).items():
         support = case_support(own_cases[0].path)
-        if resolver is None or support is None:
-            arguments += [spell(case.path) for case in own_cases]
-        elif single_command and support.single_command:
+        if support and single_command and support.single_command:
             arguments += support.single_command(resolver, own_cases, spell)
-        else:
+        elif support and support.arguments:
             arguments += support.arguments(resolver, own_cases, spell)
+        else:
+            files = dict.fromkeys(case.path for case in own_cases)
+            arguments += resolver.runner_arguments(list(files), spell)
     return arguments
