@@ -2,9 +2,11 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from stilltrue.import_graph.selection import SelectedTests
     from stilltrue.import_graph.view import GraphView
     from stilltrue.languages.cases import Case
+    from stilltrue.languages.commands import Command
 
 commands = Typer()
 
@@ -43,6 +46,9 @@ def print_tests(
         int | None,
         Option(metavar="N", min=1, help="Print only the N cases likeliest to run what changed."),
     ] = None,
+    as_commands: Annotated[
+        bool, Option("--commands", help="Print whole shell commands, to pipe to `sh -e`.")
+    ] = False,
     null: Annotated[
         bool, Option("-0", "--null", help="End each argument with NUL, for xargs -0.")
     ] = False,
@@ -52,35 +58,91 @@ def print_tests(
     codebase: Codebase = None,
 ) -> None:
     """Print the tests that a change can break, nearest first."""
+    from stilltrue.import_graph.commands import commands_for, whole_files
     from stilltrue.import_graph.selection import files_at, select_tests
 
-    if null and as_json:
-        raise InvalidInputError("Give -0 or --json, not both.")
-    workspace = Workspace(root, database, codebase)
-    top = workspace.checkout().root
-    changed = changed_files(top, since) if since is not None or not paths else []
-    view = open_view(workspace)
-    for path in paths or ():
-        changed += files_at(view, locate(workspace, view, path))
-    selected = select_tests(view, changed, language.value if language else None)
-    _report_doubts(view, selected, is_whole=first is None)
-    if not as_json:
-        selected = selected._replace(tests=_without_foreign_options(selected.tests))
-    cases = _first_cases(view, top, selected, since, first) if first else None
-    if as_json:
-        data = selected._asdict()
-        if cases is not None:
-            data["first"] = [case.id for case in cases]
-        if not selected.unsupported:
-            del data["unsupported"]
-        if not selected.widened:
-            del data["widened"]
-        show_json(data)
-    else:
-        _show_arguments(view, top, selected.tests, cases, null)
-    may_be_tested_otherwise = selected.unsupported or not view.graph.scans
-    if selected.unjudged and not selected.tests and may_be_tested_otherwise:
-        raise InvalidInputError("No test can be chosen for this change. Run the whole suite.")
+    if null and (as_json or as_commands):
+        raise InvalidInputError(f"Give -0 or {'--json' if as_json else '--commands'}, not both.")
+    with _failing_the_shell_too() if as_commands and not as_json else nullcontext():
+        workspace = Workspace(root, database, codebase)
+        top = workspace.checkout().root
+        changed = changed_files(top, since) if since is not None or not paths else []
+        view = open_view(workspace)
+        for path in paths or ():
+            changed += files_at(view, locate(workspace, view, path))
+        selected = select_tests(view, changed, language.value if language else None)
+        _report_doubts(view, selected, is_whole=first is None)
+        tests = selected.tests
+        if as_commands or not as_json:
+            tests = _without_left_out(view, tests)
+        if not as_commands and not as_json:
+            tests = _without_foreign_options(tests)
+        to_run = selected._replace(tests=tests)
+        cases = _first_cases(view, top, to_run, since, first) if first else None
+        runs = None
+        if as_commands:
+            runs = commands_for(view.graph, whole_files(tests) if cases is None else cases)
+        if as_json:
+            show_json(_as_data(selected, cases, runs))
+        elif runs is not None:
+            _show_commands(top, runs)
+        else:
+            _show_arguments(view, top, tests, cases, null)
+        if unknown := [run.folder or "." for run in runs or () if not run.arguments]:
+            raise InvalidInputError(
+                f"No runner is known for some tests in {listed(unknown)}. "
+                "Leave out --commands to list them."
+            )
+        may_be_tested_otherwise = selected.unsupported or not view.graph.scans
+        if selected.unjudged and not selected.tests and may_be_tested_otherwise:
+            raise InvalidInputError("No test can be chosen for this change. Run the whole suite.")
+
+
+@contextmanager
+def _failing_the_shell_too() -> Iterator[None]:
+    """End the output with `false` after an error, since a pipe's status is that of its shell."""
+    try:
+        yield
+    except Exception:
+        if not sys.stdout.isatty():
+            show("false")
+        raise
+
+
+def _as_data(
+    selected: "SelectedTests", cases: list["Case"] | None, runs: list["Command"] | None
+) -> dict[str, Any]:
+    data = selected._asdict()
+    for key in ("unsupported", "widened"):
+        if not data[key]:
+            del data[key]
+    if cases is not None:
+        data["first"] = [case.id for case in cases]
+    if runs is not None:
+        data["commands"] = [
+            {"folder": run.folder or ".", "arguments": run.arguments}
+            | ({"status_if_empty": run.status_if_empty} if run.status_if_empty else {})
+            for run in runs
+            if run.arguments
+        ]
+    return data
+
+
+def _show_commands(top: Path, runs: list["Command"]) -> None:
+    from stilltrue.import_graph.commands import shell_line
+
+    for run in runs:
+        if run.arguments:
+            from_here = run._replace(folder=_from_here(top / run.folder))
+            show(shell_line(from_here, reads_input=run is runs[-1]))
+
+
+def _without_left_out(view: "GraphView", tests: list[str]) -> list[str]:
+    from stilltrue.import_graph.commands import left_out
+
+    if passed_over := left_out(view.graph, tests):
+        tell(f"Not listed, since the project's usual run leaves out {listed(sorted(passed_over))}.")
+    return [test for test in tests if test not in passed_over]
 
 
 def _without_foreign_options(tests: list[str]) -> list[str]:
@@ -113,20 +175,14 @@ def _first_cases(
 def _show_arguments(
     view: "GraphView", top: Path, tests: list[str], cases: list["Case"] | None, null: bool
 ) -> None:
-    from stilltrue.import_graph.selection import runner_arguments
+    from stilltrue.import_graph.commands import whole_files
+    from stilltrue.import_graph.ranking.arguments import case_arguments
 
     def spell(path: str) -> str:
         return _from_here(top / path)
 
-    if cases is None and not null:
-        arguments = runner_arguments(view, tests, spell)
-    else:
-        from stilltrue.import_graph.ranking.arguments import case_arguments
-        from stilltrue.languages.cases import Case
-
-        if cases is None:
-            cases = [Case(test, (), ()) for test in tests]
-        arguments = case_arguments(view.graph, cases, spell, single_command=null)
+    chosen = whole_files(tests) if cases is None else cases
+    arguments = case_arguments(view.graph, chosen, spell, single_command=null)
     for argument in arguments:
         if not null:
             show(one_line(argument))

@@ -18,7 +18,7 @@ def commands_for(graph: FileGraph, cases: Iterable[Case]) -> list[Command]:
     commands = (
         command
         for resolver, own_cases in by_resolver(graph, cases).items()
-        for command in resolver.test_commands(own_cases)
+        for command in list(resolver.test_commands(own_cases)) or [Command("", ())]
     )
     return list(dict.fromkeys(commands))
 

@@ -99,9 +99,7 @@ class BaseResolver(ABC):
         It is called once, with all the chosen cases of the family, nearest first. A case without
         names is a whole file. `languages/commands.py` has helpers.
         """
-        from stilltrue.languages.commands import Command
-
-        return [Command("", ())]
+        return []
 
     def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
         """Return what the test runner takes to run these files, which come nearest first.
