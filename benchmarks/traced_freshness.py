@@ -3,16 +3,18 @@
     uv run benchmarks/traced_freshness.py                       # every project
     uv run benchmarks/traced_freshness.py rake --sample 20 --failures 10
 
-A project's test suite is traced, and a finding is stored on each of its functions. Then one callee
+A project's test suite is traced, and findings are anchored to its functions. Then one callee
 at a time is made to raise. Of its real callers that spell its name, at most 2% may stay fresh. Of
 the other functions, at most 1% may be flagged. The exit status is 1 if a target is missed.
 """
 
 import argparse
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -22,7 +24,10 @@ from definition_checks.editing import Functions
 from definition_checks.ruby_project import RubyProject
 from definition_checks.trace import Trace
 from definition_impact import EXTRA_PROJECTS, PROJECTS, print_some
-from freshness_checks.workspace import memory_of
+
+from stilltrue.checkout import Checkout
+from stilltrue.freshness import Code, Snapshot, judge
+from stilltrue.freshness.anchoring import anchor
 
 TRACED = {
     **PROJECTS,
@@ -30,6 +35,7 @@ TRACED = {
     "rake": RubyProject("https://github.com/ruby/rake", "474500ab2eec41ef28068e18e30f84fa412a098f"),
 }
 USUAL = ["jinja2", "marshmallow", "zod", "rake"]
+_WITHOUT_GIT = shutil.ignore_patterns(".git")
 
 Key = tuple[str, str]
 
@@ -68,27 +74,30 @@ def measure(root: Path, trace: Trace, sample: int, others: int) -> list[Share]:
     itself = Share("changed functions flagged", 1.0)
     flagged = Share("real callers flagged", 0.98)
     spared = Share("other functions left fresh", 0.99)
-    with memory_of(root) as memory:
-        ids: dict[Key, str] = {}
+    with TemporaryDirectory() as scratch:
+        copy = Path(shutil.copytree(root, Path(scratch, "project"), ignore=_WITHOUT_GIT))
+        code = Code(Checkout(copy))
+        original = Snapshot(code)
+        # What `store` and `get` do, less the database and the evidence, which are slow.
+        anchored = cache(lambda key: anchor(original, "About it.", key[0], [key[1]]))
         cases = []
         for callee in random.sample(callees, min(sample, len(callees))):
             rest = [it for it in functions if it != callee and it not in callers_of[callee]]
-            cases.append((callee, random.sample(rest, min(others, len(rest)))))
-            for path, name in (callee, *callers_of[callee], *cases[-1][1]):
-                if (path, name) not in ids:
-                    text = f"About function {len(ids)}."
-                    ids[path, name] = memory.store(text, file_path=path, symbols=[name])
-        for callee, unrelated in cases:
-            with _replaced(memory.root / callee[0], source.raising(*callee)):
-                changed = "::".join(callee)
-                itself.add(memory.get(ids[callee])["status"] != "fresh", changed)
-                for caller, line in callers_of[callee].items():
-                    miss = f"{changed} <- {'::'.join(caller)}, line {line}"
-                    flagged.add(memory.get(ids[caller])["status"] != "fresh", miss)
-                for other in unrelated:
-                    found = memory.get(ids[other])
-                    miss = f"{changed}, {'::'.join(other)}: {found['reason'][:120]}"
-                    spared.add(found["status"] == "fresh", miss)
+            keys = callee, *callers_of[callee], *random.sample(rest, min(others, len(rest)))
+            cases.append((callee, {key: anchored(key) for key in keys}))
+        for callee, findings in cases:
+            changed = "::".join(callee)
+            with _replaced(copy / callee[0], source.raising(*callee)):
+                edited = Snapshot(code)
+                verdicts = {key: judge(edited, [anchors]) for key, anchors in findings.items()}
+            for key, verdict in verdicts.items():
+                is_fresh, name = verdict.status == "fresh", "::".join(key)
+                if key == callee:
+                    itself.add(not is_fresh, changed)
+                elif line := callers_of[callee].get(key):
+                    flagged.add(not is_fresh, f"{changed} <- {name}, line {line}")
+                else:
+                    spared.add(is_fresh, f"{changed}, {name}: {verdict.reason[:120]}")
     return [itself, flagged, spared]
 
 
