@@ -269,9 +269,11 @@ class DependencySearch:
         for method in self._members(path, mention.name) if types else ():
             owner = method.key.rpartition(".")[0]
             for each in self.meanings(method.path, owner):
-                if each.form == "declared" and any(
-                    it in evaluator.ancestors(each)[1:] or evaluator.fits(each, it) for it in types
-                ):
+                if each.form != "declared":
+                    continue
+                bases = evaluator.ancestors(each)[1:]
+                # A base that does not resolve may be the receiver's class.
+                if UNKNOWN in bases or any(it in bases or evaluator.fits(each, it) for it in types):
                     yield method
 
     def _named(self, path: str, name: str, is_member: bool) -> list[Value]:

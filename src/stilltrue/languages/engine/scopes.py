@@ -26,6 +26,7 @@ A match pairs one holder with what gives it its value. Several matches may add t
 | `@ignored` | Code whose names are no uses, such as an import |
 | `@own`, `@outer` | A member of its own module, and of the one around an inline `@module` |
 | `@inherited` | A word that calls the base's version of the method around it |
+| `@sent` | A symbol that names a method of some object, as in `map(&:total)` |
 | `@setter` | A member that is assigned to, which calls the method `name=` |
 """
 
@@ -89,6 +90,8 @@ class Scopes:
             {node.start_byte for node in nodes[each]}
             for each in ("label", "qualifier", "inherited", "setter")
         )
+        self.sent = {node.start_byte + 1: node for node in nodes["sent"]}
+        """By the byte after the colon."""
         self.blocks, self.ignored = (
             Nesting((*node.byte_range, node) for node in nodes[each])
             for each in ("scope", "ignored")

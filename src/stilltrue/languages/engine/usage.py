@@ -14,6 +14,7 @@ from stilltrue.languages.outline import Definition, Unparsed
 from stilltrue.languages.parsing.syntax import text_of
 from stilltrue.languages.usage import (
     SUPER,
+    UNKNOWN,
     Mention,
     Trail,
     extended,
@@ -50,6 +51,9 @@ class QueryUsage(QueryValues):
         return self._mention_at(*node.byte_range)
 
     def _mention_at(self, start: int, end: int) -> Mention | None:
+        if symbol := self._scopes.sent.get(start):
+            name, line = text_of(symbol)[1:], self._file.line_at(start)
+            return Mention(line, start, [UNKNOWN.then(name)], is_called=True, name=name)
         found = self._name_at(start, end)
         if not found:
             return None

@@ -32,3 +32,6 @@
 (assignment left: (call method: (_) @setter))
 (operator_assignment left: (call method: (_) @setter))
 (super) @inherited
+(block_argument (simple_symbol) @sent)
+((call method: (identifier) @_sender arguments: (argument_list . (simple_symbol) @sent))
+ (#match? @_sender "^(send|__send__|public_send|try|method)$"))
