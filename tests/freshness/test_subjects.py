@@ -47,6 +47,13 @@ def test_following_a_convention_does_not_flag_it(repo, memory, text, file_path, 
     assert memory.get(id)["status"] == expected
 
 
+def test_a_command_is_no_claim_about_the_file_that_it_is_given(repo, memory):
+    repo.write({"tests/test_t.py": "import pytest\n"})
+    id = memory.store("Run `pytest tests/test_t.py` for glob changes: it is quick.")
+    repo.write({"tests/test_t.py": "import pytest\npytestmark = pytest.mark.slow\n"})
+    assert memory.get(id)["status"] == "fresh"
+
+
 def test_a_note_on_tools_rests_on_their_keys_in_the_manifest(repo, memory):
     repo.write({"package.json": '{"scripts": {"check": "tsc", "release": "np"}}'})
     id = memory.store("Types are checked with tsc (`npm run check`).")

@@ -16,8 +16,8 @@ _BACKTICKS = re.compile(r"`+([^`]+)`+")
 _URL = re.compile(r"\b[a-z]{2,10}://\S+")
 _PATH = re.compile(r"[\w@.+-]++(?:[/\\](?:\([\w.-]++\)(?=/)|[\w@.+$\[\]-]*+))*+")
 _STATEMENT = "(?:async|await|class|def|defer|fn|func|function|impl|new|raise|return|throw|yield) "
-# `npm run build` names no function, while `await close` does.
-_COMMAND = re.compile(rf"(?!{_STATEMENT})[a-z][\w./-]*+(?: ++[\w./:=-]++)++")
+# `npm run build` names no function, while `await close` does. A path may have been blanked out.
+_COMMAND = re.compile(rf"(?!{_STATEMENT})[a-z][\w./-]*+(?: ++[\w./:=-]*+)++")
 _CALL = r"(?P<call>\((?!e?s\)))?"  # not the plural in "file(s)"
 _SENTENCE_GOES_ON = re.compile(" [a-z]")
 _SETTING = re.compile(r"[^\W\d]\w*+(?:-\w++)+")
