@@ -178,3 +178,21 @@ def test_a_change_leaves_no_finding_on_a_certain_user_fresh(repo, look, extensio
             repo.edit(path, "999", str(value))
             checked += len(users)
     assert checked >= len(bodies)
+
+
+def test_what_an_earlier_resolver_got_wrong_flags_nothing(repo, look):
+    repo.write(
+        {
+            "a.go": 'package p\nimport json "x.org/go-json"\nfunc work() { json.Marshal() }\n',
+            "b.go": "package p\nvar json = 1\n",
+        }
+    )
+    stored = anchor(look(), "`work` is slow.", "a.go")
+    wrong = ["b.go", "json", look().definition("b.go", "json").fingerprint]
+    stored["anchors"][0] |= {
+        "resolver": 0,
+        "uses": {"json.Marshal": [*wrong, "x.org/go-json"]},
+        "indirect_uses": {"json.Marshal..0": [*wrong, ""]},
+    }
+    repo.write({"a.go": repo.read("a.go") + "// more\n"})
+    assert judge(look(), [stored]).status == "fresh"

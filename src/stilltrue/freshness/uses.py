@@ -133,7 +133,7 @@ def changed_uses(
             continue
         new = today.get(old.location)
         if new is None:
-            heirs = _heirs(snapshot, anchor, _name(key, old), old, gained)
+            heirs = _heirs(snapshot, anchor, key, old, gained)
             explained.update(heirs)
             new = min(heirs, key=lambda use: use.fingerprint != old.fingerprint, default=None)
         if phrase := _difference(snapshot, anchor, _name(key, old), old, new):
@@ -159,13 +159,13 @@ def _origin(use: RecordedUse) -> str:
 
 
 def _heirs(
-    snapshot: Snapshot, anchor: Anchor, name: str, old: RecordedUse, gained: dict[str, RecordedUse]
+    snapshot: Snapshot, anchor: Anchor, key: str, old: RecordedUse, gained: dict[str, RecordedUse]
 ) -> list[RecordedUse]:
     """List what now has the name of a use that is no longer found."""
-    heirs = [use for key, use in gained.items() if _name(key, use) == name]
+    heirs = [use for name, use in gained.items() if _name(name, use) == _name(key, old)]
     if old.path and not snapshot.definition(*old.location):
         return heirs
-    if old.is_guessed:
+    if old.is_guessed or key in anchor.indirect_uses:  # neither says which import it came by
         return []
     heirs = [use for use in heirs if not use.is_guessed]
     if anchor.resolver == RESOLVER_VERSION:
@@ -175,7 +175,6 @@ def _heirs(
         use
         for use in heirs
         if use.via != old.via
-        or bool(use.path) != bool(old.path)
         or (use.path and snapshot.digest(use.path) != anchor.digests.get(use.path))
     ]
 

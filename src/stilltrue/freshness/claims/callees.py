@@ -29,10 +29,10 @@ def callees(snapshot: Snapshot, comparison: Comparison) -> list[Callee]:
         return []
     then = {use.location: use for use in anchor.recorded_uses.values()}
     now = {use.location: use for use in uses_of(snapshot, comparison.path, comparison.now).values()}
-    for old in [use for use in then.values() if use.location not in now]:
-        for new in now.values():  # it may have moved to another file
-            if new.symbol == old.symbol and new.location not in then and old.location in then:
-                then[new.location] = then.pop(old.location)
+    gained = {symbol: (path, symbol) for path, symbol in sorted(now.keys() - then.keys())}
+    for path, symbol in sorted(then.keys() - now.keys()):
+        if symbol in gained:  # it has moved to another file
+            then[gained[symbol]] = then.pop((path, symbol))
     found: dict[tuple[str, str], Callee] = {}
     for location in sorted({*then, *now}):
         old, new = then.get(location), now.get(location)
