@@ -113,7 +113,7 @@ def test_a_detail_that_went_into_a_helper_or_a_constant_still_holds(after):
         ("a.ts", "const CAP = 120_000\nexport function wait() { sleep(CAP) }\n"),
         ("a.go", "package a\nconst limit = 120\nfunc wait() { sleep(limit) }\n"),
         ("a.rs", "const CAP: u64 = 120;\nfn wait() { sleep(CAP); }\n"),
-        ("A.java", "class A { static final long CAP = 120L; void wait() { sleep(CAP); } }\n"),
+        ("A.java", "class A {\n final long CAP = 120L;\n void wait() { sleep(CAP); }\n}\n"),
     ],
 )
 def test_a_value_in_a_constant_that_the_code_uses(after, path, source):
