@@ -2,6 +2,9 @@
 
 import pytest
 
+from stilltrue.freshness.anchoring import anchor
+from stilltrue.freshness.verdicts import judge
+
 # In each class `send` reads `retries` and not `spare`. 30 is the value that reaches `retries`.
 CLASSES = {
     "a.py": """\
@@ -306,3 +309,35 @@ def test_a_class_that_moves_takes_its_parts_along(repo, memory, status):
     id = memory.store("`Client.send` retries.", file_path="a.py")
     repo.move("a.py", "b.py")
     assert status(id) == "fresh: Client.send moved from a.py to b.py"
+
+
+def shared_text(repo, memory):
+    memory.share()
+    return "".join(file.read_text() for file in (repo.root / ".stilltrue").glob("*/*"))
+
+
+@pytest.mark.parametrize("files", [DATA, INHERITED])
+def test_what_git_was_not_given_is_not_hashed_into_a_shared_anchor(repo, memory, look, files):
+    user, private = files
+    repo.write({user: files[user]})
+    repo.commit()
+    repo.write(files)
+    memory.store("`send` is slow.", file_path=user)
+    snapshot = look()
+    symbol = "<data>" if files is DATA else "B.<set-retries>"
+    hashes = snapshot.digest(private), snapshot.definition(private, symbol).fingerprint
+    assert not any(each in shared_text(repo, memory) for each in hashes)
+    repo.commit()
+    assert all(each in shared_text(repo, memory) for each in hashes)
+
+
+def test_an_earlier_anchor_gains_its_class_from_git_and_is_not_flagged_for_it(repo, look):
+    repo.write({"a.py": CLASSES["a.py"]})
+    repo.commit()
+    made = anchor(look(), "`send` retries.", "a.py")
+    for key in ("uses", "resolver"):
+        del made["anchors"][0][key]
+    repo.edit("a.py", "80", "81")
+    assert judge(look(), [made]).status == "fresh"
+    repo.edit("a.py", "admin", "guest")
+    assert judge(look(), [made]).status == "suspect"
