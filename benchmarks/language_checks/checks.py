@@ -17,6 +17,7 @@ from stilltrue.errors import InvalidInputError
 Findings = dict[Function, str]
 """The id of the finding that is anchored to each function, and to nothing else."""
 
+_SETS_A_FIELD = re.compile(r"(?:\b(?:self|this)(?:\.|->)|@)(\w+)(?:\[.*?\])* *[-+*/|]*=(?!=)")
 _CALLED_UNNAMED = ("init", "deinit", "initialize", "subscript", "__construct", "invoke")
 
 
@@ -133,7 +134,7 @@ def edit_siblings(
     for sibling, edit in _edits_of(functions, random):
         if score.total >= count:
             break
-        others = _unrelated(sibling, findings)
+        others = _unrelated(sibling, edit, findings)
         if not others:
             continue
         # A wrong extent shows first in the nearest function.
@@ -169,8 +170,11 @@ def _edits_of(functions: list[Function], random: Random) -> Iterator[tuple[Funct
     return filter(None, chain.from_iterable(zip_longest(*map(of_kind, edits.KINDS))))
 
 
-def _unrelated(sibling: Function, findings: Findings) -> list[Function]:
-    """The anchored functions of its file that name neither it nor a function around or in it."""
+def _unrelated(sibling: Function, edit: Edit, findings: Findings) -> list[Function]:
+    """The anchored functions of its file that name neither it nor a function around or in it.
+
+    Nor do they name a field that the edited line sets.
+    """
     file = sibling.file
     edited = [
         each
@@ -180,6 +184,7 @@ def _unrelated(sibling: Function, findings: Findings) -> list[Function]:
     names = {each.name.rstrip("?!=") for each in edited}
     if not all(name.isidentifier() and name not in _CALLED_UNNAMED for name in names):
         return []
+    names.update(_SETS_A_FIELD.findall(file.text.split("\n")[file.line_at(edit.start) - 1]))
     return [each for each in file.functions if each in findings and not _names_any(each, names)]
 
 

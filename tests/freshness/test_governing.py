@@ -220,6 +220,8 @@ MANIFEST = {
 }
 # In each, the 1 in the last file decides what `send` does.
 ONE_BEHIND = [
+    {"a.py": "N = 0\ndef start():\n    global N\n    N = 1\ndef send():\n    return N\n"},
+    {"a.ts": "let n = 0\nfunction start() { n = 1 }\nfunction send() { return n }\n"},
     {"a.py": "STEP = 1\nMOST = STEP * 8\ndef send():\n    return MOST\n"},
     {"a.py": "def guard(f):\n    return 1\n@guard\nclass A:\n    def send(self): ...\n"},
     {"a.py": "class A(Model):\n    model_config = Config(strict=1)\n    def send(self): ...\n"},
@@ -291,6 +293,7 @@ def test_a_change_to_what_governs_it_is_suspect(after, files, old, new):
         ({"a.rb": RAILS}, "  def other\n  end\n", "  def other\n  end\n  private :other\n"),
         (DATA, '{"timeout": 30, "name": "a"}', '{\n  "name": "a",\n  "timeout": 30\n}\n'),
         (MANIFEST, '"a"', '"b"'),
+        ({"a.py": "N = 0\ndef other():\n    N = 1\ndef send():\n    return N\n"}, "1", "2"),
     ],
 )
 def test_layout_and_what_concerns_others_leave_it_fresh(after, files, old, new):

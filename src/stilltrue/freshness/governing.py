@@ -86,13 +86,16 @@ def _own_parts(search: DependencySearch, path: str, definition: Definition) -> I
 def _setters_behind(
     search: DependencySearch, own_class: str, named: Iterable[Dependency]
 ) -> Iterator[_Part]:
-    """Yield what sets the fields of other objects that it reads, and those behind properties."""
+    """Yield what sets the variables, properties and fields of other objects that it reads."""
     read = (each for each in named if each.certain and each.path and each.line)
     for each in {(it.path, it.symbol): it for it in read if not it.is_called}.values():
         owner, _, name = each.symbol.rpartition(".")
         used = _definition(search, each)
         if used and used.kind == "function":
             yield from _setters(search, each.path, owner, _fields_read(used))
+        elif used and not owner:
+            if used.kind == "constant" and (part := class_part(used.outline, setter_name(name))):
+                yield each.path, part
         elif owner != own_class:
             yield from _setters(search, each.path, owner, [name])
 

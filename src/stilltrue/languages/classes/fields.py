@@ -28,7 +28,10 @@ _MAKES_A_FIELD = frozenset({"private", "protected", "public", "readonly"})
 
 
 class FieldAccess:
-    """Reads a method, a function that makes the class's objects, or loose code in the class."""
+    """Reads a method, a function that makes the class's objects, or loose code in the class.
+
+    With no `type_name`, the fields are the variables of the function's module.
+    """
 
     def __init__(
         self,
@@ -94,6 +97,8 @@ class FieldAccess:
 
     @cached_property
     def _is_constructor(self) -> bool:
+        if not self._type_name:
+            return False
         names = self._outline.constructor, self._type_name
         is_named_so = self._function is not None and self._function.short_name in names
         initialisers = (each for each in self._all_nodes if each.type in _INITIALISERS)
@@ -125,6 +130,8 @@ class FieldAccess:
             before = [*before[1:], word]
 
     def _is_field(self, word: str, before: list[str]) -> bool:
+        if not self._type_name:
+            return before[-1] not in _SEPARATORS and word not in self._variables
         if before[-1] in _SEPARATORS:
             is_own = self._is_outside or before[-2] in self._receivers
             return is_own and before[-3] not in _SEPARATORS
@@ -140,7 +147,10 @@ class FieldAccess:
     def _variables(self) -> set[str]:
         usage = self._outline.usage
         assert isinstance(usage, ScopedUsage)
-        return {text_of(leaf) for leaf in leaves(self._nodes) if usage.scope_bound(leaf)}
+        bound = {text_of(leaf) for leaf in leaves(self._nodes) if usage.scope_bound(leaf)}
+        return bound.difference(
+            _names(it for it in self._all_nodes if it.type == "global_statement")
+        )
 
     def _conditions(self, node: Node) -> Iterator[Node]:
         while node not in self._nodes and (parent := node.parent):

@@ -7,10 +7,12 @@ recorded, compared, shown and screened as any used definition is:
 |---|---|
 | `Cart.<settings>` | The class's decorators, and the statements and settings in its body |
 | `Cart.<set-limit>` | What sets the field `limit`, with its defaults and conditions |
+| `<set-limit>` | The same for a variable of the module |
 
 Grammars name their nodes much alike, so these are told by words in a node's type.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -48,7 +50,7 @@ def described(symbol: str) -> str:
     if part == setter_name(INHERITED):
         return f"what {owner} gives to the constructor of its base"
     is_setter = part.startswith("<set-")
-    return f"what sets {owner}.{part.removeprefix('<set-')[:-1]}" if is_setter else ""
+    return f"what sets {symbol.replace('<set-', '')[:-1]}" if is_setter else ""
 
 
 def class_part(outline: Outline, symbol: str) -> Definition | None:
@@ -69,12 +71,26 @@ class _ClassParts:
     def find(self, symbol: str) -> Definition | None:
         if symbol not in self._parts:
             owner, _, part = symbol.rpartition(".")
-            if owner not in self._classes:
-                self._classes[owner] = _Class(self._outline, owner)
-            found = self._classes[owner]
-            nodes = found.settings() if part == SETTINGS else found.setters.get(part, [])
+            nodes = self._in_class(owner, part) if owner else self._in_module(part)
             self._parts[symbol] = self._definition(symbol, nodes) if nodes else None
         return self._parts[symbol]
+
+    def _in_class(self, owner: str, part: str) -> list[Node]:
+        if owner not in self._classes:
+            self._classes[owner] = _Class(self._outline, owner)
+        found = self._classes[owner]
+        return found.settings() if part == SETTINGS else found.setters.get(part, [])
+
+    def _in_module(self, part: str) -> list[Node]:
+        name = part.removeprefix("<set-")[:-1]
+        assigns = re.compile(rf"\b{re.escape(name)} *[-+*/|&?]*=(?!=)")
+        functions = (
+            each
+            for each in self._outline.definitions.values()
+            if each.kind == "function" and any(map(assigns.search, each.lines))
+        )
+        groups = (FieldAccess.of(each, "").writes().get(name, []) for each in functions)
+        return [node for nodes in sorted(groups, key=self._outline.tokens) for node in nodes]
 
     def _definition(self, symbol: str, nodes: Iterable[Node]) -> Definition:
         part = Definition(self._outline, symbol, "function")
