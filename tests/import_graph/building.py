@@ -2,7 +2,8 @@
 
 from stilltrue import ImportGraph
 from stilltrue.checkout import Checkout
-from stilltrue.import_graph.selection import runner_arguments, select_tests
+from stilltrue.import_graph.commands import case_arguments, whole_files
+from stilltrue.import_graph.selection import select_tests
 from stilltrue.import_graph.tree_index import TreeIndex
 
 
@@ -22,4 +23,4 @@ def runner_lines(folder, sources, changed):
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(source, "utf-8")
     view = TreeIndex(Checkout(folder)).view()
-    return runner_arguments(view, select_tests(view, [changed]).tests, str)
+    return case_arguments(view.graph, whole_files(select_tests(view, [changed]).tests), str)

@@ -169,7 +169,8 @@ def test_an_operator_is_used_without_its_name():
     ("build", "expected"),
     [
         ({"pom.xml": ""}, "-Dtest=a.One,a.Two -Dsurefire.failIfNoSpecifiedTests=false"),
-        ({"settings.gradle": ""}, ":libs:core:test --tests=a.One --tests=a.Two"),
+        ({"settings.gradle": "include 'libs:core'"}, ":libs:core:test --tests=a.One --tests=a.Two"),
+        ({"settings.gradle": "include(findModules())"}, "test"),
         (
             {"settings.gradle.kts": 'project(":x").projectDir = file("libs/core")'},
             ":x:test --tests=a.One --tests=a.Two",
@@ -186,8 +187,8 @@ def test_runner_arguments(tmp_path, build, expected):
 @pytest.mark.parametrize(
     ("source_set", "other_file", "expected"),
     [
-        ("integrationTest", "src/main/kotlin/B.kt", ":integrationTest --tests=A"),
-        ("test", "src/main/AndroidManifest.xml", ":testDebugUnitTest --tests=A"),
+        ("integrationTest", "src/main/kotlin/B.kt", ":check"),
+        ("test", "src/main/AndroidManifest.xml", ":test"),
         ("jvmTest", "src/commonMain/kotlin/B.kt", ":jvmTest --tests=A"),
         ("nativeTest", "src/commonMain/kotlin/B.kt", ":allTests"),
     ],

@@ -26,8 +26,8 @@ class NameResolver(BaseResolver):
         is_configured = "tests.txt" in self.project.files
         return path in self.project.read("tests.txt").split() if is_configured else by_convention
 
-    def runner_arguments(self, tests, spell):
-        return [f"--project={self.project.read('name.txt')}", *map(spell, tests)]
+    def runner_arguments(self, cases, spell):
+        return [f"--project={self.project.read('name.txt')}", *(spell(c.path) for c in cases)]
 
 
 def after(word, source):

@@ -6,7 +6,7 @@ from textwrap import dedent
 import pytest
 
 from stilltrue.errors import InvalidInputError
-from stilltrue.import_graph.ranking.arguments import case_arguments
+from stilltrue.import_graph.commands import case_arguments
 from stilltrue.languages.cases import Case
 from stilltrue.languages.reading import outline_of
 from stilltrue.languages.registry import language_of
@@ -169,7 +169,7 @@ def test_cargos_runs_are_joined_into_one_command():
 
     assert command("b c/tests/y.rs") == "--manifest-path|b c/Cargo.toml|--test|y|--features|f"
     assert command("a/tests/x.rs", "b c/tests/y.rs") == (
-        "--manifest-path|Cargo.toml|--package=a|--package=b|--test|x|--test|y|--features=b/f"
+        "--manifest-path|Cargo.toml|--package=a|--package=b|--features=b/f"
     )
     assert command("a/src/lib.rs") == "--manifest-path|Cargo.toml|--package=a"
     with pytest.raises(InvalidInputError, match="several runs"):
@@ -187,7 +187,7 @@ def test_java_cases_for_maven():
         }
     """
     given = arguments("src/test/java/shop/CartTest.java", source, {"pom.xml": "<project/>"})
-    assert given[0] == "-Dtest=shop.CartTest#total,shop.CartTest$Empty#isZero"
+    assert given[0] == "-Dtest=shop.CartTest#total,shop.CartTest*"
 
 
 def test_kotlin_cases_for_gradle():

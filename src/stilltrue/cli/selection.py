@@ -175,8 +175,7 @@ def _first_cases(
 def _show_arguments(
     view: "GraphView", top: Path, tests: list[str], cases: list["Case"] | None, null: bool
 ) -> None:
-    from stilltrue.import_graph.commands import whole_files
-    from stilltrue.import_graph.ranking.arguments import case_arguments
+    from stilltrue.import_graph.commands import case_arguments, whole_files
 
     def spell(path: str) -> str:
         return _from_here(top / path)

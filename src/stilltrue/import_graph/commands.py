@@ -1,9 +1,9 @@
-"""Whole commands that run some tests, and how a shell is given them."""
+"""The commands, or the bare arguments, that run some tests."""
 
 import os
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from stilltrue.checkout.text import one_line
 from stilltrue.import_graph.file_graph import FileGraph
@@ -21,6 +21,26 @@ def commands_for(graph: FileGraph, cases: Iterable[Case]) -> list[Command]:
         for command in list(resolver.test_commands(own_cases)) or [Command("", ())]
     )
     return list(dict.fromkeys(commands))
+
+
+def case_arguments(
+    graph: FileGraph,
+    cases: Iterable[Case],
+    spell: Callable[[str], str],
+    *,
+    single_command: bool = False,
+) -> list[str]:
+    """Return the bare arguments that run these cases, for one family of languages after another.
+
+    With `single_command`, each item is exactly one argument, and never a line of several.
+    """
+    return [
+        argument
+        for resolver, own in by_resolver(graph, cases).items()
+        for argument in (resolver.single_command if single_command else resolver.runner_arguments)(
+            own, spell
+        )
+    ]
 
 
 def whole_files(tests: Iterable[str]) -> list[Case]:

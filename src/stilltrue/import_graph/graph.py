@@ -16,7 +16,7 @@ from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.impact import Impact
 from stilltrue.import_graph.index import IMPORTED, SourceIndex
-from stilltrue.import_graph.selection import SelectedTests, files_at, runner_arguments, select_tests
+from stilltrue.import_graph.selection import SelectedTests, files_at, select_tests
 from stilltrue.import_graph.tree_index import TreeIndex
 from stilltrue.import_graph.users import UseFinder, User, users_among
 from stilltrue.import_graph.view import AnyPath, ChangedFiles, GraphView, key_of
@@ -194,9 +194,13 @@ class ImportGraph:
 
     def runner_arguments(self, tests: AnyPath | Iterable[AnyPath]) -> list[str]:
         """What the test runners take to run these test files, when started in the root."""
+        from stilltrue.import_graph.commands import case_arguments, left_out, whole_files
+
         view = self._view
         files = dict.fromkeys(map(view.test_file, _each(tests)))
-        return runner_arguments(view, files, lambda path: normalise(view.spell(path)))
+        passed_over = left_out(view.graph, files)
+        cases = whole_files(file for file in files if file not in passed_over)
+        return case_arguments(view.graph, cases, lambda path: normalise(view.spell(path)))
 
     def impact(self, path: AnyPath, *, depth: int | None = 1, symbol: str = "") -> dict[str, Any]:
         """A file's dependents, tests and dependencies, as `stilltrue impact --json` gives them.

@@ -1,7 +1,7 @@
 """The tests to run for a change. Where the graph cannot judge, it errs towards running more."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from stilltrue.errors import InvalidInputError
@@ -12,7 +12,7 @@ from stilltrue.import_graph.widening import (
     tests_of_packages,
     tests_through_bindings,
 )
-from stilltrue.languages.imports import BaseResolver, shared_depth
+from stilltrue.languages.imports import shared_depth
 from stilltrue.languages.registry import LANGUAGES, language_of, source_files
 from stilltrue.languages.support import support_of
 from stilltrue.languages.unsupported import unsupported_extension, unsupported_extensions
@@ -88,25 +88,6 @@ def files_at(view: GraphView, path: AnyPath) -> list[str]:
         return sources
     change = view.change([path])
     return change.files + change.unjudged
-
-
-def runner_arguments(
-    view: GraphView, tests: Iterable[str], spell: Callable[[str], str]
-) -> list[str]:
-    """Return what the test runners take for these files, one family of languages after another."""
-    by_resolver: dict[BaseResolver, list[str]] = {}
-    documents = []
-    for test in tests:
-        if resolver := view.graph.resolvers.of(test):
-            by_resolver.setdefault(resolver, []).append(test)
-        elif test in view.graph.test_documents:
-            documents.append(spell(test))
-    arguments = [
-        argument
-        for resolver, own_tests in by_resolver.items()
-        for argument in resolver.runner_arguments(own_tests, spell)
-    ]
-    return arguments + documents
 
 
 def _unjudged(view: GraphView, change: ChangedFiles, unreached: set[str]) -> set[str]:

@@ -1,9 +1,8 @@
-"""What the ranking of tests needs from a language: its test cases, and how to run a few of them."""
+"""What the ranking of tests needs from a language: its test cases."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from stilltrue.languages.imports import BaseResolver
 from stilltrue.languages.outline import Outline
 
 Span = tuple[int, int]
@@ -34,22 +33,12 @@ def whole_file(path: str, outline: Outline) -> Case:
     return Case(path, (), (outline.whole.extent,))
 
 
-Arguments = Callable[[BaseResolver, Sequence[Case], Callable[[str], str]], list[str]]
-
-
 class CaseSupport(NamedTuple):
-    """How to find and run a language's test cases."""
+    """How to find a language's test cases."""
 
     find: Callable[[str, Outline], list[Case]]
     """List the cases of a test file, given its path and its outline."""
-    arguments: Arguments | None = None
-    """Return the bare arguments that run just these cases. Without it, their files are named."""
     implicit_methods: str = ""
     """A regular expression for the methods that are run without being named, as by an operator."""
     comments: str = r"(?<!\S)//.*+|^[ \t]*+/\*(?s:.*?)(?:\*/|\Z)"
     """A regular expression for comments and documentation, whose names call nothing."""
-    single_command: Arguments | None = None
-    """Return the arguments of a single run, one to an item.
-
-    Only a language whose `arguments` gives a whole line for each of several runs needs it.
-    """

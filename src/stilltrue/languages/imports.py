@@ -101,13 +101,16 @@ class BaseResolver(ABC):
         """
         return []
 
-    def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
-        """Return what the test runner takes to run these files, which come nearest first.
+    def runner_arguments(self, cases: "Sequence[Case]", spell: Callable[[str], str]) -> list[str]:
+        """Return the bare arguments for the same cases, each of which is printed on its own line.
 
-        It is called once, with all the chosen tests of the family, and each item is printed on
-        its own line. `spell` turns a path in the project into one from the user's folder.
+        `spell` turns a path in the project into one from the user's folder.
         """
-        return [spell(test) for test in tests]
+        return list(dict.fromkeys(spell(case.path) for case in cases))
+
+    def single_command(self, cases: "Sequence[Case]", spell: Callable[[str], str]) -> list[str]:
+        """Return the arguments of a single run, if `runner_arguments` gives a line for each run."""
+        return self.runner_arguments(cases, spell)
 
     def faults(self) -> dict[str, str]:
         """Return the configuration files that could not be used, each with the reason."""

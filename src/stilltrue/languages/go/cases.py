@@ -1,10 +1,8 @@
-"""The test cases of a Go file, and how `go test` is told to run them."""
+"""The test cases of a Go file."""
 
 import re
-from collections.abc import Callable, Sequence
 
 from stilltrue.languages.cases import Case, CaseSupport
-from stilltrue.languages.imports import BaseResolver
 from stilltrue.languages.outline import Definition, Outline
 
 _TEST_NAME = re.compile(r"(?:Test|Fuzz|Example)(?![a-z])\w*+")
@@ -35,16 +33,6 @@ def _is_run(definition: Definition) -> bool:
     return not name.startswith("Example") or any(map(_OUTPUT.search, definition.lines))
 
 
-def arguments(
-    resolver: BaseResolver, cases: Sequence[Case], spell: Callable[[str], str]
-) -> list[str]:
-    packages = resolver.runner_arguments([case.path for case in cases], spell)
-    if not all(case.names for case in cases):
-        return packages
-    names = dict.fromkeys(case.names[0] for case in cases)
-    return [*packages, f"-run=^({'|'.join(names)})$"]
-
-
 # The last two are the methods of a testify suite, which one test function runs.
 _IMPLICIT = r"String|Error|Unwrap|ServeHTTP|Len|Less|Swap|(?:Unm|M)arshal\w+|Test\w+|Setup\w+"
-SUPPORT = CaseSupport(find, arguments, _IMPLICIT)
+SUPPORT = CaseSupport(find, _IMPLICIT)

@@ -1,12 +1,14 @@
 """Which files a Go file depends on."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 
+from stilltrue.languages.cases import Case
+from stilltrue.languages.commands import Command
+from stilltrue.languages.go.testing import go_arguments, go_commands, needs_a_tag
 from stilltrue.languages.imports import (
     BY_PATH,
     MENTIONED,
@@ -66,13 +68,14 @@ class GoResolver(BaseResolver):
         for file in self._code.get(folder, []) + tests:
             yield file, "package", None
 
-    def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
-        """`go test` takes packages, and reads a folder as an import path unless it has `./`."""
-        folders = dict.fromkeys(posixpath.dirname(spell(test)) or "." for test in tests)
-        return [
-            folder if folder.partition("/")[0] in (".", "..", "") else f"./{folder}"
-            for folder in folders
-        ]
+    def is_left_out(self, test: str) -> bool:
+        return needs_a_tag(self.project, test)
+
+    def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
+        return go_commands(self.project, cases)
+
+    def runner_arguments(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
+        return go_arguments(self.project, cases, spell)
 
     @cached_property
     def _names(self) -> dict[str, str]:

@@ -1,14 +1,10 @@
-"""The test methods of a Java or Kotlin file, and how Maven and Gradle are told to run them."""
+"""The test methods of a Java or Kotlin file."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 from stilltrue.languages.cases import Case, CaseSupport, Span, whole_file
-from stilltrue.languages.imports import BaseResolver
-from stilltrue.languages.jvm.builds import Builds
-from stilltrue.languages.jvm.code import code_of
-from stilltrue.languages.jvm.scanner import package_of
-from stilltrue.languages.jvm.testing import TEST_ANNOTATION, build_tool_arguments
+from stilltrue.languages.jvm.testing import TEST_ANNOTATION
 from stilltrue.languages.outline import Definition, Outline
 
 _SETUP = re.compile(r"@(?:\w++\.)*+Before\w*+|\bsetUp\s*+\(")
@@ -52,24 +48,4 @@ def _heading(definition: Definition) -> str:
     return "\n".join(lines[: last + 1])
 
 
-def arguments(resolver: BaseResolver, cases: Sequence[Case], _: Callable[[str], str]) -> list[str]:
-    project = resolver.project
-    methods: dict[str, list[str]] = {}
-    for case in cases:
-        if case.names:
-            method = _method_pattern(case, project.read(case.path) or "")
-            methods.setdefault(case.path, []).append(method)
-    files = list(dict.fromkeys(case.path for case in cases))
-    return build_tool_arguments(project, Builds(project), files, methods)
-
-
-def _method_pattern(case: Case, source: str) -> str:
-    """`shop.CartTest$Empty#total`, with `*` for what xargs or the build tool would split at."""
-    *classes, method = case.names
-    package = package_of(code_of(case.path, source).text)
-    owner = ".".join(filter(None, (package, "$".join(classes))))
-    suffix = "*" if "@RunWith" in source else ""  # a JUnit 4 runner may add `[0]` to the name
-    return owner + "#" + re.sub(r"\W+", "*", method + suffix)
-
-
-SUPPORT = CaseSupport(find, arguments, r"toString|equals|hashCode|compareTo|iterator|invoke|init")
+SUPPORT = CaseSupport(find, r"toString|equals|hashCode|compareTo|iterator|invoke|init")

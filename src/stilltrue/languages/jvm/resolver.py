@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
+from stilltrue.languages.cases import Case
+from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import (
     MENTIONED,
     BaseResolver,
@@ -16,8 +18,8 @@ from stilltrue.languages.imports import (
 from stilltrue.languages.jvm import scanner
 from stilltrue.languages.jvm.builds import Builds, is_test_code
 from stilltrue.languages.jvm.code import is_kotlin
+from stilltrue.languages.jvm.running import BuildTools
 from stilltrue.languages.jvm.scanner import MAX_SEGMENTS, MEMBER, NAME, OPERATOR, PACKAGE
-from stilltrue.languages.jvm.testing import build_tool_arguments
 
 # A test with one of these starts the application, which finds its classes without naming them.
 _STARTS_APPLICATION = frozenset(
@@ -29,6 +31,7 @@ class JvmResolver(BaseResolver):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._builds = Builds(project)
+        self._tools = BuildTools(project, self._builds)
         self._follows_layout = cache(self._is_in_its_package_folder)
         self._narrowed = cache(self._resolver_of_folders)
 
@@ -80,8 +83,14 @@ class JvmResolver(BaseResolver):
         if any(_STARTS_APPLICATION.intersection((name, *names)) for name, names, _, _ in imports):
             yield from self._main_files.get(self._builds.module_of(importer), ())
 
-    def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
-        return build_tool_arguments(self.project, self._builds, tests, methods={})
+    def is_left_out(self, test: str) -> bool:
+        return self._tools.is_left_out(test)
+
+    def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
+        return self._tools.commands(cases)
+
+    def runner_arguments(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
+        return self._tools.arguments(cases)
 
     def _used(
         self, importer: str, entry: Import, own: list[str], starred: list[str]

@@ -1,10 +1,9 @@
 """The test cases of a Python file, as pytest collects them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from stilltrue.languages.cases import Case, CaseSupport, Span, whole_file
-from stilltrue.languages.imports import BaseResolver
 from stilltrue.languages.outline import Definition, Outline
 
 _SETUP_NAME = re.compile(r"(?:async)?set_?up(?:_?(?:method|function|class|module|TestData))?", re.I)
@@ -103,9 +102,5 @@ def _text(definition: Definition, span: Span | None = None) -> str:
     return "\n".join(definition.outline.lines[span[0] - 1 : span[1]] if span else definition.lines)
 
 
-def arguments(_: BaseResolver, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
-    return [case._replace(path=spell(case.path)).id for case in cases]
-
-
 _COMMENTS = r'''(?<!\S)#\ .*+|(?<=:\n)[ \t]++r?"""(?s:.*?)(?:"""|\Z)'''
-SUPPORT = CaseSupport(find, arguments, implicit_methods=r"__\w+__", comments=_COMMENTS)
+SUPPORT = CaseSupport(find, implicit_methods=r"__\w+__", comments=_COMMENTS)

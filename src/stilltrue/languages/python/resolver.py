@@ -1,9 +1,12 @@
 """Which files a Python file depends on."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
+from stilltrue.languages.cases import Case
+from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import (
     BY_PATH,
     MENTIONED,
@@ -22,6 +25,9 @@ from stilltrue.languages.python.roots import Layout, ModuleMatch, SearchPath, is
 from stilltrue.languages.python.scanner import scan
 from stilltrue.languages.python.startup import Startup
 from stilltrue.languages.python.testing import TEST_FOLDERS
+
+if TYPE_CHECKING:
+    from stilltrue.languages.python.running import PythonRunner
 
 _DEFINITION = re.compile(r"\n(?:(?:async def|def|class) +(\w+)|(\w+) *(?::[^=\n]*)?=)")
 _STARTS_PROCESSES = ("subprocess", "asyncio.subprocess", "pexpect", "sh")
@@ -58,6 +64,23 @@ class PythonResolver(BaseResolver):
 
     def test_documents(self) -> list[str]:
         return self._collection.documents()
+
+    def is_left_out(self, test: str) -> bool:
+        return self._runner.is_left_out(test)
+
+    def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
+        return self._runner.commands(cases)
+
+    def runner_arguments(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
+        return [
+            case._replace(path=spell(case.path) or ".").id for case in self._runner.targets(cases)
+        ]
+
+    @cached_property
+    def _runner(self) -> "PythonRunner":
+        from stilltrue.languages.python.running import PythonRunner
+
+        return PythonRunner(self.project)
 
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> list[Link]:
         folder, _, name = importer.rpartition("/")

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from stilltrue.languages.imports import Project, folder_of, joined, upwards
+from stilltrue.languages.imports import Project, folder_of, inside, joined, upwards
 
 Options = dict[str, list[str]]
 """The values of each option, under pytest's name for it. Paths are relative to the root.
@@ -19,9 +19,12 @@ Options = dict[str, list[str]]
 `modules` are loaded before any test, and `named` are the files that a command asks for.
 """
 
+_PYTEST_FILES = (
+    *("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini"),
+    *("pyproject.toml", "tox.ini", "setup.cfg"),
+)
 _FILE_NAMES = frozenset(
-    {"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "setup.cfg"}
-    | {"tox.ini", "tox.toml", "unittest.cfg", "nose2.cfg", "noxfile.py", "hatch.toml", "Pipfile"}
+    {*_PYTEST_FILES, "tox.toml", "unittest.cfg", "nose2.cfg", "noxfile.py", "hatch.toml", "Pipfile"}
     | {"Makefile", "makefile", "justfile", "Justfile", "Taskfile.yml", ".gitlab-ci.yml"}
 )
 _TOOL_FILE = re.compile(
@@ -104,6 +107,18 @@ class RunnerSettings:
                 else:
                     options[key].append(value)
         return options
+
+
+def pytest_options(project: Project, folder: str) -> Options | None:
+    """Return the keys of the file that pytest takes in this very folder, or None if it has none."""
+    for name in _PYTEST_FILES:
+        if (file := inside(folder, name)) in project.files:
+            options: Options = {}
+            for key, word in _keys(file, project.read(file) or ""):
+                options.setdefault(key, []).append(word)
+            if options or "pytest" in name:
+                return options
+    return None
 
 
 def toml_table(document: dict[str, Any], name: str) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -62,6 +62,20 @@ class Cargo:
 
     def library(self, package: str) -> CargoTarget | None:
         return next((target for target in self.targets(package) if target.kind == "lib"), None)
+
+    def workspace_of(self, package: str) -> str:
+        return next((f for f in upwards(package) if "workspace" in self.manifest(f)), package)
+
+    def features_to_ask_for(self, package: str, names: Iterable[str]) -> list[str]:
+        """Return those of the features that the package has, and that are off by default."""
+        features = _table(self.manifest(package), "features")
+        enabled = ["default"]
+        for name in enabled:  # it grows
+            enabled += (other for other in _list(features, name, str) if other not in enabled)
+        optional = {
+            key for _, key, it in self._declared_dependencies(package) if it.get("optional")
+        }
+        return [n for n in names if (n in features or n in optional) and n not in enabled]
 
     def is_2015(self, package: str) -> bool:
         """Whether it is in the first edition, where a `use` starts from the crate's root."""
@@ -127,7 +141,7 @@ class Cargo:
 
     def _find_dependencies(self, package: str) -> list[CargoDependency]:
         """Those that are in the project."""
-        workspace = next((f for f in upwards(package) if "workspace" in self.manifest(f)), package)
+        workspace = self.workspace_of(package)
         shared = _table(self.manifest(workspace), "workspace", "dependencies")
         patches = _table(self.manifest(workspace), "patch")
         found = []

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from stilltrue.languages.cases import Case
+from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import (
     MENTIONED,
     BaseResolver,
@@ -14,8 +16,8 @@ from stilltrue.languages.imports import (
 )
 from stilltrue.languages.rust.crates import Crate, Crates, Module, paths_in
 from stilltrue.languages.rust.paths import Paths
+from stilltrue.languages.rust.running import CargoRunner
 from stilltrue.languages.rust.scanner import CALLS_MACRO, ENTER, LEAVE, MODULE, PATH
-from stilltrue.languages.rust.testing import cargo_arguments
 
 
 class RustResolver(BaseResolver):
@@ -23,6 +25,7 @@ class RustResolver(BaseResolver):
         super().__init__(project)
         self._crates = Crates(project)
         self._paths = Paths(self._crates)
+        self._runner = CargoRunner(project, self._crates)
 
     def module_files(self, importer: str, specifier: str) -> list[str]:
         module = self._crates.holding(importer)[0].modules[importer]
@@ -37,8 +40,17 @@ class RustResolver(BaseResolver):
                 links[file, "implicit", None] = None
         return iter(links)
 
-    def runner_arguments(self, tests: Sequence[str], spell: Callable[[str], str]) -> list[str]:
-        return cargo_arguments(self.project, self._crates, tests, spell)
+    def is_left_out(self, test: str) -> bool:
+        return self._runner.is_left_out(test)
+
+    def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
+        return self._runner.commands(cases)
+
+    def runner_arguments(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
+        return self._runner.lines(cases, spell)
+
+    def single_command(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
+        return self._runner.single_command(cases, spell)
 
     def faults(self) -> dict[str, str]:
         cargo = self._crates.cargo

@@ -1,15 +1,15 @@
-"""The `describe`, `it` and `test` calls of a file, and how each runner is told to run a few."""
+"""The `describe`, `it` and `test` calls of a file."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from stilltrue.languages.cases import Case, CaseSupport, Span, whole_file
-from stilltrue.languages.imports import BaseResolver, Project, folder_of, inside, upwards
 from stilltrue.languages.outline import Outline
 from stilltrue.languages.parsing.syntax import line_span, operands, text_of, unescape
+from stilltrue.languages.typescript.running import COMPUTED
 
 _SUITES = frozenset({"describe", "fdescribe", "xdescribe", "suite", "context"})
 _TESTS = frozenset({"it", "fit", "xit", "test", "xtest", "specify"})
@@ -21,22 +21,6 @@ _MODIFIERS = frozenset({"only", "concurrent", "sequential", "serial", "parallel"
 _TEST_OWNERS = frozenset({"Deno", "t", "tap", "QUnit", "test"})
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _PLACEHOLDER = re.compile(r"%[a-zA-Z#$]|\$[\w.]++")
-_COMPUTED = "…"
-"""Stands in a title for a part that is known only when the test runs."""
-
-# Each runner by the package that provides it, with its option that chooses tests by title.
-_TITLE_OPTIONS = {
-    "vitest": "--testNamePattern",
-    "jest": "--testNamePattern",
-    "@jest/globals": "--testNamePattern",
-    "react-scripts": "--testNamePattern",
-    "mocha": "--grep",
-    "jasmine": "--filter",
-    "@playwright/test": "--grep",
-    "node:test": "--test-name-pattern",
-    "bun:test": "--test-name-pattern",
-}
-_TEST_SCRIPT = re.compile(r'"test"\s*+:\s*+"((?:[^"\\]|\\.)*+)"')
 
 
 class _Suite(NamedTuple):
@@ -115,54 +99,12 @@ def _callee_words(call: Node) -> list[str]:
 
 def _title(node: Node, is_table: bool) -> str:
     if node.type not in ("string", "template_string"):
-        return _COMPUTED
+        return COMPUTED
     title = "".join(
-        _COMPUTED if part.type == "template_substitution" else unescape(text_of(part))
+        COMPUTED if part.type == "template_substitution" else unescape(text_of(part))
         for part in node.named_children
     )
-    return _PLACEHOLDER.sub(_COMPUTED, title) if is_table else title
+    return _PLACEHOLDER.sub(COMPUTED, title) if is_table else title
 
 
-def arguments(
-    resolver: BaseResolver, cases: Sequence[Case], spell: Callable[[str], str]
-) -> list[str]:
-    """The files, after one pattern for the titles if they all have a runner that takes it."""
-    files = list(dict.fromkeys(case.path for case in cases))
-    options = {_title_option(resolver.project, file) for file in files}
-    spelled = resolver.runner_arguments(files, spell)
-    if len(options) > 1 or None in options or not all(case.names for case in cases):
-        return spelled
-    option = options.pop()
-    # Before version 22, Node matches a test's own title, without those of its suites.
-    first_title = -1 if option == _TITLE_OPTIONS["node:test"] else 0
-    patterns = dict.fromkeys(_pattern(case.names[first_title:]) for case in cases)
-    return [f"{option}={'|'.join(patterns)}", *spelled]
-
-
-def _pattern(titles: Iterable[str]) -> str:
-    """A regular expression with no space, quote or backslash, since xargs would take those."""
-    # Runners join titles with a space or with ` > `, and count an emoji as two characters.
-    parts = (re.sub(r"[^\w…]", _any_character, title.strip()) for title in titles)
-    return re.sub(r"…+", ".*", ".+".join(parts))
-
-
-def _any_character(found: re.Match[str]) -> str:
-    return "." if ord(found[0]) <= 0xFFFF else "..?"
-
-
-def _title_option(project: Project, test: str) -> str | None:
-    """Find the runner by what the test imports, or else by the nearest package that names one."""
-    source = project.read(test) or ""
-    for package, option in _TITLE_OPTIONS.items():
-        if re.search(rf"""(?:from|require\()\s*+["']{package}["']""", source):
-            return option
-    for folder in upwards(folder_of(test)):
-        manifest = project.read(inside(folder, "package.json")) or ""
-        script = "".join(_TEST_SCRIPT.findall(manifest)).split()
-        run = [name for name in _TITLE_OPTIONS if name in script]
-        if runners := run or [name for name in _TITLE_OPTIONS if f'"{name}"' in manifest]:
-            return _TITLE_OPTIONS[runners[0]]
-    return None
-
-
-SUPPORT = CaseSupport(find, arguments, implicit_methods=r"toString|toJSON|valueOf|then|render")
+SUPPORT = CaseSupport(find, implicit_methods=r"toString|toJSON|valueOf|then|render")

@@ -1,10 +1,12 @@
 """Which files a TypeScript or JavaScript file depends on."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from stilltrue.languages.cases import Case
+from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import (
     MENTIONED,
     BaseResolver,
@@ -30,6 +32,7 @@ from stilltrue.languages.typescript.testing import (
 if TYPE_CHECKING:
     from stilltrue.languages.typescript.assets import Assets
     from stilltrue.languages.typescript.runners import Runners
+    from stilltrue.languages.typescript.running import JavaScriptRunner
 
 _STARTS_PROCESSES = frozenset({"child_process", "node:child_process", "execa", "tinyexec", "zx"})
 _DRIVES_A_BROWSER = ("@playwright/", "playwright", "puppeteer", "@wdio/", "selenium-", "testcafe")
@@ -71,6 +74,12 @@ class TypeScriptResolver(BaseResolver):
         for file in self._companions(importer, imports, is_test):
             if file in self.project.files:
                 yield file, "implicit", None
+
+    def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
+        return self._runner.commands(cases)
+
+    def runner_arguments(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
+        return self._runner.arguments(cases, spell)
 
     def faults(self) -> dict[str, str]:
         return dict.fromkeys(self._locator.configs.broken(), "not valid JSON")
@@ -134,6 +143,12 @@ class TypeScriptResolver(BaseResolver):
         from stilltrue.languages.typescript.runners import Runners
 
         return Runners(self._specifiers.configurations, self._locator, self._specifiers.listing)
+
+    @cached_property
+    def _runner(self) -> "JavaScriptRunner":
+        from stilltrue.languages.typescript.running import JavaScriptRunner
+
+        return JavaScriptRunner(self.project, self._runners)
 
     @cached_property
     def _assets(self) -> "Assets":

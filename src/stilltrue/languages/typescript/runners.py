@@ -82,8 +82,9 @@ class Runners:
         self._rules: dict[str, list[_TestPatterns]] = defaultdict(list)
         self._by_folder: dict[str, list[int]] = defaultdict(list)
         self._all = [each for each in configurations.all() if each.tool.runs_with_tests]
+        self._rule_of = cache(lambda number: _rule(self._all[number]))
         for number, configuration in enumerate(self._all):
-            rule = _rule(configuration)
+            rule = self._rule_of(number)
             for folder in {*configuration.folders, *configuration.roots, *rule.folders}:
                 self._by_folder[folder].append(number)
             for folder in rule.folders:
@@ -105,6 +106,27 @@ class Runners:
             and not path.endswith((".d.ts", ".d.mts", ".d.cts"))
             and not tool_configured_by(path.rpartition("/")[2])  # as in `wdio run wdio.conf.js`
         )
+
+    def around(self, test: str) -> list[tuple[str, str, bool]]:
+        """Return the tools configured around a test, likeliest first.
+
+        Each comes with the folder that it starts in, and whether its settings name the test.
+        """
+        folders = [*upwards(folder_of(test))]
+        found = []
+        for number in dict.fromkeys(n for f in folders for n in self._by_folder.get(f, ())):
+            each = self._all[number]
+            start = next((folder for folder in each.folders[::-1] if folder in folders), None)
+            if start is None or each.tool.name == "babel":
+                continue
+            has_own_tests = bool(_given_tests(each))
+            is_named = has_own_tests and self._rule_of(number).fits(test)
+            if each.tool.name == "playwright" and not has_own_tests:
+                is_named = any(root in folders for root in each.roots if root != start)
+            is_unlikely = has_own_tests and not is_named
+            if each.tool.name != "vitest" or _configures_vitest(each):
+                found.append(((not is_named, is_unlikely), (each.tool.name, start, is_named)))
+        return [tool for _, tool in sorted(found, key=lambda pair: pair[0])]
 
     def _find_rules(self, folder: str) -> list[_TestPatterns]:
         return [rule for outer in upwards(folder) for rule in self._rules.get(outer, ())]
@@ -154,7 +176,7 @@ class Runners:
 def _rule(configuration: Configuration, *, support: bool = False) -> _TestPatterns:
     """Return what a configuration calls a test. With `support`, its usual helpers count too."""
     tool, settings = configuration.tool, configuration.settings
-    given = texts_at(settings, tool.test_globs) + _regexes(configuration, "testRegex")
+    given = _given_tests(configuration)
     excluded = texts_at(settings, _EXCLUDING_GLOBS)
     excluded += _regexes(configuration, "testPathIgnorePatterns")
     excluded += [text[1:] for text in given if _NEGATED.match(text)]
@@ -166,6 +188,17 @@ def _rule(configuration: Configuration, *, support: bool = False) -> _TestPatter
     if not support and (tool.name == "ava" or not given):
         rule.excluded.extend(_Pattern(f, glob) for f in configuration.folders for glob in _SUPPORT)
     return rule
+
+
+def _given_tests(configuration: Configuration) -> list[str]:
+    globs = texts_at(configuration.settings, configuration.tool.test_globs)
+    return globs + _regexes(configuration, "testRegex")
+
+
+def _configures_vitest(configuration: Configuration) -> bool:
+    """A configuration of Vite may be only for building."""
+    files, settings = configuration.files, configuration.settings
+    return not files or "vitest" in files[0] or any("test" in keys for keys, _ in settings)
 
 
 def _regexes(configuration: Configuration, key: str) -> list[str]:

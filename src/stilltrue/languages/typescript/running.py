@@ -1,0 +1,199 @@
+"""Which runner takes a JavaScript test, and how it is told to run a few."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from stilltrue.languages.cases import Case
+from stilltrue.languages.commands import Command, batches, nearest_with, path_argument
+from stilltrue.languages.imports import Project, folder_of, inside, upwards
+from stilltrue.languages.typescript.commands import commands, options
+from stilltrue.languages.typescript.manifests import read_json, table
+from stilltrue.languages.typescript.runners import Runners
+
+COMPUTED = "…"
+"""Stands in a title for a part that is known only when the test runs."""
+
+
+class _Runner(NamedTuple):
+    start: str
+    """Its program, and the words that make it run tests."""
+    packages: tuple[str, ...]
+    """What its tests import, or its projects depend on."""
+    title_option: str = ""
+    options: tuple[str, ...] = ()
+    """What makes it take paths literally, run once, and pass if its settings leave them all out."""
+
+    @property
+    def name(self) -> str:
+        return self.start.split()[0]
+
+
+_TITLE, _NODE_TITLE, _NO_TESTS = "--testNamePattern", "--test-name-pattern", "--passWithNoTests"
+_VITEST = _Runner("vitest", ("vitest",), _TITLE, ("--run", _NO_TESTS))
+_JEST = _Runner("jest", ("jest", "@jest/globals"), _TITLE, (_NO_TESTS, "--runTestsByPath"))
+_NODE = _Runner("node --test", ("node:test",), _NODE_TITLE)
+_PLAYWRIGHT = _Runner("playwright test", ("@playwright/test",), "--grep", ("--pass-with-no-tests",))
+_CYPRESS = _Runner("cypress run", ("cypress",))
+_RUNNERS = (
+    _VITEST,
+    _Runner("react-scripts test", ("react-scripts",), _TITLE, ("--watchAll=false", *_JEST.options)),
+    _JEST,
+    _Runner("mocha", ("mocha",), "--grep"),
+    _Runner("jasmine", ("jasmine",), "--filter"),
+    _Runner("ava", ("ava",)),
+    _Runner("tap", ("tap",)),
+    _Runner("bun test", ("bun:test",), _NODE_TITLE),
+    _Runner("deno test", ()),
+    _NODE,
+    _PLAYWRIGHT,
+    _CYPRESS,
+)
+_BY_NAME = {runner.name: runner for runner in _RUNNERS}
+_IMPORT = re.compile(r"""(?:from|require\()\s*+["']([^"'\n]++)["']""")
+_SPECIAL = re.compile(r"[\\^$*+?()\[\]{}|]")
+# These options change what is shown or measured, and not how a test is loaded.
+_DISPENSABLE = re.compile(r"coverage.*|watch.*|verbose|silent|colors?|reporter|R|run|ci|test|ui")
+_WRAPPERS = ("npx", "nyc", "c8")
+_MANAGERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "package-lock.json": "npm"}
+_EXECUTORS = {"pnpm": ("pnpm", "exec"), "yarn": ("yarn", "run"), "npm": ("npx", "--no-install")}
+
+
+class JavaScriptRunner:
+    def __init__(self, project: Project, configured: Runners) -> None:
+        self._project = project
+        self._configured = configured
+        self._manifest = cache(self._read_manifest)
+        self._place = cache(self._find_place)
+
+    def arguments(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
+        """Return the files, after one pattern for the titles if they all have the same runner."""
+        files = dict.fromkeys(case.path for case in cases)
+        given = [spell(file) for file in files]
+        if any(_SPECIAL.search(spell(file)) and self._place(file)[0] is _JEST for file in files):
+            given.insert(0, "--runTestsByPath")  # or else each path is a regular expression
+        if all(case.names for case in cases):
+            runner, *others = {self._place(file)[0] for file in files}
+            return given if others or not runner else [*_title_filter(runner, cases), *given]
+        return given
+
+    def commands(self, cases: Sequence[Case]) -> Iterator[Command]:
+        groups: dict[tuple[_Runner | None, str], list[Case]] = {}
+        for case in cases:
+            groups.setdefault(self._place(case.path), []).append(case)
+        for (runner, folder), own in groups.items():
+            start, takes_files = self._start(runner, folder)
+            if runner is None or not takes_files:
+                yield Command(folder, start)
+                continue
+            paths = [path_argument(folder, case.path) for case in own]
+            if runner is _PLAYWRIGHT:
+                paths = [_SPECIAL.sub(r"\\\g<0>", re.sub(r"^\./", "/", path)) for path in paths]
+            elif runner is _NODE and any(map(_SPECIAL.search, paths)):
+                yield Command(folder, start)  # they are globs from version 21 on, and not before
+                continue
+            for batch in batches(paths):
+                files = ["--spec", ",".join(batch)] if runner is _CYPRESS else batch
+                titles = _title_filter(runner, own)
+                yield Command(folder, (*start, *titles, *runner.options, *files))
+
+    def _find_place(self, test: str) -> tuple[_Runner | None, str]:
+        """Return a test's runner and the folder that it starts in."""
+        imported = set(_IMPORT.findall(self._project.read(test) or ""))
+        own = [runner for runner in _RUNNERS if imported.intersection(runner.packages)]
+        if ".cy." in test or "/cypress/" in f"/{test}":
+            own = [_CYPRESS]
+        home = nearest_with(self._project, folder_of(test), ["package.json"]) or ""
+        # These take a file that does not import them only if their settings name it.
+        candidates = own or [each for each in _RUNNERS if each not in (_PLAYWRIGHT, _CYPRESS)]
+        for name, folder, is_named in self._configured.around(test):
+            runner = _BY_NAME.get(name)
+            if runner is _JEST and self._depends_on(folder, _BY_NAME["react-scripts"]):
+                return _BY_NAME["react-scripts"], folder
+            if runner in candidates or (is_named and not own):
+                return runner, folder
+        for folder in upwards(home):
+            if declared := [each for each in candidates if self._depends_on(folder, each)]:
+                return declared[0], home
+        if own:
+            return own[0], home
+        return None, next((f for f in upwards(home) if "test" in self._scripts(f)), home)
+
+    def _start(self, runner: _Runner | None, folder: str) -> tuple[tuple[str, ...], bool]:
+        """Return the start of the command, and whether files may follow it."""
+        locked = nearest_with(self._project, folder, _MANAGERS) or ""
+        locks = (m for lock, m in _MANAGERS.items() if inside(locked, lock) in self._project.files)
+        manager = next(locks, "npm")
+        scripts = self._scripts(folder)
+        if runner is None:
+            return (manager, "run", "test") if "test" in scripts else (), False
+        for name, script in scripts.items():
+            steps = list(commands(script))
+            step = next((words for words in steps if _position(runner, words) is not None), None)
+            if step is None:
+                continue
+            at = _position(runner, step) or 0
+            given = options([w for w in step[at + 1 :] if w not in (*runner.start.split(), "run")])
+            has_files = bool(given.pop("spec", None))
+            is_needed = any(word not in _WRAPPERS for word in step[:at]) or not all(
+                map(_DISPENSABLE.fullmatch, given)
+            )
+            launch = (manager, "run", name)
+            if is_needed or (script.strip() == runner.start and runner is not _NODE):
+                if step is not steps[-1] or (has_files and runner in (_JEST, _NODE)):
+                    return launch, False
+                return (*launch, "--") if manager == "npm" else launch, True
+            break
+        is_installed = any(self._depends_on(outer, runner) for outer in upwards(folder))
+        return (*(_EXECUTORS[manager] if is_installed else ()), *runner.start.split()), True
+
+    def _scripts(self, folder: str) -> dict[str, str]:
+        """Return a package's scripts that run tests once, starting with `test`."""
+        return {
+            name: script
+            for name, script in sorted(table(self._manifest(folder).get("scripts")).items())
+            if re.fullmatch(r"(?:tests?|e2e|unit)(?:[:-](?:unit|run|e2e|js|node|only))?", name)
+            and isinstance(script, str)
+            and "no test specified" not in script
+        }
+
+    def _depends_on(self, folder: str, runner: _Runner) -> bool:
+        manifest = self._manifest(folder)
+        declared = table(manifest.get("dependencies")) | table(manifest.get("devDependencies"))
+        return not declared.keys().isdisjoint(runner.packages)
+
+    def _read_manifest(self, folder: str) -> dict[str, object]:
+        file = inside(folder, "package.json")
+        return read_json(self._project, file) if file in self._project.files else {}
+
+
+def _position(runner: _Runner, words: list[str]) -> int | None:
+    """Return where in a command the runner is started, if it is."""
+    if not set(runner.start.split()[1:]).issubset(words):
+        return None
+    programs = [word.rpartition("/")[2].removesuffix(".js").lstrip("_") for word in words]
+    if runner.name in programs:
+        return programs.index(runner.name)
+    is_wrapped = runner is _NODE or f"ts-{runner.name}" in programs or "craco" in programs
+    return len(words) if is_wrapped else None
+
+
+def _title_filter(runner: _Runner, cases: Sequence[Case]) -> list[str]:
+    if not runner.title_option or not all(case.names for case in cases):
+        return []
+    # Before version 22, Node matches a test's own title, without those of its suites.
+    first = -1 if runner.title_option == _NODE_TITLE else 0
+    patterns, *more = batches(_pattern(case.names[first:]) for case in cases)
+    return [] if more else [f"{runner.title_option}={'|'.join(patterns)}"]
+
+
+def _pattern(titles: Iterable[str]) -> str:
+    """A regular expression with no space, quote or backslash, since xargs would take those."""
+    # Runners join titles with a space or with ` > `, and count an emoji as two characters.
+    parts = (re.sub(rf"[^\w{COMPUTED}]", _any_character, title.strip()) for title in titles)
+    return re.sub(f"{COMPUTED}+", ".*", ".+".join(parts))
+
+
+def _any_character(found: re.Match[str]) -> str:
+    return "." if ord(found[0]) <= 0xFFFF else "..?"
