@@ -45,8 +45,8 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("projects", nargs="*", metavar="PROJECT", default=USUAL)
-    parser.add_argument("--sample", type=int, metavar="N", default=100, help="change N callees")
-    parser.add_argument("--others", type=int, metavar="N", default=50, help="judge N for each")
+    parser.add_argument("--sample", type=int, metavar="N", default=200, help="change N callees")
+    parser.add_argument("--others", type=int, metavar="N", default=10, help="judge N for each")
     parser.add_argument("--failures", type=int, metavar="N", default=0, help="print N misses")
     options = parser.parse_args()
     if not set(options.projects) <= set(TRACED):
