@@ -7,7 +7,7 @@ import pytest
 
 from stilltrue.agent_tools import make_code_tools
 from stilltrue.checkout import Checkout
-from stilltrue.errors import collect_warnings, warn
+from stilltrue.errors import PathError, collect_warnings, warn
 from stilltrue.notes import cached_lint
 from stilltrue.redaction import MARK, redact
 from stilltrue.web.excerpts import excerpt
@@ -80,3 +80,9 @@ def test_no_output_gives_a_runner_a_command(repo, text):
         assert not COMMAND.search(done.stdout + done.stderr)
         if "--json" in arguments:
             assert text in [finding["content"] for finding in json.loads(done.stdout)]
+
+
+def test_warnings_and_errors_are_redacted():
+    with collect_warnings() as warnings:
+        warn(f"git said: {TOKEN}")
+    assert [*warnings, str(PathError(f"git said: {TOKEN}"))] == [f"git said: {MARK}"] * 2

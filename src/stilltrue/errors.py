@@ -5,9 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from stilltrue.redaction import redact
+
 
 class StilltrueError(Exception):
     """An expected failure, with a message fit to show to a user or a model."""
+
+    def __str__(self) -> str:
+        return redact(super().__str__())  # it may quote a file, git or the caller
 
 
 class InvalidInputError(StilltrueError, ValueError):
@@ -51,8 +56,8 @@ _collected: ContextVar[list[str] | None] = ContextVar("stilltrue_warnings", defa
 
 
 def warn(message: str) -> None:
-    """Warn in one line, so that a name or text in the message cannot pass for other output."""
-    message = "\\n".join(message.splitlines())
+    """Warn without secrets, and in one line, so that quoted text cannot pass for other output."""
+    message = "\\n".join(redact(message).splitlines())
     collected = _collected.get()
     if collected is None:
         warnings.warn(message, StilltrueWarning, stacklevel=3)

@@ -100,6 +100,18 @@ def test_wherever_a_stop_is_cut_short_it_says_so_once(agent, repo):
     assert NOTE in answers[-1]
 
 
+@pytest.mark.parametrize(("cut_short", "is_retried"), [(1, True), (2, False)])
+def test_a_stop_that_was_cut_short_is_tried_once_more(agent, repo, cut_short, is_retried):
+    agent().after_shell("./fix")
+    repo.edit("cart.py", "sum", "max")
+    for _ in range(cut_short):
+        with looks(0):
+            assert NO_TIME in agent().before_stop()
+        assert agent().before_stop() == ""
+    assert (NOTE in agent().before_stop()) == is_retried
+    assert agent().before_stop() == agent().before_stop() == ""
+
+
 def test_wherever_an_edit_hook_is_cut_short_it_is_whole_or_says_so(agent, repo):
     repo.edit("cart.py", "(items):", "(items, tax):")
     answers = []

@@ -179,3 +179,50 @@ def test_a_branch_from_before_the_finding_does_not_carry_its_tombstone(repo, mem
         memory.forget(id)
     repo.git("checkout", "-q", "older")
     assert memory.share() == []
+
+
+@pytest.mark.parametrize("on_branch", [NEW, OLD.replace("x - fee()", "x")])
+def test_an_abandoned_retirement_does_not_hide_what_main_outdates(repo, memory, id, on_branch):
+    repo.git("switch", "-c", "abandoned")
+    repo.write({"pay.py": on_branch})
+    memory.retire(id)
+    repo.commit()
+    repo.git("switch", "main")
+    repo.git("branch", "-D", "abandoned")
+    repo.edit("pay.py", "x - fee()", "x + fee()")
+    assert statuses(memory) == ["stale"]
+    assert memory.share() == []
+    assert memory.retire(id)["retired"]
+
+
+@pytest.mark.parametrize("merge", [["merge"], ["merge", "--squash"]])
+def test_a_merged_retirement_outlasts_later_changes(repo, memory, id, merge):
+    repo.git("switch", "-c", "merged")
+    repo.edit("pay.py", "x - fee()", "x")
+    memory.retire(id)
+    repo.commit()
+    repo.git("switch", "main")
+    repo.git(*merge, "merged")
+    repo.commit()
+    repo.edit("pay.py", "return x", "return -x")
+    assert statuses(memory) == []
+
+
+def test_no_file_gets_the_hashes_of_the_code_that_a_finding_was_retired_on(repo, memory, id):
+    memory.share()
+    repo.edit("pay.py", "x - fee()", "'never committed'")
+    retirement = memory.retire(id)["replaced_by"]
+    assert memory.share() == [retirement]
+    repo.git("clean", "-fd", ".stilltrue")
+    memory.share([retirement])
+    memory.export_file()
+    assert "metadata" not in folder_text(repo)
+    assert '"code"' not in repo.read(".stilltrue/findings.jsonl")
+
+
+def test_what_settled_a_finding_is_shared_with_its_confirmation(repo, memory, id, teammate):
+    memory.share()
+    repo.edit("pay.py", "return 1", "return 2")
+    writing.confirm(memory._reader(), id, "my-model")
+    assert (memory.share(), memory.share()) == ([id], [])
+    assert teammate.get(id)["settled_by"] == "my-model"

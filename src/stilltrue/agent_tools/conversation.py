@@ -175,10 +175,14 @@ class Conversation:
         Args:
             was_held_up: Whether the host says that a hook has already made this turn go on.
         """
+        if self._work.was_held_up() or was_held_up:
+            if not self._work.was_kept():
+                self._work.end_turn()
+            return ""
+        is_unfinished = False
         try:
-            if self._work.was_held_up() or was_held_up:
-                return ""
             parts = list(self._left_outdated())
+            is_unfinished = bool(deadline.unreached())
             with deadline.attempt("see whether anything was stored"):
                 parts.append(self._question())
             text = self._answer(*parts)
@@ -187,7 +191,8 @@ class Conversation:
             self._told.put("stop note", text.strip())
             return text
         finally:
-            self._work.end_turn()
+            if not self._work.go_on_next_turn(is_unfinished):
+                self._work.end_turn()
 
     def _left_outdated(self) -> Iterator[str]:
         for root in self._work.written_checkouts():

@@ -45,6 +45,17 @@ class Work:
             self._ledger.remove(f"stale {root}")
             self._take_baseline(root, time.time())
 
+    def go_on_next_turn(self, is_unfinished: bool) -> bool:
+        """Return whether the turn's changes are kept for the next turn's stop to check.
+
+        They are kept for one more turn only, or changes too large to check would pile up.
+        """
+        was_kept = self._ledger.remove("kept")
+        return is_unfinished and not was_kept and self._claim("kept")
+
+    def was_kept(self) -> bool:
+        return self._ledger.get("kept") is not None
+
     def note_read(self, file: Path) -> None:
         self._ledger.add("reads", str(file))
 

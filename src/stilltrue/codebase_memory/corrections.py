@@ -11,14 +11,17 @@ from graphlib import CycleError, TopologicalSorter
 
 from stilltrue.codebase_memory.record import Correction, Record, newest_first
 from stilltrue.codebase_memory.view import View
-from stilltrue.freshness import Status
+from stilltrue.freshness import Snapshot, Status
 from stilltrue.freshness.statuses import BEST_FIRST
 
 
 class Corrections:
     """One call's answers. Each family of findings is read once, and judged only if need be."""
 
-    def __init__(self, view: View, status_of: Callable[[Record], Status]) -> None:
+    def __init__(
+        self, view: View, snapshot: Snapshot, status_of: Callable[[Record], Status]
+    ) -> None:
+        self._snapshot = snapshot
         self._view = view
         self._status_of = status_of
         self._loaded: set[str] = set()
@@ -85,7 +88,10 @@ class Corrections:
 
     def _settle(self, family: set[str]) -> None:
         """Work back from the latest corrections to what stands for each earliest finding."""
-        later = {id: set(self._later.get(id, ())) for id in sorted(family)}
+        foreign = set(filter(self._is_retirement_of_another_branch, family))
+        for id in family:
+            self._later[id] -= foreign
+        later = {id: set(self._later[id]) for id in sorted(family)}
         # For each finding, the one that would apply among itself and all that corrected it.
         standing: dict[str, Record | None] = {}
         for id in self._latest_first(later):
@@ -102,6 +108,14 @@ class Corrections:
             displacing = [*sorted(later[id] & applying), *retirements]
             displacing += [*sorted(later[id]), *sorted(applying)]
             self._replaced_by[id] = None if id in applying else next(iter(displacing), id)
+
+    def _is_retirement_of_another_branch(self, id: str) -> bool:
+        record = self._records.get(id)
+        if not record or not record.is_retirement:
+            return False
+        from stilltrue.codebase_memory.retirements import is_of_another_branch
+
+        return is_of_another_branch(self._snapshot, record)
 
     def _retirements(self, id: str) -> list[Record]:
         later = (self._records.get(each) for each in self._later.get(id, ()))

@@ -63,8 +63,9 @@ def list_findings(reader: FindingReader) -> list[Listed]:
             path = theirs.file_path
             fields = id, theirs.content, path, theirs.finding_type, theirs.created_at
         else:
-            fields = rows[id][:5]
-        found.append(Listed(*fields, (row, theirs) if theirs else row))
+            _, content, path, kind, created_at = rows[id][:5]
+            fields = id, shared.edited_elsewhere.get(id, content), path, kind, created_at
+        found.append(Listed(*fields, (row, theirs, fields[1])))
     reader.corrections.load(each.id for each in found)
     return [each for each in found if reader.is_listed(each.id)]
 

@@ -13,9 +13,10 @@ from stilltrue.codebase_memory.corrections import Corrections
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.limits import MAX_NAME_CHARACTERS, check_path, check_text
 from stilltrue.codebase_memory.record import Record, newest_first
+from stilltrue.codebase_memory.shared.edits import with_named_code
 from stilltrue.codebase_memory.twins import Twins
 from stilltrue.codebase_memory.view import View
-from stilltrue.errors import InvalidInputError, UnknownFindingError
+from stilltrue.errors import InvalidInputError, UnknownFindingError, collect_warnings
 from stilltrue.freshness import Snapshot, Verdict, judge
 from stilltrue.freshness.anchor import anchors_of
 from stilltrue.freshness.lookup_keys import PATH_KEY, keys_of_file, keys_of_files
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     from stilltrue.freshness.claims.explanation import Explainer
 
 SHORTEST_PREFIX = 4
+_UNANCHORED_EDIT = (
+    "a reviewer's edit names code that is not anchored yet. Run `stilltrue share` in a full clone"
+)
 
 
 class FindingReader:
@@ -36,7 +40,7 @@ class FindingReader:
         self.store = view.store
         self.snapshot = snapshot
         self.twins = Twins(view)
-        self.corrections = Corrections(self.twins, lambda record: self.verdict(record).status)
+        self.corrections = Corrections(self.twins, snapshot, lambda it: self.verdict(it).status)
         self._verdicts: dict[str, Verdict] = {}
 
     def renewed(self) -> "FindingReader":
@@ -44,7 +48,16 @@ class FindingReader:
         return FindingReader(View(self.store, self.view.shared), self.snapshot)
 
     def verdict(self, record: Record) -> Verdict:
-        return judge(self.snapshot, self.twins.anchors(record))
+        anchors = self.twins.anchors(record)
+        verdict = judge(self.snapshot, anchors)
+        if verdict.status == "fresh" and record.id in self.view.shared.unanchored_edits:
+            from stilltrue.freshness.anchoring import anchor
+
+            with collect_warnings():  # they are for someone who stores a finding
+                named = anchor(self.snapshot, record.content, verdict.places[0]["path"])
+            if not any(with_named_code([each], [named]) == [each] for each in anchors):
+                return verdict._replace(status="unverified", reason=_UNANCHORED_EDIT)
+        return verdict
 
     def active(self) -> list[Record]:
         """List the records that apply in this checkout, newest first."""

@@ -24,7 +24,7 @@ class Survey:
         self._view = reader.view
 
     def count(self) -> int:
-        """Count the findings, taking a finding and its corrections as one."""
+        """Count the findings, taking a finding, its corrections and its twins as one."""
         view, ids = self._view, self._view.store.active_ids()
         if shared := view.shared.records:
             sql = "SELECT id FROM findings WHERE codebase = ? AND state = 'forgotten'"
@@ -34,7 +34,15 @@ class Survey:
         sql = "SELECT earlier FROM corrections WHERE codebase = ?"
         replaced = {id for (id,) in view.store.execute(sql, view.store.codebase)}
         replaced.update(c.earlier for each in view.shared.corrections_by_id.values() for c in each)
-        return len(ids - replaced)
+        sql = """SELECT id FROM findings WHERE codebase = ? AND content_hash IN (
+            SELECT content_hash FROM findings WHERE codebase = ? AND state != 'forgotten'
+            GROUP BY content_hash HAVING count(*) > 1)"""
+        repeated = {id for (id,) in view.store.execute(sql, *[view.store.codebase] * 2)}
+        twins, may_have_twins = self._reader.twins, ids & repeated.union(shared)
+        replaced.update(earlier for earlier, _ in twins.corrections(may_have_twins))
+        ids -= replaced
+        spare = [id for id in ids & may_have_twins if ids.intersection(twins.listed_before(id))]
+        return len(ids) - len(spare)
 
     def notes(self) -> Iterator[Finding]:
         """Yield the findings on no file, each judged only when it is asked for.

@@ -28,7 +28,8 @@ class View:
         return self._with_shared(self.store.starting_with(prefix), shared)
 
     def with_content(self, content: str) -> list[Record]:
-        shared = self.shared.ids_by_content.get(content, ())
+        edited = (id for id, text in self.shared.edited_elsewhere.items() if text == content)
+        shared = [*self.shared.ids_by_content.get(content, ()), *edited]
         found = self._with_shared(self.store.with_content(content), shared)
         return [record for record in found if record.content == content]
 
@@ -86,6 +87,8 @@ class View:
 
     def _joined(self, own: Record | None, id: str) -> Record | None:
         theirs = self.shared.records.get(id)
+        if own and not own.is_forgotten and id in self.shared.edited_elsewhere:
+            return own._replace(content=self.shared.edited_elsewhere[id])
         if own is None or theirs is None:
             return own or theirs
         if id in self.shared.written_by_hand and own.anchors:  # those are the better evidence

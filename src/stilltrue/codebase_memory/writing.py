@@ -11,6 +11,7 @@ from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import SHORTEST_PREFIX, FindingReader
 from stilltrue.codebase_memory.record import Record
+from stilltrue.codebase_memory.retirements import code_in_hand
 from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
 from stilltrue.freshness.anchor import AnchorSet, Status, anchors_of, is_damaged, merged, now
 from stilltrue.freshness.anchoring import (
@@ -63,6 +64,8 @@ def checked_settler(value: object) -> str:
 
 def redacted_again(record: Record) -> Record:
     """Make a record fit for a file. It may have been stored under rules that missed a secret."""
+    if record.is_forgotten:
+        return record.tombstone()  # a retirement's metadata hashes code that git may never get
     content, metadata = redact_json([record.content, record.metadata])
     if (content, metadata) != (record.content, record.metadata):
         warn(f"Finding {record.id} holds what looks like a secret. The file has {MARK} for it.")
@@ -223,7 +226,9 @@ def retire(reader: FindingReader, id: str, settled_by: str = "") -> str:
     """End a finding where the code is as it is here, and return its whole id."""
     finding = reader.finding(reader.record(id))  # parses the code before the database is locked
     id = finding["id"]
-    retirement = Record(_new_id(), "", "", "", {}, [], now(), is_retirement=True)._replace(
+    is_outdated = finding["status"] in ("suspect", "stale")
+    code = code_in_hand(reader.snapshot, finding["anchors"]) if is_outdated else {}
+    retirement = Record(_new_id(), "", "", "", code, [], now(), is_retirement=True)._replace(
         replaces=id,
         replaced_statuses=_with_twins(reader, finding),
         private=finding["private"],

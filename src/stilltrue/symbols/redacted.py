@@ -55,8 +55,8 @@ def _assigned_secrets(outline: Outline, rows: list[int]) -> dict[int, list[Span]
     quoted = [row for row in rows if _QUOTE.search(outline.lines[row])]
     if outline.syntax_tree is None or not quoted:
         return {}
+    from stilltrue.languages.parsing.assignments import assigned_strings
     from stilltrue.languages.parsing.syntax import text_of
-    from stilltrue.symbols.assignments import assigned_strings
 
     hidden: dict[int, list[Span]] = {}
     for node, name, is_direct in assigned_strings(outline.syntax_tree, quoted):

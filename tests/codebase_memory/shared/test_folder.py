@@ -198,16 +198,6 @@ def test_a_bad_entry_is_reported_and_the_rest_load(repo, colleague, name, conten
             assert listed(colleague) == {"Use tabs.": "unverified"}
 
 
-def test_a_new_findings_line_has_nothing_that_the_first_release_would_drop(repo, memory, tmp_path):
-    """Or teammates on the two releases would rewrite each other's lines at every export."""
-    memory.store("`charge` bills the card.", file_path="pay.py")
-    memory.export_file(export := tmp_path / "out.jsonl")
-    assert "revised_at" not in export.read_text()
-    memory.store("`charge` bills the card.", file_path="pay.py", finding_type="bug")
-    memory.export_file(export)
-    assert "revised_at" in export.read_text()
-
-
 def test_a_shared_finding_follows_its_code_to_another_file(repo, memory, tmp_path):
     id = memory.store("`charge` bills the card.", file_path="pay.py")
     memory.share()

@@ -18,7 +18,7 @@ from tests.repository import Repository
 pytestmark = pytest.mark.filterwarnings("ignore::stilltrue.errors.StilltrueWarning")
 
 FILES = 3
-STEPS = 50
+STEPS = 70
 SEEDS = int(os.environ.get("SHARING_SEEDS", "4"))
 MARKER = "marmalade"
 """Stands only in private findings, and in code that git was never given."""

@@ -115,3 +115,21 @@ def test_an_edit_corrects_each_of_several_twins_whichever_is_read_first(
     repo.edit(*repo.root.glob(f".stilltrue/findings/{ids[0]}.*"), "bills", "debits")
     reader = memory._reader()
     assert [reader.is_listed(id) for id in (ids[1], last, ids[0])] == [False, False, True]
+
+
+def test_share_takes_a_removed_text_out_of_a_twins_file(repo, memory, ids, seen):
+    repo.edit(*repo.root.glob(f".stilltrue/findings/{ids[0]}.*"), " the card", "")
+    assert [record.content for record in memory.sharing().written] == ["`charge` bills."]
+    assert seen() == [("`charge` bills.", "fresh")]
+    assert not any("card" in file.read_text() for file in repo.root.glob(".stilltrue/findings/*"))
+    assert memory.share() == []
+
+
+def test_twins_are_counted_once(repo, memory, ids, tmp_path):
+    assert memory.survey().count() == 1
+    memory.export_file(tmp_path / "both.jsonl")
+    repo.git("rm", "-r", ".stilltrue")
+    memory.import_file(tmp_path / "both.jsonl")
+    assert memory.survey().count() == 1
+    memory.store(BILLS)
+    assert memory.survey().count() == 2

@@ -204,6 +204,8 @@ class Choice:
             sets = screen.lacking(record.anchors, there.anchors if there else [])
             needs_version = not there or _version(there) != _version(record)
             needs_version |= bool(record.corrections - told)
+            # Of versions with one time the greatest `settled_by` stands, so no other is news.
+            needs_version |= there is not None and record.settled_by > there.settled_by
             needs_version |= record.is_forgotten and bool(self._shared.files.get(record.id))
             if needs_version or sets:
                 lacks.append(Lack(record, needs_version, sets))

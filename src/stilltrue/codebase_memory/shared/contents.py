@@ -47,6 +47,10 @@ class Shared:
         """The entries that `share` wrote and a reviewer has edited."""
         self.named_by_edit: dict[str, list[AnchorSet]] = {}
         """By id, the anchors on the code that an edited text names."""
+        self.unanchored_edits: set[str] = set()
+        """The ids of the edited findings that lack those, for want of git's history or of time."""
+        self.edited_elsewhere: dict[str, str] = {}
+        """By id, the edited texts of the database's findings whose files are not checked out."""
         self.problems: list[str] = []
 
     @cached_property

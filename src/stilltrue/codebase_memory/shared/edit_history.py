@@ -79,7 +79,12 @@ class EditHistory:
 def removed_by_reviewers(root: Path, shared: Shared, records: Iterable[Record]) -> set[str]:
     """Find the findings whose text must not be written into the shared folder again."""
     history = EditHistory(root, shared.edited)
-    return {each.id for each in records if history.is_removed(each, each.id in shared.in_folder)}
+    return {
+        each.id
+        for each in records
+        if history.is_removed(each, each.id in shared.in_folder)
+        or each.id in shared.edited_elsewhere
+    }
 
 
 def _changes(root: Path) -> Iterator[tuple[str, _Version | None, _Version]]:

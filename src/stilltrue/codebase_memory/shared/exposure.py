@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from hashlib import sha256
 from pathlib import Path
 
 from stilltrue.codebase_memory.disk import inside, reporting, write_whole
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT
+from stilltrue.codebase_memory.shared.edits import name_hash
 from stilltrue.errors import warn
 from stilltrue.freshness.anchor import AnchorSet, is_set
 from stilltrue.freshness.screening import Screen
@@ -17,21 +17,18 @@ _FILES_NAMED = 5
 def write_anchors(root: Path, id: str, stored: AnchorSet, screen: Screen) -> None:
     """Add a file with what git may be given of one set of a finding's anchors."""
     text = json.dumps(screen.for_git(stored), separators=(",", ":")) + "\n"
-    name = f"{ANCHORS}/{id}.{sha256(text.encode()).hexdigest()[:6]}.json"
+    name = f"{ANCHORS}/{id}.{name_hash(text)}.json"
     write_whole(inside(root, name), [text])
 
 
 def exposed_files(root: Path, screen: Screen) -> list[str]:
     """List the files of which the shared folder gives away source or values."""
-    sets = [stored for _, stored in _anchor_files(root)]
-    sets += (stored for line in _export_lines(root) for stored in _sets_in(line))
-    return sorted({path for stored in sets for path in screen.exposed(stored)})
+    return sorted({path for _, stored in _shared_sets(root) for path in screen.exposed(stored)})
 
 
 def exposing_ids(root: Path, screen: Screen) -> list[str]:
-    """List the findings whose anchor files `replace_exposing` would replace."""
-    files = (file for file, stored in _anchor_files(root) if screen.exposed(stored))
-    return [file.name.partition(".")[0] for file in files]
+    """List the findings whose anchors `replace_exposing` would replace."""
+    return [id for id, stored in _shared_sets(root) if screen.exposed(stored)]
 
 
 def replace_exposing(root: Path, screen: Screen) -> None:
@@ -75,6 +72,16 @@ def some_of(paths: list[str]) -> str:
     """Name the first few paths, and count the rest."""
     rest = len(paths) - _FILES_NAMED
     return ", ".join(paths[:_FILES_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def _shared_sets(root: Path) -> Iterator[tuple[str, AnchorSet]]:
+    """Yield every set of anchors in the folder and its export, with its finding's id."""
+    for file, stored in _anchor_files(root):
+        yield file.name.partition(".")[0], stored
+    for line in _export_lines(root):
+        if sets := _sets_in(line):
+            id = str(json.loads(line).get("id"))
+            yield from ((id, stored) for stored in sets)
 
 
 def _anchor_files(root: Path) -> Iterator[tuple[Path, AnchorSet]]:

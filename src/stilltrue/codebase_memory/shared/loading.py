@@ -13,6 +13,7 @@ from stilltrue.codebase_memory.record import Record, reconciled
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
 from stilltrue.codebase_memory.shared.contents import Shared, SharedVersion
 from stilltrue.codebase_memory.shared.edits import HandEdit, name_hash, unwrapped, with_named_code
+from stilltrue.codebase_memory.shared.seen_edits import edited_elsewhere, has_spent_edits
 from stilltrue.codebase_memory.stores import Store
 from stilltrue.errors import warn
 from stilltrue.freshness import Code
@@ -29,17 +30,17 @@ class SharedFiles:
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
         self._lock = threading.Lock()
-        self._versions: dict[str, object] = {}
+        self._versions: dict[str, object] | None = None
         self._shared = Shared()
 
     def read(self, code: Code, store: Store) -> Shared:
         """Give what the files say now, and warn of the entries that had to be left out."""
         versions = {path: self._version(path) for path in self._paths()}
         with self._lock:
-            if versions != self._versions:
+            if versions != self._versions or has_spent_edits(self._shared, store):
                 self._shared, self._versions = self._joined(versions, code, store), versions
                 if deadline.unreached():  # so the next call takes in the rest
-                    self._versions = {"": None}
+                    self._versions = None
             shared = self._shared
         for problem in shared.problems[:_PROBLEMS_SHOWN]:
             warn(problem)
@@ -117,6 +118,7 @@ class SharedFiles:
         shared.records = dict(shared.in_folder)
         for id, record in _by_id([entry for entry in entries if entry.path == EXPORT]).items():
             shared.records[id] = reconciled(shared.records.get(id), record)
+        shared.edited_elsewhere = edited_elsewhere(self._checkout.root, shared, store)
         _anchor_edits(shared, code, store)
         if by_hand := [entry for entry in entries if _is_incomplete(entry, shared)]:
             from stilltrue.codebase_memory.shared.by_hand import complete
@@ -168,6 +170,8 @@ def _anchor_edits(shared: Shared, code: Code, store: Store) -> None:
     for id, text in (anchored.records | anchored.repeats).items():
         record = shared.records[standing[id].record.id]
         shared.named_by_edit[record.id] = text.anchors
+        if not text.anchors:
+            shared.unanchored_edits.add(record.id)
         anchors = with_named_code(record.anchors, text.anchors)
         shared.records[record.id] = record._replace(anchors=anchors)
         shared.keys[record.id] += keys_of_finding(record.file_path, text.anchors)

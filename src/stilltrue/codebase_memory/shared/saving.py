@@ -1,7 +1,6 @@
 """Writing into the shared folder what was chosen for it."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from posixpath import basename, dirname
 
 from stilltrue.checkout.git import ignoring_rule
@@ -12,12 +11,15 @@ from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
 from stilltrue.codebase_memory.shared.choosing import Choice, Lack
 from stilltrue.codebase_memory.shared.commits import ATTRIBUTES
 from stilltrue.codebase_memory.shared.edits import name_hash, unwrapped
+from stilltrue.codebase_memory.shared.entries import id_in_name, parse_finding
 from stilltrue.codebase_memory.shared.exposure import (
     exposing_ids,
     replace_exposing,
     warn_of_withheld,
     write_anchors,
 )
+from stilltrue.codebase_memory.shared.finding_file import text_of
+from stilltrue.codebase_memory.writing import redacted_again
 from stilltrue.errors import warn
 from stilltrue.freshness.screening import Screen
 
@@ -39,6 +41,8 @@ class Sharing:
         mended |= {record.id for record in self._unedited.values()}
         records = {lack.record.id: lack.record for lack in choice.written}
         records |= reader.view.get(sorted(mended - records.keys()))
+        for edited in self._unedited.values():  # so that no report repeats the removed text
+            records[edited.id] = records[edited.id]._replace(content=edited.content)
         self.written = list(records.values())
         """The findings that are new to the folder or have changed, tombstones too."""
         self.left_out = choice.left_out
@@ -49,8 +53,6 @@ class Sharing:
 
     def write(self) -> list[str]:
         """Write what the folder lacks, and return the ids of the findings that this concerned."""
-        from stilltrue.codebase_memory.shared.finding_file import text_of
-
         for folder in (FOLDER, FINDINGS, ANCHORS):
             clear_drafts(inside(self._root, folder))
         if self._lacks and not (attributes := inside(self._root, ATTRIBUTES)).exists():
@@ -85,36 +87,32 @@ class Sharing:
         return id if is_whole else self._reader.record(id).id
 
     def _write(self, lack: Lack) -> None:
-        from stilltrue.codebase_memory.shared.finding_file import text_of
-        from stilltrue.codebase_memory.writing import redacted_again
-
         reader, root, record = self._reader, self._root, lack.record
         for each in lack.sets:  # first, so that an interruption leaves no finding without them
             write_anchors(root, record.id, each, self._screen)
         if lack.needs_version:
-            _add(root, f"{FINDINGS}/{record.id}", text_of(redacted_again(record)), "md")
+            text = text_of(redacted_again(record))
+            write_whole(inside(root, f"{FINDINGS}/{record.id}.{name_hash(text)}.md"), [text])
         for path in reader.view.shared.files.get(record.id, ()) if record.is_forgotten else ():
             write_whole(inside(root, path), [])
 
 
 def _copies_that_lack_an_edit(reader: FindingReader) -> dict[str, Record]:
-    """Find the files that still hold a text which a reviewer changed in another of its files.
+    """Find the files that still hold a text which a reviewer changed in another file.
 
-    A merge brings them in. Each is given with what it should say.
+    A merge brings them in, as a finding's other versions or as its twins. Each is given with what
+    it should say.
     """
     shared, found = reader.view.shared, {}
-    for id in {entry.record.id for entry in shared.edited}:
-        from stilltrue.codebase_memory.shared.entries import parse_finding
-
-        content = shared.in_folder[id].content
+    edited = {entry.record.id for entry in shared.edited}
+    for id, record in shared.in_folder.items():
+        edits = () if id in edited else shared.edits_by_path.get(record.file_path, ())
+        source = min((edit.id for edit in edits if edit.replaced(record.content)), default=id)
+        content = shared.in_folder[source].content if source in edited else ""
         for path in shared.files[id] if content else ():
-            if dirname(path) == FINDINGS and (text := reader.snapshot.tree.read_text(path)):
-                record, _, _ = parse_finding(path, text)
-                if unwrapped(record.content) != unwrapped(content):
-                    found[path] = record._replace(content=content)
+            is_generated = dirname(path) == FINDINGS and id_in_name(path)
+            if is_generated and (text := reader.snapshot.tree.read_text(path)):
+                version, _, _ = parse_finding(path, text)
+                if unwrapped(version.content) != unwrapped(content):
+                    found[path] = version._replace(content=content)
     return found
-
-
-def _add(root: Path, stem: str, text: str, suffix: str) -> None:
-    name = f"{stem}.{name_hash(text)}.{suffix}"
-    write_whole(inside(root, name), [text])
