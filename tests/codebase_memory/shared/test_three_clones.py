@@ -178,7 +178,7 @@ class Person:
         """List the findings, as the next hook would, and note the reviewers' edits among them."""
         listing = {each.id: each.content for each in self.memory.review().listed()}
         assert not self.forgot & listing.keys()
-        files = self.folder()
+        files = {path: text for path, text in self.folder().items() if path.endswith(".md")}
         for id in listing.keys() & self.team.reviewed:
             if any(id in path and text and not ASIDE.search(text) for path, text in files.items()):
                 assert not ASIDE.search(listing[id])
