@@ -37,6 +37,8 @@ class Person:
         self.own, self.private = set(), set()
         self.forgot = set()
         self.saw_removed = set()
+        self.no_longer_shown = set()
+        """Those of them that no file has held since."""
         repository.write({"local.py": code("local", repr(MARKER)), ".env": f"KEY={MARKER}\n"})
 
     def store(self):
@@ -182,7 +184,10 @@ class Person:
         for id in listing.keys() & self.team.reviewed:
             if any(id in path and text and not ASIDE.search(text) for path, text in files.items()):
                 assert not ASIDE.search(listing[id])
-                self.saw_removed.update(ASIDE.findall(self.team.stored.get(id, "")))
+                self.saw_removed.update(asides := ASIDE.findall(self.team.stored.get(id, "")))
+                self.no_longer_shown.update(asides)
+        self.no_longer_shown -= set(ASIDE.findall("".join(files.values())))
+        assert not self.no_longer_shown & set(ASIDE.findall("".join(listing.values())))
 
     def current_branch(self):
         return self.repository.git("branch", "--show-current")
