@@ -2,7 +2,7 @@
 
 A language supplies an `ImportSupport`: a scanner, which looks at one file alone, and a resolver,
 which finds the files that the scanned imports mean. Both run in new worker processes, so they
-import a library only when it is needed. A scanner sees every file, so it should not parse them.
+import a library only when it is needed. A scanner sees every file, so it parses each once at most.
 """
 
 import posixpath
@@ -50,6 +50,8 @@ class Project(NamedTuple):
     """The names of the folders that lead to the root, which may be a package itself."""
     cached_declarations: Callable[[str], Sequence[Declaration] | None] = lambda path: None
     """Look up a file's declarations in the graph's index. None if they are not there."""
+    likely_declaring: Callable[[str, str], Iterable[str]] | None = None
+    """Guess the files of a family that declare a name. Given where there is no time to scan all."""
 
     def declarations(self, path: str, scan: DeclarationScanner) -> Sequence[Declaration]:
         """Return what a file declares. The file is scanned only if the index does not have it."""

@@ -63,6 +63,8 @@ class Language(NamedTuple):
     """With `open_types`, the words that mark a block as a part of a type, such as `partial`."""
     shares_folder: bool = False
     """Whether a file sees the definitions of the files beside it without importing them."""
+    resolves_bare_names: bool = False
+    """Whether its resolver's `module_files` takes a bare name, and gives the files declaring it."""
     accessor_names: Callable[[str], Sequence[str]] | None = None
     """Give a member's names in the family's other languages, such as `getSize` for `size`."""
     export_keywords: tuple[str, ...] = ()

@@ -50,7 +50,7 @@ class SymbolIndex:
     def _modules(self) -> "Modules":
         from stilltrue.symbols.modules import Modules
 
-        return Modules(self._cache, self.files)
+        return Modules(self._cache, self.files, self.catalogue.declaring)
 
     def module_files(self, importer: str, specifier: str) -> list[str]:
         """Return the files of the module that `importer` calls `specifier`."""

@@ -47,6 +47,8 @@ class IndexedSources:
 
     def _in_package(self, path: str, name: str) -> list[str]:
         language = language_of(path)
+        if language and language.resolves_bare_names:
+            return [file for file in self.module_files(path, name) if file != path]
         if not language or not language.shares_folder:
             return []
         declaring = self._index.catalogue.declaring(language.family, name) - {path}

@@ -1,6 +1,6 @@
 """From an import as written to the files it means, reading only what that import needs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from stilltrue.checkout.links import Links
@@ -34,11 +34,13 @@ class Resolvers:
 class Modules:
     """Answers for the tree as it was when `files` were listed."""
 
-    def __init__(self, cache: "SymbolCache", files: Iterable[str]) -> None:
+    def __init__(
+        self, cache: "SymbolCache", files: Iterable[str], declaring: Callable[[str, str], set[str]]
+    ) -> None:
         tree, listed = cache.tree, frozenset(files)
         self.linked = Links(tree).through_folders(listed)
         """The file at each path that leads through a linked folder."""
-        project = Project(listed, tree.read_text, tree.root.parts, cache.declarations)
+        project = Project(listed, tree.read_text, tree.root.parts, cache.declarations, declaring)
         self._resolvers = Resolvers(project)
         self._through_links = Resolvers(project._replace(files=listed.union(self.linked)))
 

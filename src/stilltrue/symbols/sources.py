@@ -8,6 +8,7 @@ from stilltrue import deadline
 from stilltrue.checkout import Stamp, Tree
 from stilltrue.languages.imports import Project
 from stilltrue.languages.reading import code_outline_of, declared_names
+from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import Usage
 from stilltrue.symbols.cache import OutlineCache
 from stilltrue.symbols.modules import Resolvers
@@ -48,6 +49,9 @@ class Sources:
         return (outline or code_outline_of(path, "")).usage
 
     def neighbours(self, path: str, name: str) -> list[str]:
+        language = language_of(path)
+        if language and language.resolves_bare_names:
+            return [file for file in self.module_files(path, name) if file != path]
         return self._package_of(path)
 
     def spelling(self, name: str, paths: list[str]) -> list[str]:

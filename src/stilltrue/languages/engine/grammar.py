@@ -24,6 +24,10 @@ class Grammar(TokenRules):
     """The package that holds the queries."""
     query_files: tuple[str, ...] = ("definitions.scm",)
     scopes_files: tuple[str, ...] = ("scopes.scm",)
+    imports_files: tuple[str, ...] = ()
+    cases_files: tuple[str, ...] = ("cases.scm",)
+    fact_depth: int = 400
+    """How deep in the tree a match of `imports.scm` may start. A scan skips what lies deeper."""
 
     # Definitions
     wrappers: frozenset[str] = frozenset()
@@ -53,7 +57,15 @@ class Grammar(TokenRules):
 
     @cached_property
     def query(self) -> Query:
-        return self._compiled(self.query_files)
+        return self._compiled(self.query_files + self.imports_files)  # each compilation is slow
+
+    @cached_property
+    def imports_query(self) -> Query:
+        return self._compiled(self.imports_files)
+
+    @cached_property
+    def cases_query(self) -> Query:
+        return self._compiled(self.cases_files)
 
     @cached_property
     def scopes_query(self) -> Query:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node, Parser
 
+from stilltrue.languages.engine.facts import Fact
 from stilltrue.languages.engine.grammar import Grammar
 from stilltrue.languages.engine.sites import Captures, Site, capture, type_name
 from stilltrue.languages.engine.tokens import Tokenizer, code_in
@@ -38,7 +39,7 @@ class _EnclosingSite(NamedTuple):
 
 
 class QueryOutline(PlainOutline):
-    """A language subclasses this, sets `grammar`, and may override `parse` and `read_import`."""
+    """A language subclasses this, sets `grammar`, and may override `parse` and `bind`."""
 
     grammar: Grammar
 
@@ -49,6 +50,9 @@ class QueryOutline(PlainOutline):
 
     def read_import(self, node: Node) -> None:
         """Add what an `@import` capture binds to `imports` and `wildcards`."""
+
+    def bind(self, facts: list[Fact]) -> None:
+        """Add what the facts of `imports.scm` bind to `imports`, `wildcards` and `opened_types`."""
 
     def read(self, path: str, text: str) -> None:
         self.source = f"{text}\n".encode(errors="replace")
@@ -80,6 +84,7 @@ class QueryOutline(PlainOutline):
         self._define_all(found)
         for node in found.nodes["import"]:
             self.read_import(node)
+        self.bind(found.facts)
 
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return self._tokenizer.tokens(pieces)

@@ -22,6 +22,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node, QueryCursor
 
+from stilltrue.languages.engine.facts import Fact, fact_of, in_order
 from stilltrue.languages.engine.grammar import Grammar
 from stilltrue.languages.engine.tokens import is_comment
 from stilltrue.languages.outline import Chain, Piece
@@ -60,6 +61,7 @@ class Captures:
     sites: list[Site] = field(default_factory=list)
     nodes: defaultdict[str, list[Node]] = field(default_factory=lambda: defaultdict(list))
     """The nodes of the other captures, in the order of the file."""
+    facts: list[Fact] = field(default_factory=list)
 
 
 def capture(grammar: Grammar, root: Node) -> Captures:
@@ -70,6 +72,9 @@ def capture(grammar: Grammar, root: Node) -> Captures:
     governing: list[tuple[Node, Node]] = []
     sites: dict[tuple[int, int], Site] = {}
     for pattern, match in sorted(cursor.matches(root), key=lambda each: each[0]):
+        if grammar.imports_files and (fact := fact_of(match)):
+            found.facts.append(fact)
+            continue
         role = next((role for role in _ROLES if role in match), None)
         if role:
             fixed_name = grammar.query.pattern_settings(pattern).get("name")
@@ -82,6 +87,7 @@ def capture(grammar: Grammar, root: Node) -> Captures:
             if name not in _ROLES:
                 found.nodes[name] += nodes
     found.sites = [site for site in sites.values() if site.name not in ("", "_")]
+    found.facts = in_order(found.facts)
     _add_context(found.sites, governing)
     for nodes in found.nodes.values():
         nodes.sort(key=lambda node: node.start_byte)
