@@ -87,15 +87,19 @@ class JavaScriptRunner:
             if runner is None or not takes_files:
                 yield Command(folder, start)
                 continue
+            titles = _title_filter(runner, own)
             paths = [path_argument(folder, case.path) for case in own]
             if runner is _PLAYWRIGHT:
                 paths = [_SPECIAL.sub(r"\\\g<0>", re.sub(r"^\./", "/", path)) for path in paths]
-            elif runner is _NODE and any(map(_SPECIAL.search, paths)):
-                yield Command(folder, start)  # they are globs from version 21 on, and not before
-                continue
+            elif runner is _NODE and (odd := [*filter(_SPECIAL.search, dict.fromkeys(paths))]):
+                # They are globs from version 21 on, and not before. A file can also run itself.
+                if start[0] != "node":
+                    yield Command(folder, start)
+                    continue
+                yield from (Command(folder, ("node", *titles, path)) for path in odd)
+                paths = [path for path in paths if path not in odd]
             for batch in batches(paths):
                 files = ["--spec", ",".join(batch)] if runner is _CYPRESS else batch
-                titles = _title_filter(runner, own)
                 yield Command(folder, (*start, *titles, *runner.options, *files))
 
     def _find_place(self, test: str) -> tuple[_Runner | None, str]:
