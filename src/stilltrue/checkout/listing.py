@@ -20,6 +20,8 @@ _Rules = list[tuple[str, "GitIgnoreSpec"]]
 
 _NEVER_LISTED = {".git", ".hg", ".svn", "node_modules", "__pycache__"}
 _VIRTUALENV_MARKER = "pyvenv.cfg"
+_FOREIGN_FOLDERS = _NEVER_LISTED | {"vendor", "site-packages", "Pods", "_deps"}
+_FOREIGN_MARKERS = {_VIRTUALENV_MARKER, "conda-meta", "CACHEDIR.TAG", ".git"}
 
 
 def list_files(root: Path) -> list[str]:
@@ -27,6 +29,24 @@ def list_files(root: Path) -> list[str]:
     # git lists nothing inside a folder that an outer repository ignores.
     found = _ask_git(root) or _walk(root)
     return sorted(path for path in found if not is_shared_findings(path))
+
+
+def list_ignored(root: Path) -> list[str]:
+    """Return the files that git ignores, apart from caches, installed packages and other clones."""
+    options = ("--others", "--ignored", "--exclude-standard", "--directory")
+    tops = git_paths(root, "ls-files", *options)
+    tops = tops if tops is not None and tops != ["./"] else [""]
+    files = [top for top in tops if top and not top.endswith("/")]
+    for top in set(tops).difference(files):
+        for place, folders, names in os.walk(root / top):
+            folder = Path(place).relative_to(root)
+            is_foreign = not _FOREIGN_MARKERS.isdisjoint([*folders, *names])
+            if folder.name in _FOREIGN_FOLDERS or (is_foreign and folder.name):
+                folders.clear()
+            else:
+                prefix = f"{folder.as_posix()}/" if folder.name else ""
+                files += [prefix + name for name in names]
+    return files
 
 
 def is_shared_findings(path: str) -> bool:

@@ -52,14 +52,18 @@ def index_batch(tree: Tree, files: frozenset[str], paths: list[str]) -> Batch:
         if deadline.is_over():
             break
         batch.stamps[path] = stamp
-        if data is None:
-            source, skipped = "", tree.why_unread(path)
-        elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            source, skipped = "", "saved as UTF-16"
-        else:
-            source, skipped = decode(data), ""
+        source, skipped = source_of(tree, path, data)
         batch.sources.add(path, source, resolvers, skipped)
     return batch
+
+
+def source_of(tree: Tree, path: str, data: bytes | None) -> tuple[str, str]:
+    """Return the text of a source file, or no text and the reason why it is skipped."""
+    if data is None:
+        return "", tree.why_unread(path)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "", "saved as UTF-16"
+    return decode(data), ""
 
 
 def recording_project(tree: Tree, files: frozenset[str], consulted: Consulted) -> Project:

@@ -15,6 +15,7 @@ from stilltrue.import_graph.index import (
 from stilltrue.import_graph.ranking.file_order import nearest_first
 from stilltrue.languages.imports import BY_PATH, LAZY, TYPE_ONLY, Import, Project
 from stilltrue.languages.registry import language_of, source_files
+from stilltrue.languages.unsupported import subject_of_test
 from stilltrue.symbols.modules import Resolvers
 
 IMPORTS = (IMPORTED,)
@@ -52,6 +53,12 @@ class FileGraph:
             if (language := language_of(path)) and (resolver := self.resolvers.of(path))
             for document in resolver.test_documents()
         }
+
+    @cached_property
+    def unread_tests(self) -> set[str]:
+        """The files that are named like tests, in languages whose imports are not read."""
+        others = self.project.files - self.scans.keys()
+        return {path for path in others if subject_of_test(path) is not None}
 
     @cached_property
     def skipped(self) -> dict[str, str]:
@@ -155,12 +162,16 @@ class FileGraph:
     def restoring(self, deleted: Collection[str]) -> "FileGraph":
         """Return the graph with deleted files put back empty, to find what still imports them."""
         project = self.project._replace(files=self.project.files.union(deleted))
-        index = SourceIndex(self.scans, self._index.declarations, symlinks=self._index.symlinks)
+        index = self.unresolved_index()
         restored, scanning = FileGraph(project, index), Resolvers(project)
         for path in source_files(deleted):
             index.add(path, "", scanning)
         index.resolve(index.scans, restored.resolvers)
         return restored
+
+    def unresolved_index(self) -> SourceIndex:
+        """Return a copy of the scans, to be resolved among other files."""
+        return SourceIndex(self.scans, self._index.declarations, symlinks=self._index.symlinks)
 
     def _reverse(self, column: int) -> dict[str, list[str]]:
         if column not in self._reversed:

@@ -171,6 +171,7 @@ class ImportGraph:
             unjudged=list(map(view.spell, selected.unjudged)),
             untested=list(map(view.spell, selected.untested)),
             widened=list(map(view.spell, selected.widened)),
+            by_name=list(map(view.spell, selected.by_name)),
         )
 
     def tests_for(self, path: AnyPath, symbol: str, limit: int = 10) -> list[str]:
@@ -225,9 +226,9 @@ class ImportGraph:
         """
         if limit < 1:
             raise InvalidInputError(f"limit must be 1 or more, not {limit}.")
-        if symbol:
+        if symbol and not self._view.unsupported_file(path):
             return self._definition_impact(path, symbol).summary(limit)
-        return Impact(self._view, path).summary(limit)
+        return Impact(self._view, path, symbol).summary(limit)
 
     def _definition_impact(self, path: AnyPath, symbol: str) -> DefinitionImpact:
         view, uses = self._view, self.uses(path, symbol)

@@ -7,6 +7,7 @@ from typing import Any
 
 from stilltrue.checkout.paths import listed
 from stilltrue.checkout.text import one_line
+from stilltrue.import_graph.by_name import files_spelling, tests_named_after
 from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.file_graph import DIRECT
 from stilltrue.import_graph.index import SAME_PACKAGE
@@ -22,9 +23,12 @@ _LISTED_BELOW_A_TREE = 10
 
 
 class Impact:
-    def __init__(self, view: GraphView, path: AnyPath) -> None:
-        self._view = view
-        self._graph, self.file = view.one_file(path)
+    def __init__(self, view: GraphView, path: AnyPath, symbol: str = "") -> None:
+        """`symbol` is searched for in place of the file's name, where only names can be used."""
+        self._view, self._symbol = view, symbol
+        unsupported = view.unsupported_file(path)
+        self._graph, self.file = (view.graph, unsupported) if unsupported else view.one_file(path)
+        self._is_by_name = unsupported is not None
         self._is_left_out = view.is_left_out(self.file)
         self._deleted = self.file not in view.graph.project.files and not self._is_left_out
         self._rings = self._graph.rings([self.file])
@@ -34,7 +38,7 @@ class Impact:
         edges = (self._view.spell_edge(self._graph.edge(f, self.file)) for f in importers)
         direct = Section("Direct dependents", len(importers), map(describe, edges), share=3)
         heading, reach, others = self._heading(), self._reach(), self._sections()
-        users = [direct, *self._through_index(share=3)]
+        users = [direct, *self._through_index(share=3)] if importers or not self._is_by_name else []
         fill([*users, *others], heading + reach, limit)
         texts = [[section.text() for section in group] for group in (users, others)]
         return within(limit, [*heading, *texts[0], *reach, *texts[1]])
@@ -45,7 +49,9 @@ class Impact:
             branches[edge.imported].append(edge)
         count = sum(map(len, branches.values()))
         title = "Direct dependents" if depth == 1 else "Dependents"
-        lines = [*self._heading(), title_of(title, count), *_draw(branches, self.file)]
+        lines = self._heading()
+        if count or not self._is_by_name:
+            lines += [title_of(title, count), *_draw(branches, self.file)]
         for section in self._through_index(share=len(self._takers)):
             section.grow()
             lines.append(section.text())
@@ -66,6 +72,7 @@ class Impact:
                 for distance, edge in self._dependents(depth)
             ],
             **({"through_index": through_index} if through_index else {}),
+            **({"spelled_in": list(map(spell, self._spelling))} if self._is_by_name else {}),
             "by_distance": [len(ring) for ring in self._rings[1:]],
             "tests": list(map(spell, self._tests())),
             "dependencies": list(map(spell, self._graph.dependencies(self.file))),
@@ -101,7 +108,12 @@ class Impact:
         return sorted(files, key=lambda f: (f in tests, -shared_depth(f, self.file), f))
 
     def _tests(self) -> list[str]:
-        return self._view.existing(self._graph.affected_tests([self.file]))
+        named = tests_named_after(self._graph, self.file) if self._is_by_name else []
+        return named + self._view.existing(self._graph.affected_tests([self.file]))
+
+    @cached_property
+    def _spelling(self) -> list[str]:
+        return self._nearest_first(files_spelling(self._graph, self.file, self._symbol))
 
     def _heading(self) -> list[str]:
         lines = [f"Impact of changing {one_line(self._view.spell(self.file))}"]
@@ -111,7 +123,10 @@ class Impact:
         if self._is_left_out:
             lines.append(f"This file {LEFT_OUT}, so its own imports are unknown.")
         if extension := unsupported_extension(self.file):
-            lines.append(f"Dependents and tests may be missing: {imports_not_read([extension])}.")
+            lines.append(
+                f"Dependents and tests may be missing: {imports_not_read([extension])}. "
+                "This is only a guess from names, and shows no indirect use."
+            )
         if self.file in skipped:
             lines.append(f"Its own imports are unknown: {skipped[self.file]}.")
         elif skipped:
@@ -130,8 +145,12 @@ class Impact:
     def _sections(self, share: int = 1, *, with_package: bool = True) -> list[Section]:
         package = sorted(self._graph.dependents(self.file, [SAME_PACKAGE]))
         lists = {"Same package": package} if package and with_package else {}
-        lists["Tests to run, nearest first"] = self._tests()
-        lists["Direct dependencies"] = self._graph.dependencies(self.file)
+        if self._is_by_name:
+            lists["Files that spell its name"] = self._spelling
+            lists["Tests to start with"] = self._tests()
+        else:
+            lists["Tests to run, nearest first"] = self._tests()
+            lists["Direct dependencies"] = self._graph.dependencies(self.file)
         return [
             Section(title, len(files), map(self._view.spell, files), share)
             for title, files in lists.items()

@@ -5,23 +5,29 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stilltrue.errors import InvalidInputError
-from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.import_graph.by_name import namesakes_first
+from stilltrue.import_graph.documents import is_for_people, readers_of
+from stilltrue.import_graph.file_graph import EVERY_EDGE, FileGraph
+from stilltrue.import_graph.hidden_code import with_hidden_code
 from stilltrue.import_graph.view import AnyPath, ChangedFiles, GraphView
 from stilltrue.import_graph.widening import (
-    links_to_folders,
+    glue_among,
     tests_of_packages,
     tests_through_bindings,
+    unread_tests_around,
+    unreadable_code,
 )
 from stilltrue.languages.imports import shared_depth
 from stilltrue.languages.registry import LANGUAGES, language_of, source_files
-from stilltrue.languages.support import support_of
-from stilltrue.languages.unsupported import unsupported_extension, unsupported_extensions
-
-_PROSE = (".md", ".rst", ".adoc", "LICENSE")
-_AGENT_SETTINGS = frozenset(
-    {".claude", ".codex", ".cursor", ".gemini", ".mcp.json", ".stilltrue", ".vscode"}
+from stilltrue.languages.support import is_found_by_declarations
+from stilltrue.languages.unsupported import (
+    DATA_FOLDERS,
+    TEST_FOLDERS,
+    unsupported_extension,
+    unsupported_extensions,
 )
-_TEST_DATA_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__", "testdata", "fixtures"})
+
+_TEST_DATA_FOLDERS = TEST_FOLDERS | DATA_FOLDERS
 _MANIFESTS = [name for language in LANGUAGES for name in language.manifests]
 _CONFIGURATION_AS_CODE = [name for language in LANGUAGES for name in language.configuration_as_code]
 
@@ -39,43 +45,63 @@ class SelectedTests(NamedTuple):
     unsupported: list[str]
     """The extensions, such as `.rb`, of languages whose tests may be needed but cannot be found."""
     widened: list[str]
-    """Those of `tests` that are there only for the package of a file that may reach them unseen."""
+    """Those of `tests` that are there only because the change may reach them unseen."""
+    by_name: list[str]
+    """Those of `tests` that are in a language whose imports are not read, and have no runner."""
 
 
 def select_tests(view: GraphView, changed: list[str], language: str | None = None) -> SelectedTests:
     """Choose the tests for these files, which may have been deleted."""
     _require_import_support(language)
     change = view.change(changed, known_deleted=True)
-    graph = change.graph
-    tests = graph.affected_tests(change.files)
-    unreached = set(change.files) - graph.needed_by(tests)
-    unjudged = _unjudged(view, change, unreached)
+    is_code = bool(change.files or any(map(is_for_people, change.unjudged)))
+    graph = with_hidden_code(change.graph, view.tree) if is_code else change.graph
+    readers = readers_of(graph, filter(is_for_people, change.unjudged))
+    touched = [*change.files, *sorted(set().union(*readers.values()))]
+    tests = graph.affected_tests(touched)
+    needed = graph.needed_by(tests)
+    unreached = set(change.files) - needed
+    unjudged = _unjudged(view, change._replace(graph=graph), unreached)
     unsupported, widened = [], []
     if unjudged:
         tests += sorted(graph.tests.difference(tests))
         unsupported = unsupported_extensions(unjudged) or unsupported_extensions(
             graph.project.files
         )
+        by_name = graph.unread_tests
+        if not unsupported_extensions(unjudged):
+            by_name = unread_tests_around(graph, unjudged, has_glue=False)
     else:
-        if unseen := [*sorted(unreached), *links_to_folders(view, change.files)]:
-            added = tests_of_packages(graph, unseen).difference(tests)
-            widened = sorted(added, key=lambda test: (-shared_depth(test, unseen[0]), test))
+        unreadable = unreadable_code(graph, change.files)
+        reached = set().union(*graph.rings([*touched, *unreadable], EVERY_EDGE))
+        glue = glue_among(graph, reached)
+        added = reached & graph.tests
+        if unseen := [*sorted(unreached), *glue, *filter(is_found_by_declarations, unreadable)]:
+            added |= tests_of_packages(graph, unseen)
+        near = (unseen or touched or [""])[0]
+        widened = sorted(added.difference(tests), key=lambda t: (-shared_depth(t, near), t))
         callers = tests_through_bindings(graph, change.files, language)
         widened += sorted(callers.difference(tests, widened))
+        by_name = unread_tests_around(graph, change.files, has_glue=bool(glue))
     documents = _documents_to_run(view.graph, changed, language, has_doubt=bool(unjudged))
+    by_name = set() if language else by_name.intersection(view.graph.project.files)
+    named = namesakes_first(view.graph, by_name.difference(documents), changed)
+    read = {document for document, files in readers.items() if files & needed}
 
     def runnable(files: list[str]) -> list[str]:
         return [test for test in view.existing(files) if _is_of_family(test, language)]
 
+    known = runnable(tests + widened) + documents
     return SelectedTests(
         changed=sorted(set(changed)),
-        tests=runnable(tests + widened) + documents,
+        tests=named + known if unsupported_extensions(changed) else known + named,
         unjudged=sorted(unjudged),
         untested=sorted(
-            unreached.union(change.unjudged).difference(unjudged, view.graph.test_documents)
+            unreached.union(change.unjudged).difference(unjudged, read, view.graph.test_documents)
         ),
         unsupported=sorted(unsupported),
         widened=runnable(widened),
+        by_name=named,
     )
 
 
@@ -93,11 +119,11 @@ def files_at(view: GraphView, path: AnyPath) -> list[str]:
 def _unjudged(view: GraphView, change: ChangedFiles, unreached: set[str]) -> set[str]:
     """Return the changed files on which any test may depend."""
     graph, files = change.graph, change.files
-    unjudged = {path for path in change.unjudged if not _is_inert(path)}
+    unjudged = {path for path in change.unjudged if not is_for_people(path)}
     unjudged.difference_update(view.graph.test_documents)
     unjudged.update(filter(_is_manifest, files))
-    unjudged.update(filter(unsupported_extension, files))
-    unjudged.update(filter(_is_found_by_declarations, unreached - view.graph.project.files))
+    unjudged.update(filter(unsupported_extension, [*files, *change.unjudged]))
+    unjudged.update(filter(is_found_by_declarations, unreached - view.graph.project.files))
     for path in filter(_is_read_by_a_runner, files):
         # That one test embeds or names a file does not show that no other test opens it.
         is_data = "testdata" in path.split("/") and path not in graph.tests
@@ -135,12 +161,6 @@ def _is_of_family(path: str, name: str | None) -> bool:
     return name is None or (own is not None and own.family in families)
 
 
-def _is_found_by_declarations(path: str) -> bool:
-    """Whether others import it by what it declares, which is unknown once it is deleted."""
-    support = support_of(path)
-    return support is not None and support.declarations is not None
-
-
 def _is_named(path: str, patterns: Iterable[str]) -> bool:
     name = path.rpartition("/")[2]
     return any(re.fullmatch(pattern, name) for pattern in patterns)
@@ -154,10 +174,3 @@ def _is_read_by_a_runner(path: str) -> bool:
     """Whether a source file that no test imports may still be configuration or a test's data."""
     folders = path.split("/")[:-1]
     return _is_named(path, _CONFIGURATION_AS_CODE) or not _TEST_DATA_FOLDERS.isdisjoint(folders)
-
-
-def _is_inert(path: str) -> bool:
-    """Whether it is for people or their agents to read, and so not for the code."""
-    parts = set(path.split("/"))
-    is_settings = bool(parts & _AGENT_SETTINGS) or path.startswith(".github/hooks/")
-    return (path.endswith(_PROSE) or is_settings) and not parts & _TEST_DATA_FOLDERS

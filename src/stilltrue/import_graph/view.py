@@ -59,9 +59,16 @@ class GraphView(NamedTuple):
         return found
 
     def test_file(self, path: AnyPath) -> str:
-        """Like `node`, and a document that is run as a test is accepted too."""
+        """Like `node`, and a test whose imports are not read is accepted too."""
         found = self.find(path)
-        return found if found and found in self.graph.test_documents else self.node(path)
+        if found and (found in self.graph.test_documents or found in self.graph.unread_tests):
+            return found
+        return self.node(path)
+
+    def unsupported_file(self, path: AnyPath) -> str | None:
+        """Return the file that `path` means, if it is code whose imports are not read."""
+        found = self.find(path)
+        return found if found and unsupported_extension(found) else None
 
     def change(self, paths: Iterable[AnyPath], *, known_deleted: bool = False) -> ChangedFiles:
         """A path that names no file counts as deleted if something still depends on it."""
@@ -118,6 +125,10 @@ class GraphView(NamedTuple):
         nodes = sorted(self.graph.nodes)
         if within := [node for node in nodes if f"/{given}/" in f"/{node}" or given == "."]:
             return PathError(f"{given} is a folder. Give a file: {self._listed(within)}")
+        if any(file.startswith(f"{given}/") or given == "." for file in self.graph.project.files):
+            return PathError(
+                f"{given} is a folder with no file whose imports are read. Give a file."
+            )
         if self.is_left_out(given):
             return PathError(
                 f"{given} {LEFT_OUT}, so it is not in the import graph. Search for its name."

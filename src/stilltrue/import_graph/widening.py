@@ -6,9 +6,11 @@ A file can be loaded in more ways than any scanner knows, so no edge does not me
 from collections.abc import Iterable
 
 from stilltrue.import_graph.file_graph import FileGraph
-from stilltrue.import_graph.view import GraphView
 from stilltrue.languages.imports import folder_of, inside, upwards
 from stilltrue.languages.registry import LANGUAGES, language_of
+from stilltrue.languages.unsupported import OTHER_MANIFESTS, TEST_FOLDERS
+
+_GLUE_FOLDERS = TEST_FOLDERS | {"steps", "step_definitions", "step-definitions", "step_defs"}
 
 
 def tests_of_packages(graph: FileGraph, files: Iterable[str]) -> set[str]:
@@ -44,14 +46,46 @@ def tests_through_bindings(
     return tests
 
 
-def links_to_folders(view: GraphView, files: Iterable[str]) -> list[str]:
-    """Return the links to a folder around any of these files. No import is followed through one."""
-    if view.tree is None:
-        return []
-    folders = {folder for file in files for folder in upwards(folder_of(file))}
-    others = view.graph.project.files - view.graph.scans.keys()
-    named_like_folders = [path for path in others if "." not in path[path.rfind("/") + 2 :]]
-    return [path for path in named_like_folders if view.tree.link_target(path) in folders]
+def unreadable_code(graph: FileGraph, files: Iterable[str]) -> list[str]:
+    """Return the code that may import these files unseen, as it or its settings can't be read."""
+    families = set(map(_family, files))
+    folders = {folder_of(path) for path in graph.skipped if path not in graph.scans}
+    below = (path for path in graph.scans if folders.intersection(upwards(folder_of(path))))
+    unreadable = {*graph.skipped.keys() & graph.scans.keys(), *(below if folders else ())}
+    return sorted(path for path in unreadable if _family(path) in families)
+
+
+def glue_among(graph: FileGraph, files: Iterable[str]) -> list[str]:
+    """Return the test code that no test imports, and so a runner must find, as Cucumber's steps."""
+    candidates = {
+        path
+        for path in files
+        if path in graph.scans and not _GLUE_FOLDERS.isdisjoint(path.split("/")[:-1])
+    }
+    unreached = candidates - graph.needed_by(graph.tests) if candidates else ()
+    return sorted(path for path in unreached if graph.dependencies(path))
+
+
+def unread_tests_around(graph: FileGraph, files: Iterable[str], *, has_glue: bool) -> set[str]:
+    """Return the tests in languages that are not read, in a package that may use these files.
+
+    A Gherkin file counts only with glue. Otherwise it is run by a test that is known.
+    """
+    tests = {test for test in graph.unread_tests if has_glue or not test.endswith(".feature")}
+    places = {(folder_of(file), _family(file)) for file in files} if tests else set()
+    families = {family for _, family in places}
+    own = [name for each in LANGUAGES if each.family in families for name in each.package_markers]
+    every = [*OTHER_MANIFESTS, *(name for each in LANGUAGES for name in each.package_markers)]
+    packages = {_packages_around(graph, folder, family)[0] for folder, family in places}
+
+    def holds(folder: str, names: list[str]) -> bool:
+        return any(inside(folder, name) in graph.project.files for name in names)
+
+    def may_use(test: str) -> bool:
+        home = next((folder for folder in upwards(folder_of(test)) if holds(folder, every)), "")
+        return holds(home, own) or (home in packages and not holds(home, every))
+
+    return set(filter(may_use, tests))
 
 
 def _tests(graph: FileGraph, packages: tuple[str, ...], family: str | None) -> set[str]:

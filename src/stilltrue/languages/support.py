@@ -15,6 +15,12 @@ def support_of(path: str) -> ImportSupport | None:
     return _loaded(language.import_support)
 
 
+def is_found_by_declarations(path: str) -> bool:
+    """Return whether others import a file by what it declares, and not by its path."""
+    support = support_of(path)
+    return support is not None and support.declarations is not None
+
+
 @cache
 def _loaded(load: Callable[[], ImportSupport]) -> ImportSupport:
     return load()

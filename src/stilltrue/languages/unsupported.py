@@ -1,5 +1,6 @@
 """Recognises source files whose imports are not read, so that answers can say what they miss."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -10,8 +11,38 @@ _SOURCE_EXTENSIONS = frozenset({
     "adb", "ads", "c", "cc", "clj", "cljc", "cljs", "cpp", "cr", "cs", "cu", "cxx", "dart", "elm",
     "erl", "ex", "exs", "f90", "fs", "gleam", "groovy", "h", "hh", "hpp", "hrl", "hs", "java", "jl",
     "kt", "lisp", "lua", "m", "ml", "mli", "mm", "nim", "pas", "php", "pl", "pm", "pyx", "r", "R",
-    "rb", "rkt", "rs", "scala", "scm", "sol", "swift", "vb", "zig",
+    "rb", "rkt", "rs", "scala", "scm", "sol", "swift", "vb", "zig", "bats", "cbl", "coffee", "el", "f",
+    "f95", "gd", "hx", "odin", "ps1", "psm1", "purs", "raku", "res", "robot", "sml", "sv", "tcl",
+    "v", "vala", "vhd", "vim",
 })  # fmt: skip
+
+TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__"})
+DATA_FOLDERS = frozenset({"testdata", "fixtures"})
+_NOT_RUN = DATA_FOLDERS | {"resources", "samples", "templates", "vendor", "third_party", "main"}
+_TEST_NAME = re.compile(
+    r"(?:test[_-]|Test(?=[A-Z]))(.+)|(.+?)(?:[._-](?:tests?|spec|SUITE|t)|\.?(?:Tests?|Spec|Suite))"
+    r"|(?:run)?tests?"
+)
+_TESTS_ONLY = ("bats", "feature", "robot")
+
+OTHER_MANIFESTS = (
+    *("pubspec.yaml", "mix.exs", "rebar.config", "gleam.toml", "build.sbt", "deps.edn", "elm.json"),
+    *("project.clj", "stack.yaml", "dune-project", "Project.toml", "DESCRIPTION", "build.zig"),
+)
+"""The files that mark a project in one of these languages."""
+
+
+def subject_of_test(path: str) -> str | None:
+    """Return what a test in such a language is named after, or None if it is not named like one."""
+    stem, _, extension = path.rpartition("/")[2].rpartition(".")
+    is_perl_test = extension == "t" and "/t/" in f"/{path}"
+    if extension in _TESTS_ONLY or is_perl_test:
+        subject = stem
+    elif unsupported_extension(path) and (named := _TEST_NAME.fullmatch(stem)):
+        subject = named[1] or named[2] or ""
+    else:
+        return None
+    return subject if _NOT_RUN.isdisjoint(path.split("/")) else None
 
 
 def unsupported_extension(path: str) -> str:

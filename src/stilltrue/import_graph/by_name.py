@@ -1,0 +1,41 @@
+"""What names alone tell about code in a language whose imports are not read."""
+
+import re
+from collections.abc import Collection
+
+from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.languages.imports import shared_depth
+from stilltrue.languages.unsupported import subject_of_test, unsupported_extension
+
+
+def tests_named_after(graph: FileGraph, path: str) -> list[str]:
+    """Return the tests that have a file's name, such as `CartSpec.scala` for `Cart.scala`."""
+    name = _plain(_stem(path))
+    tests = [
+        test
+        for test in graph.unread_tests
+        if test == path or _plain(subject_of_test(test) or "") == name
+    ]
+    return sorted(tests, key=lambda test: (-shared_depth(test, path), test))
+
+
+def namesakes_first(graph: FileGraph, tests: Collection[str], changed: list[str]) -> list[str]:
+    """Order tests so that those named after a changed file come first."""
+    named = [test for path in changed for test in tests_named_after(graph, path) if test in tests]
+    return list(dict.fromkeys([*named, *sorted(tests)]))
+
+
+def files_spelling(graph: FileGraph, path: str, name: str = "") -> list[str]:
+    """Return the other source files that spell a name, by default the file's own, in any case."""
+    words = re.findall(r"[^\W_]+", re.split(r"[.:#]", name)[-1] or _stem(path))
+    spelled = re.compile(rf"\b{'[_-]?'.join(words)}\b", re.IGNORECASE)
+    others = (file for file in graph.project.files if file != path and unsupported_extension(file))
+    return [file for file in others if words and spelled.search(graph.project.read(file) or "")]
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").replace("-", "").lower()
