@@ -199,3 +199,21 @@ def test_pytest_is_not_handed_the_options_of_cargo(repo, root, changed):
     assert sorted(done.stdout.splitlines()) == sorted([*SELECTED, "tests/test_other.py"])
     assert "--language rust" in done.stderr
     assert "--lib" in stilltrue(root, "tests", changed, "--language", "rust").stdout
+
+
+def test_another_languages_tests_are_printed_by_name(repo):
+    repo.write(dict.fromkeys(["lib/cart.ex", "test/a_test.exs", "test/cart_test.exs"], ""))
+    done = stilltrue(repo.root, "tests", "lib/cart.ex")
+    assert (done.returncode, done.stdout) == (0, "test/cart_test.exs\ntest/a_test.exs\n")
+    assert "only by name" in done.stderr
+    assert lines(repo.root, "tests", "lib/cart.ex", "--first", "1") == ["test/cart_test.exs"]
+    assert "  test/cart_test.exs" in lines(repo.root, "impact", "lib/cart.ex")
+    done = stilltrue(repo.root, "tests", "lib/cart.ex", "--commands")
+    assert (done.returncode, done.stdout) == (2, "false\n")
+
+
+def test_a_test_without_a_runner_is_never_left_out_in_silence(repo, root):
+    repo.write({"tests/login.robot": ""})
+    done = stilltrue(root, "tests", "auth/")
+    assert (done.returncode, done.stdout.split()) == (2, SELECTED)
+    assert "Run tests/login.robot too" in done.stderr

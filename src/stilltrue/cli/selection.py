@@ -72,11 +72,13 @@ def print_tests(
             changed += files_at(view, locate(workspace, view, path))
         selected = select_tests(view, changed, language.value if language else None)
         _report_doubts(view, selected, is_whole=first is None)
-        tests = selected.tests
+        tests = [test for test in selected.tests if test not in selected.by_name]
+        # Beside another language's tests, these would only make that language's runner refuse.
+        prints_by_name = not as_commands and (not tests or selected.tests[0] in selected.by_name)
         if as_commands or not as_json:
             tests = _without_left_out(view, tests)
         if not as_commands and not as_json:
-            tests = _without_foreign_options(tests)
+            tests = _without_foreign_options(view, tests)
         to_run = selected._replace(tests=tests)
         cases = _first_cases(view, top, to_run, since, first) if first else None
         runs = None
@@ -87,7 +89,13 @@ def print_tests(
         elif runs is not None:
             _show_commands(top, runs)
         else:
-            _show_arguments(view, top, tests, cases, null)
+            by_name = selected.by_name[:first] if prints_by_name else []
+            _show_arguments(view, top, tests, cases, by_name, null)
+        if selected.by_name and not (prints_by_name or as_json or first):
+            raise InvalidInputError(
+                f"Run {listed(selected.by_name)} too. No runner is known for such tests. "
+                "Give --language to leave them out."
+            )
         if unknown := [run.folder or "." for run in runs or () if not run.arguments]:
             raise InvalidInputError(
                 f"No runner is known for some tests in {listed(unknown)}. "
@@ -113,7 +121,7 @@ def _as_data(
     selected: "SelectedTests", cases: list["Case"] | None, runs: list["Command"] | None
 ) -> dict[str, Any]:
     data = selected._asdict()
-    for key in ("unsupported", "widened"):
+    for key in ("unsupported", "widened", "by_name"):
         if not data[key]:
             del data[key]
     if cases is not None:
@@ -145,12 +153,14 @@ def _without_left_out(view: "GraphView", tests: list[str]) -> list[str]:
     return [test for test in tests if test not in passed_over]
 
 
-def _without_foreign_options(tests: list[str]) -> list[str]:
+def _without_foreign_options(view: "GraphView", tests: list[str]) -> list[str]:
     """Where some tests are run by path, leave out those run by options, which pytest refuses."""
     by_options = {
         test: own.name for test in tests if (own := language_of(test)) and own.runner_takes_options
     }
     by_path = [test for test in tests if test not in by_options]
+    families = {each.family for each in LANGUAGES if each.runner_takes_options}
+    by_path = [test for test in by_path if view.graph.test_documents.get(test) not in families]
     if not by_options or not by_path:
         return tests
     flags = ", ".join(f"--language {name}" for name in sorted(set(by_options.values())))
@@ -173,7 +183,12 @@ def _first_cases(
 
 
 def _show_arguments(
-    view: "GraphView", top: Path, tests: list[str], cases: list["Case"] | None, null: bool
+    view: "GraphView",
+    top: Path,
+    tests: list[str],
+    cases: list["Case"] | None,
+    by_name: list[str],
+    null: bool,
 ) -> None:
     from stilltrue.import_graph.commands import case_arguments, whole_files
 
@@ -182,7 +197,7 @@ def _show_arguments(
 
     chosen = whole_files(tests) if cases is None else cases
     arguments = case_arguments(view.graph, chosen, spell, single_command=null)
-    for argument in arguments:
+    for argument in [*map(spell, by_name), *arguments]:
         if not null:
             show(one_line(argument))
         elif sys.stdout.isatty():
@@ -209,7 +224,7 @@ def _report_doubts(view: "GraphView", selected: "SelectedTests", *, is_whole: bo
     if selected.unsupported:
         tell(
             f"The import graph cannot judge {unjudged}. Tests may be missing from the list: "
-            f"{imports_not_read(selected.unsupported)}, and cannot find their tests."
+            f"{imports_not_read(selected.unsupported)}, and knows their tests only by name."
         )
     elif selected.unjudged and not selected.tests:
         tell(f"The import graph cannot judge {unjudged}, and knows of no test to list.")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.languages.imports import shared_depth
-from stilltrue.languages.unsupported import subject_of_test, unsupported_extension
+from stilltrue.languages.unsupported import main_extension, subject_of_test, unsupported_extension
 
 
 def tests_named_after(graph: FileGraph, path: str) -> list[str]:
@@ -19,8 +19,16 @@ def tests_named_after(graph: FileGraph, path: str) -> list[str]:
     return sorted(tests, key=lambda test: (-shared_depth(test, path), test))
 
 
+def tests_in_language_of(graph: FileGraph, files: list[str]) -> set[str]:
+    """Return the tests that are written in the same languages as these files."""
+    languages = set(map(main_extension, files))
+    return {test for test in graph.unread_tests if main_extension(test) in languages}
+
+
 def namesakes_first(graph: FileGraph, tests: Collection[str], changed: list[str]) -> list[str]:
     """Order tests so that those named after a changed file come first."""
+    if not tests:
+        return []
     named = [test for path in changed for test in tests_named_after(graph, path) if test in tests]
     return list(dict.fromkeys([*named, *sorted(tests)]))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stilltrue.errors import InvalidInputError
-from stilltrue.import_graph.by_name import namesakes_first
+from stilltrue.import_graph.by_name import namesakes_first, tests_in_language_of
 from stilltrue.import_graph.documents import is_for_people, readers_of
 from stilltrue.import_graph.file_graph import EVERY_EDGE, FileGraph
 from stilltrue.import_graph.hidden_code import with_hidden_code
@@ -68,9 +68,10 @@ def select_tests(view: GraphView, changed: list[str], language: str | None = Non
         unsupported = unsupported_extensions(unjudged) or unsupported_extensions(
             graph.project.files
         )
-        by_name = graph.unread_tests
-        if not unsupported_extensions(unjudged):
-            by_name = unread_tests_around(graph, unjudged, has_glue=False)
+        foreign = [path for path in unjudged if unsupported_extension(path)]
+        by_name = tests_in_language_of(graph, foreign) | graph.unread_tests.intersection(unjudged)
+        others = unjudged.union(change.files).difference(foreign)
+        by_name |= unread_tests_around(graph, others, has_glue=False)
     else:
         unreadable = unreadable_code(graph, change.files)
         reached = set().union(*graph.rings([*touched, *unreadable], EVERY_EDGE))

@@ -126,9 +126,7 @@ class GraphView(NamedTuple):
         if within := [node for node in nodes if f"/{given}/" in f"/{node}" or given == "."]:
             return PathError(f"{given} is a folder. Give a file: {self._listed(within)}")
         if any(file.startswith(f"{given}/") or given == "." for file in self.graph.project.files):
-            return PathError(
-                f"{given} is a folder with no file whose imports are read. Give a file."
-            )
+            return PathError(f"{given} is a folder with no source that the graph reads.")
         if self.is_left_out(given):
             return PathError(
                 f"{given} {LEFT_OUT}, so it is not in the import graph. Search for its name."

@@ -8,12 +8,12 @@ from stilltrue.languages.registry import language_of
 
 # Shell scripts, SQL and schemas are left out: to the graph they are data that any test may read.
 _SOURCE_EXTENSIONS = frozenset({
-    "adb", "ads", "c", "cc", "clj", "cljc", "cljs", "cpp", "cr", "cs", "cu", "cxx", "dart", "elm",
-    "erl", "ex", "exs", "f90", "fs", "gleam", "groovy", "h", "hh", "hpp", "hrl", "hs", "java", "jl",
-    "kt", "lisp", "lua", "m", "ml", "mli", "mm", "nim", "pas", "php", "pl", "pm", "pyx", "r", "R",
-    "rb", "rkt", "rs", "scala", "scm", "sol", "swift", "vb", "zig", "bats", "cbl", "coffee", "el", "f",
-    "f95", "gd", "hx", "odin", "ps1", "psm1", "purs", "raku", "res", "robot", "sml", "sv", "tcl",
-    "v", "vala", "vhd", "vim",
+    "adb", "ads", "bats", "c", "cbl", "cc", "clj", "cljc", "cljs", "coffee", "cpp", "cr", "cs",
+    "cu", "cxx", "dart", "el", "elm", "erl", "ex", "exs", "f", "f90", "f95", "fs", "gd", "gleam",
+    "groovy", "h", "hh", "hpp", "hrl", "hs", "hx", "java", "jl", "kt", "lisp", "lua", "m", "ml",
+    "mli", "mm", "nim", "odin", "pas", "php", "pl", "pm", "ps1", "psm1", "purs", "pyx", "R", "r",
+    "raku", "rb", "res", "rkt", "robot", "rs", "scala", "scm", "sml", "sol", "sv", "swift", "tcl",
+    "v", "vala", "vb", "vhd", "vim", "zig",
 })  # fmt: skip
 
 TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__"})
@@ -24,12 +24,22 @@ _TEST_NAME = re.compile(
     r"|(?:run)?tests?"
 )
 _TESTS_ONLY = ("bats", "feature", "robot")
+_SAME_LANGUAGE = {
+    "exs": "ex", "hrl": "erl", "mli": "ml", "mm": "m", "cljc": "clj", "cljs": "clj", "ads": "adb",
+    "pl": "pm", "t": "pm", "psm1": "ps1", "f95": "f90", "f": "f90", "sv": "v", "cu": "c",
+}  # fmt: skip
 
 OTHER_MANIFESTS = (
     *("pubspec.yaml", "mix.exs", "rebar.config", "gleam.toml", "build.sbt", "deps.edn", "elm.json"),
     *("project.clj", "stack.yaml", "dune-project", "Project.toml", "DESCRIPTION", "build.zig"),
 )
 """The files that mark a project in one of these languages."""
+
+
+def main_extension(path: str) -> str:
+    """Return one extension for all the files of a language, such as `ex` for `cart_test.exs`."""
+    extension = path.rpartition(".")[2].lower()
+    return _SAME_LANGUAGE.get(extension, extension)
 
 
 def subject_of_test(path: str) -> str | None:

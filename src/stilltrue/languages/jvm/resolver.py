@@ -20,6 +20,7 @@ from stilltrue.languages.jvm.builds import Builds, is_test_code
 from stilltrue.languages.jvm.code import is_kotlin
 from stilltrue.languages.jvm.running import BuildTools
 from stilltrue.languages.jvm.scanner import MAX_SEGMENTS, MEMBER, NAME, OPERATOR, PACKAGE
+from stilltrue.languages.jvm.testing import is_test
 
 # A test with one of these starts the application, which finds its classes without naming them.
 _STARTS_APPLICATION = frozenset(
@@ -52,6 +53,11 @@ class JvmResolver(BaseResolver):
             files = (f for same in package.values() for f in self._visible(importer, same))
             return sorted(set(files))
         return self._declaring(importer, specifier)[0]
+
+    def test_documents(self) -> list[str]:
+        """Return the Groovy and Scala tests, which the same build runs by their classes' names."""
+        files = sorted(file for file in self.project.files if file.endswith((".groovy", ".scala")))
+        return [f for f in files if is_test_code(f) and is_test(f, self.project.read(f) or "")]
 
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterator[Link]:
         own = [package for package, _, _, flags in imports if flags & PACKAGE]
