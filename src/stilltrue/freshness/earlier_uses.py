@@ -19,12 +19,25 @@ from stilltrue.freshness.anchor import GUESSED, RESOLVER_VERSION, Anchor, Record
 from stilltrue.freshness.schemes import TEXT, scheme_for
 from stilltrue.freshness.snapshot import Code, Snapshot
 from stilltrue.freshness.surroundings import hashes_around, with_lookup_hash
+from stilltrue.languages.outline import Outline
 from stilltrue.symbols.digests import digest_of
 
 if TYPE_CHECKING:
     from stilltrue.checkout.revision import Revision
 
 _MAX_LATER_COMMITS = 5
+
+
+class _PastCode(Code):
+    """A commit's code. A file that is the same today is parsed once for both."""
+
+    def __init__(self, revision: "Revision", now: Snapshot) -> None:
+        super().__init__(revision)
+        self._now = now
+
+    def outline(self, path: str, digest: str) -> Outline | None:
+        code = self._now.code if self._now.digest(path) == digest else super()
+        return code.outline(path, digest)
 
 
 def with_todays_uses(snapshot: Snapshot, anchor: Anchor, at: str) -> Anchor:
@@ -44,6 +57,8 @@ def with_todays_uses(snapshot: Snapshot, anchor: Anchor, at: str) -> Anchor:
         is_in_hook = deadline.seconds_left() != math.inf
         if (is_in_hook and snapshot.matches(anchor.digests)) or head_then == head_stamp(top):
             return anchor
+        if _has_changed(snapshot, anchor):  # so its uses have no say in the verdict
+            return anchor
         if made := _made_again(snapshot, anchor, at):
             uses = {name: tuple(use) for name, use in made.uses.items()}
             found = uses, made.digests, made.surroundings
@@ -58,6 +73,13 @@ def with_todays_uses(snapshot: Snapshot, anchor: Anchor, at: str) -> Anchor:
         surroundings=surroundings,
         resolver=RESOLVER_VERSION,
     )
+
+
+def _has_changed(snapshot: Snapshot, anchor: Anchor) -> bool:
+    if snapshot.digest(anchor.path) == anchor.digests.get(anchor.path):
+        return False
+    now = snapshot.counterpart(anchor, anchor.path)
+    return now is not None and now.fingerprint != anchor.fingerprint
 
 
 def _made_again(snapshot: Snapshot, anchor: Anchor, at: str) -> Anchor | None:
@@ -94,7 +116,7 @@ def _snapshot_at(now: Snapshot, commit: str) -> "tuple[Revision, Snapshot]":
 
     if now.past is None:
         revision = Revision(now.tree.root, commit)
-        now.past = revision, Snapshot(Code(revision))
+        now.past = revision, Snapshot(_PastCode(revision, now))
     revision, then = now.past
     if revision.commit != commit:
         revision.switch(commit)

@@ -6,10 +6,10 @@ from posixpath import dirname, join
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.checkout import Checkout, Tree
-from stilltrue.freshness.anchor import Anchor, Verdict
+from stilltrue.freshness.anchor import Anchor, RecordedUse, Verdict
 from stilltrue.freshness.renames import RenameIndex
 from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format
-from stilltrue.languages.outline import Definition, Outline
+from stilltrue.languages.outline import Definition, Kind, Outline
 from stilltrue.languages.plain import PlainOutline
 from stilltrue.languages.reading import outline_of
 from stilltrue.languages.registry import language_of
@@ -73,6 +73,9 @@ class Snapshot(SymbolIndex):
         self.code = code
         self.past: tuple[Revision, Snapshot] | None = None
         """The commit that `earlier_uses` last read in this call."""
+        self.found_uses: dict[tuple[str, str, str], tuple[dict[str, RecordedUse], Digests]] = {}
+        """What `uses_of` has found in this call, with the files that it read."""
+        self._kinds: dict[tuple[str, str], Kind | None] = {}
         self._is_present: dict[str, bool] = {}
         self._why_hidden = cache(self.tree.why_hidden)
         # These end with the call, so that a server keeps nothing of a file's earlier versions.
@@ -91,9 +94,17 @@ class Snapshot(SymbolIndex):
     def definition(self, path: str, symbol: str) -> Definition | None:
         """Return the definition or key with a dotted name, or the whole file if `symbol` is ""."""
         keys = self.keys(path) if symbol else None
-        symbol = "" if symbol == ALL_DATA else symbol
         outline = keys or self.outline(path)
-        return _find(outline, symbol) if outline else None
+        found = _find(outline, "" if symbol == ALL_DATA else symbol) if outline else None
+        self._kinds[path, symbol] = found.kind if found else None
+        return found
+
+    def kind(self, path: str, symbol: str) -> Kind | None:
+        """Return a definition's kind, or None if there is none. Its file is not parsed twice."""
+        if (path, symbol) not in self._kinds:
+            self.definition(path, symbol)
+        self._consulted[path] = self.digest(path)
+        return self._kinds[path, symbol]
 
     def matches(self, digests: Digests) -> bool:
         """Return whether there are digests, and every file still has its own."""

@@ -22,6 +22,16 @@ def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, 
     """Return what a definition uses, each once, by its name."""
     if language_of(path) is None:
         return {}
+    key = path, definition.name, definition.fingerprint
+    if key not in snapshot.found_uses:
+        with snapshot.consulting() as digests:
+            snapshot.found_uses[key] = _find_uses(snapshot, path, definition), digests
+    uses, digests = snapshot.found_uses[key]
+    snapshot.count_as_consulted(digests)
+    return dict(uses)
+
+
+def _find_uses(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, RecordedUse]:
     search = DependencySearch(snapshot)
     found = [*search.of(path, definition).found, *_declared_apart(search, path, definition)]
     found += _prototypes(snapshot, path, definition)
@@ -163,7 +173,7 @@ def _heirs(
 ) -> list[RecordedUse]:
     """List what now has the name of a use that is no longer found."""
     heirs = [use for name, use in gained.items() if _name(name, use) == _name(key, old)]
-    if old.path and not snapshot.definition(*old.location):
+    if old.path and not snapshot.kind(*old.location):
         return heirs
     if old.is_guessed or key in anchor.indirect_uses:  # neither says which import it came by
         return []
@@ -189,6 +199,8 @@ def _difference(
             return f"{name}, which now comes from {_origin(new)}"
         is_same = old.fingerprint == new.fingerprint
         return "" if is_same else f"{phrase_for(*new.location)}, which changed"
+    if new and new.fingerprint == old.fingerprint:
+        return ""
     used = snapshot.definition(*old.location) if old.path else None
     if old.path and used is None:
         return f"{phrase_for(*old.location)}, which is gone"

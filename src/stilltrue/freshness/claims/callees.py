@@ -14,12 +14,23 @@ from stilltrue.languages.registry import language_of
 
 
 class Callee(NamedTuple):
+    """Something that anchored code uses. Its file is parsed only if `now` is asked for."""
+
+    snapshot: Snapshot
     path: str
-    now: Definition | None
-    """None if it is gone."""
+    symbol: str
     changed_from: Anchor | None = None
     """If it has changed or is gone, what finds its earlier code in git."""
     is_newly_used: bool = False
+
+    @property
+    def now(self) -> Definition | None:
+        """Its code today, or None if it is gone."""
+        return self.snapshot.definition(self.path, self.symbol)
+
+    @property
+    def is_constant(self) -> bool:
+        return self.snapshot.kind(self.path, self.symbol) == "constant"
 
 
 def callees(snapshot: Snapshot, comparison: Comparison) -> list[Callee]:
@@ -39,15 +50,15 @@ def callees(snapshot: Snapshot, comparison: Comparison) -> list[Callee]:
         if new and new.is_guessed and (old is None or old.fingerprint == new.fingerprint):
             continue
         if new and new.fingerprint:
-            definition = snapshot.definition(new.path, new.symbol)
+            callee = Callee(snapshot, *new.location)
             if old is None or not old.fingerprint:
-                found.setdefault(new.location, Callee(new.path, definition, is_newly_used=True))
+                found.setdefault(new.location, callee._replace(is_newly_used=True))
             elif old.fingerprint == new.fingerprint:
-                found[new.location] = Callee(new.path, definition)
+                found[new.location] = callee
             else:
-                found[new.location] = Callee(new.path, definition, _as_anchor(anchor, old))
-        elif old and old.fingerprint and not snapshot.definition(old.path, old.symbol):
-            found[old.location] = Callee(old.path, None, _as_anchor(anchor, old))
+                found[new.location] = callee._replace(changed_from=_as_anchor(anchor, old))
+        elif old and old.fingerprint and not snapshot.kind(*old.location):
+            found[old.location] = Callee(snapshot, *old.location, _as_anchor(anchor, old))
     return list(found.values())
 
 

@@ -27,7 +27,7 @@ def contradiction(snapshot: Snapshot, text: str, verdict: Verdict) -> str:
         return known.sentence
     with snapshot.consulting() as digests:
         compared = comparisons(snapshot, verdict)
-        changed = list(edits(snapshot, compared))
+        changed = list(edits(snapshot, compared, with_constants=statement.may_give_a_value))
         sentence = one_line(
             replaced_value(snapshot, statement, changed, compared)
             or denied_call(statement, changed)

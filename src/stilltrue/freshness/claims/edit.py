@@ -25,8 +25,10 @@ class CodeEdit(NamedTuple):
         return f"`{self.now.name}`" if self.now.name else self.path
 
 
-def edits(snapshot: Snapshot, compared: list[Comparison]) -> Iterator[CodeEdit]:
-    """Yield the anchored code that has changed, and the changed constants that it uses."""
+def edits(
+    snapshot: Snapshot, compared: list[Comparison], *, with_constants: bool
+) -> Iterator[CodeEdit]:
+    """Yield the anchored code that has changed, and if asked the changed constants that it uses."""
     for each in compared:
         anchor, now = each.anchor, each.now
         # In plain text, a comment cannot be told from a value.
@@ -39,7 +41,7 @@ def edits(snapshot: Snapshot, compared: list[Comparison]) -> Iterator[CodeEdit]:
         elif each.verdict.status != "fresh":
             if each.verdict.status == "stale":
                 yield CodeEdit(each.path, parsed_again(snapshot, anchor, each.path, now, ()), now)
-            for used in callees(snapshot, each):
-                if used.changed_from and used.now and used.now.kind == "constant":
+            for used in callees(snapshot, each) if with_constants else ():
+                if used.changed_from and used.is_constant and (constant := used.now):
                     then = definition_then(snapshot, used.changed_from)
-                    yield CodeEdit(used.path, then, used.now)
+                    yield CodeEdit(used.path, then, constant)

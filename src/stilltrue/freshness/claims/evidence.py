@@ -88,11 +88,7 @@ def _callee_passages(
         lines = lines_of(snapshot, callee.path, callee.now, then)
         yield Passage(lines, _NEARBY, is_cause=is_cause and number < _MAX_CAUSES)
     others = [
-        each
-        for each in used
-        if each.now
-        and not each.changed_from
-        and (each.is_newly_used or each.now.kind == "constant")
+        each for each in used if not each.changed_from and (each.is_newly_used or each.is_constant)
     ]
     for callee in others[:_MAX_CALLEES]:
         yield Passage(lines_of(snapshot, callee.path, callee.now, None), _NEARBY)
