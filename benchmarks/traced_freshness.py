@@ -27,7 +27,7 @@ from definition_impact import EXTRA_PROJECTS, PROJECTS, print_some
 
 from stilltrue.checkout import Checkout
 from stilltrue.freshness import Code, Snapshot, judge
-from stilltrue.freshness.anchoring import anchor
+from stilltrue.freshness.anchoring.capture import anchor
 
 TRACED = {
     **PROJECTS,

@@ -14,7 +14,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from stilltrue import CodebaseMemory, Finding
-from stilltrue.freshness.statuses import BEST_FIRST
+from stilltrue.freshness.stored.statuses import BEST_FIRST
 
 COLUMNS = (*BEST_FIRST, "contradicted")
 

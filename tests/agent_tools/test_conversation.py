@@ -79,7 +79,7 @@ def test_a_large_memory_is_counted_and_not_judged(repo, monkeypatch):
         memory.store_many({"content": f"{n} {NOTE}", "file_path": FILE} for n in range(150))
         memory.store("Releases are cut on Fridays.", replaces=memory.store("On Mondays."))
         change_refresh(repo)
-        monkeypatch.delattr("stilltrue.freshness.changes.compare")
+        monkeypatch.delattr("stilltrue.freshness.judging.changes.compare")
         opening = Conversation("one", memory, None).opening()
     assert "Findings stored: 151." in opening
     assert "Fridays" in opening

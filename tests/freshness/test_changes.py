@@ -6,8 +6,8 @@ from textwrap import dedent
 import pytest
 
 from stilltrue.freshness import judge
-from stilltrue.freshness.anchor import in_full, merged
-from stilltrue.freshness.anchoring import anchor
+from stilltrue.freshness.anchoring.capture import anchor
+from stilltrue.freshness.stored.anchor import in_full, merged
 from tests.freshness.golden import in_version_1
 
 INERT = "changed only in annotations, casts or visibility"

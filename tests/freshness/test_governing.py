@@ -2,8 +2,8 @@
 
 import pytest
 
-from stilltrue.freshness.anchoring import anchor
-from stilltrue.freshness.verdicts import judge
+from stilltrue.freshness.anchoring.capture import anchor
+from stilltrue.freshness.judging.verdicts import judge
 
 # In each class `send` reads `retries` and not `spare`. 30 is the value that reaches `retries`.
 CLASSES = {

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from stilltrue.freshness.anchor import Anchor
-from stilltrue.freshness.renames import RenameIndex, identical_siblings
+from stilltrue.freshness.relocating.renames import RenameIndex, identical_siblings
+from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.languages.reading import outline_of
 
 DEPTH = 1200

@@ -1,5 +1,5 @@
 from stilltrue.checkout import Checkout
-from stilltrue.freshness.lookup_keys import keys_of_file, keys_of_files
+from stilltrue.freshness.stored.lookup_keys import keys_of_file, keys_of_files
 
 
 def test_the_cached_keys_of_many_files_follow_their_edits(repo, monkeypatch):

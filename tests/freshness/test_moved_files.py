@@ -1,7 +1,7 @@
 import pytest
 
 from stilltrue.checkout import Checkout
-from stilltrue.freshness.moved_files import moved_to
+from stilltrue.freshness.relocating.moved_files import moved_to
 
 
 def script(kept):

@@ -5,13 +5,13 @@ import pytest
 
 from stilltrue.checkout import Checkout
 from stilltrue.freshness import Code, Snapshot, history, judge
-from stilltrue.freshness.anchor import anchors_of, merged, set_key
-from stilltrue.freshness.anchoring import anchor
-from stilltrue.freshness.foreign import checked_sets
-from stilltrue.freshness.packing import packed, unpacked
-from stilltrue.freshness.portable import code_differs
-from stilltrue.freshness.screening import Screen
-from stilltrue.freshness.source import source_then
+from stilltrue.freshness.anchoring.capture import anchor
+from stilltrue.freshness.reading.source import source_then
+from stilltrue.freshness.sharing.foreign import checked_sets
+from stilltrue.freshness.sharing.portable import code_differs
+from stilltrue.freshness.sharing.screening import Screen
+from stilltrue.freshness.stored.anchor import anchors_of, merged, set_key
+from stilltrue.freshness.stored.packing import packed, unpacked
 from tests.freshness.golden import FILES, FINDINGS, in_version_1
 
 PAY = """\

@@ -6,7 +6,7 @@ import pytest
 
 from stilltrue import ImportGraph
 from stilltrue.freshness import judge
-from stilltrue.freshness.anchoring import anchor
+from stilltrue.freshness.anchoring.capture import anchor
 
 STORE = "class Store:\n    def save(self):\n        return 111\n"
 SAVES_TS = "export class Disk implements Store {\n  save() { return 111 }\n}\n"

@@ -6,11 +6,11 @@ import pytest
 
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness import judge
-from stilltrue.freshness.anchor import anchors_of, merged
-from stilltrue.freshness.anchoring import anchor
-from stilltrue.freshness.foreign import checked_sets
-from stilltrue.freshness.lookup_keys import keys_of_file, keys_of_finding
-from stilltrue.freshness.screening import Screen
+from stilltrue.freshness.anchoring.capture import anchor
+from stilltrue.freshness.sharing.foreign import checked_sets
+from stilltrue.freshness.sharing.screening import Screen
+from stilltrue.freshness.stored.anchor import anchors_of, merged
+from stilltrue.freshness.stored.lookup_keys import keys_of_file, keys_of_finding
 from stilltrue.languages import registry
 from tests.freshness.golden import FILES, FINDINGS, format_1_sets, in_version_1
 
@@ -173,7 +173,7 @@ def test_confirming_anchors_the_same_definition_in_a_known_scheme(memory, stored
 
 
 def test_loading_sets_imports_nothing_slow():
-    code = "import sys, stilltrue.freshness.foreign; print(*sys.modules)"
+    code = "import sys, stilltrue.freshness.sharing.foreign; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "stilltrue.freshness.foreign" in modules
+    assert "stilltrue.freshness.sharing.foreign" in modules
     assert not {"pydantic", "tree_sitter"}.intersection(modules)

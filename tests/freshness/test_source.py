@@ -1,6 +1,6 @@
 import pytest
 
-from stilltrue.freshness.source import may_hold_secrets
+from stilltrue.freshness.reading.source import may_hold_secrets
 
 
 @pytest.mark.parametrize(

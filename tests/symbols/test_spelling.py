@@ -2,7 +2,7 @@
 
 import pytest
 
-from stilltrue.freshness.mentions import mentions
+from stilltrue.freshness.anchoring.mentions import mentions
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.spelling import Spelling
 

@@ -8,7 +8,7 @@ from stilltrue.agent_tools.graphs import GraphSource, current
 from stilltrue.checkout.text import one_line
 from stilltrue.codebase_memory.finding import uncontradicted
 from stilltrue.codebase_memory.rendering import format_findings
-from stilltrue.freshness.statuses import MOST_TRUSTED_FIRST
+from stilltrue.freshness.stored.statuses import MOST_TRUSTED_FIRST
 from stilltrue.languages.registry import language_of
 
 if TYPE_CHECKING:

@@ -95,7 +95,7 @@ def _exposure(root: Path) -> Iterator[Check]:
     """Report shared anchors that give away what git was not given."""
     from stilltrue.codebase_memory.shared.exposure import exposed_files, some_of
     from stilltrue.freshness import Code, Snapshot
-    from stilltrue.freshness.screening import Screen
+    from stilltrue.freshness.sharing.screening import Screen
 
     if paths := exposed_files(root, Screen(Snapshot(Code(Checkout(root))))):
         state = f".stilltrue/ holds source or guessable hashes of {some_of(paths)}"

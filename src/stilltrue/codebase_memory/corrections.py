@@ -12,7 +12,7 @@ from graphlib import CycleError, TopologicalSorter
 from stilltrue.codebase_memory.record import Correction, Record, newest_first
 from stilltrue.codebase_memory.view import View
 from stilltrue.freshness import Snapshot, Status
-from stilltrue.freshness.statuses import BEST_FIRST
+from stilltrue.freshness.stored.statuses import BEST_FIRST
 
 
 class Corrections:
@@ -176,7 +176,7 @@ class Corrections:
             return "fresh"
         if status := correction.replaced_statuses.get(record.id):
             return "fresh" if status == "unverified" else status
-        from stilltrue.freshness.portable import code_differs
+        from stilltrue.freshness.sharing.portable import code_differs
 
         return "suspect" if code_differs(record.anchors, correction.anchors[:1]) else "fresh"
 

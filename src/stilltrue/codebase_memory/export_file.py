@@ -13,8 +13,8 @@ from stilltrue.codebase_memory.given import record_from
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.writing import GIVEN_KEYS
 from stilltrue.errors import InvalidInputError
-from stilltrue.freshness.anchor import is_damaged
-from stilltrue.freshness.foreign import checked_sets
+from stilltrue.freshness.sharing.foreign import checked_sets
+from stilltrue.freshness.stored.anchor import is_damaged
 
 _FORMAT = 2
 _FORMAT_2_KEYS = ("replaced_statuses", "revised_at")

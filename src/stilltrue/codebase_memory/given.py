@@ -10,8 +10,8 @@ from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.writing import checked, checked_settler
 from stilltrue.errors import InvalidInputError
-from stilltrue.freshness.anchor import Status
-from stilltrue.freshness.statuses import BEST_FIRST
+from stilltrue.freshness.stored.anchor import Status
+from stilltrue.freshness.stored.statuses import BEST_FIRST
 
 _ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 

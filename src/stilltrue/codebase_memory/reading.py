@@ -18,9 +18,9 @@ from stilltrue.codebase_memory.twins import Twins
 from stilltrue.codebase_memory.view import View
 from stilltrue.errors import InvalidInputError, UnknownFindingError, collect_warnings
 from stilltrue.freshness import Snapshot, Verdict, judge
-from stilltrue.freshness.anchor import anchors_of
-from stilltrue.freshness.lookup_keys import PATH_KEY, keys_of_file, keys_of_files
-from stilltrue.freshness.statuses import BEST_FIRST
+from stilltrue.freshness.stored.anchor import anchors_of
+from stilltrue.freshness.stored.lookup_keys import PATH_KEY, keys_of_file, keys_of_files
+from stilltrue.freshness.stored.statuses import BEST_FIRST
 from stilltrue.symbols.catalogue import family_of
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class FindingReader:
         anchors = self.twins.anchors(record)
         verdict = judge(self.snapshot, anchors)
         if verdict.status == "fresh" and record.id in self.view.shared.unanchored_edits:
-            from stilltrue.freshness.anchoring import anchor
+            from stilltrue.freshness.anchoring.capture import anchor
 
             with collect_warnings():  # they are for someone who stores a finding
                 named = anchor(self.snapshot, record.content, verdict.places[0]["path"])
@@ -244,7 +244,7 @@ class FindingReader:
         missing = [old for old in alike if not self.snapshot.has_file(old)]
         if not missing:
             return []
-        from stilltrue.freshness.moved_files import moved_to
+        from stilltrue.freshness.relocating.moved_files import moved_to
 
         homes = moved_to(self.snapshot.tree, missing)
         return [old for old, home in homes.items() if home == path]

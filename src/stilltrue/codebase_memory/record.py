@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from stilltrue.codebase_memory.limits import metadata_that_fits
-from stilltrue.freshness.anchor import AnchorSet, Status, merged
-from stilltrue.freshness.statuses import BEST_FIRST
+from stilltrue.freshness.stored.anchor import AnchorSet, Status, merged
+from stilltrue.freshness.stored.statuses import BEST_FIRST
 
 
 class Correction(NamedTuple):

@@ -14,8 +14,8 @@ from stilltrue.checkout.file_history import refs_stamp, repository_of, versions
 from stilltrue.checkout.objects import Objects
 from stilltrue.codebase_memory.record import Record
 from stilltrue.freshness import Snapshot
-from stilltrue.freshness.anchor import Place
-from stilltrue.freshness.history import MAX_COMMITS
+from stilltrue.freshness.reading.history import MAX_COMMITS
+from stilltrue.freshness.stored.anchor import Place
 from stilltrue.symbols.digests import digest_of
 
 

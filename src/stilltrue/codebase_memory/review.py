@@ -12,7 +12,7 @@ from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.listing import Judged, Listed, judge_listed, list_findings
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.errors import InvalidInputError, UnknownFindingError
-from stilltrue.freshness.anchoring import fingerprints_at
+from stilltrue.freshness.anchoring.capture import fingerprints_at
 from stilltrue.symbols.digests import digest_of
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.freshness import Anchor, Code, Snapshot, judge
-from stilltrue.freshness.anchor import anchors_of
-from stilltrue.freshness.history import definition_then
+from stilltrue.freshness.reading.history import definition_then
+from stilltrue.freshness.stored.anchor import anchors_of
 
 _COMMIT_TIME_STEP = timedelta(seconds=1)
 

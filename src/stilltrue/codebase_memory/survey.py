@@ -10,7 +10,7 @@ from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record, newest_first
 from stilltrue.freshness import Code, Snapshot
-from stilltrue.freshness.lookup_keys import PATH_KEY
+from stilltrue.freshness.stored.lookup_keys import PATH_KEY
 
 if TYPE_CHECKING:
     from stilltrue.checkout.baseline import BeforeChanges

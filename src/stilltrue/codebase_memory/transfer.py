@@ -14,8 +14,8 @@ from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.shared.edit_history import removed_by_reviewers
 from stilltrue.codebase_memory.writing import completed, redacted_again, twin_of
 from stilltrue.errors import InvalidInputError, warn
-from stilltrue.freshness.anchor import in_full, merged, set_key
-from stilltrue.freshness.screening import Screen
+from stilltrue.freshness.sharing.screening import Screen
+from stilltrue.freshness.stored.anchor import in_full, merged, set_key
 from stilltrue.redaction import redact
 
 

@@ -10,7 +10,7 @@ from itertools import permutations
 
 from stilltrue.codebase_memory.record import Correction, Record
 from stilltrue.codebase_memory.view import View
-from stilltrue.freshness.anchor import AnchorSet, Status, merged
+from stilltrue.freshness.stored.anchor import AnchorSet, Status, merged
 
 
 class Twins(View):

@@ -13,15 +13,15 @@ from stilltrue.codebase_memory.reading import SHORTEST_PREFIX, FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.retirements import code_in_hand
 from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
-from stilltrue.freshness.anchor import AnchorSet, Status, anchors_of, is_damaged, merged, now
-from stilltrue.freshness.anchoring import (
+from stilltrue.freshness.anchoring.capture import (
     anchor,
     anchor_again,
     anchor_correction,
     gone_definitions,
     refuse_deleted_names,
 )
-from stilltrue.freshness.foreign import with_redacted_sources
+from stilltrue.freshness.sharing.foreign import with_redacted_sources
+from stilltrue.freshness.stored.anchor import AnchorSet, Status, anchors_of, is_damaged, merged, now
 from stilltrue.redaction import MARK, redact, redact_json, redact_new
 
 GIVEN_KEYS = ("content", "file_path", "finding_type", "metadata", "symbols", "replaces", "private")

@@ -1,14 +1,14 @@
 """The code that anchors are made on and judged against."""
 
 import os
+from collections.abc import Callable
 from functools import cache, lru_cache
 from posixpath import dirname, join
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from stilltrue.checkout import Checkout, Tree
-from stilltrue.freshness.anchor import Anchor, RecordedUse, Verdict
-from stilltrue.freshness.renames import RenameIndex
-from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format
+from stilltrue.freshness.stored.anchor import Anchor, RecordedUse, Verdict
+from stilltrue.freshness.stored.schemes import KEYS, PATH, TEXT, key_format
 from stilltrue.languages.outline import Definition, Kind, Outline
 from stilltrue.languages.plain import PlainOutline
 from stilltrue.languages.reading import outline_of
@@ -26,6 +26,7 @@ ALL_DATA = "<data>"
 """The name of all that a data file holds: its keys without their layout, or else its text."""
 
 _RECENT_FILES = 8
+_Result = TypeVar("_Result")
 
 
 class KnownVerdict(NamedTuple):
@@ -78,10 +79,16 @@ class Snapshot(SymbolIndex):
         self._kinds: dict[tuple[str, str], Kind | None] = {}
         self._is_present: dict[str, bool] = {}
         self._why_hidden = cache(self.tree.why_hidden)
-        # These end with the call, so that a server keeps nothing of a file's earlier versions.
-        self.rename_index = lru_cache(_RECENT_FILES)(RenameIndex)
-        self._parse_version = lru_cache(_RECENT_FILES)(outline_of)
-        self._parse_keys = lru_cache(_RECENT_FILES)(_key_outline)
+        self._remembering = cache(lru_cache(_RECENT_FILES))
+        self._parse_version = self.remembering(outline_of)
+        self._parse_keys = self.remembering(_key_outline)
+
+    def remembering(self, work: Callable[..., _Result]) -> Callable[..., _Result]:
+        """Return `work` with its last few results kept.
+
+        They end with the call, so that a server keeps nothing of a file's earlier versions.
+        """
+        return self._remembering(work)
 
     def keys(self, path: str) -> "KeyOutline | None":
         """Return the keys of a configuration file; None if it is missing or is no such file."""

@@ -12,7 +12,7 @@ from stilltrue.codebase_memory.limits import MAX_NAME_CHARACTERS, check_text
 from stilltrue.codebase_memory.listing import UNCHECKED, Summary
 from stilltrue.codebase_memory.review import Review
 from stilltrue.errors import InvalidInputError
-from stilltrue.freshness.statuses import WORST_FIRST
+from stilltrue.freshness.stored.statuses import WORST_FIRST
 
 DOUBTFUL = ("stale", "suspect")
 STATUSES = (*DOUBTFUL, UNCHECKED, *(each for each in WORST_FIRST if each not in DOUBTFUL))

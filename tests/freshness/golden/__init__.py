@@ -6,7 +6,7 @@
 import json
 from pathlib import Path
 
-from stilltrue.freshness.schemes import format_1_scheme
+from stilltrue.freshness.stored.schemes import format_1_scheme
 
 FILES = {
     "shop/__init__.py": "from shop.money import Price\n",

@@ -18,7 +18,7 @@ from stilltrue.codebase_memory.shared.contents import Shared, SharedVersion
 from stilltrue.codebase_memory.stores import Store
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness import Code
-from stilltrue.freshness.lookup_keys import keys_of_finding
+from stilltrue.freshness.stored.lookup_keys import keys_of_finding
 
 _DERIVED = ("file_path", "finding_type", "anchors", "created_at", "replaces", "replaced_statuses")
 _SHARE_OF_TIME = 0.6

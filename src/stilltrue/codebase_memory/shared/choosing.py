@@ -11,9 +11,9 @@ from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import EXPORT, FINDINGS
 from stilltrue.codebase_memory.shared.contents import corrections_in
 from stilltrue.freshness import judge
-from stilltrue.freshness.anchor import AnchorSet, anchors_of, set_key
-from stilltrue.freshness.history import digests_on_branch
-from stilltrue.freshness.screening import Screen
+from stilltrue.freshness.reading.history import digests_on_branch
+from stilltrue.freshness.sharing.screening import Screen
+from stilltrue.freshness.stored.anchor import AnchorSet, anchors_of, set_key
 
 PRIVATE = "it is private"
 REMOVED = "a reviewer edited or deleted this text in .stilltrue/, perhaps on another branch"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from stilltrue.codebase_memory.record import Correction, Record
 from stilltrue.codebase_memory.shared.edits import HandEdit
 from stilltrue.codebase_memory.stores.base import shared_key
-from stilltrue.freshness.anchor import AnchorSet
+from stilltrue.freshness.stored.anchor import AnchorSet
 
 
 class SharedVersion(NamedTuple):

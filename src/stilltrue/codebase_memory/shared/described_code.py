@@ -24,8 +24,8 @@ from stilltrue.codebase_memory.view import View
 from stilltrue.codebase_memory.writing import completed
 from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.freshness import Code, Snapshot
-from stilltrue.freshness.anchor import Anchor, anchor_set, anchors_of
-from stilltrue.freshness.surroundings import LOOKUP
+from stilltrue.freshness.reading.surroundings import LOOKUP
+from stilltrue.freshness.stored.anchor import Anchor, anchor_set, anchors_of
 
 _Anchors = dict[tuple[str, str], Anchor]
 """By path and symbol."""

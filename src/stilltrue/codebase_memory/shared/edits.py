@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from stilltrue.freshness.anchor import AnchorSet, in_full, merged
+from stilltrue.freshness.stored.anchor import AnchorSet, in_full, merged
 
 
 class HandEdit(NamedTuple):

@@ -13,8 +13,8 @@ from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, finding_file
 from stilltrue.codebase_memory.shared.edits import HandEdit, name_hash, unwrapped
 from stilltrue.errors import InvalidInputError, collect_warnings
-from stilltrue.freshness.foreign import checked_sets
-from stilltrue.freshness.lookup_keys import keys_of_finding
+from stilltrue.freshness.sharing.foreign import checked_sets
+from stilltrue.freshness.stored.lookup_keys import keys_of_finding
 
 MAX_FINDING_BYTES = 2_000_000
 

@@ -8,8 +8,8 @@ from stilltrue.codebase_memory.disk import inside, reporting, write_whole
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT
 from stilltrue.codebase_memory.shared.edits import name_hash
 from stilltrue.errors import warn
-from stilltrue.freshness.anchor import AnchorSet, is_set
-from stilltrue.freshness.screening import Screen
+from stilltrue.freshness.sharing.screening import Screen
+from stilltrue.freshness.stored.anchor import AnchorSet, is_set
 
 _FILES_NAMED = 5
 

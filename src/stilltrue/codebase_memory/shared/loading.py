@@ -17,8 +17,8 @@ from stilltrue.codebase_memory.shared.seen_edits import edited_elsewhere, has_sp
 from stilltrue.codebase_memory.stores import Store
 from stilltrue.errors import warn
 from stilltrue.freshness import Code
-from stilltrue.freshness.anchor import AnchorSet, merged
-from stilltrue.freshness.lookup_keys import keys_of_finding
+from stilltrue.freshness.stored.anchor import AnchorSet, merged
+from stilltrue.freshness.stored.lookup_keys import keys_of_finding
 
 _PROBLEMS_SHOWN = 3
 _FILES_BETWEEN_LOOKS = 200  # at the deadline, so a small folder is always read whole

@@ -21,7 +21,7 @@ from stilltrue.codebase_memory.shared.exposure import (
 from stilltrue.codebase_memory.shared.finding_file import text_of
 from stilltrue.codebase_memory.writing import redacted_again
 from stilltrue.errors import warn
-from stilltrue.freshness.screening import Screen
+from stilltrue.freshness.sharing.screening import Screen
 
 _COLLAPSED_IN_REVIEW = f"{basename(ANCHORS)}/** linguist-generated=true\n"
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from stilltrue.codebase_memory.record import Correction, Record, newest_first
 from stilltrue.errors import StorageError
-from stilltrue.freshness.anchor import parse_sets
-from stilltrue.freshness.lookup_keys import keys_of_finding
+from stilltrue.freshness.stored.anchor import parse_sets
+from stilltrue.freshness.stored.lookup_keys import keys_of_finding
 
 if TYPE_CHECKING:
     from stilltrue.search.ranking import Match, Query

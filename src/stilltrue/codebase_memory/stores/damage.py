@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from stilltrue.checkout.paths import listed
 from stilltrue.codebase_memory.stores.base import SHARED_PREFIX, Store, content_hash
 from stilltrue.errors import StorageError
-from stilltrue.freshness.anchor import is_damaged
+from stilltrue.freshness.stored.anchor import is_damaged
 
 _RESTORE = (
     "Copy the database, and save what can be read with `stilltrue export FILE`. "

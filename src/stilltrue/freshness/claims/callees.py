@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from stilltrue.freshness.anchor import Anchor, RecordedUse
 from stilltrue.freshness.claims.comparison import Comparison
-from stilltrue.freshness.schemes import TEXT, scheme_for
-from stilltrue.freshness.siblings import new_siblings
+from stilltrue.freshness.reading.siblings import new_siblings
+from stilltrue.freshness.reading.uses import uses_of
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.uses import uses_of
+from stilltrue.freshness.stored.anchor import Anchor, RecordedUse
+from stilltrue.freshness.stored.schemes import TEXT, scheme_for
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.registry import language_of
 

@@ -7,16 +7,16 @@ from stilltrue.checkout.file_history import repository_of
 from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.text import one_line
-from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.callees import callees, named_in_reason
 from stilltrue.freshness.claims.commit_search import UNKNOWN, CommitSearch, DatedCommit
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.details import changed_details
-from stilltrue.freshness.history import definition_then
-from stilltrue.freshness.keys.judging import with_own_fingerprint
-from stilltrue.freshness.schemes import TEXT
+from stilltrue.freshness.judging.keys import with_own_fingerprint
+from stilltrue.freshness.reading.history import definition_then
+from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import may_hold_secrets
+from stilltrue.freshness.stored.anchor import Anchor
+from stilltrue.freshness.stored.schemes import TEXT
 from stilltrue.languages.outline import Definition
 from stilltrue.redaction import redact
 from stilltrue.symbols.digests import digest_of

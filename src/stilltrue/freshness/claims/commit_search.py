@@ -10,9 +10,9 @@ from stilltrue.checkout.file_history import commits_changing
 from stilltrue.checkout.git import refusal
 from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.renames import renames_between
-from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.details import Detail, details_of
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.languages.outline import Definition
 
 MAX_COMMITS = 200

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from stilltrue.freshness.anchor import Anchor, Verdict
+from stilltrue.freshness.reading.source import source_then
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import source_then
+from stilltrue.freshness.stored.anchor import Anchor, Verdict
 from stilltrue.languages.outline import Definition
 
 

@@ -4,7 +4,6 @@ A wrong contradiction fails CI and hides a true finding, so each rule stays sile
 """
 
 from stilltrue.checkout.text import one_line
-from stilltrue.freshness.anchor import Verdict
 from stilltrue.freshness.claims.comparison import comparisons
 from stilltrue.freshness.claims.denials import denied_call
 from stilltrue.freshness.claims.edit import edits
@@ -12,6 +11,7 @@ from stilltrue.freshness.claims.removals import missing_subject
 from stilltrue.freshness.claims.statement import FindingText
 from stilltrue.freshness.claims.values import replaced_value
 from stilltrue.freshness.snapshot import KnownContradiction, Snapshot
+from stilltrue.freshness.stored.anchor import Verdict
 
 _MAX_REMEMBERED = 10_000
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from stilltrue.freshness.claims.callees import callees
 from stilltrue.freshness.claims.comparison import Comparison
-from stilltrue.freshness.history import definition_then
-from stilltrue.freshness.inert_changes import parsed_again
-from stilltrue.freshness.keys.judging import with_own_fingerprint
-from stilltrue.freshness.schemes import KEYS, TEXT
+from stilltrue.freshness.judging.inert_changes import parsed_again
+from stilltrue.freshness.judging.keys import with_own_fingerprint
+from stilltrue.freshness.reading.history import definition_then
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.schemes import KEYS, TEXT
 from stilltrue.languages.outline import Definition
 
 

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from stilltrue.checkout.text import one_line
-from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.callees import callees, named_in_reason
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.evidence_lines import EvidenceLine, lines_around, lines_of
 from stilltrue.freshness.claims.evidence_ranking import Passage, best_first
-from stilltrue.freshness.history import definition_then
+from stilltrue.freshness.reading.history import definition_then
+from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import may_hold_secrets
+from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.symbols.redacted import redacted_source
 
 MAX_CHARACTERS = 500

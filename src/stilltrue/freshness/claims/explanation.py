@@ -2,8 +2,8 @@
 
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.git_folder import head_stamp
-from stilltrue.freshness.anchor import Verdict
 from stilltrue.freshness.snapshot import Explanation, Snapshot
+from stilltrue.freshness.stored.anchor import Verdict
 from stilltrue.symbols.digests import digest_of
 
 _MAX_REMEMBERED = 10_000

@@ -3,11 +3,11 @@
 import re
 from posixpath import splitext
 
-from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.statement import FindingText
-from stilltrue.freshness.schemes import KEYS
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.anchor import Anchor
+from stilltrue.freshness.stored.schemes import KEYS
 from stilltrue.symbols.catalogue import family_of
 
 

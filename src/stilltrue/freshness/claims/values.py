@@ -9,8 +9,8 @@ from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.edit import CodeEdit
 from stilltrue.freshness.claims.literals import WrittenValue, number_value, values_in
 from stilltrue.freshness.claims.statement import FindingText
+from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import may_hold_secrets
 from stilltrue.languages.outline import Definition
 from stilltrue.prose import stems_in
 from stilltrue.symbols.redacted import redacted_source

@@ -1,5 +1,5 @@
-"""Findings about the keys of JSON, YAML, TOML and go.mod files.
+"""The keys of JSON, YAML, TOML and go.mod files.
 
-`formats` parses a file, `outline` makes each key a definition, `naming` tells which of them a
-finding means, and `judging` what became of those.
+`formats` parses a file, and `outline` makes each key a definition. `reading.named_keys` tells which
+of them a finding means, and `judging.keys` what became of those.
 """

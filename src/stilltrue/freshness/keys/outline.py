@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from stilltrue.freshness.keys import formats
-from stilltrue.freshness.schemes import key_format
+from stilltrue.freshness.stored.schemes import key_format
 from stilltrue.languages.outline import END, Chain, Definition, Outline, Piece
 from stilltrue.languages.plain import PlainOutline
 

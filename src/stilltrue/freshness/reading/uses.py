@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from posixpath import basename
 from typing import NamedTuple
 
-from stilltrue.freshness.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
-from stilltrue.freshness.governing import governors, is_made_up, phrase_for
+from stilltrue.freshness.reading.governing import governors, is_made_up, phrase_for
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.withheld import WITHHELD
+from stilltrue.freshness.stored.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
+from stilltrue.freshness.stored.withheld import WITHHELD
 from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.dependencies import Dependency, DependencySearch

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import Anchor, Verdict, place
-from stilltrue.freshness.history import definition_then
 from stilltrue.freshness.keys.formats import INDIRECT
-from stilltrue.freshness.keys.naming import new_mention
 from stilltrue.freshness.keys.outline import Key, KeyOutline
+from stilltrue.freshness.reading.history import definition_then
+from stilltrue.freshness.reading.named_keys import new_mention
+from stilltrue.freshness.reading.source import diff_against
+from stilltrue.freshness.relocating import moves
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import diff_against
+from stilltrue.freshness.stored.anchor import Anchor, Verdict, place
 
 
 def compare_key(

@@ -10,9 +10,9 @@ from pathlib import Path
 from stilltrue.checkout.clone import is_partial
 from stilltrue.checkout.file_history import refs_stamp, repository_of, versions
 from stilltrue.checkout.objects import Objects
-from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.withheld import PLACEHOLDERS
+from stilltrue.freshness.stored.anchor import Anchor
+from stilltrue.freshness.stored.withheld import PLACEHOLDERS
 from stilltrue.languages.outline import Definition
 from stilltrue.symbols.digests import digest_of
 

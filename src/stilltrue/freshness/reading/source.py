@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher, unified_diff
 
 from stilltrue.checkout.clone import warn_if_incomplete
-from stilltrue.freshness.anchor import Anchor
-from stilltrue.freshness.containers import excerpt
-from stilltrue.freshness.history import definition_then
+from stilltrue.freshness.reading.containers import excerpt
+from stilltrue.freshness.reading.history import definition_then
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.registry import LANGUAGES, language_of
 from stilltrue.symbols.redacted import redacted_source, redacted_text

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import may_hold_secrets
 
 _IN_BACKTICKS = re.compile(r"`([^`]+)`")
 _AFTER_A_VERB_OF_USE = re.compile(r"(?i)\b(?:uses?|using|with|via|by|run) (\w[\w-]*)")

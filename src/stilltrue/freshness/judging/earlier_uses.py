@@ -15,10 +15,10 @@ from stilltrue import deadline
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.errors import StilltrueError
-from stilltrue.freshness.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
-from stilltrue.freshness.schemes import TEXT, scheme_for
+from stilltrue.freshness.reading.surroundings import hashes_around, with_lookup_hash
 from stilltrue.freshness.snapshot import Code, Snapshot
-from stilltrue.freshness.surroundings import hashes_around, with_lookup_hash
+from stilltrue.freshness.stored.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
+from stilltrue.freshness.stored.schemes import TEXT, scheme_for
 from stilltrue.languages.outline import Outline
 from stilltrue.symbols.digests import digest_of
 
@@ -125,7 +125,7 @@ def _snapshot_at(now: Snapshot, commit: str) -> "tuple[Revision, Snapshot]":
 
 
 def _with_uses_in(then: Snapshot, anchor: Anchor) -> Anchor | None:
-    from stilltrue.freshness.uses import uses_of  # this is what loads the parsers
+    from stilltrue.freshness.reading.uses import uses_of  # this is what loads the parsers
 
     with then.consulting() as digests:
         if (definition := then.definition(anchor.path, anchor.symbol)) is None:

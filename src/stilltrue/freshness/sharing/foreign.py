@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from stilltrue.errors import InvalidInputError
-from stilltrue.freshness.anchor import (
+from stilltrue.freshness.stored.anchor import (
     SET_VERSION,
     AnchorSet,
     in_full,

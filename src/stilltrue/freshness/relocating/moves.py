@@ -5,15 +5,15 @@ from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from stilltrue.checkout.paths import shared_start
-from stilltrue.freshness.anchor import Anchor
-from stilltrue.freshness.containers import member_hashes
-from stilltrue.freshness.lookup_keys import distinctive_names
-from stilltrue.freshness.moved_files import moved_to
-from stilltrue.freshness.renames import identical_siblings
-from stilltrue.freshness.schemes import TEXT
+from stilltrue.freshness.reading.containers import member_hashes
+from stilltrue.freshness.reading.source import resembles
+from stilltrue.freshness.reading.surroundings import CONDITIONS
+from stilltrue.freshness.relocating.moved_files import moved_to
+from stilltrue.freshness.relocating.renames import RenameIndex, identical_siblings
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import resembles
-from stilltrue.freshness.surroundings import CONDITIONS
+from stilltrue.freshness.stored.anchor import Anchor
+from stilltrue.freshness.stored.lookup_keys import distinctive_names
+from stilltrue.freshness.stored.schemes import TEXT
 from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.catalogue import family_of
@@ -69,7 +69,7 @@ def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
         Located(path, definition)
         for path in homes
         if anchor.symbol and (outline := snapshot.outline(path))
-        for definition in snapshot.rename_index(outline).renames_of(anchor)
+        for definition in snapshot.remembering(RenameIndex)(outline).renames_of(anchor)
         if definition.name not in anchor.identical_siblings
     ]
     if renamed:

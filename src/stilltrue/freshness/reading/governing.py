@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from stilltrue.freshness.schemes import key_format
+from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import ALL_DATA, Snapshot
-from stilltrue.freshness.source import may_hold_secrets
+from stilltrue.freshness.stored.schemes import key_format
 from stilltrue.languages.classes.fields import INHERITED, FieldAccess
 from stilltrue.languages.classes.parts import SETTINGS, class_part, described, setter_name
 from stilltrue.languages.imports import folder_of, joined

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from stilltrue.freshness.anchor import Anchor, Status
 from stilltrue.freshness.keys.outline import Key, KeyOutline
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.anchor import Anchor, Status
 from stilltrue.languages.outline import fingerprint
 from stilltrue.prose import looks_like_code
 

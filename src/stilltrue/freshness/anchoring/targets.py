@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from stilltrue.checkout import match_path
 from stilltrue.errors import InvalidInputError, PathError
-from stilltrue.freshness.also_named import also_named
-from stilltrue.freshness.keys.naming import symbols_named
-from stilltrue.freshness.mentions import Mentions, is_distinctive
-from stilltrue.freshness.paths import is_convention, is_only_mentioned
-from stilltrue.freshness.schemes import KEYS, PATH
+from stilltrue.freshness.anchoring.also_named import also_named
+from stilltrue.freshness.anchoring.mentions import Mentions, is_distinctive
+from stilltrue.freshness.anchoring.paths import is_convention, is_only_mentioned
+from stilltrue.freshness.anchoring.tooling import keys_of_tools
+from stilltrue.freshness.reading.named_keys import symbols_named
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.tooling import keys_of_tools
+from stilltrue.freshness.stored.schemes import KEYS, PATH
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.dependencies import DependencySearch

@@ -5,8 +5,18 @@ from collections.abc import Sequence
 
 from stilltrue.checkout.hidden import IGNORED
 from stilltrue.errors import CodeGoneError, InvalidInputError
-from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import (
+from stilltrue.freshness.anchoring.mentions import Mentions, mentions
+from stilltrue.freshness.anchoring.targets import Target, choose
+from stilltrue.freshness.reading import named_keys
+from stilltrue.freshness.reading.containers import member_hashes, named_lines
+from stilltrue.freshness.reading.folders import is_left_over
+from stilltrue.freshness.reading.siblings import with_siblings
+from stilltrue.freshness.reading.source import is_long, may_hold_secrets, source_of
+from stilltrue.freshness.reading.surroundings import hashes_around, with_lookup_hash
+from stilltrue.freshness.reading.uses import uses_of
+from stilltrue.freshness.relocating import moves
+from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.anchor import (
     RESOLVER_VERSION,
     Anchor,
     AnchorSet,
@@ -14,17 +24,7 @@ from stilltrue.freshness.anchor import (
     anchor_set,
     anchors_of,
 )
-from stilltrue.freshness.containers import member_hashes, named_lines
-from stilltrue.freshness.folders import is_left_over
-from stilltrue.freshness.keys import naming
-from stilltrue.freshness.mentions import Mentions, mentions
-from stilltrue.freshness.schemes import KEYS, PATH, TEXT, key_format, scheme_for
-from stilltrue.freshness.siblings import with_siblings
-from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import is_long, may_hold_secrets, source_of
-from stilltrue.freshness.surroundings import hashes_around, with_lookup_hash
-from stilltrue.freshness.targets import Target, choose
-from stilltrue.freshness.uses import uses_of
+from stilltrue.freshness.stored.schemes import KEYS, PATH, TEXT, key_format, scheme_for
 from stilltrue.languages.parsing.garbage import collecting_once
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.spelling import Spelling
@@ -176,14 +176,14 @@ def _completed_key(snapshot: Snapshot, anchor: Anchor, text: str, is_first: bool
     if (outline := snapshot.keys(anchor.path)) is None:
         return anchor
     key = outline.keys.get(anchor.symbol)
-    if key and naming.is_loosely_named(text, key):
+    if key and named_keys.is_loosely_named(text, key):
         anchor = anchor._replace(is_loosely_named=True)
-    if key and may_hold_secrets(anchor.path) and not naming.states_value(text, key):
+    if key and may_hold_secrets(anchor.path) and not named_keys.states_value(text, key):
         anchor = anchor._replace(fingerprint=outline.whole.fingerprint, has_file_fingerprint=True)
     if not is_first:
         return anchor
-    words = naming.word_places(outline, naming.watched_words(text))
-    denied = sorted(word for word in set(naming.denied_words(text)) if words.get(word) == "")
+    words = named_keys.word_places(outline, named_keys.watched_words(text))
+    denied = sorted(word for word in set(named_keys.denied_words(text)) if words.get(word) == "")
     return anchor._replace(words=words, denied=denied)
 
 

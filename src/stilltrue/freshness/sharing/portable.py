@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stilltrue.freshness.anchor import AnchorSet, anchors_of
+from stilltrue.freshness.stored.anchor import AnchorSet, anchors_of
 
 
 def code_differs(old_sets: Sequence[AnchorSet], new_sets: Sequence[AnchorSet]) -> bool:

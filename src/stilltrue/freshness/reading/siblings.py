@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from stilltrue.freshness.anchor import Anchor
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.indexed_sources import IndexedSources
 

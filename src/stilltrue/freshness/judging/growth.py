@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from stilltrue.freshness.anchor import Anchor
-from stilltrue.freshness.containers import Line, lines_holding
-from stilltrue.freshness.inert_changes import parsed_again
+from stilltrue.freshness.judging.inert_changes import parsed_again
+from stilltrue.freshness.reading.containers import Line, lines_holding
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.registry import language_of
 

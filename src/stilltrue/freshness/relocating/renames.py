@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from stilltrue.freshness.anchor import Anchor
+from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.languages.outline import Definition, Outline, fingerprint
 
 _ANY_NAME = ""

@@ -9,9 +9,9 @@ from itertools import chain
 from json import dumps, loads
 from typing import Any, Literal, NamedTuple, TypedDict, TypeGuard, cast, get_args
 
-from stilltrue.freshness.packing import unpacked
-from stilltrue.freshness.schemes import format_1_scheme, is_known
-from stilltrue.freshness.withheld import has_placeholder, is_copy_of
+from stilltrue.freshness.stored.packing import unpacked
+from stilltrue.freshness.stored.schemes import format_1_scheme, is_known
+from stilltrue.freshness.stored.withheld import has_placeholder, is_copy_of
 
 SET_VERSION = 2
 """The layout of a set. A new language, key or way of hashing needs no new version."""

@@ -1,6 +1,6 @@
 """Every order in which statuses are ranked."""
 
-from stilltrue.freshness.anchor import Status
+from stilltrue.freshness.stored.anchor import Status
 
 BEST_FIRST: tuple[Status, ...] = ("fresh", "suspect", "stale", "unverified")
 """By how well a finding is known to fit the code. Any verdict says more than none."""

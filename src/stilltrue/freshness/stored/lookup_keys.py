@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 
 from stilltrue.checkout import Tree
-from stilltrue.freshness.anchor import Anchor, AnchorSet, anchors_of
-from stilltrue.freshness.withheld import PLACEHOLDERS
+from stilltrue.freshness.stored.anchor import Anchor, AnchorSet, anchors_of
+from stilltrue.freshness.stored.withheld import PLACEHOLDERS
 from stilltrue.languages.reading import declared_names
 from stilltrue.symbols.digests import digest_of
 

@@ -8,9 +8,9 @@ from stilltrue.checkout.file_history import repository_of
 from stilltrue.checkout.git import is_ignored
 from stilltrue.checkout.index import read_index
 from stilltrue.checkout.objects import Objects
-from stilltrue.freshness.history import committed_texts
+from stilltrue.freshness.reading.history import committed_texts
+from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import may_hold_secrets
 from stilltrue.symbols.digests import digest_of
 from stilltrue.symbols.redacted import redacted_text
 

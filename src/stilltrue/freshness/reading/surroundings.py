@@ -2,8 +2,8 @@
 
 from posixpath import dirname
 
-from stilltrue.freshness.anchor import GUESSED, Anchor
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.anchor import GUESSED, Anchor
 from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.languages.reading import conditions_of
 from stilltrue.languages.registry import language_of

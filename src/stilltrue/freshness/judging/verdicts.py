@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from json import dumps
 
-from stilltrue.freshness.anchor import (
+from stilltrue.freshness.judging.earlier_uses import with_todays_uses
+from stilltrue.freshness.reading.surroundings import LOOKUP, lookup_hash
+from stilltrue.freshness.snapshot import KnownVerdict, Snapshot
+from stilltrue.freshness.stored.anchor import (
     READABLE_VERSIONS,
     Anchor,
     AnchorSet,
@@ -12,11 +15,8 @@ from stilltrue.freshness.anchor import (
     place,
     read_anchors,
 )
-from stilltrue.freshness.earlier_uses import with_todays_uses
-from stilltrue.freshness.schemes import TEXT
-from stilltrue.freshness.snapshot import KnownVerdict, Snapshot
-from stilltrue.freshness.statuses import BEST_FIRST, WORST_FIRST
-from stilltrue.freshness.surroundings import LOOKUP, lookup_hash
+from stilltrue.freshness.stored.schemes import TEXT
+from stilltrue.freshness.stored.statuses import BEST_FIRST, WORST_FIRST
 from stilltrue.symbols.digests import digest_of
 
 _TOO_NEW = "its fingerprint version is unknown here: upgrade stilltrue, or confirm it"
@@ -97,7 +97,10 @@ def _judge_anchor(snapshot: Snapshot, anchor: Anchor | Unusable) -> Verdict:
     remembered, key = snapshot.code.verdicts, digest_of(dumps(anchor) + lookup)
     if (known := remembered.get(key)) and snapshot.matches(known.digests):
         return known.verdict
-    from stilltrue.freshness.changes import compare, is_settled  # this is what loads the parsers
+    from stilltrue.freshness.judging.changes import (  # this is what loads the parsers
+        compare,
+        is_settled,
+    )
 
     with snapshot.consulting() as digests:
         verdict = compare(snapshot, anchor)

@@ -6,11 +6,11 @@ No hash is kept for this. The anchored source is parsed again, and compared with
 import re
 from collections.abc import Iterable, Sequence
 
-from stilltrue.freshness.anchor import Anchor
-from stilltrue.freshness.containers import named_lines
-from stilltrue.freshness.history import definition_then
+from stilltrue.freshness.reading.containers import named_lines
+from stilltrue.freshness.reading.history import definition_then
+from stilltrue.freshness.reading.source import source_then
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import source_then
+from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.reading import behaviour_of
 from stilltrue.languages.registry import language_of

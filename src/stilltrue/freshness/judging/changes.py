@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 
 from stilltrue.checkout import MAX_FILE_BYTES
-from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import Anchor, Status, Verdict, place
-from stilltrue.freshness.containers import member_hashes, named_lines
-from stilltrue.freshness.folders import is_left_over
-from stilltrue.freshness.growth import has_only_grown
-from stilltrue.freshness.inert_changes import is_beside_constant, is_inert, under_other_visibility
-from stilltrue.freshness.keys.judging import compare_key
-from stilltrue.freshness.moved_files import moved_to
-from stilltrue.freshness.renames import is_rename
-from stilltrue.freshness.schemes import KEYS
-from stilltrue.freshness.siblings import new_siblings
+from stilltrue.freshness.judging.growth import has_only_grown
+from stilltrue.freshness.judging.inert_changes import (
+    is_beside_constant,
+    is_inert,
+    under_other_visibility,
+)
+from stilltrue.freshness.judging.keys import compare_key
+from stilltrue.freshness.reading.containers import member_hashes, named_lines
+from stilltrue.freshness.reading.folders import is_left_over
+from stilltrue.freshness.reading.siblings import new_siblings
+from stilltrue.freshness.reading.source import diff_against
+from stilltrue.freshness.reading.surroundings import CONDITIONS, DETAILS, hashes_around
+from stilltrue.freshness.reading.uses import changed_uses, uses_of
+from stilltrue.freshness.relocating import moves
+from stilltrue.freshness.relocating.moved_files import moved_to
+from stilltrue.freshness.relocating.renames import is_rename
 from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import diff_against
-from stilltrue.freshness.surroundings import CONDITIONS, DETAILS, hashes_around
-from stilltrue.freshness.uses import changed_uses, uses_of
-from stilltrue.freshness.withheld import WITHHELD
+from stilltrue.freshness.stored.anchor import Anchor, Status, Verdict, place
+from stilltrue.freshness.stored.schemes import KEYS
+from stilltrue.freshness.stored.withheld import WITHHELD
 from stilltrue.languages.outline import Definition
 
 _NAMES_SHOWN = 3

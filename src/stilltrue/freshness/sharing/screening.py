@@ -7,8 +7,21 @@ from collections.abc import Sequence
 from posixpath import basename
 from typing import Any
 
-from stilltrue.freshness import moves
-from stilltrue.freshness.anchor import (
+from stilltrue.freshness.reading.containers import member_hashes, named_lines
+from stilltrue.freshness.reading.history import definition_then
+from stilltrue.freshness.reading.named_keys import word_places
+from stilltrue.freshness.reading.source import may_hold_secrets
+from stilltrue.freshness.reading.surroundings import (
+    LOOKUP,
+    hashes_around,
+    lookup_files,
+    lookup_hash,
+)
+from stilltrue.freshness.reading.uses import depended_on
+from stilltrue.freshness.relocating import moves
+from stilltrue.freshness.sharing.given_to_git import GivenToGit
+from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.freshness.stored.anchor import (
     Anchor,
     AnchorSet,
     RecordedUse,
@@ -19,17 +32,9 @@ from stilltrue.freshness.anchor import (
     read_anchors,
     set_key,
 )
-from stilltrue.freshness.containers import member_hashes, named_lines
-from stilltrue.freshness.given_to_git import GivenToGit
-from stilltrue.freshness.history import definition_then
-from stilltrue.freshness.keys.naming import word_places
-from stilltrue.freshness.packing import packed
-from stilltrue.freshness.schemes import scheme_for
-from stilltrue.freshness.snapshot import Snapshot
-from stilltrue.freshness.source import may_hold_secrets
-from stilltrue.freshness.surroundings import LOOKUP, hashes_around, lookup_files, lookup_hash
-from stilltrue.freshness.uses import depended_on
-from stilltrue.freshness.withheld import IDENTIFYING_KEYS, OUTDATED, PLACEHOLDERS, WITHHELD
+from stilltrue.freshness.stored.packing import packed
+from stilltrue.freshness.stored.schemes import scheme_for
+from stilltrue.freshness.stored.withheld import IDENTIFYING_KEYS, OUTDATED, PLACEHOLDERS, WITHHELD
 from stilltrue.languages.outline import fingerprint
 from stilltrue.symbols.open_types import continuations
 from stilltrue.symbols.redacted import redacted_text

@@ -1,0 +1,1 @@
+"""Deciding whether anchored code is as it was. Start at `verdicts`."""

@@ -1,0 +1,1 @@
+"""Finding anchored code that has moved or has another name."""
