@@ -4,8 +4,9 @@ import random
 import pytest
 
 from stilltrue.checkout import Checkout
-from stilltrue.freshness import Code, Snapshot, history, judge
+from stilltrue.freshness import Code, Snapshot, judge
 from stilltrue.freshness.anchoring.capture import anchor
+from stilltrue.freshness.reading import history
 from stilltrue.freshness.reading.source import source_then
 from stilltrue.freshness.sharing.foreign import checked_sets
 from stilltrue.freshness.sharing.portable import code_differs
