@@ -64,7 +64,7 @@ def list_findings(reader: FindingReader) -> list[Listed]:
             fields = id, theirs.content, path, theirs.finding_type, theirs.created_at
         else:
             _, content, path, kind, created_at = rows[id][:5]
-            fields = id, shared.edited_elsewhere.get(id, content), path, kind, created_at
+            fields = id, shared.edited_elsewhere.get(id) or content, path, kind, created_at
         found.append(Listed(*fields, (row, theirs, fields[1])))
     reader.corrections.load(each.id for each in found)
     return [each for each in found if reader.is_listed(each.id)]
