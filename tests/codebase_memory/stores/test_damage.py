@@ -17,6 +17,7 @@ NOTES = [f"`add_{n}` adds {n}." for n in range(5)]
 @pytest.fixture
 def open_memory(repo):
     repo.write({"a.py": "".join(f"def add_{n}(x):\n    return x + {n}\n" for n in range(5))})
+    repo.git("add", "a.py")
     embedder = Words(dimensions=4)
     return lambda at: CodebaseMemory("shop", root=repo.root, database=at, embedder=embedder)
 
