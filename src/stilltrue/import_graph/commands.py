@@ -12,13 +12,15 @@ from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import BaseResolver
 from stilltrue.languages.registry import LANGUAGES
 
+_TEST_DATA = re.compile(r"(?:^|/)(?:__fixtures__|testdata|tests?/(?:.+/)?(?:fixtures|resources))/")
+
 
 def commands_for(graph: FileGraph, cases: Iterable[Case]) -> list[Command]:
     """Return the commands that run these cases, for one family of languages after another."""
     commands = (
         command
         for resolver, own_cases in by_resolver(graph, cases).items()
-        for command in list(resolver.test_commands(own_cases)) or [Command("", ())]
+        for command in _commands(resolver, own_cases)
     )
     return list(dict.fromkeys(commands))
 
@@ -54,8 +56,19 @@ def left_out(graph: FileGraph, tests: Iterable[str]) -> set[str]:
         case.path
         for resolver, cases in by_resolver(graph, whole_files(tests)).items()
         for case in cases
-        if resolver.is_left_out(case.path)
+        if resolver.is_left_out(case.path) or _is_of_a_sample(resolver, case)
     }
+
+
+def _is_of_a_sample(resolver: BaseResolver, case: Case) -> bool:
+    """Return whether it belongs to a project that is only the data of other tests."""
+    return bool(_TEST_DATA.search(case.path)) and all(
+        _TEST_DATA.search(f"{command.folder}/") for command in _commands(resolver, [case])
+    )
+
+
+def _commands(resolver: BaseResolver, cases: list[Case]) -> list[Command]:
+    return list(resolver.test_commands(cases)) or [Command("", ())]
 
 
 def by_resolver(graph: FileGraph, cases: Iterable[Case]) -> dict[BaseResolver, list[Case]]:

@@ -29,7 +29,9 @@ class BuildTools:
         self._read = cache(lambda file: project.read(file) or "" if file in project.files else "")
 
     def is_left_out(self, test: str) -> bool:
-        """Return whether it is an integration test of a Maven build that has nothing to run it."""
+        """Return whether it needs an Android device, or a plugin that its Maven build lacks."""
+        if source_set(test).startswith(("androidTest", "androidInstrumentedTest")):
+            return True
         if not _FOR_FAILSAFE.search(f"/{test}") or self._build_of(test)[0] != "mvn":
             return False
         return "failsafe" not in self._poms(test) and not self._surefire_chooses(test)
@@ -59,6 +61,7 @@ class BuildTools:
             else:
                 arguments += self._for_gradle(folder, own) if tool else self._names(own)
         unit, integration = self._part(for_maven)
+        arguments += ["verify"] if integration else []
         return arguments + self._for_surefire(unit) + self._for_failsafe(integration)
 
     def _by_build(self, cases: Sequence[Case]) -> dict[tuple[str, str], list[Case]]:
@@ -118,7 +121,9 @@ class BuildTools:
             filters = by_task.setdefault(task if path is None else f"{path}:{task}", [])
             if takes_filter and path is not None:
                 filters += (f"--tests={name.replace('#', '.')}" for name in self._names([case]))
-        if len([*batches(each for filters in by_task.values() for each in filters)]) > 1:
+        # A task without a filter may run one that has some, and would then miss tests.
+        is_too_long = len([*batches(each for names in by_task.values() for each in names)]) > 1
+        if is_too_long or not all(by_task.values()):
             return list(by_task)
         return [each for task, names in by_task.items() for each in (task, *dict.fromkeys(names))]
 
@@ -138,8 +143,6 @@ class BuildTools:
     def _gradle_task(self, module: str, name: str) -> tuple[str, bool]:
         """Return a task that runs a source set, and whether it takes `--tests`."""
         build = "".join(self._read(inside(module, file)) for file in GRADLE_FILES)
-        if name.startswith(("androidTest", "androidInstrumentedTest")):
-            return "connectedAndroidTest", False
         # A source set may be shared by several targets or variants, and have no task of its own.
         if module in self._builds.multiplatform:
             return (name, True) if name == "jvmTest" else ("allTests", False)

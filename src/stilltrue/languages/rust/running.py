@@ -63,7 +63,7 @@ class CargoRunner:
 
     def lines(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
         """Return a line of arguments for each run of `cargo test`."""
-        lines = []
+        lines: list[str] = []
         for run, own in self._runs(cases).items():
             if run.package is None:
                 lines += dict.fromkeys(spell(case.path) for case in own)
@@ -103,7 +103,16 @@ class CargoRunner:
             for crate in self._crates.holding(case.path):
                 for run in self._runs_in(crate, case):
                     runs.setdefault(run, []).append(case)
-        return runs
+        bare = {run.package for run, own in runs.items() if not run.target and not _filters(own)}
+        return {
+            run: own
+            for run, own in runs.items()
+            if run.package not in bare or not self._is_in_the_bare_run(run)
+        }
+
+    def _is_in_the_bare_run(self, run: _CargoRun) -> bool:
+        is_usual = bool(run.target) and run.target[0] not in ("--example", "--bench")
+        return is_usual and not self._cargo.features_to_ask_for(run.package or "", run.features)
 
     def _runs_in(self, crate: Crate, case: Case) -> Iterator[_CargoRun]:
         target, source = crate.target, self._project.read(case.path) or ""

@@ -39,6 +39,18 @@ _SUPPORT = (
 )
 _NEGATED = re.compile(r"!(?!\()")
 _PATH = re.compile(r"[\w@<.$/][^\s=,'\"]*")
+_READ_UNASKED = re.compile(r"(?:^|/)(?:\w+\.(?:config|workspace)|\.mocharc|package)\.\w+$")
+
+
+class ConfiguredTool(NamedTuple):
+    """A tool that may run some test."""
+
+    name: str
+    folder: str
+    """Where it starts."""
+    names_the_test: bool
+    settings_file: str
+    """The file whose settings name the test, if the tool reads it only when told to."""
 
 
 class _Pattern(NamedTuple):
@@ -107,25 +119,22 @@ class Runners:
             and not tool_configured_by(path.rpartition("/")[2])  # as in `wdio run wdio.conf.js`
         )
 
-    def around(self, test: str) -> list[tuple[str, str, bool]]:
-        """Return the tools configured around a test, likeliest first.
-
-        Each comes with the folder that it starts in, and whether its settings name the test.
-        """
+    def around(self, test: str) -> list[ConfiguredTool]:
+        """Return the tools that are configured around a test, likeliest to run it first."""
         folders = [*upwards(folder_of(test))]
         found = []
         for number in dict.fromkeys(n for f in folders for n in self._by_folder.get(f, ())):
             each = self._all[number]
             start = next((folder for folder in each.folders[::-1] if folder in folders), None)
-            if start is None or each.tool.name == "babel":
+            if start is None or (each.tool.name == "vitest" and not _configures_vitest(each)):
                 continue
             has_own_tests = bool(_given_tests(each))
             is_named = has_own_tests and self._rule_of(number).fits(test)
             if each.tool.name == "playwright" and not has_own_tests:
                 is_named = any(root in folders for root in each.roots if root != start)
-            is_unlikely = has_own_tests and not is_named
-            if each.tool.name != "vitest" or _configures_vitest(each):
-                found.append(((not is_named, is_unlikely), (each.tool.name, start, is_named)))
+            file = next((f for f in each.files[:1] if not _READ_UNASKED.search(f)), "")
+            tool = ConfiguredTool(each.tool.name, start, is_named, file if is_named else "")
+            found.append(((not is_named, has_own_tests and not is_named, bool(file)), tool))
         return [tool for _, tool in sorted(found, key=lambda pair: pair[0])]
 
     def _find_rules(self, folder: str) -> list[_TestPatterns]:

@@ -60,30 +60,38 @@ _MANAGERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "package-lock.json":
 _EXECUTORS = {"pnpm": ("pnpm", "exec"), "yarn": ("yarn", "run"), "npm": ("npx", "--no-install")}
 
 
+class _Launch(NamedTuple):
+    runner: _Runner | None
+    folder: str
+    settings_file: str = ""
+
+
 class JavaScriptRunner:
     def __init__(self, project: Project, configured: Runners) -> None:
         self._project = project
         self._configured = configured
         self._manifest = cache(self._read_manifest)
-        self._place = cache(self._find_place)
+        self._launch = cache(self._find_launch)
 
     def arguments(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
         """Return the files, after one pattern for the titles if they all have the same runner."""
         files = dict.fromkeys(case.path for case in cases)
         given = [spell(file) for file in files]
-        if any(_SPECIAL.search(spell(file)) and self._place(file)[0] is _JEST for file in files):
+        if any(
+            _SPECIAL.search(spell(file)) and self._launch(file).runner is _JEST for file in files
+        ):
             given.insert(0, "--runTestsByPath")  # or else each path is a regular expression
         if all(case.names for case in cases):
-            runner, *others = {self._place(file)[0] for file in files}
+            runner, *others = {self._launch(file).runner for file in files}
             return given if others or not runner else [*_title_filter(runner, cases), *given]
         return given
 
     def commands(self, cases: Sequence[Case]) -> Iterator[Command]:
-        groups: dict[tuple[_Runner | None, str], list[Case]] = {}
+        groups: dict[_Launch, list[Case]] = {}
         for case in cases:
-            groups.setdefault(self._place(case.path), []).append(case)
-        for (runner, folder), own in groups.items():
-            start, takes_files = self._start(runner, folder)
+            groups.setdefault(self._launch(case.path), []).append(case)
+        for (runner, folder, settings_file), own in groups.items():
+            start, takes_files = self._start(runner, folder, settings_file)
             if runner is None or not takes_files:
                 yield Command(folder, start)
                 continue
@@ -102,7 +110,7 @@ class JavaScriptRunner:
                 files = ["--spec", ",".join(batch)] if runner is _CYPRESS else batch
                 yield Command(folder, (*start, *titles, *runner.options, *files))
 
-    def _find_place(self, test: str) -> tuple[_Runner | None, str]:
+    def _find_launch(self, test: str) -> _Launch:
         """Return a test's runner and the folder that it starts in."""
         imported = set(_IMPORT.findall(self._project.read(test) or ""))
         own = [runner for runner in _RUNNERS if imported.intersection(runner.packages)]
@@ -111,20 +119,25 @@ class JavaScriptRunner:
         home = nearest_with(self._project, folder_of(test), ["package.json"]) or ""
         # These take a file that does not import them only if their settings name it.
         candidates = own or [each for each in _RUNNERS if each not in (_PLAYWRIGHT, _CYPRESS)]
-        for name, folder, is_named in self._configured.around(test):
+        for name, folder, is_named, file in self._configured.around(test):
             runner = _BY_NAME.get(name)
             if runner is _JEST and self._depends_on(folder, _BY_NAME["react-scripts"]):
-                return _BY_NAME["react-scripts"], folder
+                return _Launch(_BY_NAME["react-scripts"], folder)
             if runner in candidates or (is_named and not own):
-                return runner, folder
+                if file and runner in (_JEST, _VITEST, _PLAYWRIGHT, _BY_NAME["mocha"]):
+                    package = nearest_with(self._project, folder, ["package.json"]) or ""
+                    return _Launch(runner, package, path_argument(package, file))
+                return _Launch(runner, folder)
         for folder in upwards(home):
             if declared := [each for each in candidates if self._depends_on(folder, each)]:
-                return declared[0], home
+                return _Launch(declared[0], home)
         if own:
-            return own[0], home
-        return None, next((f for f in upwards(home) if "test" in self._scripts(f)), home)
+            return _Launch(own[0], home)
+        return _Launch(None, next((f for f in upwards(home) if "test" in self._scripts(f)), home))
 
-    def _start(self, runner: _Runner | None, folder: str) -> tuple[tuple[str, ...], bool]:
+    def _start(
+        self, runner: _Runner | None, folder: str, settings_file: str
+    ) -> tuple[tuple[str, ...], bool]:
         """Return the start of the command, and whether files may follow it."""
         locked = nearest_with(self._project, folder, _MANAGERS) or ""
         locks = (m for lock, m in _MANAGERS.items() if inside(locked, lock) in self._project.files)
@@ -132,10 +145,11 @@ class JavaScriptRunner:
         scripts = self._scripts(folder)
         if runner is None:
             return (manager, "run", "test") if "test" in scripts else (), False
+        every_script = table(self._manifest(folder).get("scripts"))
         for name, script in scripts.items():
             steps = list(commands(script))
             step = next((words for words in steps if _position(runner, words) is not None), None)
-            if step is None:
+            if step is None or settings_file not in script:
                 continue
             at = _position(runner, step) or 0
             given = options([w for w in step[at + 1 :] if w not in (*runner.start.split(), "run")])
@@ -144,13 +158,17 @@ class JavaScriptRunner:
                 map(_DISPENSABLE.fullmatch, given)
             )
             launch = (manager, "run", name)
+            # Earlier steps may build what the tests load.
+            is_needed |= step is steps[-1] and (len(steps) > 1 or f"pre{name}" in every_script)
             if is_needed or (script.strip() == runner.start and runner is not _NODE):
                 if step is not steps[-1] or (has_files and runner in (_JEST, _NODE)):
                     return launch, False
                 return (*launch, "--") if manager == "npm" else launch, True
             break
         is_installed = any(self._depends_on(outer, runner) for outer in upwards(folder))
-        return (*(_EXECUTORS[manager] if is_installed else ()), *runner.start.split()), True
+        executor = _EXECUTORS[manager] if is_installed else ()
+        settings = ("--config", settings_file) if settings_file else ()
+        return (*executor, *runner.start.split(), *settings), True
 
     def _scripts(self, folder: str) -> dict[str, str]:
         """Return a package's scripts that run tests once, starting with `test`."""
