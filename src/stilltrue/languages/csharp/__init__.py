@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
+    from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
 
@@ -21,12 +23,33 @@ def _declared_names(text: str) -> Iterable[str]:
     return declared_names(text)
 
 
+def _import_support() -> "ImportSupport":
+    from stilltrue.languages.csharp import scanner
+    from stilltrue.languages.csharp.resolver import CSharpResolver
+    from stilltrue.languages.imports import ImportSupport
+
+    return ImportSupport(scanner.scan, CSharpResolver, scanner.is_test, scanner.declarations)
+
+
+def _case_support() -> "CaseSupport":
+    from stilltrue.languages.cases import CaseSupport
+    from stilltrue.languages.engine.cases import find_cases
+
+    return CaseSupport(
+        find_cases, r"ToString|Equals|GetHashCode|Dispose\w*|GetEnumerator|operator.*"
+    )
+
+
 LANGUAGE = Language(
     name="csharp",
     family="csharp",
     extensions=("cs",),
     outline=_outline,
     declared_names=_declared_names,
+    import_support=_import_support,
+    case_support=_case_support,
+    resolves_bare_names=True,
+    runner_takes_options=True,
     keywords=("false", "new", "null", "this", "true", "var", "void"),
     receivers=("this",),
     visibility_words=("public", "protected", "private", "internal", "sealed"),

@@ -6,6 +6,7 @@ from stilltrue.languages.engine.names import CALLABLE, guess_names
 
 _TOP_LEVEL = (
     r"\b(?:class|struct|interface|enum|record(?: class| struct)?) (\w+)|\bdelegate \S++ (\w+)"
+    r"|\b(global) using "  # the resolver looks these files up as it does a type's
 )
 _MEMBERS = CALLABLE
 

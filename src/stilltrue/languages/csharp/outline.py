@@ -6,9 +6,11 @@ from tree_sitter import Language, Node, Parser
 from stilltrue.languages.csharp.directives import parse_branches, read_directives
 from stilltrue.languages.engine.brackets import Brackets
 from stilltrue.languages.engine.conditions import add_conditions
+from stilltrue.languages.engine.facts import Fact
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
-from stilltrue.languages.engine.sites import Captures, capture
+from stilltrue.languages.engine.sites import Captures, capture, type_name
+from stilltrue.languages.outline import Binding
 from stilltrue.languages.parsing.syntax import ranked
 
 _BRACKETS = Brackets(
@@ -32,6 +34,8 @@ class CSharpOutline(QueryOutline):
     grammar = Grammar(
         Language(tree_sitter_c_sharp.language()),
         "stilltrue.languages.csharp",
+        imports_files=("imports.scm",),
+        fact_depth=7,
         numbered=words("enum_member_declaration"),
         blocks=words(
             "compilation_unit file_scoped_namespace_declaration block declaration_list "
@@ -71,6 +75,19 @@ class CSharpOutline(QueryOutline):
         self._directives += [self.excerpt(each.start, each.end) for each in hidden]
         return root, found
 
+    def bind(self, facts: list[Fact]) -> None:
+        for fact in facts:
+            if fact.kind in ("alias", "static") and (full := full_name(fact.text)):
+                name = full.rpartition(".")[2]
+                self.imports.setdefault(fact.alias or name, []).append(Binding(full, (name,)))
+                if fact.kind == "static":
+                    self.opened_types.append((name,))
+
     def read(self, path: str, text: str) -> None:
         super().read(path, text)
         self.whole.pieces += self._directives  # the tree leaves out those at its edges
+
+
+def full_name(written: str) -> str:
+    """Return `Shop.Cart` for `global::Shop.Cart<int>`."""
+    return ".".join(type_name(written.removeprefix("global::").replace("@", "")))

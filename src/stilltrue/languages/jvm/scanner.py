@@ -1,26 +1,12 @@
-"""Finds what a Java or Kotlin file declares, what it imports, and the names that its code uses.
-
-Classes of one package need no import, so a scan holds more than imports. An entry without flags is
-an import of the one name that it holds. The flags below say what each of the others is.
-"""
+"""Finds what a Java or Kotlin file declares, what it imports, and the names that its code uses."""
 
 import re
 from collections.abc import Iterator
 
 from stilltrue.languages.imports import MENTIONED, Declaration, Found, Import, with_lines
 from stilltrue.languages.jvm.code import code_of, is_kotlin, top_level
+from stilltrue.languages.namespaces import MAX_SEGMENTS, MEMBER, NAME, NAMESPACE, OPERATOR
 
-PACKAGE = 1 << 4
-"""The first entry: the file's own package, which is "" if it names none."""
-NAME = 1 << 5
-"""The first use of a name, plain or dotted, that the file neither imports nor gives to a type."""
-MEMBER = 1 << 6
-"""The first use of a name after a dot. In Kotlin, it may be an extension from another file."""
-
-OPERATOR = "operator"
-"""Declared by a file with a top-level `operator fun`, which others call without naming it."""
-
-MAX_SEGMENTS = 24
 _DOTTED = r"[\w$]++(?:\s*+\.\s*+[\w$]++)*+"
 _TOKEN = re.compile(
     rf"""(?<![\w$])(?:
@@ -68,7 +54,7 @@ def scan(path: str, source: str) -> list[Import]:
                     seen.add(use)
                     found.append((token.start(), dotted, (), flag))
     found += ((offset, name, (), MENTIONED) for offset, name in quoted_classes.items())
-    return with_lines(source, [(0, package_of(text), (), PACKAGE), *sorted(found)])
+    return with_lines(source, [(0, package_of(text), (), NAMESPACE), *sorted(found)])
 
 
 def declarations(path: str, source: str) -> list[Declaration]:

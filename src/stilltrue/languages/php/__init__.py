@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
+    from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
 
@@ -21,12 +23,31 @@ def _declared_names(text: str) -> Iterable[str]:
     return declared_names(text)
 
 
+def _import_support() -> "ImportSupport":
+    from stilltrue.languages.imports import ImportSupport
+    from stilltrue.languages.php import scanner
+    from stilltrue.languages.php.resolver import PhpResolver
+
+    return ImportSupport(scanner.scan, PhpResolver, scanner.is_test, scanner.declarations)
+
+
+def _case_support() -> "CaseSupport":
+    from stilltrue.languages.cases import CaseSupport
+    from stilltrue.languages.engine.cases import find_cases
+
+    return CaseSupport(find_cases, r"__\w+|jsonSerialize|getIterator|count|offset\w+")
+
+
 LANGUAGE = Language(
     name="php",
     family="php",
     extensions=("php",),
     outline=_outline,
     declared_names=_declared_names,
+    import_support=_import_support,
+    case_support=_case_support,
+    resolves_bare_names=True,
+    package_markers=("composer.json",),
     keywords=("false", "function", "new", "null", "self", "this", "true"),
     receivers=("$this", "this", "self", "static"),
     visibility_words=("public", "protected", "private", "final"),

@@ -5,10 +5,12 @@ import re
 import tree_sitter_php
 from tree_sitter import Language, Node
 
+from stilltrue.languages.engine.facts import Fact
 from stilltrue.languages.engine.grammar import Grammar, words
 from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.engine.strings import single_quoted, unquoted, verbatim, without_margin
 from stilltrue.languages.engine.tokens import Tokenizer
+from stilltrue.languages.outline import Binding
 from stilltrue.languages.parsing.syntax import Item, operands
 from stilltrue.languages.php.brackets import with_assignment_bracketed, without_idle_brackets
 
@@ -82,6 +84,8 @@ class PhpOutline(QueryOutline):
     grammar = Grammar(
         Language(tree_sitter_php.language_php()),
         "stilltrue.languages.php",
+        imports_files=("imports.scm",),
+        fact_depth=6,
         blocks=words(
             "program compound_statement declaration_list enum_declaration_list switch_block "
             "case_statement default_statement colon_block match_block"
@@ -114,3 +118,16 @@ class PhpOutline(QueryOutline):
         base_receivers=words("parent"),
         has_implicit_receiver=False,
     )
+
+    def bind(self, facts: list[Fact]) -> None:
+        for fact in facts:
+            if fact.kind == "use":
+                full = dotted(fact.prefix, fact.text)
+                name = full.rpartition(".")[2]
+                # The leading dot makes the name absolute, as a backslash does in PHP.
+                self.imports.setdefault(fact.alias or name, []).append(Binding(f".{full}", (name,)))
+
+
+def dotted(*parts: str) -> str:
+    """Join the parts of a name, and write it with dots for backslashes."""
+    return ".".join(name for part in parts for name in part.split("\\") if name)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
+    from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
 
@@ -21,12 +23,33 @@ def _declared_names(text: str) -> Iterable[str]:
     return declared_names(text)
 
 
+def _import_support() -> "ImportSupport":
+    from stilltrue.languages.imports import ImportSupport
+    from stilltrue.languages.swift import scanner
+    from stilltrue.languages.swift.resolver import SwiftResolver
+
+    return ImportSupport(scanner.scan, SwiftResolver, scanner.is_test, scanner.declarations)
+
+
+def _case_support() -> "CaseSupport":
+    from stilltrue.languages.cases import CaseSupport
+    from stilltrue.languages.engine.cases import find_cases
+
+    return CaseSupport(find_cases, r"description|hash|encode|deinit|subscript|\W+")
+
+
 LANGUAGE = Language(
     name="swift",
     family="swift",
     extensions=("swift",),
     outline=_outline,
     declared_names=_declared_names,
+    import_support=_import_support,
+    case_support=_case_support,
+    resolves_bare_names=True,
+    runner_takes_options=True,
+    package_markers=("Package.swift",),
+    manifests=(r"Package(?:@swift-[\d.]+)?\.swift",),
     keywords=("Self", "false", "func", "let", "nil", "self", "super", "true", "var"),
     receivers=("self", "Self"),
     visibility_words=("public", "private", "fileprivate", "internal", "final"),

@@ -33,6 +33,8 @@ class SwiftOutline(QueryOutline):
     grammar = Grammar(
         Language(tree_sitter_swift.language()),
         "stilltrue.languages.swift",
+        imports_files=("imports.scm",),
+        fact_depth=3,
         blocks=words(
             "source_file statements class_body enum_class_body protocol_body function_body "
             "computed_property"
