@@ -54,6 +54,12 @@ class PhpResolver(NamespaceResolver):
         # A member follows `::`, so a class before a backslash is only a namespace's namesake.
         return (files, name) if name == dotted.rpartition(".")[2] else ([], "")
 
+    def visible(self, importer: str, files: list[str]) -> list[str]:
+        if len(files) < 2:
+            return files
+        package_of = self._packages.package_of
+        return [file for file in files if package_of(file) == package_of(importer)] or files
+
     def declarations(self, file: str) -> Sequence[Declaration]:
         declared = super().declarations(file)
         return declared or [*filter(None, [self._packages.autoloaded_name(file)])]
