@@ -96,11 +96,7 @@ def print_tests(
                 f"Run {listed(selected.by_name)} too. No runner is known for such tests. "
                 "Give --language to leave them out."
             )
-        if unknown := [run.folder or "." for run in runs or () if not run.arguments]:
-            raise InvalidInputError(
-                f"No runner is known for some tests in {listed(unknown)}. "
-                "Leave out --commands to list them."
-            )
+        _report_unknown_runners(runs or [])
         may_be_tested_otherwise = selected.unsupported or not view.graph.scans
         if selected.unjudged and not selected.tests and may_be_tested_otherwise:
             raise InvalidInputError("No test can be chosen for this change. Run the whole suite.")
@@ -143,6 +139,17 @@ def _show_commands(top: Path, runs: list["Command"]) -> None:
         if run.arguments:
             from_here = run._replace(folder=_from_here(top / run.folder))
             show(shell_line(from_here, reads_input=run is runs[-1]))
+
+
+def _report_unknown_runners(runs: list["Command"]) -> None:
+    if unknown := [run.folder or "the top folder" for run in runs if not run.arguments]:
+        message = (
+            f"No runner is known for some tests in {listed(unknown)}, so they have no command. "
+            "Leave out --commands to list them."
+        )
+        if len(unknown) == len(runs):
+            raise InvalidInputError(message)
+        tell(message)
 
 
 def _without_left_out(view: "GraphView", tests: list[str]) -> list[str]:
