@@ -162,7 +162,8 @@ class UseSearch:
 
     def _leads_to(self, target: Value, path: str, mention: Mention) -> bool:
         values = self._evaluator.follow_all(path, mention.trails)
-        return any(each == target or target in self._evaluator.opened(each) for each in values)
+        evaluator = self._evaluator
+        return any(evaluator.is_same(it, target) or target in evaluator.opened(it) for it in values)
 
     def _is_renamed(self, target: Value, path: str, mention: Mention) -> bool:
         """Return whether only a variable of another name, which can be set again, leads there."""

@@ -152,6 +152,15 @@ class Evaluator:
         is_open = not all(each.is_inside for each in self.ancestors(candidate))
         return is_open or all(UNKNOWN not in self.step(candidate, name) for name in required)
 
+    def is_same(self, one: Value, other: Value) -> bool:
+        """Return whether these are one definition, as a prototype and its function's body are."""
+        language = language_of(one.path) if one._replace(path=other.path) == other else None
+        if one == other or not language or not language.has_headers:
+            return one == other
+        name = one.key.partition(".")[0]
+        pairs = (one.path, other.path), (other.path, one.path)
+        return any(b in self._sources.neighbours(a, name) for a, b in pairs)
+
     def top_level(self, path: str, name: str) -> Values:
         """Return what a name means at the top level of a file; nothing if it is not found."""
         return self._once(("name", path, name), lambda: self._top_level(path, name))
@@ -303,7 +312,12 @@ class Evaluator:
         if member == self._removed or self.kind(member):
             return member
         others = self._sources.neighbours(owner.path, owner.key.partition(".")[0])
-        return next(iter(self._among(others, member.key)), None)
+        found = self._among(others, member.key)
+        namespaces = self._sources.usage(owner.path).outline.namespaces
+        if not found and owner.key in namespaces and names_a_class(name):
+            # A module is no part of the names of the types inside it.
+            found = self._among([owner.path, *self._sources.neighbours(owner.path, name)], name)
+        return next(iter(found), None)
 
 
 def _outside(value: Value, step: str) -> Value:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-_TEST_AFFIX = re.compile(r"^test_|_test$|Tests?$")
+_TEST_AFFIX = re.compile(r"^(?:test|spec)_|[_-](?:(?:unit)?tests?|spec)$|Tests?$")
 
 
 def nearest_first(changed: Collection[str], rings: Iterable[set[str]]) -> list[str]:

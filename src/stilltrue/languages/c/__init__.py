@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import CaseSupport
+    from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
 
 
@@ -19,6 +21,20 @@ def _declared_names(text: str) -> Iterable[str]:
     from stilltrue.languages.c.names import declared_names
 
     return declared_names(text)
+
+
+def _import_support() -> "ImportSupport":
+    from stilltrue.languages.c import includes, resolver, testing
+    from stilltrue.languages.imports import ImportSupport
+
+    return ImportSupport(includes.scan, resolver.CResolver, testing.is_test, includes.declarations)
+
+
+def _case_support() -> "CaseSupport":
+    from stilltrue.languages.cases import CaseSupport
+    from stilltrue.languages.engine.cases import find_cases
+
+    return CaseSupport(find_cases, r"operator\W.*|~\w+")
 
 
 LANGUAGE = Language(
@@ -41,6 +57,10 @@ LANGUAGE = Language(
     ),
     outline=_outline,
     declared_names=_declared_names,
+    import_support=_import_support,
+    case_support=_case_support,
+    resolves_bare_names=True,
+    is_called_through_bindings=True,
     keywords=("NULL", "const", "false", "new", "nullptr", "this", "true", "void"),
     receivers=("this",),
     has_directives=True,

@@ -43,8 +43,14 @@ _DIRECTIVE = re.compile(rb'(?:\\\n|"(?:[^"\\\n]|\\.)*+"|//[^\n]*+|/\*.*?\*/|[^\n
 _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*+>")
 
 
+def is_cpp_file(path: str, source: bytes) -> bool:
+    """Return whether a file is C++. Only its code can tell that of a `.h` file."""
+    return bool(_CPP_ONLY.search(source)) if path.endswith(".h") else path[-2:] != ".c"
+
+
 @cache
-def _grammar(is_cpp: bool) -> Grammar:
+def grammar_for(is_cpp: bool) -> Grammar:
+    """Return the grammar of C++ or that of C."""
     if is_cpp:
         import tree_sitter_cpp
 
@@ -75,9 +81,9 @@ class COutline(QueryOutline):
     )
 
     def parse(self, path: str) -> tuple[Node, Captures]:
-        is_cpp = bool(_CPP_ONLY.search(self.source)) if path.endswith(".h") else path[-2:] != ".c"
-        grammar = self.grammar = _grammar(is_cpp)
-        source = _without_misleading_macros(self.source)
+        is_cpp = is_cpp_file(path, self.source)
+        grammar = self.grammar = grammar_for(is_cpp)
+        source = without_misleading_macros(self.source)
         root = Parser(grammar.language).parse(source).root_node
         found = capture(grammar, root)
         sites = [site for site in found.sites if _reduce(site)]
@@ -98,7 +104,7 @@ class COutline(QueryOutline):
         return _with_sorted_includes(tokens) if pieces is self.whole.pieces else tokens
 
 
-def _without_misleading_macros(source: bytes) -> bytes:
+def without_misleading_macros(source: bytes) -> bytes:
     """Blank out the macros that would hide a definition from the grammar."""
 
     def without_trailing(match: re.Match[bytes]) -> bytes:

@@ -3,6 +3,7 @@
 | Capture | Marks |
 |---|---|
 | `@case` | One test, with its `@name`. Several `@name`s, as in `TEST(Cart, Total)`, all count |
+| `@body` | The test's block, where the grammar puts it after the `@case` |
 | `@suite` | A class or a block around tests, with its `@name` |
 | `@setup` | Code that runs with each test of the suite around it, or of the file |
 | `@skipped` | A case or a suite that the runner may skip |
@@ -27,7 +28,10 @@ def find_cases(path: str, outline: Outline) -> list[Case]:
     found: dict[str, dict[Node, tuple[str, ...]]] = {
         role: {} for role in ("case", "suite", "setup", "skipped")
     }
+    bodies: dict[Node, Node] = {}
     for _, match in cursor.matches(outline.root):
+        if "body" in match:
+            bodies[match["case"][0]] = match["body"][0]
         names = tuple(_unquoted(text_of(name)) for name in match.get("name", ()))
         for role in found.keys() & match.keys():
             found[role][match[role][0]] = names
@@ -44,7 +48,8 @@ def find_cases(path: str, outline: Outline) -> list[Case]:
         )
         setup = tuple(line_span(it) for suite in (None, *around) for it in setups.get(suite, ()))
         is_skipped = any(each in found["skipped"] for each in (node, *around))
-        cases.append(Case(path, names, (line_span(node),), setup, is_skipped))
+        span = line_span(node)[0], line_span(bodies.get(node, node))[1]
+        cases.append(Case(path, names, (span,), setup, is_skipped))
     return cases or [whole_file(path, outline)]
 
 

@@ -1,0 +1,3 @@
+; What C++ adds.
+(class_specifier name: (_) @text body: (_)) @fact.type
+(namespace_definition !name) @fact.private
