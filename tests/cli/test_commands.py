@@ -245,3 +245,62 @@ def test_maven_runs_nested_classes_and_no_integration_test(repo):
     status, output = run(repo.root, "--first", 5)
     assert (status, "Running CartIT" in output) == (1, False), output
     assert "Tests run: 1, Failures: 1" in output, output
+
+
+RUBY_CART = {"gem/lib/cart.rb": "class Cart\n  def total = 1\nend\n"}
+
+
+def test_rspec_runs_files_and_single_examples(repo):
+    needs("rspec")
+    spec = (
+        "RSpec.describe Cart do\n  it('sums') { expect(Cart.new.total).to eq 1 }\n"
+        "  it('is a class') { expect(1).to eq 1 }\nend\n"
+    )
+    helpers = {"gem/.rspec": "--require spec_helper", "gem/spec/spec_helper.rb": "require 'cart'"}
+    start(repo, RUBY_CART | helpers | {f"gem/spec/{f}/cart_spec.rb": spec for f in ODD_FOLDERS})
+    repo.edit("gem/lib/cart.rb", "= 1", "= 2")
+    status, output = run(repo.root)
+    assert (status, "10 examples, 5 failures" in output) == (1, True), output
+    status, output = run(repo.root, "--first", "1")
+    assert (status, "1 example, 1 failure" in output) == (1, True), output
+
+
+@pytest.mark.parametrize("suite", ["test", "spec"])
+def test_minitest_runs_every_file(repo, suite):
+    needs("ruby")
+    test = f"require '{suite}_helper'\ndescribe(Cart) {{ it {{ assert Cart.new.total == 1 }} }}"
+    files = {f"gem/{suite}/{folder}/cart_{suite}.rb": test for folder in ODD_FOLDERS}
+    files[f"gem/{suite}/{suite}_helper.rb"] = "require 'minitest/autorun'\nrequire 'cart'"
+    start(repo, RUBY_CART | files)
+    repo.edit("gem/lib/cart.rb", "= 1", "= 2")
+    status, output = run(repo.root)
+    assert (status, "5 runs, 5 assertions, 5 failures" in output) == (1, True), output
+
+
+@pytest.mark.parametrize(
+    ("tool", "name", "text"),
+    [
+        ("make", "Makefile", "check:\n\t$(CC) -Isrc src/cart.c tests/test_cart.c && ./a.out\n"),
+        (
+            "cmake",
+            "CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.20)\nproject(shop C)\nenable_testing()\n"
+            "include_directories(src)\nadd_executable(cart src/cart.c tests/test_cart.c)\n"
+            "add_test(NAME cart COMMAND cart)\n",
+        ),
+    ],
+    ids=["make", "cmake"],
+)
+def test_c_tests_are_built_and_run(repo, tool, name, text):
+    needs(tool)
+    needs("cc")
+    test = '#include <stdio.h>\n#include "cart.h"\nint main(void) { puts("ran"); return total(); }'
+    files = {
+        "src/cart.h": "int total(void);\n",
+        "src/cart.c": '#include "cart.h"\nint total(void) { return 0; }\n',
+        "tests/test_cart.c": test,
+    }
+    start(repo, files | {name: text})
+    repo.edit("src/cart.c", "return 0", "return 1")
+    status, output = run(repo.root)
+    assert (status != 0, "\nran\n" in output) == (True, True), output

@@ -114,9 +114,9 @@ def test_a_wrong_symbol_is_refused(path, symbol, message):
 
 
 def test_a_language_without_a_graph_is_refused():
-    graph = ImportGraph().build_from_files({"cart.rb": "def pay; end"})
-    with pytest.raises(PathError, match=r"cannot judge cart\.rb"):
-        graph.users("cart.rb", "pay")
+    graph = ImportGraph().build_from_files({"cart.scala": "def pay = 1"})
+    with pytest.raises(PathError, match=r"cannot judge cart\.scala"):
+        graph.users("cart.scala", "pay")
 
 
 @pytest.mark.parametrize(

@@ -273,11 +273,15 @@ def test_making_an_object_uses_its_constructor(tmp_path, path, text, caller, con
             "<?php class Store { function save() {} }",
             "<?php function f(Store $a) { $a->save(); }",
         ),
-        ("cpp", "class Store { void save() {} };", "void f(Store *a) { a->save(); }"),
+        (
+            "hpp",
+            "class Store { void save() {} };",
+            '#include "../lib/store.hpp"\nvoid f(Store *a) { a->save(); }',
+        ),
         ("rb", "class Store\n  def save; end\nend", "def f\n  Store.new.save\nend"),
     ],
 )
-def test_without_imports_a_type_is_the_only_one_of_its_name(tmp_path, suffix, store, caller):
+def test_a_type_is_followed_where_many_files_have_its_methods(tmp_path, suffix, store, caller):
     files = {f"lib/{n}.{suffix}": store.replace("Store", f"Other{n}") for n in range(8)}
     files |= {f"lib/store.{suffix}": store, f"app/main.{suffix}": caller}
     used = used_by(index_of(tmp_path, files), f"app/main.{suffix}", "f")

@@ -2,16 +2,12 @@
 
 from posixpath import dirname
 
-from stilltrue.languages.outline import names_a_class
 from stilltrue.languages.plain import PlainOutline
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import Usage
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.index import SymbolIndex
 from stilltrue.symbols.open_types import other_parts
-
-_MAX_PARSED = 6
-"""A name that more files seem to define is hardly that of one type."""
 
 
 class IndexedSources:
@@ -31,19 +27,8 @@ class IndexedSources:
         key = path, name
         if key not in self._neighbours:
             found = *self._in_package(path, name), *other_parts(self._index, path, name)
-            self._neighbours[key] = list(dict.fromkeys(found)) or self._sole_home(path, name)
+            self._neighbours[key] = list(dict.fromkeys(found))
         return self._neighbours[key]
-
-    def _sole_home(self, path: str, name: str) -> list[str]:
-        """Return the one file that defines a type, in a language whose imports are not read."""
-        language = language_of(path)
-        if not language or language.import_support or self.usage(path).kind(name):
-            return []
-        likely = self._index.catalogue.declaring(language.family, name) - {path}
-        if not names_a_class(name) or len(likely) > _MAX_PARSED:
-            return []
-        homes = [file for file in likely if self.usage(file).kind(name) == "class"]
-        return homes if len(homes) == 1 else []
 
     def _in_package(self, path: str, name: str) -> list[str]:
         language = language_of(path)
