@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
+from weakref import ref
 
 from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.registry import LANGUAGES, language_of
@@ -15,6 +16,9 @@ from stilltrue.symbols.digests import Digests
 if TYPE_CHECKING:
     from stilltrue.symbols.modules import Modules
 
+_MAX_HELD_CHARACTERS = 5_000_000
+"""How much source one call may keep parsed until it ends, besides what the cache keeps."""
+
 
 class SymbolIndex:
     """Looks up files, outlines and definitions. Make a new one to see later edits."""
@@ -25,6 +29,9 @@ class SymbolIndex:
         self._digests: Digests = {}
         self._consulted: Digests = {}
         self._module_files: dict[tuple[str, str], list[str]] = {}
+        self._first_parsed: dict[str, ref[Outline]] = {}
+        self._held: dict[str, Outline] = {}
+        self._held_characters = 0
 
     @cached_property
     def files(self) -> list[str]:
@@ -70,7 +77,16 @@ class SymbolIndex:
     def outline(self, path: str) -> Outline | None:
         """Return a file's outline, or None if the file is missing or is not text."""
         digest = self._consulted[path] = self.digest(path)
-        return self._cache.outline(path, digest)
+        outline = self._held.get(path) or self._cache.outline(path, digest)
+        if outline and self._first_parsed.setdefault(path, ref(outline))() is not outline:
+            self._hold(path, outline)
+        return outline
+
+    def _hold(self, path: str, outline: Outline) -> None:
+        """Keep a file that this call had to parse twice, since it will likely need it again."""
+        if path not in self._held and self._held_characters < _MAX_HELD_CHARACTERS:
+            self._held[path] = outline
+            self._held_characters += sum(map(len, outline.lines))
 
     def definition(self, path: str, symbol: str) -> Definition | None:
         """Return the definition with a dotted name, or the whole file if `symbol` is ""."""
