@@ -17,7 +17,11 @@ from stilltrue.errors import InvalidInputError
 Findings = dict[Function, str]
 """The id of the finding that is anchored to each function, and to nothing else."""
 
-_SETS_A_FIELD = re.compile(r"(?:\b(?:self|this)(?:\.|->)|@)(\w+)(?:\[.*?\])* *[-+*/|]*=(?!=)")
+_IS_SET = r"(\w+)(?:\[.*?\])* *(?:(?:[-+*/|&^%?]*|<<|>>)=(?![=>])|\+\+|--)"
+_SETS_A_FIELD = re.compile(rf"(?:\b(?:self|this)(?:\.|->)|@){_IS_SET}")
+# A local's declaration has a word in front of its name, and so does not match.
+_SETS_A_BARE_NAME = re.compile(rf"(?:^|[;{{)])\s*{_IS_SET}")
+_HAVE_BARE_FIELDS = (".java", ".kt", ".cs", ".swift", ".cc", ".cpp", ".h", ".hpp")
 _CALLED_UNNAMED = ("init", "deinit", "initialize", "subscript", "__construct", "invoke")
 
 
@@ -184,7 +188,10 @@ def _unrelated(sibling: Function, edit: Edit, findings: Findings) -> list[Functi
     names = {each.name.rstrip("?!=") for each in edited}
     if not all(name.isidentifier() and name not in _CALLED_UNNAMED for name in names):
         return []
-    names.update(_SETS_A_FIELD.findall(file.text.split("\n")[file.line_at(edit.start) - 1]))
+    line = file.text.split("\n")[file.line_at(edit.start) - 1]
+    names.update(_SETS_A_FIELD.findall(line))
+    if file.path.endswith(_HAVE_BARE_FIELDS):
+        names.update(_SETS_A_BARE_NAME.findall(line))
     return [each for each in file.functions if each in findings and not _names_any(each, names)]
 
 

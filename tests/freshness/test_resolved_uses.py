@@ -196,3 +196,19 @@ def test_what_an_earlier_resolver_got_wrong_flags_nothing(repo, look):
     }
     repo.write({"a.go": repo.read("a.go") + "// more\n"})
     assert judge(look(), [stored]).status == "fresh"
+
+
+def test_a_constant_on_a_functions_own_line_is_one_of_its_uses(repo, look):
+    repo.write({"a.ts": "const MAX = 111; export function work() { return MAX }\n"})
+    stored = anchor(look(), "`work` is slow.", "a.ts")
+    repo.edit("a.ts", "111", "222")
+    assert judge(look(), [stored]).status == "suspect"
+
+
+def test_uses_that_a_call_has_already_found_still_count_their_files(repo, look):
+    repo.write(FOLLOWED["result"])
+    snapshot = look()
+    anchor(snapshot, "`work` is slow.", "a.py")
+    stored = anchor(snapshot, "`work` is quick.", "a.py")
+    repo.edit("b.py", "111", "222")
+    assert judge(look(), [stored]).status == "suspect"

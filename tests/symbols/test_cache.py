@@ -54,3 +54,16 @@ def test_declarations_are_scanned_again_only_after_an_edit(repo):
 
     repo.write({"src/lib.rs": '#[path = "b.rs"]\nmod tax;\n'})
     assert SymbolIndex(cache).module_files("src/lib.rs", "crate::tax") == ["src/b.rs"]
+
+
+def test_a_call_parses_a_file_at_most_twice_and_keeps_it_no_longer_than_it_lasts(repo, monkeypatch):
+    monkeypatch.setattr(cache_module, "_MAX_PARSED_CHARACTERS", 60)
+    repo.write({f"{n}.py": "LIMIT = 1\n" for n in range(8)})
+    cache = SymbolCache(Checkout(repo.root))
+    index = SymbolIndex(cache)
+    first, second, third = ([index.outline(f"{n}.py") for n in range(8)] for _ in range(3))
+    assert first[0] is not second[0] is third[0]
+    held = weakref.ref(third[0])
+    del index, first, second, third
+    gc.collect()
+    assert held() is None

@@ -20,7 +20,7 @@ class Cache:
         self._file = cache_folder(root) / f"{name}.{sys.implementation.cache_tag}"
 
     def load(self) -> Any:
-        """The saved value, or None if there is none or it is damaged."""
+        """Return the saved value, or None if there is none or it is damaged."""
         try:
             data = self._file.read_bytes()
             return marshal.loads(data[4:]) if data[:4] == _checksum(data[4:]) else None

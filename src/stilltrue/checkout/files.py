@@ -33,7 +33,7 @@ class Checkout(Tree):
 
     @classmethod
     def find(cls, root: str | PathLike[str] | None = None) -> "Checkout":
-        """The given root, else the git work tree around the working directory.
+        """Return the given root, else the git work tree around the working directory.
 
         With neither, the working directory may be a whole disk, so it is never listed.
         """
@@ -60,7 +60,7 @@ class Checkout(Tree):
     def read_each(
         self, listed: Iterable[str], on_link: Callable[[str, str], object] | None = None
     ) -> Iterator[tuple[str, Stamp | None, bytes | None]]:
-        """Each of many of `files()` with its stamp and contents, in far fewer system calls."""
+        """Yield many files' stamps and contents, in fewer system calls than reading each takes."""
 
         @cache
         def is_plain(folder: str) -> bool:
@@ -136,7 +136,7 @@ def _status(place: str) -> os.stat_result | None:
 
 
 def _is_link(status: os.stat_result | None) -> bool:
-    """Whether it is a symbolic link or a Windows junction."""
+    """Return whether it is a symbolic link or a Windows junction."""
     if status is None:
         return False
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION_TAG

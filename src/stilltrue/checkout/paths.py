@@ -31,7 +31,7 @@ def is_at_or_under(path: str, wanted: str) -> bool:
 
 
 def match_path(path: str, known: Collection[str]) -> str | None:
-    """The one of `known` that is `path` or ends in it, both in normal form.
+    """Return the one of `known` that is `path` or ends in it, both in normal form.
 
     Raises:
         PathError: Several end in it.
@@ -67,12 +67,12 @@ class PathSet:
 
 
 def shared_start(paths: Iterable[Sequence[str]]) -> list[str]:
-    """The leading parts that all of some split paths have. They may be absolute or not."""
+    """Return the leading parts that all of some split paths have. They may be absolute or not."""
     alike = takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))
     return [parts[0] for parts in alike]
 
 
 def listed(candidates: Sequence[str]) -> str:
-    """The first few candidates, for an error message."""
+    """Return the first few candidates, for an error message."""
     rest = len(candidates) - _CANDIDATES_SHOWN
     return ", ".join(candidates[:_CANDIDATES_SHOWN]) + (f" and {rest} more" if rest > 0 else "")

@@ -4,12 +4,11 @@ Its author had that sentence in hand, so the name probably stayed as an example 
 Unlike the phrases in `intent.py`, this works in any language.
 """
 
-import re
-
 from stilltrue.checkout.commits import Commit
 from stilltrue.checkout.history import History
 from stilltrue.notes.present import Present
 from stilltrue.notes.statements import Span, sentences_of, statements_of
+from stilltrue.prose.patterns import WORD
 
 
 class Rewording:
@@ -45,7 +44,7 @@ class Rewording:
             spans = (statement.spans for statement in statements_of(text))
             self._sentences[text] = [sentence for each in spans for sentence in sentences_of(each)]
         return {
-            tuple(re.findall(r"\w+", " ".join(s.text for s in sentence if s.kind == "text")))
+            tuple(WORD.findall(" ".join(s.text for s in sentence if s.kind == "text")))
             for sentence in self._sentences[text]
             if any(written in span.text for span in sentence)
         }

@@ -1,9 +1,9 @@
 """English words without their endings, so that `caches` matches `cached`."""
 
-import re
 from functools import lru_cache
 
 from stilltrue.prose.identifiers import split_identifier
+from stilltrue.prose.patterns import WORD
 
 _FILLER = frozenset(
     """a an and are as at be been but by can could did do does for from had has have how i if in
@@ -31,5 +31,5 @@ def is_filler(word: str) -> bool:
 
 def stems_in(text: str) -> list[str]:
     """Return in order the stems of a text's words and of its identifiers' parts, without filler."""
-    words = (word for name in re.findall(r"\w+", text) for word in split_identifier(name))
+    words = (word for name in WORD.findall(text) for word in split_identifier(name))
     return [stem(word) for word in words if not is_filler(word)]

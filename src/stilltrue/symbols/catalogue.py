@@ -60,18 +60,18 @@ class Catalogue:
         self._families: dict[str, _Family] = {}
 
     def declaring(self, family: str, symbol: str) -> set[str]:
-        """The files that seem to define a top-level name, or a member of one."""
+        """Return the files that seem to define a top-level name, or a member of one."""
         return set(self._family(family).by_name.get(symbol.partition(".")[0], ()))
 
     def with_method(self, family: str, name: str) -> set[str]:
-        """The files that seem to define a method of this name, in any class."""
+        """Return the files that seem to define a method of this name, in any class."""
         return set(self._family(family).by_name.get(f".{name}", ()))
 
     def with_digest(self, family: str, digest: str) -> set[str]:
         return set(self._family(family).by_digest.get(digest, ()))
 
     def with_stem_of(self, path: str) -> list[str]:
-        """The files of the same name, whatever their folder and suffix."""
+        """Return the files of the same name, whatever their folder and suffix."""
         return self._listing.by_stem.get(_stem(path), [])
 
     def _family(self, name: str) -> _Family:

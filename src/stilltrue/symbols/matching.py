@@ -7,6 +7,7 @@ from posixpath import splitext
 from stilltrue.checkout.paths import listed
 from stilltrue.languages.outline import Outline
 from stilltrue.languages.registry import LANGUAGES, language_of
+from stilltrue.prose.patterns import WORD
 from stilltrue.symbols.spelling import Spelling
 
 # Prose says `self.total` or `this.total` of any language.
@@ -126,7 +127,7 @@ def _is_namespace_of(outline: Outline, path: str, word: str) -> bool:
         return True
     first_line = min(each.extent[0] for each in outline.definitions.values())
     heading = "\n".join(outline.lines[: first_line - 1])
-    return word in re.findall(r"\w+", heading) and word in outline.whole.tokens
+    return word in WORD.findall(heading) and word in outline.whole.tokens
 
 
 def _path_parts(path: str) -> list[str]:

@@ -7,8 +7,8 @@ import re
 from fnmatch import fnmatchcase
 
 from stilltrue.languages.outline import Definition, Outline
+from stilltrue.prose.patterns import IN_BACKTICKS
 
-_BACKTICKS = re.compile(r"`+([^`]+)`+")
 _WORD = re.compile(r"(?<![\w./-])\w++(?![/-]|\.\w)")
 _PROPER_NAME = re.compile(r"(?<=[\w,:`)] )[A-Z][a-z]\w*+(?![/-]|\.\w)")
 _PATTERN = re.compile(r"\w{3,}\*\w*|\*_\w+")
@@ -27,7 +27,7 @@ def also_named(outline: Outline, text: str, anchored: list[Definition]) -> list[
     found = [
         *_by_symbol_or_pattern(outline, text),
         *_by_role(outline, text, owners),
-        *_in_plain_words(outline, _BACKTICKS.sub("``", text), anchored),
+        *_in_plain_words(outline, IN_BACKTICKS.sub("``", text), anchored),
     ]
     # Of several methods of one name, it means those of the class that it is about.
     near = {each.short_name for each in found if each.owner in owners}
@@ -36,7 +36,7 @@ def also_named(outline: Outline, text: str, anchored: list[Definition]) -> list[
 
 def _by_symbol_or_pattern(outline: Outline, text: str) -> list[Definition]:
     """Find what is in backticks but is no ordinary name, as `operator==` and `get_*` are not."""
-    quoted = _BACKTICKS.findall(text)
+    quoted = IN_BACKTICKS.findall(text)
     symbols = {span for span in quoted if not span.isidentifier()}
     patterns = [span for span in quoted if _PATTERN.fullmatch(span)]
     return [

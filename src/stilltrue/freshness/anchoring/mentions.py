@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from stilltrue.languages.registry import language_of
 from stilltrue.prose import looks_like_code
+from stilltrue.prose.patterns import IN_BACKTICKS
 from stilltrue.symbols.matching import is_file_name
 from stilltrue.symbols.spelling import Spelling
 
-_BACKTICKS = re.compile(r"`+([^`]+)`+")
 _URL = re.compile(r"\b[a-z]{2,10}://\S+")
 _PATH = re.compile(r"[\w@.+-]++(?:[/\\](?:\([\w.-]++\)(?=/)|[\w@.+$\[\]-]*+))*+")
 _STATEMENT = "(?:async|await|class|def|defer|fn|func|function|impl|new|raise|return|throw|yield) "
@@ -54,7 +54,7 @@ def mentions(text: str, spelling: Spelling) -> Mentions:
     words = (match[0].rstrip(".") for match in _PATH.finditer(spaced))
     paths = [word for word in words if _FILE_NAME.search(word) or re.search(r"\w[/\\]", word)]
     prose = _PATH.sub(lambda match: " " if _is_source(match[0].rstrip(".")) else match[0], spaced)
-    quoted = [match.span(1) for match in _BACKTICKS.finditer(prose)]
+    quoted = [match.span(1) for match in IN_BACKTICKS.finditer(prose)]
     conditions = [match.span() for match in _CONDITION.finditer(prose)]
     names: list[str] = []
     subjects: set[str] = set()

@@ -1,6 +1,5 @@
 """Which code a finding is about."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import PurePosixPath
@@ -16,6 +15,7 @@ from stilltrue.freshness.reading.named_keys import symbols_named
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.schemes import KEYS, PATH
 from stilltrue.languages.registry import language_of
+from stilltrue.prose.patterns import WORD
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.dependencies import DependencySearch
 from stilltrue.symbols.matching import (
@@ -39,7 +39,7 @@ class Target(NamedTuple):
 def choose(
     snapshot: Snapshot, said: Mentions, file_path: str, symbols: Sequence[str]
 ) -> tuple[list[Target], dict[str, str]]:
-    """The code to anchor to, the finding's own file first, and how the text spells each path."""
+    """Return the code to anchor to, its own file first, and how the text spells each path."""
     spelled = {path: word for word in said.paths if (path := _existing(snapshot, word, file_path))}
     if symbols:
         targets = [each for name in symbols for each in _explicit(snapshot, file_path, name)]
@@ -77,7 +77,7 @@ def _rests_on_existence(
     is_in_passing = written and path != own and is_only_mentioned(said.text, written)
     if not (is_in_passing or is_convention(said.text, path, name)) or not snapshot.has_file(path):
         return False
-    words = set(re.findall(r"\w+", snapshot.tree.read_text(path) or ""))
+    words = set(WORD.findall(snapshot.tree.read_text(path) or ""))
     return words.isdisjoint(set(said.identifiers) - {name})
 
 
@@ -127,14 +127,14 @@ def _also_named(snapshot: Snapshot, text: str, path: str, named: list[Target]) -
 
 
 def _inherited(snapshot: Snapshot, classes: list[Target], name: str) -> list[Target]:
-    """The method that `Class.method` means, where a base or another file defines it."""
+    """Return the method that `Class.method` means, where a base or another file defines it."""
     search, owner = DependencySearch(snapshot), name.partition(".")[0]
     meant = (search.definition_meant(each.path, name) for each in classes if each.symbol == owner)
     return [Target(path, found.name) for path, found in filter(None, meant) if found.owner]
 
 
 def _declaring(snapshot: Snapshot, own: list[Target], names: list[str]) -> list[Target]:
-    """Where the file declares the fields and inner functions that a narrowed finding names too.
+    """Find the definitions that declare the fields and inner functions that a text names.
 
     Alone they would not narrow it. Left out, a change to them would leave it fresh.
     """

@@ -1,12 +1,12 @@
-"""Which keys of the project's manifests a finding on its tools rests on, if it names no code."""
+"""Anchors a finding such as "we test with vitest" to the manifest keys that name the tool."""
 
 import re
 from collections.abc import Iterator
 
 from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import Snapshot
+from stilltrue.prose.patterns import IN_BACKTICKS
 
-_IN_BACKTICKS = re.compile(r"`([^`]+)`")
 _AFTER_A_VERB_OF_USE = re.compile(r"(?i)\b(?:uses?|using|with|via|by|run) (\w[\w-]*)")
 _HOLDS_TASKS = re.compile(r"(?:^|\.)(?:scripts|tasks)$")
 _HOLDS_TOOLS = re.compile(r"(?i)^tool$|dependenc|^require")
@@ -14,7 +14,7 @@ _HOLDS_TOOLS = re.compile(r"(?i)^tool$|dependenc|^require")
 
 def keys_of_tools(snapshot: Snapshot, text: str) -> Iterator[tuple[str, str]]:
     """Yield the path and key of each task that a text runs, and each tool that it says is used."""
-    in_code = {word for span in _IN_BACKTICKS.findall(text) for word in span.split()}
+    in_code = {word for span in IN_BACKTICKS.findall(text) for word in span.split()}
     tools = in_code | {word.lower() for word in _AFTER_A_VERB_OF_USE.findall(text)}
     manifests = (path for path in snapshot.files if "/" not in path and not may_hold_secrets(path))
     for path in sorted(manifests) if tools else ():

@@ -1,1 +1,1 @@
-"""What changed code means for a finding's text, where a verdict speaks only of the code."""
+"""Compares a flagged finding's text with its code, for a contradiction, evidence and a commit."""

@@ -1,4 +1,4 @@
-"""Code that bears on anchored code: what it uses, and what its verdict points at."""
+"""Lists the definitions that anchored code uses, and those that its verdict names."""
 
 import re
 from typing import NamedTuple

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.languages.outline import Definition
+from stilltrue.prose.patterns import WORD
 from stilltrue.symbols.redacted import redacted_lines
 
-_WORD = re.compile(r"\w+")
 _STARTS_LIKE_A_COMMENT = re.compile(r"//|/\*|[#*][\s:/]")
 _MAX_LINES_ALIGNED = 5000
 _MAX_LINE_CHARACTERS = 2000
@@ -77,10 +77,10 @@ def _current(
     numbers = [number for number in numbers if number <= len(every)]
     redacted = redacted_lines(definition.outline, numbers)
     # Comments and docstrings give no tokens, so their words follow each other nowhere in these.
-    word_pairs = set(pairwise(_WORD.findall(" ".join(definition.tokens))))
+    word_pairs = set(pairwise(WORD.findall(" ".join(definition.tokens))))
     lines = []
     for number, text in zip(numbers, map(_tidy, redacted), strict=True):
-        pairs = list(pairwise(_WORD.findall(text)))
+        pairs = list(pairwise(WORD.findall(text)))
         is_prose = len(pairs) > 1 and word_pairs.isdisjoint(pairs[:2]) and "REDACTED" not in text
         if text:
             is_comment = is_prose or bool(_STARTS_LIKE_A_COMMENT.match(text))

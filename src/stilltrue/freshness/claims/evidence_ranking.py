@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from stilltrue.freshness.claims.evidence_lines import EvidenceLine
 from stilltrue.prose import looks_like_code, stems_in
+from stilltrue.prose.patterns import IN_BACKTICKS, WORD_OR_VERSION
 
-_WORD = re.compile(r"\d+(?:\.\d+)+|\w+")
 _QUOTED_SYMBOLS = re.compile(r"""(["'`])([^\w\s"'`]{1,8})\1""")
-_BACKTICKS = re.compile(r"`([^`]+)`")
 
 _NAME_OR_VALUE = 2.0
 """What a whole name or number from the text is worth, where an ordinary word is worth 1."""
@@ -98,7 +97,7 @@ def _candidates(passages: list[Passage], wanted: set[str]) -> Iterator[_Candidat
         previous = None
         for line in lines:
             key = line.path, line.number, line.text
-            if key in seen or not _WORD.search(line.text):
+            if key in seen or not WORD_OR_VERSION.search(line.text):
                 continue
             seen.add(key)
             factor = weight * (_COMMENT if line.is_comment else 1)
@@ -123,7 +122,7 @@ def _telling_change(
     lines: list[EvidenceLine], terms: dict[EvidenceLine, set[str]]
 ) -> list[EvidenceLine]:
     """Pick the added and the removed line that best show a change, or else any one line."""
-    code = [line for line in lines if not line.is_comment and _WORD.search(line.text)]
+    code = [line for line in lines if not line.is_comment and WORD_OR_VERSION.search(line.text)]
     picked = []
     for change in ("added", "removed"):
         if changed := [line for line in code if line.change == change]:
@@ -132,21 +131,21 @@ def _telling_change(
 
 
 def _terms_of_text(text: str) -> dict[str, float]:
-    quoted = set(_WORD.findall(" ".join(_BACKTICKS.findall(text))))
+    quoted = set(WORD_OR_VERSION.findall(" ".join(IN_BACKTICKS.findall(text))))
     worth: dict[str, float] = {}
-    for word in _WORD.findall(text):
+    for word in WORD_OR_VERSION.findall(text):
         if word in quoted or word[0].isdigit() or looks_like_code(word, loosely=True):
             worth[_whole(word)] = _NAME_OR_VALUE
         stems = stems_in(word)
         for stem in stems:
             worth[stem] = max(worth.get(stem, 0), 1 / len(stems))
-    worth |= dict.fromkeys(_phrases(_WORD.findall(text)), _PHRASE)
+    worth |= dict.fromkeys(_phrases(WORD_OR_VERSION.findall(text)), _PHRASE)
     return worth | dict.fromkeys(_symbols_in_quotes(text), _NAME_OR_VALUE)
 
 
 def _terms(code: str, *, without: str) -> set[str]:
     """Return a line's whole words, the stems of their parts, its phrases and quoted symbols."""
-    words = _WORD.findall(code)
+    words = WORD_OR_VERSION.findall(code)
     terms = {*_phrases(words), *_symbols_in_quotes(code)} - set(_phrases([without]))
     for word in words:
         if word != without:

@@ -1,6 +1,5 @@
 """Contradictions in which what the text is about is no longer there."""
 
-import re
 from posixpath import splitext
 
 from stilltrue.freshness.claims.comparison import Comparison
@@ -8,6 +7,7 @@ from stilltrue.freshness.claims.statement import FindingText
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.freshness.stored.schemes import KEYS
+from stilltrue.prose.patterns import WORD
 from stilltrue.symbols.catalogue import family_of
 
 
@@ -47,7 +47,7 @@ def _is_missing_definition(snapshot: Snapshot, statement: FindingText, anchor: A
         return False
     plain = name.lstrip("_#")
     if outline := snapshot.outline(anchor.path):
-        words = re.findall(r"\w+", " ".join(outline.whole.tokens))
+        words = WORD.findall(" ".join(outline.whole.tokens))
         if outline.has_errors or plain in {word.lstrip("_") for word in words}:
             return False
         # A base, a decorator or a macro may now supply a member.

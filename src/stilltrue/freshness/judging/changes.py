@@ -67,7 +67,7 @@ def _compare_code(snapshot: Snapshot, anchor: Anchor) -> Verdict:
 
 
 def is_settled(snapshot: Snapshot, anchor: Anchor, verdict: Verdict) -> bool:
-    """Whether the verdict holds until one of the files that were read for it changes.
+    """Return whether the verdict can be kept until a file that was read for it changes.
 
     Lost code, or a lost dependency, may turn up in any file.
     """
@@ -167,7 +167,7 @@ def _container_difference(
 
 
 def _is_misspelled(snapshot: Snapshot, anchor: Anchor, path: str) -> bool:
-    """Whether the path in the finding's text leads nowhere, now that the code is in `path`."""
+    """Return whether the finding names a path that is gone, now that the code is in `path`."""
     if not anchor.spelled or snapshot.tree.exists(anchor.path):
         return False
     return anchor.spelled == anchor.path or not f"/{path}".endswith(f"/{anchor.spelled}")

@@ -1,4 +1,4 @@
-"""A class or file that only grew around what a finding names, which seldom makes it false."""
+"""Detects that a class or file only gained code, which seldom makes a finding false."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 from stilltrue.freshness.judging.inert_changes import parsed_again
-from stilltrue.freshness.reading.containers import Line, lines_holding
+from stilltrue.freshness.reading.containers import IDENTIFIER, Line, lines_holding
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.languages.outline import Definition
@@ -16,7 +16,6 @@ _MANY_LINES = 10
 """A name that is on this many lines already is not changed by being used once more."""
 _NAMED_ENTRY = re.compile(r", \w+ ?[=:] .+|\w+ ?[=:] .+ ,")
 _MAX_LINE_TOKENS = 2_000
-_WORD = re.compile(r"[\w$]+")
 
 
 def has_only_grown(snapshot: Snapshot, anchor: Anchor, path: str, now: Definition) -> bool:
@@ -27,7 +26,7 @@ def has_only_grown(snapshot: Snapshot, anchor: Anchor, path: str, now: Definitio
     if then is None:
         return False
     before, after = lines_holding(then, anchor.named), lines_holding(now, anchor.named)
-    names = set(_WORD.findall(" ".join(anchor.named)))
+    names = set(IDENTIFIER.findall(" ".join(anchor.named)))
     return before != after and all(_grew(before[name], after[name], names) for name in before)
 
 
@@ -51,4 +50,4 @@ def _gained_entries(old: Line, new: Line, names: set[str]) -> bool:
 
 
 def _holds(tokens: Iterable[str], names: set[str]) -> bool:
-    return not names.isdisjoint(_WORD.findall(" ".join(tokens)))
+    return not names.isdisjoint(IDENTIFIER.findall(" ".join(tokens)))

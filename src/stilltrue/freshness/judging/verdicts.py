@@ -25,7 +25,7 @@ _MAX_REMEMBERED = 50_000
 
 
 def judge(snapshot: Snapshot, sets: Sequence[AnchorSet]) -> Verdict:
-    """The best verdict among a finding's anchor sets: it may hold for more than one branch."""
+    """Return the best verdict among a finding's anchor sets, which may be of different branches."""
     verdicts: list[Verdict] = []
     later: list[Verdict] = []
     doubt: Verdict | None = None  # of a set that cannot be judged here, and so may be fresh
@@ -56,17 +56,17 @@ def judge(snapshot: Snapshot, sets: Sequence[AnchorSet]) -> Verdict:
 
 
 def _could_be_fresh(anchors: list[Anchor | Unusable]) -> bool:
-    """Whether another release or checkout could find all of these anchors fresh."""
+    """Return whether another release or checkout could find all of these anchors fresh."""
     return not any(isinstance(each, Anchor) and each.kind == "unreadable" for each in anchors)
 
 
 def _covers(anchor: Anchor | Unusable, verdict: Verdict) -> bool:
-    """Whether a verdict speaks for the definitions in its code. Changed plain text cannot."""
+    """Return whether an anchor's verdict covers the definitions in it. Changed text does not."""
     return isinstance(anchor, Unusable) or anchor.scheme != TEXT or verdict.status == "fresh"
 
 
 def _is_uncovered(earlier: list[Verdict], later: Verdict) -> bool:
-    """Whether a later set objects to a definition that an earlier set says nothing about."""
+    """Return whether a later set flags a definition that an earlier set does not cover."""
     if not later.places:
         return False
     (about,) = later.places

@@ -7,11 +7,11 @@ from stilltrue.languages.outline import END, ENTRY, Definition, fingerprint
 
 Line = tuple[str, ...]
 
-_WORD = re.compile(r"[\w$]+")
+IDENTIFIER = re.compile(r"[\w$]+")
 
 
 def named_lines(definition: Definition, identifiers: Iterable[str]) -> dict[str, str]:
-    """For each identifier, a hash of the lines that hold it; "" if none does."""
+    """For each identifier, return a hash of the lines that hold it; "" if none does."""
     return {
         name: fingerprint([token for line in lines for token in (*line, END)]) if lines else ""
         for name, lines in lines_holding(definition, identifiers).items()
@@ -19,14 +19,14 @@ def named_lines(definition: Definition, identifiers: Iterable[str]) -> dict[str,
 
 
 def lines_holding(definition: Definition, identifiers: Iterable[str]) -> dict[str, list[Line]]:
-    """For each identifier, the tokens of the lines that hold it.
+    """For each identifier, return the tokens of the lines that hold it.
 
     The lines are logical ones, so that wrapping them changes nothing.
     """
-    wanted = {name: frozenset(_WORD.findall(name)) for name in identifiers}
+    wanted = {name: frozenset(IDENTIFIER.findall(name)) for name in identifiers}
     held: dict[str, list[Line]] = {name: [] for name in wanted}
     for head, *entries in _statements(definition.tokens) if wanted else ():
-        words = [set(_WORD.findall(" ".join(part))) for part in (head, *entries)]
+        words = [set(IDENTIFIER.findall(" ".join(part))) for part in (head, *entries)]
         for name, parts in wanted.items():
             # A mapping's entries are lines of their own, unless it is the mapping that is named.
             for line, its_words in zip((head, *entries), words, strict=True):
@@ -61,7 +61,7 @@ def member_hashes(definition: Definition) -> dict[str, str]:
 
 
 def excerpt(lines: Sequence[str], identifiers: Iterable[str]) -> list[str]:
-    """The lines that hold any of the identifiers, each with the line after it."""
+    """Return the lines that hold any of the identifiers, each with the line after it."""
     names = "|".join(map(re.escape, identifiers))
     holding = re.compile(rf"(?<![\w$])(?:{names})(?![\w$])")
     rows = {row for row, line in enumerate(lines) if names and holding.search(line)}

@@ -1,4 +1,4 @@
-"""What bears on a definition though its code does not name it: its class, and imported data."""
+"""Finds what affects a definition without being named in it: its class, and imported data."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -23,7 +23,7 @@ _MAX_COMMITS_HASHED = 500
 
 
 def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
-    """The anchored code, parsed in a committed version of its file; None if git has none."""
+    """Return the anchored code, parsed in a committed version of its file; None if git has none."""
     repository = repository_of(snapshot.tree.root, anchor.path)
     if repository is None or anchor.fingerprint in PLACEHOLDERS:
         return None

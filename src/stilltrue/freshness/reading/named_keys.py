@@ -9,11 +9,11 @@ from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import Anchor, Status
 from stilltrue.languages.outline import fingerprint
 from stilltrue.prose import looks_like_code
+from stilltrue.prose.patterns import IN_BACKTICKS, WORD
 
 _MAX_KEYS = 24
 _MAX_KEYS_OF_A_PLAIN_WORD = 3
 _WORD = re.compile(r"[@$]?\w++(?:[-./:]\w++)*+")
-_BACKTICKS = re.compile(r"`([^`]+)`")
 _KEY_PUNCTUATION = re.compile(r"[_@$]|[A-Za-z][-./:][A-Za-z]")
 _DENIAL = re.compile(
     r"\b(?:no|not|never|without|only|zero|none|nor|lacks?|unset|absent|missing)\b|n't"
@@ -86,11 +86,11 @@ def is_loosely_named(text: str, key: Key) -> bool:
 
 def states_value(text: str, key: Key) -> bool:
     """Return whether a finding itself gives away all that the fingerprint of a key could."""
-    said = {*re.findall(r"\w+", text.lower()), "true", "false", "none", "null"}
+    said = {*WORD.findall(text.lower()), "true", "false", "none", "null"}
     inner = (each for each in key.outline.definitions.values() if key.holds(each.name))
     values = [value for each in inner if isinstance(each, Key) for value in each.scalars]
     labels = [label for labels, _ in key.settings for label in labels if not label.isdigit()]
-    return said.issuperset(re.findall(r"\w+", " ".join(values + labels).lower()))
+    return said.issuperset(WORD.findall(" ".join(values + labels).lower()))
 
 
 def word_places(outline: KeyOutline, words: Iterable[str]) -> dict[str, str]:
@@ -146,7 +146,7 @@ class _KeyIndex:
 def _words(text: str) -> dict[str, bool]:
     """Return each word of a finding, and whether it is written as code."""
     # A command's words are plain: `npm test` may not be all that the finding says of the file.
-    spans = (span for span in _BACKTICKS.findall(text) if not re.match(r"[\w./-]+ +[\w-]", span))
+    spans = (span for span in IN_BACKTICKS.findall(text) if not re.match(r"[\w./-]+ +[\w-]", span))
     quoted = {word for span in spans for word in _WORD.findall(span)}
     return {
         word: word in quoted or looks_like_code(word) or bool(_KEY_PUNCTUATION.search(word))

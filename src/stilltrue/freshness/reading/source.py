@@ -52,7 +52,7 @@ def source_of(
 
 
 def source_then(snapshot: Snapshot, anchor: Anchor) -> str:
-    """The anchored source as `source_of` gave it then; "" if neither the anchor nor git has it."""
+    """Return the anchored source, redacted; "" if neither the anchor nor git has it."""
     if anchor.source or may_hold_secrets(anchor.path):
         return redacted_text(anchor.path, anchor.source)  # today's rules may hide more
     if anchor.is_excerpt and not anchor.named:
@@ -79,6 +79,6 @@ def diff_against(snapshot: Snapshot, anchor: Anchor, path: str, now: Definition 
 
 
 def resembles(snapshot: Snapshot, anchor: Anchor, now: Definition) -> bool:
-    """Whether most of a function's or constant's words are still there."""
+    """Return whether most of a function's or constant's words are still there."""
     words_then, words_now = source_then(snapshot, anchor).split(), " ".join(now.lines).split()
     return SequenceMatcher(None, words_then, words_now).ratio() > 0.5

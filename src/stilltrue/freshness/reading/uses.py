@@ -99,6 +99,9 @@ def _prototypes(snapshot: Snapshot, path: str, definition: Definition) -> Iterat
 
 def is_part(inner: Definition, outer: Definition) -> bool:
     """Return whether one definition lies within the lines of another in the same file."""
+    if outer.kind == "function" and not outer.holds(inner.name):
+        # What is on a function's first or last line may stand beside it.
+        return all(any(a < x and y < b for a, b in outer.spans) for x, y in inner.spans)
     return all(any(a <= first and last <= b for a, b in outer.spans) for first, last in inner.spans)
 
 

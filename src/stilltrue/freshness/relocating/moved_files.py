@@ -1,4 +1,4 @@
-"""Where missing files went, however much they were edited afterwards, remembered for hooks."""
+"""Follows missing files through renames. The answers are cached, so that hooks are quick."""
 
 from collections.abc import Iterable
 from contextlib import closing, suppress

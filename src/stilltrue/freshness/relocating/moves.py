@@ -40,7 +40,7 @@ def with_lookalikes(snapshot: Snapshot, anchor: Anchor, definition: Definition) 
 
 
 def find(snapshot: Snapshot, anchor: Anchor) -> list[Located]:
-    """Where the code is now: one place, or none, or several that cannot be told apart."""
+    """Return where the code is now: one place, or none, or several that cannot be told apart."""
     if beside := _in_other_part(snapshot, anchor):
         return beside
     resembling = _resembling(snapshot, anchor)
@@ -137,7 +137,7 @@ def _renamed_with_file(snapshot: Snapshot, anchor: Anchor, path: str) -> list[Lo
 
 
 def _resembling(snapshot: Snapshot, anchor: Anchor) -> set[str]:
-    """The other files that might hold this code. The same question is asked then and now."""
+    """Return the other files that might hold this code, both when anchoring and judging."""
     catalogue, family = snapshot.catalogue, family_of(anchor.path)
     digest = anchor.digests.get(anchor.path, "")
     namesakes = catalogue.with_stem_of(anchor.path)
@@ -161,7 +161,7 @@ def _suffix(path: str) -> str:
 
 
 def _relocations(path: str, candidates: Iterable[str]) -> list[str]:
-    """Those that are `path` with folders put in front, as by a move into `src/`, or taken away."""
+    """Return the candidates that are `path` with folders added in front, or removed."""
     return [each for each in candidates if each.endswith(f"/{path}") or path.endswith(f"/{each}")]
 
 
@@ -178,7 +178,7 @@ def _narrowed(anchor: Anchor, matches: list[Located], vanished: list[str]) -> li
 
 
 def _likeness(one: str, other: str) -> tuple[int, int]:
-    """How many parts two paths end in alike, and how many they start with alike."""
+    """Count the parts that two paths share at their ends, and at their starts."""
     parts = one.split("/"), other.split("/")
     ending = len(shared_start(each[::-1] for each in parts))
     return ending, ending and len(shared_start(parts))

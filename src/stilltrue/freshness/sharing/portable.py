@@ -6,7 +6,7 @@ from stilltrue.freshness.stored.anchor import AnchorSet, anchors_of
 
 
 def code_differs(old_sets: Sequence[AnchorSet], new_sets: Sequence[AnchorSet]) -> bool:
-    """Whether code that two findings both rest on changed between the older and the newer.
+    """Return whether code that two findings both rest on changed between the older and the newer.
 
     It is False if they have no code in common, or if the newer finding was ever anchored to
     the code as the older one last saw it.
@@ -42,7 +42,7 @@ class _State:
             self.surroundings[anchor.path, anchor.symbol, anchor.resolver] = origins
 
     def differences(self, newer: "_State") -> list[bool]:
-        """For each piece of this code that `newer` also records, whether it differs there."""
+        """For each piece of code that `newer` also records, say whether it differs there."""
         differences = [
             self.surroundings[key] != newer.surroundings[key]
             for key in self.surroundings.keys() & newer.surroundings.keys()

@@ -171,14 +171,14 @@ class Unusable(NamedTuple):
 
 
 def read_anchors(stored: AnchorSet) -> list[Anchor | Unusable]:
-    """Each anchor of a set, without the keys that this release does not know."""
+    """Return each anchor of a set, without the keys that this release does not know."""
     if stored["version"] not in READABLE_VERSIONS:
         return []
     return [_read(fields) for fields in in_full(stored)["anchors"]]
 
 
 def anchors_of(stored: AnchorSet) -> list[Anchor]:
-    """The anchors of a set that this release can judge."""
+    """Return the anchors of a set that this release can judge."""
     return [each for each in read_anchors(stored) if isinstance(each, Anchor)]
 
 
@@ -187,7 +187,7 @@ def is_damaged(stored: AnchorSet) -> bool:
 
 
 def in_full(stored: AnchorSet) -> AnchorSet:
-    """The set in today's version, unpacked and with every scheme stated."""
+    """Return the set in today's version, unpacked and with every scheme stated."""
     if stored["version"] not in READABLE_VERSIONS:
         return stored
     full: Any = dict(stored)
@@ -274,7 +274,7 @@ def without_refinements(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def set_key(stored: AnchorSet) -> str:
-    """A hash that is the same for every copy of a set, whatever its time, source or spelling."""
+    """Hash a set so that its copies agree, whatever their time, source or spelling."""
     full = in_full(stored)
     anchors = [
         {**without_refinements(fields), "source": ""} if isinstance(fields, dict) else fields
@@ -285,12 +285,12 @@ def set_key(stored: AnchorSet) -> str:
 
 
 def is_copy(copy: AnchorSet, original: AnchorSet) -> bool:
-    """Whether a set is the same as another, but for hashes that were kept out of git."""
+    """Return whether a set is the same as another, but for hashes that were kept out of git."""
     return is_copy_of(_compared(copy), _compared(original))
 
 
 def _compared(stored: AnchorSet) -> list[dict[str, Any]]:
-    """The anchors without what a copy may lack or have less of."""
+    """Return the anchors without the fields in which two copies of a set may differ."""
     return [
         {key: value for key, value in without_refinements(fields).items() if key != "twins"}
         for fields in in_full(stored)["anchors"]
@@ -298,7 +298,7 @@ def _compared(stored: AnchorSet) -> list[dict[str, Any]]:
 
 
 def merged(*groups: Iterable[AnchorSet]) -> list[AnchorSet]:
-    """The distinct sets, oldest first. Past the limits, the oldest make way.
+    """Return the distinct sets, oldest first. Past the limits, the oldest are dropped.
 
     Of several copies of a set, the first that is most complete is kept, with the latest time.
     """

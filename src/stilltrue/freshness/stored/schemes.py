@@ -26,26 +26,26 @@ _FORMAT_1 = {
 
 
 def scheme_for(path: str) -> str:
-    """The scheme of an anchor that is made today on this file's code or text."""
+    """Return the scheme of an anchor that is made today on this file's code or text."""
     language = language_of(path)
     return _scheme_of(language) if language else TEXT
 
 
 def key_format(path: str) -> str:
-    """The format in which a file sets keys: `json`, `yaml`, `toml` or `go.mod`; else ""."""
+    """Return the format in which a file sets keys: `json`, `yaml`, `toml` or `go.mod`; else ""."""
     name = path.rpartition("/")[2].lower()
     return name if name == "go.mod" else _KEY_FORMATS.get(name.partition(".")[2].split(".")[-1], "")
 
 
 def format_1_scheme(path: str) -> str:
-    """The scheme of an anchor that was made on this file before schemes were recorded."""
+    """Return the scheme of an anchor that was made on this file before schemes were recorded."""
     _, dot, extension = path.rpartition(".")
     return _FORMAT_1.get(extension, TEXT) if dot else TEXT
 
 
 @lru_cache(maxsize=64)
 def is_known(scheme: str) -> bool:
-    """Whether this release can judge the anchors of a scheme."""
+    """Return whether this release can judge the anchors of a scheme."""
     return scheme in (TEXT, KEYS, PATH, *map(_scheme_of, LANGUAGES))
 
 

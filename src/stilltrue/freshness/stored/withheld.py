@@ -1,4 +1,4 @@
-"""What stands in a shared anchor for a hash that must not reach git."""
+"""The placeholders that a shared anchor has in place of hashes that must not reach git."""
 
 from typing import Any
 

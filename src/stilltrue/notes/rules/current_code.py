@@ -7,9 +7,9 @@ from stilltrue.languages.reading import declared_names
 from stilltrue.languages.registry import language_of
 from stilltrue.notes.present import Present
 from stilltrue.notes.rules.sites import CodeLocation, is_comment, own_lines, sites_in
+from stilltrue.prose.patterns import WORD
 
 _MOST_BASES = 20
-_WORD = re.compile(r"\w+")
 
 
 class CurrentCode:
@@ -34,7 +34,7 @@ class CurrentCode:
             texts = map(self._present.read, self._files[word])
             lines = (line for text in texts for line in text.split("\n") if word in line)
             in_code = (line for line in lines if not is_comment(line))
-            self._only_in_comments[word] = not any(word in _WORD.findall(line) for line in in_code)
+            self._only_in_comments[word] = not any(word in WORD.findall(line) for line in in_code)
         return self._only_in_comments[word]
 
     def sites(self, name: str) -> list[CodeLocation]:
