@@ -1,13 +1,13 @@
 """The code that anchors are made on and judged against."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from posixpath import dirname, join
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from stilltrue.checkout import Checkout, Tree
-from stilltrue.freshness.stored.anchor import Anchor, RecordedUse, Verdict
+from stilltrue.freshness.stored.anchor import Anchor, Verdict
 from stilltrue.freshness.stored.schemes import KEYS, PATH, TEXT, key_format
 from stilltrue.languages.outline import Definition, Kind, Outline
 from stilltrue.languages.plain import PlainOutline
@@ -74,14 +74,25 @@ class Snapshot(SymbolIndex):
         self.code = code
         self.past: tuple[Revision, Snapshot] | None = None
         """The commit that `earlier_uses` last read in this call."""
-        self.found_uses: dict[tuple[str, str, str], tuple[dict[str, RecordedUse], Digests]] = {}
-        """What `uses_of` has found in this call, with the files that it read."""
+        self._answers: dict[Hashable, tuple[Any, Digests]] = {}
         self._kinds: dict[tuple[str, str], Kind | None] = {}
         self._is_present: dict[str, bool] = {}
         self._why_hidden = cache(self.tree.why_hidden)
         self._remembering = cache(lru_cache(_RECENT_FILES))
         self._parse_version = self.remembering(outline_of)
         self._parse_keys = self.remembering(_key_outline)
+
+    def once(self, key: Hashable, work: Callable[[], _Result]) -> _Result:
+        """Return what `work` first gave for a key in this call. It must hold no syntax tree.
+
+        The files that it read count as consulted each time.
+        """
+        if key not in self._answers:
+            with self.consulting() as digests:
+                self._answers[key] = work(), digests
+        answer: _Result = self._answers[key][0]
+        self._consulted |= self._answers[key][1]
+        return answer
 
     def remembering(self, work: Callable[..., _Result]) -> Callable[..., _Result]:
         """Return `work` with its last few results kept.

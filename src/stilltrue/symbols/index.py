@@ -102,10 +102,6 @@ class SymbolIndex:
         finally:
             self._consulted = outer
 
-    def count_as_consulted(self, digests: Digests) -> None:
-        """Add the files behind a remembered answer to those that `consulting` collects."""
-        self._consulted |= digests
-
 
 def _is_text(name: str) -> bool:
     return not any("\ud800" <= character <= "\udfff" for character in name)

@@ -10,9 +10,9 @@ from stilltrue.checkout.text import one_line
 from stilltrue.freshness.claims.callees import callees, named_in_reason
 from stilltrue.freshness.claims.commit_search import UNKNOWN, CommitSearch, DatedCommit
 from stilltrue.freshness.claims.comparison import Comparison
-from stilltrue.freshness.claims.details import changed_details
+from stilltrue.freshness.claims.details import Detail, changed_details, details_of
 from stilltrue.freshness.judging.keys import with_own_fingerprint
-from stilltrue.freshness.reading.history import definition_then
+from stilltrue.freshness.reading.history import definition_then, version_key
 from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import Anchor
@@ -76,16 +76,30 @@ def _change(snapshot: Snapshot, text: str, code: _Changed) -> tuple[bool, DatedC
     known = saved.get(head, {})
     # A secret could be guessed from the fingerprint of its key alone.
     version = snapshot.digest(code.path) if may_hold_secrets(path) else now and now.fingerprint
-    key = f"{anchor.path} {anchor.scheme} {anchor.symbol} {version} {digest_of(ascii(text))}"
+    searched = f"{anchor.path} {anchor.scheme} {anchor.symbol} {version}"
+    key = f"{searched} {digest_of(ascii(text))}"
     if key not in known:
-        then = definition_then(snapshot, code.anchor) if now else None
+        then = _details_then(snapshot, code.anchor) if now else None
         details = changed_details(text, then, now) if then and now else set()
-        with closing(Objects(top)) as objects:
-            search = CommitSearch(snapshot, objects, anchor, now, details)
-            change = search.run(path, earlier_path if earlier_top == top else path)
+
+        def find() -> DatedCommit:
+            with closing(Objects(top)) as objects:
+                search = CommitSearch(snapshot, objects, anchor, now, details)
+                return search.run(path, earlier_path if earlier_top == top else path)
+
+        # Many findings are flagged by one change, such as that of a function that they all use.
+        change = snapshot.once(("commit", code.path, searched, frozenset(details)), find)
         if change == UNKNOWN:  # a partial clone may yet download what it lacks
             return False, UNKNOWN
         known[key] = bool(details), change.time, change.description
         cache.save({head: known})
     is_spoken_of, time, description = known[key]
     return is_spoken_of, DatedCommit(time, description)
+
+
+def _details_then(snapshot: Snapshot, anchor: Anchor) -> set[Detail] | None:
+    def read() -> set[Detail] | None:
+        then = definition_then(snapshot, anchor)
+        return then and details_of(then)
+
+    return snapshot.once(("details", version_key(anchor)), read)

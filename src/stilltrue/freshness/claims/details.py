@@ -18,7 +18,7 @@ def details_of(definition: Definition) -> set[Detail]:
     return {*zip(words), *pairwise(words)}
 
 
-def changed_details(text: str, then: Definition, now: Definition) -> set[Detail]:
+def changed_details(text: str, then: set[Detail], now: Definition) -> set[Detail]:
     """Return the text's words that came or went, or else those that another word now follows."""
     text = text.casefold()
     words = {
@@ -26,5 +26,5 @@ def changed_details(text: str, then: Definition, now: Definition) -> set[Detail]
     }
     words.update(WORD_OR_VERSION.findall(" ".join(IN_BACKTICKS.findall(text))))
     words.discard(now.short_name.casefold())
-    changed = {each for each in details_of(then) ^ details_of(now) if each[0] in words}
+    changed = {each for each in then ^ details_of(now) if each[0] in words}
     return {each for each in changed if len(each) == 1} or changed

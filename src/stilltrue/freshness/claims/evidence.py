@@ -12,7 +12,7 @@ from stilltrue.freshness.claims.callees import callees, named_in_reason
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.evidence_lines import EvidenceLine, lines_around, lines_of
 from stilltrue.freshness.claims.evidence_ranking import Passage, best_first
-from stilltrue.freshness.reading.history import definition_then
+from stilltrue.freshness.reading.history import definition_then, version_key
 from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import Anchor
@@ -95,10 +95,11 @@ def _callee_passages(
 
 
 def _source_in_git(snapshot: Snapshot, anchor: Anchor, *, whole_file: bool = False) -> str | None:
-    definition = None if may_hold_secrets(anchor.path) else definition_then(snapshot, anchor)
-    if definition is None:
-        return None
-    return redacted_source(definition.outline.whole if whole_file else definition)
+    def read() -> str | None:
+        then = None if may_hold_secrets(anchor.path) else definition_then(snapshot, anchor)
+        return then and redacted_source(then.outline.whole if whole_file else then)
+
+    return snapshot.once(("source", version_key(anchor), whole_file), read)
 
 
 def _printed(lines: list[EvidenceLine], own_path: str) -> str:

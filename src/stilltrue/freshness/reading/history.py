@@ -32,6 +32,12 @@ def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
         return _search(snapshot, anchor, objects, path)
 
 
+def version_key(anchor: Anchor) -> tuple[str, ...]:
+    """Return a key that is equal for anchors for which `definition_then` finds the same code."""
+    digest = anchor.digests.get(anchor.path, "")
+    return anchor.path, anchor.scheme, anchor.symbol, anchor.fingerprint, digest
+
+
 def digests_on_branch(root: Path, path: str) -> set[str]:
     """Return the digests of a file's latest versions in the commits that led to this checkout."""
     if (repository := repository_of(root, path)) is None:

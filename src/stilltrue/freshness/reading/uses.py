@@ -22,13 +22,8 @@ def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, 
     """Return what a definition uses, each once, by its name."""
     if language_of(path) is None:
         return {}
-    key = path, definition.name, definition.fingerprint
-    if key not in snapshot.found_uses:
-        with snapshot.consulting() as digests:
-            snapshot.found_uses[key] = _find_uses(snapshot, path, definition), digests
-    uses, digests = snapshot.found_uses[key]
-    snapshot.count_as_consulted(digests)
-    return dict(uses)
+    key = "uses", path, definition.name, definition.fingerprint
+    return dict(snapshot.once(key, lambda: _find_uses(snapshot, path, definition)))
 
 
 def _find_uses(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, RecordedUse]:
