@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _Rules = list[tuple[str, "GitIgnoreSpec"]]
 """Each .gitignore that applies, nearest first, with its folder."""
 
-_NEVER_LISTED = {".git", ".hg", ".svn", "node_modules", "__pycache__"}
+_NEVER_LISTED = {".git", ".hg", ".svn", "node_modules", "__pycache__", ".stilltrue"}
 _VIRTUALENV_MARKER = "pyvenv.cfg"
 _FOREIGN_FOLDERS = _NEVER_LISTED | {"vendor", "site-packages", "Pods", "_deps"}
 _FOREIGN_MARKERS = {_VIRTUALENV_MARKER, "conda-meta", "CACHEDIR.TAG", ".git"}
@@ -27,8 +27,10 @@ _FOREIGN_MARKERS = {_VIRTUALENV_MARKER, "conda-meta", "CACHEDIR.TAG", ".git"}
 def list_files(root: Path) -> list[str]:
     """Root-relative paths, sorted. Links are listed and never followed."""
     # git lists nothing inside a folder that an outer repository ignores.
-    found = _ask_git(root) or _walk(root)
-    return sorted(path for path in found if not is_shared_findings(path))
+    found = _ask_git(root) if work_tree(root) else None
+    return sorted(
+        (path for path in found if not is_shared_findings(path)) if found else _walk(root)
+    )
 
 
 def list_ignored(root: Path) -> list[str]:
@@ -83,24 +85,30 @@ def _walk(root: Path) -> list[str]:
     while pending:
         prefix, rules = pending.pop()
         try:
-            entries = {entry.name: entry for entry in os.scandir(f"{root}/{prefix}")}
-            if ".gitignore" in entries and entries[".gitignore"].is_file(follow_symlinks=False):
+            entries = list(os.scandir(f"{root}/{prefix}"))
+            names = {entry.name for entry in entries}
+            if ".gitignore" in names and _is_plain_file(root / prefix / ".gitignore"):
                 rules = [(prefix, _read_rules(root / prefix / ".gitignore")), *rules]
         except OSError:
             continue
-        if prefix and _VIRTUALENV_MARKER in entries:
+        if prefix and _VIRTUALENV_MARKER in names:
             continue
-        if prefix and ".git" in entries and _is_other_checkout(root / prefix, root):
+        if prefix and ".git" in names and _is_other_checkout(root / prefix, root):
             continue
-        for name, entry in entries.items():
-            if name in _NEVER_LISTED:
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                if not _is_ignored(folder := f"{prefix}{name}/", rules):
-                    pending.append((folder, rules))
-            elif not rules or not _is_ignored(prefix + name, rules):
-                files.append(prefix + name)
+        folders = {entry.name for entry in entries if entry.is_dir(follow_symlinks=False)}
+        below = [f"{prefix}{name}/" for name in folders - _NEVER_LISTED]
+        own = [prefix + name for name in sorted(names - folders - _NEVER_LISTED)]
+        if rules:
+            below = [folder for folder in below if not _is_ignored(folder, rules)]
+            own = [file for file in own if not _is_ignored(file, rules)]
+        # Nearly in order, so that the whole list is quick to sort.
+        pending += [(folder, rules) for folder in sorted(below, reverse=True)]
+        files += own
     return files
+
+
+def _is_plain_file(file: Path) -> bool:
+    return file.is_file() and not file.is_symlink()
 
 
 def _is_other_checkout(folder: Path, root: Path) -> bool:

@@ -116,5 +116,5 @@ def _targets(path: str, links: Iterable[Link]) -> Targets:
     for file, kind, _ in links:
         if file != path:
             columns[_COLUMN[kind]].add(file)
-    imported, same_package, other = map(tuple, map(sorted, columns))
-    return imported, same_package, other
+    imported, same_package, other = columns
+    return tuple(sorted(imported)), tuple(sorted(same_package)), tuple(sorted(other))

@@ -10,6 +10,7 @@ from stilltrue.import_graph.index import SourceIndex
 from stilltrue.import_graph.view import GraphView
 from stilltrue.import_graph.workers import index_shared, worker_count
 from stilltrue.languages.imports import Project
+from stilltrue.languages.parsing.garbage import collecting_once
 from stilltrue.languages.registry import language_of, source_files
 from stilltrue.symbols.modules import Resolvers
 
@@ -24,7 +25,9 @@ class TreeIndex:
         self._listing: int | None = None
         """A checksum of all files' names, since any new name may change what an import means."""
         self._indexed = Batch(SourceIndex(), {}, {})
-        if cached := self._cache.load():
+        with collecting_once():
+            cached = self._cache.load()
+        if cached:
             self._listing, plain = cached
             self._indexed = Batch.from_plain(plain)
 

@@ -16,7 +16,7 @@ DJANGO_APPS = "INSTALLED_APPS"
 QUOTED_NAME = re.compile(r"""['"](\w++)['"]""")
 _IN_DOUBLE_QUOTES, _IN_SINGLE_QUOTES = (
     re.compile(
-        rf"{quote}(?:-m{quote},\s*+{quote}|(?=[a-zA-Z_]\w*+[.:]\w))"
+        rf"{quote}(?:-m{quote},\s*+{quote}|(?=[a-zA-Z_][a-zA-Z0-9_\w]*+[.:]\w))"
         rf"([\w.]++)(?::[a-zA-Z_][\w.]*+(?:\(\))?)?{quote}"
     )
     for quote in "\"'"

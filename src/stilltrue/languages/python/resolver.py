@@ -1,6 +1,7 @@
 """Which files a Python file depends on."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
@@ -50,6 +51,8 @@ class PythonResolver(BaseResolver):
         self._bound_names = cache(self._read_bound_names)
         self._exported = cache(self._find_exported)
         self._nearest = cache(self._find_nearest)
+        self._external: dict[SearchPath, set[str]] = defaultdict(set)
+        """The modules that are known to be no part of the project."""
 
     def module_files(self, importer: str, specifier: str) -> list[str]:
         folder = folder_of(importer)
@@ -87,8 +90,11 @@ class PythonResolver(BaseResolver):
         search, packages = self._search_from(folder), self._layout.folders
         in_tests = is_test or name == "conftest.py"
         links: list[Link] = []
+        external = self._external[search]
         for statement in imports:
-            module, names, _, flags = statement
+            module, names, line, flags = statement
+            if module in external and not flags & MENTIONED:
+                continue
             origin = folder if module[:1] == "." else search
             if flags & MENTIONED:
                 links += self._mention_links(folder, origin, statement, in_tests)
@@ -99,8 +105,11 @@ class PythonResolver(BaseResolver):
             elif not match and origin is search and not self._layout.may_hold(module):
                 if module in self._layout.standard_names:
                     links += [(f, "implicit", statement) for f in self._namesakes(search, module)]
+                else:
+                    external.add(module)
             elif targets := self._targets(origin, module, names):
-                links += [(f, "import", (module, taken, *statement[2:])) for f, taken in targets]
+                for file, taken in targets:
+                    links.append((file, "import", (module, taken, line, flags)))
                 if match and names == ("*",):
                     links += [(file, "string", statement) for file in self._exported(match)]
             elif origin is search:
@@ -230,6 +239,7 @@ class PythonResolver(BaseResolver):
         return files
 
     def _find_nearest(self, folder: str, name: str, *, outermost: bool = False) -> str | None:
-        candidates = (inside(around, name) for around in upwards(folder))
-        found = [file for file in candidates if file in self.project.files]
-        return found[-1 if outermost else 0] if found else None
+        own = file if (file := inside(folder, name)) in self.project.files else None
+        if not folder or (own and not outermost):
+            return own
+        return self._nearest(folder_of(folder), name, outermost=outermost) or own

@@ -41,7 +41,9 @@ class Layout:
         self.modules = _modules_by_stem(project.files)
         self.names = {stem.rpartition("/")[2] for stem in self.modules}
         self.standard_names = self.names & sys.stdlib_module_names
-        self.packages = {stem for stem, file in self.modules.items() if _is_init(file)}
+        self.packages = {
+            stem for stem, file in self.modules.items() if "__init__" in file and _is_init(file)
+        }
         self.folders = {""}
         for folder in {folder_of(file) for file in self.modules.values()}:
             self.folders.update(upwards(folder))
@@ -244,6 +246,6 @@ def _modules_by_stem(files: frozenset[str]) -> dict[str, str]:
     modules: dict[str, str] = {}
     for extension in (".pyi", ".py"):  # code hides its stub, and a package hides a module
         plain = {file[: -len(extension)]: file for file in sources if file.endswith(extension)}
-        packages = [stem for stem, file in plain.items() if _is_init(file)]
+        packages = [stem for stem in plain if stem.endswith("/__init__") or stem == "__init__"]
         modules |= plain | {folder_of(stem): plain[stem] for stem in packages}
     return modules

@@ -24,9 +24,11 @@ _STATEMENT = re.compile(
 )
 _COMMENT_OR_BACKSLASH = re.compile(r"#.*|\\")
 _DOCSTRING = re.compile(rf'{_BLANK_LINES}"""[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+"""\n')
-_NEXT_PLAIN_IMPORT = re.compile(
-    rf"({_BLANK_LINES})(?:from ([\w.]++) )?"
-    r"import ([\w ,.*]++|\([\w\s,]++(?=\)))\)?(?:#.*+)?\n"
+# Listed letters are quicker to match than `\w`. A name with others is left to `_STATEMENT`.
+_WORD = "a-zA-Z0-9_"
+_PLAIN_IMPORT_OR_REST = re.compile(
+    rf"({_BLANK_LINES})(?:from ([{_WORD}.]++) )?"
+    rf"import ([{_WORD} ,.*]++|\([{_WORD} \n,]++(?=\)))\)?(?:#.*+)?\n|(?s:(.+))"
 )
 
 
@@ -43,15 +45,17 @@ def _opening_statements(source: str) -> tuple[list[Import], int]:
     imports = []
     at = docstring.end() if (docstring := _DOCSTRING.match(source)) else 0
     line = 1 + source.count("\n", 0, at)
-    while found := _NEXT_PLAIN_IMPORT.match(source, at):
-        gap, written_module, written_names = found.groups()
+    for gap, module, names, rest in _PLAIN_IMPORT_OR_REST.findall(source, at):
+        if rest:
+            return imports, len(source) - len(rest)
         if gap:
             line += gap.count("\n")
-        for module, names in _parse(written_module, written_names):
-            imports.append((module, names, line, 0))
-        line += written_names.count("\n") + 1 if "\n" in written_names else 1
-        at = found.end()
-    return imports, at
+        if module and "as " not in names and "as\n" not in names:  # nearly all are so
+            imports.append((module, tuple(names.lstrip("(").replace(",", " ").split()), line, 0))
+        else:
+            imports += [(each, taken, line, 0) for each, taken in _parse(module or None, names)]
+        line += names.count("\n") + 1 if names[0] == "(" else 1
+    return imports, len(source)
 
 
 def _statements(source: str, start: int) -> Iterator[Found]:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from stilltrue.languages.imports import MENTIONED, Project, folder_of, inside, joined, upwards
@@ -58,8 +58,17 @@ class Configuration(NamedTuple):
     def places(self, path: str) -> list[str]:
         """Return every place that a path in the settings may mean, likeliest first."""
         relative = path.removeprefix("<rootDir>").lstrip("/")
-        bases = (*self.roots, *self.folders, *map(folder_of, self.files))
-        return list(dict.fromkeys(joined(base, relative) for base in bases))
+        bases = _bases((*self.roots, *self.folders), tuple(self.files))
+        return list(dict.fromkeys([_joined(base, relative) for base in bases]))
+
+
+# The many configurations of a workspace share files, and so ask about the same paths.
+_joined = lru_cache(maxsize=16384)(joined)
+
+
+@lru_cache(maxsize=256)
+def _bases(folders: tuple[str, ...], files: tuple[str, ...]) -> list[str]:
+    return list(dict.fromkeys([*folders, *map(folder_of, files)]))
 
 
 class Configurations:

@@ -48,10 +48,12 @@ def walk(value: Any) -> Iterator[Setting]:
 
 def texts_at(settings: list[Setting], names: Collection[str]) -> list[str]:
     """Return the strings whose last key, or last two joined by a dot, are among `names`."""
+    last_keys = {*names, *(name.partition(".")[2] for name in names)}
     return [
         value
         for keys, value in settings
-        if keys and isinstance(value, str) and (keys[-1] in names or ".".join(keys[-2:]) in names)
+        if keys and keys[-1] in last_keys and isinstance(value, str)
+        if keys[-1] in names or ".".join(keys[-2:]) in names
     ]
 
 
