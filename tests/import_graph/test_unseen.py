@@ -110,9 +110,11 @@ def test_features_count_only_where_no_known_test_runs_their_steps():
 
 def test_the_build_is_given_its_groovy_tests():
     spec = "package shop\nclass CartSpec extends Specification {}"
-    graph = graph_of(JAVA | {"src/test/groovy/shop/CartSpec.groovy": spec})
+    sources = JAVA | {"src/test/groovy/shop/CartSpec.groovy": spec}
+    sources["build.gradle"] = sources.pop("pom.xml")
+    graph = graph_of(sources)
     arguments = graph.runner_arguments(graph.select_tests("Cart.java").tests)
-    assert arguments[0] == "-Dtest=shop.CartTest,shop.CartSpec"
+    assert arguments == [":test", "--tests=shop.CartTest", "--tests=shop.CartSpec"]
 
 
 def test_tests_that_are_not_read_count_unless_they_are_data_or_another_projects():

@@ -62,7 +62,7 @@ def _git(root: Path) -> Iterator[Check]:
 def _imports(root: Path) -> Iterator[Check]:
     """Name the languages that `impact` and `tests` cannot judge. It is a limit, not a fault."""
     if extensions := unsupported_extensions(Checkout(root).files()):
-        state = f"{imports_not_read(extensions)}, so `impact` and `tests` cannot judge them"
+        state = f"{imports_not_read(extensions)}, so `impact` and `tests` go by names alone"
         yield Check("imports", state)
 
 

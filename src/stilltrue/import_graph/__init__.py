@@ -2,7 +2,6 @@
 
 from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.graph import ImportGraph
-from stilltrue.import_graph.selection import SelectedTests
 from stilltrue.import_graph.users import User
 
-__all__ = ["Edge", "ImportGraph", "SelectedTests", "User"]
+__all__ = ["Edge", "ImportGraph", "User"]

@@ -11,12 +11,9 @@ from stilltrue.checkout import MAX_FILE_BYTES, Checkout, Tree, decode, normalise
 from stilltrue.checkout.paths import listed
 from stilltrue.checkout.tree import TOO_LARGE
 from stilltrue.errors import InvalidInputError, PathError, warn
-from stilltrue.import_graph.definition_impact import FIRST_TESTS, DefinitionImpact
 from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.file_graph import FileGraph
-from stilltrue.import_graph.impact import Impact
 from stilltrue.import_graph.index import IMPORTED, SourceIndex
-from stilltrue.import_graph.selection import SelectedTests, files_at, select_tests
 from stilltrue.import_graph.tree_index import TreeIndex
 from stilltrue.import_graph.users import UseFinder, User, users_among
 from stilltrue.import_graph.view import AnyPath, ChangedFiles, GraphView, key_of
@@ -26,7 +23,9 @@ from stilltrue.languages.unsupported import imports_not_read, unsupported_extens
 from stilltrue.symbols.modules import Resolvers
 
 if TYPE_CHECKING:
+    from stilltrue.import_graph.definition_impact import DefinitionImpact
     from stilltrue.import_graph.ranking.ranker import Ranker
+    from stilltrue.import_graph.selection import SelectedTests
     from stilltrue.symbols.uses import Use
 
 
@@ -146,7 +145,7 @@ class ImportGraph:
         *,
         since: str | None = None,
         language: str | None = None,
-    ) -> SelectedTests:
+    ) -> "SelectedTests":
         """Choose tests as `stilltrue tests` does: where the graph cannot judge, it takes them all.
 
         For code that no test is known to reach, it takes the tests of that code's package.
@@ -156,6 +155,8 @@ class ImportGraph:
             since: Add every change since the branch left this git revision.
             language: Keep only the tests of this language.
         """
+        from stilltrue.import_graph.selection import files_at, select_tests
+
         view = self._view
         files = [
             file
@@ -208,6 +209,8 @@ class ImportGraph:
 
         A `symbol` adds that definition's `users` and `first_tests`.
         """
+        from stilltrue.import_graph.impact import Impact
+
         _check_depth(depth)
         data = Impact(self._view, path).data(depth)
         return data | self._definition_impact(path, symbol).data() if symbol else data
@@ -224,13 +227,17 @@ class ImportGraph:
 
         With a `symbol`, it gives that definition's users and first tests instead.
         """
+        from stilltrue.import_graph.impact import Impact
+
         if limit < 1:
             raise InvalidInputError(f"limit must be 1 or more, not {limit}.")
         if symbol and not self._view.unsupported_file(path):
             return self._definition_impact(path, symbol).summary(limit)
         return Impact(self._view, path, symbol).summary(limit)
 
-    def _definition_impact(self, path: AnyPath, symbol: str) -> DefinitionImpact:
+    def _definition_impact(self, path: AnyPath, symbol: str) -> "DefinitionImpact":
+        from stilltrue.import_graph.definition_impact import FIRST_TESTS, DefinitionImpact
+
         view, uses = self._view, self.uses(path, symbol)
         first_tests = self.tests_for(path, symbol, FIRST_TESTS)
         return DefinitionImpact(view, view.node(path), symbol, uses, first_tests)

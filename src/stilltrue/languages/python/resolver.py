@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from stilltrue.languages.cases import Case
-from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import (
     BY_PATH,
     MENTIONED,
@@ -18,7 +16,6 @@ from stilltrue.languages.imports import (
     Project,
     folder_of,
     inside,
-    upwards,
 )
 from stilltrue.languages.python.collection import PytestCollection
 from stilltrue.languages.python.mentions import DJANGO_APPS, QUOTED_NAME
@@ -28,6 +25,8 @@ from stilltrue.languages.python.startup import Startup
 from stilltrue.languages.python.testing import TEST_FOLDERS
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import Case
+    from stilltrue.languages.commands import Command
     from stilltrue.languages.python.running import PythonRunner
 
 _DEFINITION = re.compile(r"\n(?:(?:async def|def|class) +(\w+)|(\w+) *(?::[^=\n]*)?=)")
@@ -71,10 +70,10 @@ class PythonResolver(BaseResolver):
     def is_left_out(self, test: str) -> bool:
         return self._runner.is_left_out(test)
 
-    def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
+    def test_commands(self, cases: Sequence["Case"]) -> Iterator["Command"]:
         return self._runner.commands(cases)
 
-    def runner_arguments(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
+    def runner_arguments(self, cases: Sequence["Case"], spell: Callable[[str], str]) -> list[str]:
         return [
             case._replace(path=spell(case.path) or ".").id for case in self._runner.targets(cases)
         ]

@@ -27,6 +27,17 @@ def fixed_folder(glob: str) -> str:
     return glob[: wild.start()].rpartition("/")[0] if wild else glob
 
 
+def fits_glob(path: str, glob: str) -> bool:
+    """Return whether a path fits a glob. Most do not, and that is told without compiling it."""
+    return all(part in path for part in _fixed_parts(glob)) and bool(glob_pattern(glob).match(path))
+
+
+@lru_cache(maxsize=1024)
+def _fixed_parts(glob: str) -> list[str]:
+    """Return some words that every match holds: those before and after all of a glob's groups."""
+    return [] if "\\" in glob else re.findall(r"\w+", re.sub(r"[\[{(].*[\]})]", "*", glob))
+
+
 @lru_cache(maxsize=1024)
 def glob_pattern(glob: str) -> re.Pattern[str]:
     """Compile a glob with braces, classes and groups such as `?(x)`. Use it with `match`.
@@ -85,5 +96,5 @@ class SortedFiles:
         """Return the files in `folder` that fit `glob`. With no glob, `folder` must be a file."""
         if not glob:
             return [file for file in self.starting_with(folder)[:1] if file == folder]
-        pattern, start = glob_pattern(glob), len(folder) + bool(folder)
-        return [file for file in self.under(folder) if pattern.match(file[start:])]
+        start = len(folder) + bool(folder)
+        return [file for file in self.under(folder) if fits_glob(file[start:], glob)]

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from stilltrue.languages.imports import Project, folder_of, inside, joined, shared_depth, upwards
-from stilltrue.languages.typescript.globs import glob_pattern
+from stilltrue.languages.typescript.globs import fits_glob
 from stilltrue.languages.typescript.manifests import read_json, strings, substitute, table
 from stilltrue.languages.typescript.settings import parse_settings, texts_at, walk
 
@@ -117,9 +117,7 @@ class Packages:
                 settings = parse_settings(file, self._project.read(file) or "")
                 globs += texts_at(list(walk(settings)), ["packages"])
         relative = home.removeprefix(root).lstrip("/")
-        fits = [
-            glob for glob in globs if glob_pattern(joined("", glob.lstrip("!"))).match(relative)
-        ]
+        fits = [glob for glob in globs if fits_glob(relative, joined("", glob.lstrip("!")))]
         return bool(fits) and not any(glob.startswith("!") for glob in fits)
 
     @cached_property

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from stilltrue.languages.cases import Case
-from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import (
     MENTIONED,
     BaseResolver,
@@ -30,6 +28,8 @@ from stilltrue.languages.typescript.testing import (
 )
 
 if TYPE_CHECKING:
+    from stilltrue.languages.cases import Case
+    from stilltrue.languages.commands import Command
     from stilltrue.languages.typescript.assets import Assets
     from stilltrue.languages.typescript.runners import Runners
     from stilltrue.languages.typescript.running import JavaScriptRunner
@@ -75,10 +75,10 @@ class TypeScriptResolver(BaseResolver):
             if file in self.project.files:
                 yield file, "implicit", None
 
-    def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
+    def test_commands(self, cases: Sequence["Case"]) -> Iterator["Command"]:
         return self._runner.commands(cases)
 
-    def runner_arguments(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
+    def runner_arguments(self, cases: Sequence["Case"], spell: Callable[[str], str]) -> list[str]:
         return self._runner.arguments(cases, spell)
 
     def faults(self) -> dict[str, str]:

@@ -11,8 +11,8 @@ from stilltrue.languages.typescript.configurations import Configuration, Configu
 from stilltrue.languages.typescript.globs import (
     Regex,
     SortedFiles,
+    fits_glob,
     fixed_folder,
-    glob_pattern,
     is_glob,
     regex_pattern,
 )
@@ -65,7 +65,7 @@ class _Pattern(NamedTuple):
             return False
         if isinstance(text, Regex):  # runners search absolute paths
             return regex_pattern(text).search(f"/{path}") is not None
-        return not text or bool(glob_pattern(text).match(path[len(folder) + bool(folder) :]))
+        return not text or fits_glob(path[len(folder) + bool(folder) :], text)
 
 
 class _TestPatterns(NamedTuple):
