@@ -15,7 +15,7 @@ import corpora
 import stilltrue
 from graph_checks.accuracy import node_tools, rxjs
 
-ROUNDS = 15
+ROUNDS = int(os.environ.get("ROUNDS", "15"))
 PEERS = ("ruff==0.17.8", "grimp==3.21")
 BUILD = "import sys, stilltrue; graph = stilltrue.ImportGraph.from_directory(sys.argv[1])"
 GRIMP = "import grimp; grimp.build_graph('homeassistant', cache_dir=None)"

@@ -1,8 +1,10 @@
 """Globs as JavaScript's tools read them."""
 
+from random import Random
+
 import pytest
 
-from stilltrue.languages.typescript.globs import glob_pattern
+from stilltrue.languages.typescript.globs import fits_glob, glob_pattern
 
 VUE = "(tests/unit/**/*.spec.(js|ts)|**/__tests__/*.(js|ts))"
 
@@ -29,3 +31,16 @@ VUE = "(tests/unit/**/*.spec.(js|ts)|**/__tests__/*.(js|ts))"
 def test_what_a_glob_matches(glob, fitting, others):
     paths = f"{fitting} {others}".split()
     assert [path for path in paths if glob_pattern(glob).match(path)] == fitting.split()
+
+
+def test_the_quick_refusal_never_turns_away_a_match():
+    random = Random(1)
+    pieces = ["a", "b", "/", "*", "**/", "?", "{a,b}", "[ab]", "?(a)", "!(b)", "(a|b)", ".", "+(b)"]
+    matches = 0
+    for _ in range(150):
+        glob = "".join(random.choices(pieces, k=3))
+        for _ in range(20):
+            path = "".join(random.choices("aabb/.", k=random.randint(1, 4)))
+            assert fits_glob(path, glob) == bool(glob_pattern(glob).match(path)), (glob, path)
+            matches += fits_glob(path, glob)
+    assert matches > 100

@@ -11,6 +11,7 @@ from stilltrue.languages.imports import Import, Project, folder_of, upwards
 from stilltrue.languages.jvm.builds import Builds, is_test_code
 from stilltrue.languages.jvm.code import is_kotlin
 from stilltrue.languages.jvm.running import BuildTools
+from stilltrue.languages.jvm.testing import is_test
 from stilltrue.languages.namespaces import MEMBER, OPERATOR, NameScope, NamespaceResolver
 
 # A test with one of these starts the application, which finds its classes without naming them.
@@ -53,6 +54,11 @@ class JvmResolver(NamespaceResolver):
             yield from self._build_logic
         if any(_STARTS_APPLICATION.intersection((name, *names)) for name, names, _, _ in imports):
             yield from self._main_files.get(self._builds.module_of(importer), ())
+
+    def test_documents(self) -> list[str]:
+        """Return the Groovy and Scala tests, which the same build runs by their classes' names."""
+        files = sorted(file for file in self.project.files if file.endswith((".groovy", ".scala")))
+        return [f for f in files if is_test_code(f) and is_test(f, self.project.read(f) or "")]
 
     def is_left_out(self, test: str) -> bool:
         return self._tools.is_left_out(test)

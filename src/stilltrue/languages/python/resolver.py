@@ -114,13 +114,19 @@ class PythonResolver(BaseResolver):
             elif origin is search:
                 guesses = self._guesses(folder, module, names, in_tests)
                 links += [(file, kind, statement) for file, kind in guesses]
+        return links + [(f, "implicit", None) for f in self._implicit(importer, imports, is_test)]
+
+    def _implicit(self, importer: str, imports: Sequence[Import], is_test: bool) -> list[str]:
+        """Return the files that run with this one, though it does not name them."""
+        folder, _, name = importer.rpartition("/")
+        in_tests = is_test or name == "conftest.py"
         implicit = list(self._run_before(folder, name, in_tests))
         if in_tests or not TEST_FOLDERS.isdisjoint(folder.split("/")):
             implicit += self._started_by_tests(folder, imports, is_test)
         if is_test and (examples := self._collection.examples(importer)):
             in_examples = self.links(importer, scan(importer, examples), is_test=False)
             implicit += [file for file, _, _ in in_examples]
-        return links + [(file, "implicit", None) for file in implicit]
+        return implicit
 
     def _find_module(self, origin: SearchPath | str, module: str) -> ModuleMatch | None:
         """`origin` is a search, or for a relative name the importer's folder."""

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from stilltrue.languages.imports import MENTIONED, Project, folder_of, inside, joined, upwards
+from stilltrue.languages.imports import (
+    MENTIONED,
+    TYPE_ONLY,
+    Project,
+    folder_of,
+    inside,
+    joined,
+    upwards,
+)
 from stilltrue.languages.typescript.commands import commands, options
 from stilltrue.languages.typescript.globs import is_glob
 from stilltrue.languages.typescript.locator import Locator
@@ -163,9 +171,9 @@ class Configurations:
         imported = [
             found
             for specifier, _, _, flags in (scan(file, text) if is_script(file) else ())
-            if not flags & MENTIONED and _SHARED_SETTINGS.search(specifier)
+            if not flags & (MENTIONED | TYPE_ONLY) and _SHARED_SETTINGS.search(specifier)
             for found in self._locator.find(folder_of(file), specifier).named
-            if "/src/" not in f"/{specifier}"
+            if "/src/" not in f"/{specifier}" and not found.endswith(".d.ts")
         ]
         settings = parse_settings(file, text)
         if ".workspace." in file:  # a bare list of projects
