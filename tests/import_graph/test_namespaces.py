@@ -253,3 +253,13 @@ def test_phpunit_runs_just_what_is_named(tmp_path, names, count):
     [(_, *command)] = commands(sources, Case("t/CartTest.php", names, ()))
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert f"OK ({count} test" in run.stdout
+
+
+def test_a_swift_test_that_starts_a_process_may_run_the_packages_programs():
+    sources = {
+        "Package.swift": '[.executableTarget(name: "tool"), .testTarget(name: "ToolTests")]',
+        "Sources/tool/main.swift": "print(1)",
+        "Tests/ToolTests/A.swift": "@Test func a() { Process() }",
+        "Tests/ToolTests/B.swift": "@Test func b() {}",
+    }
+    assert graph_of(sources).affected_tests("main.swift") == ["Tests/ToolTests/A.swift"]

@@ -44,8 +44,14 @@ class SwiftResolver(NamespaceResolver):
 
     def unnamed(
         self, importer: str, imports: Sequence[Import], scope: NameScope, is_test: bool
-    ) -> list[str]:
-        return self.within(importer, [*scope.own, *scope.opened], OPERATOR)
+    ) -> Iterator[str]:
+        targets = self._targets
+        yield from self.within(importer, [*scope.own, *scope.opened], OPERATOR)
+        for module in scope.opened if is_test else ():
+            yield from targets.programs.get(module, ())
+        if "Test" in importer and any(name == "Process" for name, _, _, _ in imports):
+            files = (file for each in targets.programs.values() for file in each)
+            yield from (f for f in files if targets.package_of(f) == targets.package_of(importer))
 
     def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
         return self._targets.commands(cases)

@@ -26,6 +26,8 @@ class SwiftTarget(NamedTuple):
     module: str
     mentions: list[str]
     """The strings in its declaration, among which are the targets that it depends on."""
+    is_program: bool
+    """Whether it is built to be run, as a command, a macro or a plug-in is."""
 
 
 class Targets:
@@ -39,11 +41,22 @@ class Targets:
     def module_of(self, path: str) -> str:
         return self._of_folder(folder_of(path))
 
+    @cached_property
+    def programs(self) -> dict[str, list[str]]:
+        """The files of each module that is run, and so is used without its names."""
+        files: dict[str, list[str]] = {t.module: [] for t in self._targets.values() if t.is_program}
+        for file in sorted(self._project.files):
+            if file.endswith(".swift") and self.module_of(file) in files:
+                files[self.module_of(file)].append(file)
+        return files
+
+    def package_of(self, path: str) -> str | None:
+        return nearest_with(self._project, folder_of(path), [_MANIFEST])
+
     def commands(self, cases: Sequence[Case]) -> Iterator[Command]:
         groups: dict[str | None, list[Case]] = {}
         for case in cases:
-            folder = nearest_with(self._project, folder_of(case.path), [_MANIFEST])
-            groups.setdefault(folder, []).append(case)
+            groups.setdefault(self.package_of(case.path), []).append(case)
         for folder, own in groups.items():
             patterns = dict.fromkeys(map(self._pattern, own))
             wanted = rf"\b(?:{'|'.join(patterns)})\b"
@@ -89,7 +102,8 @@ class Targets:
                     continue
                 end = _end_of_call(text, match.end())
                 arguments = text[match.end() : end]
-                target = SwiftTarget(_module_name(match[1]), _QUOTED.findall(arguments))
+                is_program = not match[0].startswith((".target", ".testTarget"))
+                target = SwiftTarget(_module_name(match[1]), _QUOTED.findall(arguments), is_program)
                 paths = _PATH.findall(arguments) or [inside(it, match[1]) for it in _FOLDERS]
                 for folder in (joined(package, path) for path in paths):
                     # Targets that share a folder divide its files by lists that are not read.
