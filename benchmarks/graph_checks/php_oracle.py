@@ -14,7 +14,8 @@ from graph_checks.spelled_calls import Call
 _BOOTSTRAP = r"""<?php
 require_once 'Psr/Container/autoload.php';
 spl_autoload_register(function ($class) {
-    $path = preg_replace(['#^Twig/Tests/#', '#^Twig/#'], ['tests/', 'src/'], strtr($class, '\\', '/'));
+    $name = strtr($class, '\\', '/');
+    $path = preg_replace(['#^Twig/Tests/#', '#^Twig/#'], ['tests/', 'src/'], $name);
     if (is_file("$path.php")) require_once "$path.php";
 });
 """

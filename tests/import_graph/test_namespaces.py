@@ -263,3 +263,9 @@ def test_a_swift_test_that_starts_a_process_may_run_the_packages_programs():
         "Tests/ToolTests/B.swift": "@Test func b() {}",
     }
     assert graph_of(sources).affected_tests("main.swift") == ["Tests/ToolTests/A.swift"]
+
+
+def test_a_swift_file_that_extends_a_type_still_uses_it():
+    source = "extension Cart {}\nlet cart = Cart()"
+    graph = graph_of(SWIFT | {"Sources/Shop/More.swift": source})
+    assert 2 in [user.line for user in graph.users("Sources/Shop/Cart.swift", "Cart")]

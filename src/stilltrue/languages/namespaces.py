@@ -104,11 +104,15 @@ class NamespaceResolver(BaseResolver):
     # Answers
 
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterator[Link]:
-        scope = self.scope(importer, imports)
+        scope, known = self.scope(importer, imports), self._known_names
         linked: set[tuple[str, str]] = set()
         for entry in imports:
             specifier, names, line, flags = entry
             if flags & (NAME | MEMBER):
+                if specifier not in known and (
+                    "." not in specifier or known.isdisjoint(specifier.split("."))
+                ):
+                    continue  # as for most words. An alias has the link of its import
                 for found in self.used(importer, scope, entry):
                     if found not in linked:
                         linked.add(found)
@@ -217,6 +221,11 @@ class NamespaceResolver(BaseResolver):
             for namespace in guesses or [""]:
                 homes[name][namespace].append(file)
         return homes
+
+    @cached_property
+    def _known_names(self) -> set[str]:
+        """Every declared name, also without a mark that a language may put before it."""
+        return {*self._homes, *(name[1:] for name in self._homes if not name[:1].isidentifier())}
 
     @cached_property
     def _by_namespace(self) -> dict[str, list[list[str]]]:

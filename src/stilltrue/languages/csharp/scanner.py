@@ -14,8 +14,10 @@ GLOBAL = "global"
 """Declared by a file that counts for its whole project, in each namespace that it opens there."""
 
 _NAMES = re.compile(
-    r"""\n(?:(?:namespace|using)\ [\w.]++(?=\s*+[;{])|[ \t]*+(?://[^\n]*+|/\*(?:[^*]++|\*(?!/))*+))
-    | (\.?[^\W\d]\w*+(?:\.\w++)*+)""",
+    r"""(?:\A(?=/)|(\.?[^\W\d]\w*+(?:\.\w++)*+))
+    (?: \A//[^\n]*+ | [^\w\n.]++
+      | \n\s*+(?:(?:namespace|using)\ [\w.]++(?=\s*+[;{])|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+)?
+    )*+""",
     re.VERBOSE,
 )
 _CONDITION = re.compile(rb"\n[ \t]*+#[ \t]*+(?:if|elif|else|endif)\b[^\n]*+")

@@ -12,10 +12,13 @@ COMPUTED = 1 << 7
 """A namespace in which the code looks for a class by a name that it computes."""
 
 _facts = FactScanner(PhpOutline.grammar).facts
+# Each match is a name and what is passed over after it, which is quicker than searching.
 # A comment counts from its first `@`, since annotations name classes that frameworks load.
 _NAMES = re.compile(
-    r"""\n(?:namespace\ [\w\\]++|[ \t]*+(?://[^\n?]*+|/\*(?:[^*@]++|\*(?!/))*+))
-    | (?:\$|->|::)\w++ | (\\?[^\W\d][\w\\]*+)""",
+    r"""(\\?[^\W\d][\w\\]*+)
+    (?: [^\w\n$:\\-]++ | (?:\$|->|::)\w*+ | [:-]
+      | \n\s*+(?:namespace\ [\w\\]++|//[^\n?]*+|/\*(?:[^*@]++|\*(?!/))*+)?
+    )*+""",
     re.VERBOSE,
 )
 _SCRIPT = re.compile(r"""["']([\w./-]++)(?<=\.php)["']""")

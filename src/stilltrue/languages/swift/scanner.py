@@ -14,7 +14,9 @@ CHANGES = "!"
 """Put before a type to which an extension adds what is used without a name, such as an `init`."""
 
 facts = FactScanner(SwiftOutline.grammar).facts
-_NAMES = re.compile(r"\n[ \t]*+(?://[^\n]*+|/\*(?:[^*]++|\*(?!/))*+)|([^\W\d]\w*+)")
+_NAMES = re.compile(
+    r"(?:\A//.*+|([^\W\d]\w*+))(?:[^\w\n]++|\n\s*+(?://.*+|/\*(?:[^*]++|\*(?!/))*+)?)*+"
+)
 _PRIVATE = re.compile(rb"(?:@\w++\s++|final\s++)*+(?:file)?private\s")
 _TEST = re.compile(r"@Test\b|func test\w*+\(\)|class \w*Tests?\s*+:")
 
