@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from stilltrue.agent_tools import make_tools
     from stilltrue.codebase_memory import CodebaseMemory, Finding
     from stilltrue.errors import PathError, StilltrueError, StilltrueWarning, UnknownFindingError
+    from stilltrue.history import History
     from stilltrue.import_graph import Edge, ImportGraph, User
     from stilltrue.toolkit import (
         Tool,
@@ -25,6 +26,7 @@ __all__ = [
     "CodebaseMemory",
     "Edge",
     "Finding",
+    "History",
     "ImportGraph",
     "PathError",
     "StilltrueError",
@@ -47,6 +49,7 @@ _EXPORTS = {
     "agent_tools": "make_tools",
     "codebase_memory": "CodebaseMemory Finding",
     "errors": "PathError StilltrueError StilltrueWarning UnknownFindingError",
+    "history": "History",
     "import_graph": "Edge ImportGraph User",
     "toolkit": "Tool Toolkit ToolResult define_tool "
     "to_anthropic to_gemini to_openai to_openai_responses",

@@ -1,0 +1,110 @@
+"""From names to lines and back: the definitions that a question names, and those around lines."""
+
+import re
+from typing import TypedDict
+
+from stilltrue.errors import InvalidInputError
+from stilltrue.history.entries import is_product_code
+from stilltrue.languages.outline import Definition
+from stilltrue.prose import is_filler, looks_like_code
+from stilltrue.symbols.index import SymbolIndex
+from stilltrue.symbols.matching import definitions_given, definitions_named, near_names
+from stilltrue.symbols.spelling import Spelling
+
+_MOST_NAMES = 6
+_MOST_FILES = 4
+"""A name that more files define does not say which definition is meant."""
+_MOST_PLACES = 3
+
+
+class CommitPlace(TypedDict):
+    """Where some of a commit's lines are now."""
+
+    path: str
+    symbol: str
+    """The innermost definition around them, or ""."""
+    line: int | None
+    """The first of them, or None where the commit only deleted lines."""
+
+
+def named_in(index: SymbolIndex, question: str) -> list[tuple[str, Definition]]:
+    """Return the definitions, with their files, that a question names as code."""
+    spelling = Spelling(index.languages)
+    names = [
+        spelling.without_marks(spelling.dotted(match[0]))
+        for match in re.finditer(spelling.pattern, question)
+        if _is_written_as_code(match)
+    ]
+    found = []
+    for name in list(dict.fromkeys(names))[:_MOST_NAMES]:
+        for path in _files_defining(index, name):
+            if outline := index.outline(path):
+                meant = definitions_named(outline, path, name)
+                found += [
+                    (path, outline.definitions[each])
+                    for each in meant
+                    if each in outline.definitions
+                ]
+    return found
+
+
+def given(index: SymbolIndex, path: str, symbol: str) -> list[Definition]:
+    """Return the definitions in a file that a caller means by a name."""
+    outline = index.outline(path)
+    names = (
+        definitions_given(outline, path, symbol, Spelling.around(index, path)) if outline else []
+    )
+    if not outline or not names:
+        hint = near_names(symbol, outline) if outline else ""
+        raise InvalidInputError(f"{path} does not define {symbol}. {hint}".strip())
+    return [outline.definitions[name] for name in names]
+
+
+def around(index: SymbolIndex, path: str, line: int) -> Definition | None:
+    """Return the innermost definition that holds a line."""
+    outline = index.outline(path)
+    holding = (
+        each
+        for each in (outline.definitions.values() if outline else ())
+        if any(first <= line <= last for first, last in each.spans)
+    )
+    return min(holding, key=lambda each: each.extent[1] - each.extent[0], default=None)
+
+
+def places(index: SymbolIndex, lines: dict[str, list[int]]) -> list[CommitPlace]:
+    """Return one place for each of the first few definitions that hold some lines."""
+    found: dict[tuple[str, str], CommitPlace] = {}
+    for path, numbers in lines.items():
+        if not numbers:
+            found[path, ""] = CommitPlace(path=path, symbol="", line=None)
+        for line in numbers:
+            symbol = definition.name if (definition := around(index, path, line)) else ""
+            if (path, symbol) not in found and len(found) >= _MOST_PLACES:
+                break
+            place = found.setdefault(
+                (path, symbol), CommitPlace(path=path, symbol=symbol, line=line)
+            )
+            place["line"] = min(place["line"] or line, line)
+        if len(found) >= _MOST_PLACES:
+            break
+    return list(found.values())
+
+
+def _is_written_as_code(match: re.Match[str]) -> bool:
+    word, before, after = match[0], match.string[: match.start()], match.string[match.end() :]
+    is_capitalised = word[0].isupper() and bool(before.strip()) and before.rstrip()[-1] not in ".?!"
+    is_marked = before.endswith("`") or after.startswith("(") or not word.isalnum()
+    return not is_filler(word) and (
+        looks_like_code(word, loosely=True) or is_marked or is_capitalised
+    )
+
+
+def _files_defining(index: SymbolIndex, name: str) -> list[str]:
+    parts, catalogue = name.split("."), index.catalogue
+    owners: set[str] = set()
+    members: set[str] = set()
+    for family in {language.family for language in index.languages}:
+        owners |= catalogue.declaring(family, name)
+        members |= catalogue.with_method(family, parts[-1]) | catalogue.declaring(family, parts[-1])
+    paths = sorted(filter(is_product_code, owners & members or owners or members))
+    return paths if len(paths) <= _MOST_FILES else []

@@ -1,0 +1,56 @@
+"""Comparing lines whatever a formatter did to them: their spacing, quotes, commas and wrapping."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+
+_LAYOUT = b" \t\r\f\v'\",;(){}\\"
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+_SHORTEST_REWRAPPED = 8
+
+
+def bare(lines: Iterable[bytes]) -> list[bytes]:
+    """Return each line without the characters that a formatter may add or drop."""
+    lines = list(lines)
+    return b"\n".join(lines).translate(None, _LAYOUT).split(b"\n") if lines else []
+
+
+def words_in(text: bytes) -> set[bytes]:
+    """Return the names and numbers in some code."""
+    return set(_WORD.findall(text))
+
+
+class Passage:
+    """Lines in which to look for others."""
+
+    def __init__(self, lines: list[bytes]) -> None:
+        self.lines = lines
+        self.bare = bare(lines)
+        self._joined = b"".join(self.bare)
+
+    @cached_property
+    def _numbers(self) -> dict[bytes, list[int]]:
+        numbers: dict[bytes, list[int]] = {}
+        for number, line in enumerate(self.bare, 1):
+            numbers.setdefault(line, []).append(number)
+        return numbers
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(map(len, self.bare)))
+
+    def find(self, line: bytes, *, rewrapped: bool = True) -> list[int]:
+        """Return the numbers of the lines at which a line stands, perhaps split or joined."""
+        wanted = line.translate(None, _LAYOUT)
+        if found := self._numbers.get(wanted):
+            return found
+        if not rewrapped or len(wanted) < _SHORTEST_REWRAPPED:
+            return []
+        if (start := self._joined.find(wanted)) < 0:
+            return []
+        first, last = (bisect_right(self._ends, at) for at in (start, start + len(wanted) - 1))
+        # `limit = 30` is a part of `limit = 300`, but its words are not.
+        is_whole = words_in(line) <= words_in(b"\n".join(self.lines[first : last + 1]))
+        return [first + 1] if is_whole else []
