@@ -10,7 +10,7 @@ from stilltrue.checkout.commits import Commit, log
 from stilltrue.checkout.git import run_git
 from stilltrue.checkout.objects import Objects, TreeEntry
 from stilltrue.checkout.path_index import PathIndex
-from stilltrue.checkout.renames import pair_renamed, renames_between
+from stilltrue.checkout.renames import pair_renamed, renames_between, staged_renames
 from stilltrue.checkout.tree import Tree, decode
 from stilltrue.errors import StilltrueError
 
@@ -109,4 +109,7 @@ class History:
         added = {path: tree.read_bytes(path) or b"" for path in files - committed.keys()}
         gone = committed.keys() - files if added else ()
         deleted = {path: self.read_blob(committed[path].id) or b"" for path in gone}
-        return pair_renamed(deleted, added)
+        # A file that was rewritten after `git mv` is known only by what was staged.
+        staged = staged_renames(self.root, self.head) if deleted else {}
+        known = {old: new for old, new in staged.items() if old in deleted and new in added}
+        return known | pair_renamed(deleted, added)

@@ -14,10 +14,19 @@ _MOST_COMPARISONS = 2500  # a hook waits for them
 
 def renames_between(folder: Path, old: str, new: str) -> dict[str, str]:
     """Return the new path of each file that moved between two commits."""
-    options = "-r", "--relative", "--name-status", "--diff-filter=R", "-l3000"
+    return _renames(folder, "diff-tree", "-r", old, new)
+
+
+def staged_renames(folder: Path, commit: str) -> dict[str, str]:
+    """Return the new path of each file that moved between a commit and git's index."""
+    return _renames(folder, "diff-index", "--cached", commit)
+
+
+def _renames(folder: Path, command: str, *sides: str) -> dict[str, str]:
+    options = "--relative", "--name-status", "--diff-filter=R", "-l3000"
     # Only exact renames can be told without reading the files, which may be missing.
     for likeness in (_LEAST_LIKENESS, 1):
-        fields = git_paths(folder, "diff-tree", *options, f"-M{likeness:.0%}", old, new)
+        fields = git_paths(folder, command, *options, f"-M{likeness:.0%}", *sides)
         if fields is not None:
             return dict(zip(fields[1::3], fields[2::3], strict=True))
     return {}
