@@ -155,11 +155,21 @@ class Evaluator:
     def is_same(self, one: Value, other: Value) -> bool:
         """Return whether these are one definition, as a prototype and its function's body are."""
         language = language_of(one.path) if one._replace(path=other.path) == other else None
-        if one == other or not language or not language.has_headers:
+        if one == other or not language:
             return one == other
+        if not language.has_headers and not self._only_extends(one, language.extension_keywords):
+            return False
         name = one.key.partition(".")[0]
         pairs = (one.path, other.path), (other.path, one.path)
         return any(b in self._sources.neighbours(a, name) for a, b in pairs)
+
+    def _only_extends(self, value: Value, keywords: tuple[str, ...]) -> bool:
+        """Return whether a file only adds to a type, as an extension or a partial class does."""
+        if not keywords or value.form != "declared":
+            return False
+        found = self._sources.usage(value.path).outline.definitions.get(value.key)
+        headings = found.headings if found and found.kind == "class" else ()
+        return bool(headings) and not any(set(each).isdisjoint(keywords) for each in headings)
 
     def top_level(self, path: str, name: str) -> Values:
         """Return what a name means at the top level of a file; nothing if it is not found."""
