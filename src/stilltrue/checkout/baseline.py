@@ -6,16 +6,14 @@ others are copied.
 
 import math
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.checkout.branch import changed_files
-from stilltrue.checkout.cache import Cache
 from stilltrue.checkout.commits import parse_log, read_log
+from stilltrue.checkout.earlier import EarlierTree
 from stilltrue.checkout.files import Checkout
 from stilltrue.checkout.git import run_git
-from stilltrue.checkout.tree import Stamp, Tree
 from stilltrue.errors import InvalidInputError
 
 _MAX_COPIED_BYTES, _MAX_BYTES_EACH = 8_000_000, 500_000
@@ -66,59 +64,17 @@ def _written_at(file: Path) -> float:
     return max(status.st_mtime, status.st_ctime)
 
 
-class BeforeChanges(Tree):
+class BeforeChanges(EarlierTree):
     """The work tree without the changes that were made in it since a baseline.
 
     What a pull or a switch of branches brought in was made elsewhere, so it stays.
     """
 
     def __init__(self, root: Path, baseline: Baseline) -> None:
-        super().__init__(root)
         self.baseline = baseline
-        self._now = Checkout(root)
         paths = {*changed_files(root), *_committed_since(root, baseline), *baseline.copies}
         earlier = _contents(root, baseline, paths.difference(baseline.uncopied))
-        self._earlier = {
-            path: data for path, data in earlier.items() if data != self._now.read_bytes(path)
-        }
-
-    @property
-    def changed(self) -> list[str]:
-        """The files that were added, edited or deleted."""
-        return sorted(self._earlier)
-
-    def files(self) -> list[str]:
-        paths = {*self._now.files(), *self._earlier}
-        return sorted(path for path in paths if self._earlier.get(path, b"") is not None)
-
-    def exists(self, path: str) -> bool:
-        if path in self._earlier:
-            return self._earlier[path] is not None
-        return self._now.exists(path) or self.is_folder(path)
-
-    def is_folder(self, path: str) -> bool:
-        return self._now.is_folder(path) or any(p.startswith(f"{path}/") for p in self._earlier)
-
-    def read_bytes(self, path: str) -> bytes | None:
-        return self._earlier[path] if path in self._earlier else self._now.read_bytes(path)
-
-    def stamp(self, path: str) -> Stamp | None:
-        return None if path in self._earlier else self._now.stamp(path)
-
-    def why_unread(self, path: str) -> str:
-        return self._now.why_unread(path)
-
-    def why_hidden(self, path: str) -> str:
-        return self._now.why_hidden(path)
-
-    def unfollowed_links(self, listed: Iterable[str]) -> list[str]:
-        return self._now.unfollowed_links(listed)
-
-    def link_target(self, path: str) -> str | None:
-        return self._now.link_target(path)
-
-    def cache(self, name: str) -> Cache:
-        return Cache(self.root, f"before-changes-{name}")
+        super().__init__(Checkout(root), earlier)
 
 
 def _committed_since(root: Path, baseline: Baseline) -> list[str]:

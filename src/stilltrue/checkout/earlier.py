@@ -1,0 +1,55 @@
+"""A tree with the earlier contents of some of its files put back."""
+
+from collections.abc import Iterable, Mapping
+
+from stilltrue.checkout.cache import Cache
+from stilltrue.checkout.tree import Stamp, Tree
+
+
+class EarlierTree(Tree):
+    """The tree `now`, but for the files in `earlier`. One that was not there yet has None."""
+
+    def __init__(self, now: Tree, earlier: Mapping[str, bytes | None]) -> None:
+        super().__init__(now.root)
+        self._now = now
+        self._earlier = {
+            path: data for path, data in earlier.items() if data != now.read_bytes(path)
+        }
+
+    @property
+    def changed(self) -> list[str]:
+        """The files that were added, edited or deleted."""
+        return sorted(self._earlier)
+
+    def files(self) -> list[str]:
+        paths = {*self._now.files(), *self._earlier}
+        return sorted(path for path in paths if self._earlier.get(path, b"") is not None)
+
+    def exists(self, path: str) -> bool:
+        if path in self._earlier:
+            return self._earlier[path] is not None
+        return self._now.exists(path) or self.is_folder(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self._now.is_folder(path) or any(p.startswith(f"{path}/") for p in self._earlier)
+
+    def read_bytes(self, path: str) -> bytes | None:
+        return self._earlier[path] if path in self._earlier else self._now.read_bytes(path)
+
+    def stamp(self, path: str) -> Stamp | None:
+        return None if path in self._earlier else self._now.stamp(path)
+
+    def why_unread(self, path: str) -> str:
+        return self._now.why_unread(path)
+
+    def why_hidden(self, path: str) -> str:
+        return self._now.why_hidden(path)
+
+    def unfollowed_links(self, listed: Iterable[str]) -> list[str]:
+        return self._now.unfollowed_links(listed)
+
+    def link_target(self, path: str) -> str | None:
+        return self._now.link_target(path)
+
+    def cache(self, name: str) -> Cache:
+        return Cache(self.root, f"before-changes-{name}")
