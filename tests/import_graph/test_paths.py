@@ -142,6 +142,19 @@ def test_a_source_reaches_those_who_include_what_declares_it():
     assert graph.affected_tests(["src/other.c"]) == []
 
 
+@pytest.mark.parametrize(
+    "prototype",
+    [
+        "PUBLIC(item *) total(int n);",
+        "API int (total) (int n);",
+        "EXTERN int API total OF((int n));",
+    ],
+)
+def test_macros_do_not_hide_a_prototype(prototype):
+    graph = graph_of(C_SHOP | {"include/shop.h": prototype})
+    assert graph.affected_tests(["src/sum.c"]) == ["tests/test_shop.c"]
+
+
 def test_c_users_come_through_prototypes_and_leave_out_a_static_namesake():
     users = graph_of(C_SHOP).users("src/sum.c", "total")
     assert {(it.path, it.certain) for it in users} == {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-_TEST_AFFIX = re.compile(r"^(?:test|spec)_|[_-](?:(?:unit)?tests?|spec)$|Tests?$")
+_TEST_AFFIX = re.compile(r"^(?:test|spec)[_-]|[_-](?:(?:unit)?tests?|spec)$|Tests?$")
 
 
 def nearest_first(changed: Collection[str], rings: Iterable[set[str]]) -> list[str]:
@@ -13,6 +13,8 @@ def nearest_first(changed: Collection[str], rings: Iterable[set[str]]) -> list[s
     only through a package's index. Within a distance, more names in common with a change go first.
     """
     stems = {_stem(path) for path in changed}
+    # `test_shop_cart.rb` is named after `shop/cart.rb` too.
+    stems.update(f"{path.split('/')[-2]}_{_stem(path)}" for path in changed if "/" in path)
     names = stems.union(*(path.split("/")[:-1] for path in changed))
     distances: dict[str, int] = {}
     for distance, ring in enumerate(rings):

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from tree_sitter import Node
 
 from stilltrue.languages.c.outline import grammar_for, is_cpp_file, without_misleading_macros
-from stilltrue.languages.engine.facts import FactScanner, first_uses
+from stilltrue.languages.engine.facts import FactScanner, first_uses, without_bodies
 from stilltrue.languages.imports import Declaration, Import
 
 DECLARED = 16
@@ -20,6 +20,16 @@ _INCLUDE = re.compile(
 )
 _NAME = re.compile(r"\b(?!const\b)[^\W\d]\w*+(?:(?:<[^<>]*+>)?\s*+::\s*+~?\w++)*+")
 _PART = re.compile(r"<[^<>]*+>|(\w++)")
+# A function whose head and closing brace are in the first column, and whose body is indented.
+_FUNCTION = re.compile(
+    rb"\n(?!class|struct|namespace)\w[^\n(]*+\([^;{}#]{0,400}?\)(?: const)?\s*+\{[ \t]*+"
+    rb"(?P<body>(?:\n(?:[ \t#].*+|(?=\n)))*+)(?=\n\}(?!;))"
+)
+# The grammar misreads a prototype such as `PUBLIC(char *) print(void);`.
+_HEADING = re.compile(r"\n(\w[^\n(]*+\(.{0,200}+)")
+_CALLED = re.compile(r"\b(\w++)\)? ?(?:OF)?\(")
+_EXTERN = re.compile(rb"extern")
+_COMMENT = re.compile(rb"\n[ \t]*+(?://.*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?)")
 _FACT_DEPTH = 10  # enough for a guard, `extern "C"` and three namespaces
 
 
@@ -48,6 +58,9 @@ def _linkage(path: str, source: str) -> tuple[dict[str, int], list[str]]:
     is_header = not path.endswith(SOURCE_ENDINGS)
     declared: dict[str, int] = {}
     defined: dict[str, None] = {}
+    if is_header:
+        for heading, _, line, _ in first_uses(f"\n{source}", _HEADING, 0):
+            declared.update((name, line) for name in _CALLED.findall(heading))
     hidden_until = 0
     for fact in _scanner(is_cpp_file(path, source.encode(errors="replace"))).facts(source):
         is_hidden = fact.start < hidden_until and fact.prefix != "extern"
@@ -67,7 +80,8 @@ def _linkage(path: str, source: str) -> tuple[dict[str, int], list[str]]:
 
 class _CFacts(FactScanner):
     def parse(self, source: bytes) -> Node:
-        return super().parse(without_misleading_macros(source))
+        code = _COMMENT.sub(lambda it: b"\n" * it[0].count(b"\n"), source)
+        return super().parse(without_misleading_macros(without_bodies(code, _FUNCTION, _EXTERN)))
 
 
 @cache

@@ -75,6 +75,20 @@ def in_order(facts: list[Fact]) -> list[Fact]:
     return sorted(facts, key=lambda fact: (fact.start, -fact.end))
 
 
+def without_bodies(source: bytes, function: re.Pattern[bytes], kept: re.Pattern[bytes]) -> bytes:
+    """Empty the lines of the `body` that ends each match, unless `kept` matches in it.
+
+    Bodies are most of the code and state few facts, so this saves most of the time of a parse.
+    """
+
+    def emptied(match: re.Match[bytes]) -> bytes:
+        if kept.search(body := match["body"]):
+            return match[0]
+        return match[0].removesuffix(body) + b"\n" * body.count(b"\n")
+
+    return function.sub(emptied, source)
+
+
 def first_uses(source: str, pattern: re.Pattern[str], flags: int) -> list[Import]:
     """Return an entry for the first place of each text that the pattern's one group matches.
 

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from stilltrue.languages.engine.facts import Fact, FactScanner, first_uses
+from tree_sitter import Node
+
+from stilltrue.languages.engine.facts import Fact, FactScanner, first_uses, without_bodies
 from stilltrue.languages.imports import LAZY, MENTIONED, Declaration, Import
 from stilltrue.languages.ruby.outline import RubyOutline
 
@@ -14,7 +16,12 @@ RELATIVE = 16
 CONSTANT = 32
 """The entry is no path, but a constant that the code names."""
 
-_SCANNER = FactScanner(replace(RubyOutline.grammar, imports_files=("imports.scm",)))
+# A method or an example, with the lines that are indented further than its `end`.
+_METHOD = re.compile(
+    rb"\n( *+)(?:def [\w.?!=]++(?:\([^()\n]*+\))?|(?:it|test) .*+(?<= do))"
+    rb"(?P<body>(?:\n(?:\1 .*+|(?=\n)))*+)(?=\n\1end\b)"
+)
+_MAY_STATE_FACTS = re.compile(rb"require|load|<<[~\-\w]")  # or holds a text that goes on past `end`
 _COMMENT = re.compile(r"#(?<!\S#)(?!\{).*+")
 _CONSTANT = re.compile(r"([A-Z](?<![\w@$].)(?<!::.)\w*+(?:::[A-Z]\w*+)*+)")
 _TOP_CONSTANT = re.compile(r"(::(?<![\w)]::)[A-Z]\w*+(?:::[A-Z]\w*+)*+)")
@@ -26,6 +33,14 @@ _GLOB = re.compile(r"""(?:Dir ?\[|\.glob[ (])(.{1,300}?\.rb["'](?:, *+(?:base: )
 _COMPUTED_CONSTANT = re.compile(r"(const_get|constantize|eager_load)\b")
 _LOAD_IN_TEXT = re.compile(r"""require[ (]++\\?["']([\w./-]++)""")
 _SCRIPT = re.compile(r"""["']([\w./-]++)(?<=\.rb)["']""")
+
+
+class _RubyFacts(FactScanner):
+    def parse(self, source: bytes) -> Node:
+        return super().parse(without_bodies(source, _METHOD, _MAY_STATE_FACTS))
+
+
+_SCANNER = _RubyFacts(replace(RubyOutline.grammar, imports_files=("imports.scm",)))
 
 
 def scan(path: str, source: str) -> list[Import]:
