@@ -207,7 +207,7 @@ def test_another_languages_tests_are_printed_by_name(repo):
     assert (done.returncode, done.stdout) == (0, "test/cart_test.exs\ntest/a_test.exs\n")
     assert "only by name" in done.stderr
     assert lines(repo.root, "tests", "lib/cart.ex", "--first", "1") == ["test/cart_test.exs"]
-    assert "  test/cart_test.exs" in lines(repo.root, "impact", "lib/cart.ex")
+    assert "  test/cart_test.exs" in lines(repo.root, "impact", "lib/cart.ex", "--symbol", "f")
     done = stilltrue(repo.root, "tests", "lib/cart.ex", "--commands")
     assert (done.returncode, done.stdout) == (2, "false\n")
 

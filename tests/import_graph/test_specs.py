@@ -2,7 +2,7 @@
 
 import pytest
 
-from stilltrue import ImportGraph, PathError
+from stilltrue import ImportGraph
 from stilltrue.checkout import Checkout, files
 from stilltrue.languages import registry
 from stilltrue.languages.imports import BaseResolver, ImportSupport
@@ -102,6 +102,5 @@ def test_deleting_a_file_that_was_found_by_its_declarations_selects_every_test(r
 def test_a_language_without_import_support_is_named(extension):
     path = f"lib/cart{extension}"
     graph = ImportGraph().build_from_files({path: "", "test_a.py": ""})
-    with pytest.raises(PathError, match=f"does not read the imports of {extension} files"):
-        graph.format_impact(path)
-    assert graph.select_tests("lib") == ([path], ["test_a.py"], [path], [], [extension], [])
+    assert f"does not read the imports of {extension} files" in graph.format_impact(path)
+    assert graph.select_tests("lib") == ([path], ["test_a.py"], [path], [], [extension], [], [])

@@ -30,6 +30,7 @@ def chosen(repo, changed):
         (".claude/agents/a.md", "open('.claude/agents/a.md')", True),
         ("README.md", "# See README.md for more.", False),
         ("docs/use.md", "open(f'prompts/{name}.md')", False),
+        ("README.md", "# Finds each ``*.md`` file.", False),
         ("shop/README.md", "", False),
     ],
 )
@@ -115,6 +116,13 @@ def test_the_build_is_given_its_groovy_tests():
     graph = graph_of(sources)
     arguments = graph.runner_arguments(graph.select_tests("Cart.java").tests)
     assert arguments == [":test", "--tests=shop.CartTest", "--tests=shop.CartSpec"]
+
+
+def test_a_test_that_takes_no_filter_is_not_hidden_by_those_that_do():
+    sources = JAVA | {"test/OldTest.java": "class OldTest { @Test void a(shop.Cart c) {} }"}
+    sources["build.gradle"] = sources.pop("pom.xml")
+    graph = graph_of(sources)
+    assert graph.runner_arguments(graph.select_tests("Cart.java").tests) == [":test"]
 
 
 def test_tests_that_are_not_read_count_unless_they_are_data_or_another_projects():

@@ -22,7 +22,7 @@ class Cache:
     def load(self) -> Any:
         """Return the saved value, or None if there is none or it is damaged."""
         try:
-            data = self._file.read_bytes()
+            data = memoryview(self._file.read_bytes())
             return marshal.loads(data[4:]) if data[:4] == _checksum(data[4:]) else None
         except (OSError, EOFError, ValueError):
             return None
@@ -40,5 +40,5 @@ class Cache:
                 draft.unlink()
 
 
-def _checksum(payload: bytes) -> bytes:
+def _checksum(payload: bytes | memoryview) -> bytes:
     return zlib.crc32(payload).to_bytes(4)

@@ -12,6 +12,7 @@ from stilltrue.checkout.text import one_line
 from stilltrue.cli.output import show, show_json
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.errors import InvalidInputError
+from stilltrue.languages.unsupported import unsupported_extension
 
 if TYPE_CHECKING:
     from stilltrue.import_graph.view import GraphView
@@ -45,10 +46,11 @@ def impact(
     if symbol is not None:
         if len(paths) > 1 or why is not None:
             raise InvalidInputError("--symbol takes one file, and no --why.")
-        _show_definition(workspace, paths[0], symbol, depth or None, as_json)
-        return
+        if not unsupported_extension(paths[0]):
+            _show_definition(workspace, paths[0], symbol, depth or None, as_json)
+            return
     view = open_view(workspace)
-    impacts = [Impact(view, locate(workspace, view, path)) for path in paths]
+    impacts = [Impact(view, locate(workspace, view, path), symbol or "") for path in paths]
     if why is not None:
         importer = view.node(workspace.path(why))
         _show_chains(view, importer, [one.file for one in impacts], as_json)

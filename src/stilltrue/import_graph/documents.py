@@ -53,7 +53,8 @@ def _may_read(path: str, text: str, document: str) -> bool:
     if f'{name}"' in text or f"{name}'" in text or f"/{name}`" in text:
         return True
     ending = re.escape(name[max(0, name.rfind(".")) :])
-    if not re.search(rf"""{ending}(?<=[*}}s'"]{ending})['"`]""", text):  # *.md, {name}.md, %s.md
+    # As in "*.md", "%s.md", name + ".md" and `${name}.md`.
+    if not re.search(rf"""(?:[*'"]|%s){ending}['"]|}}{ending}['"`]""", text):
         return False
     is_beside = folder_of(document) == folder_of(path)
     is_at_the_top = not folders and f"*{name[name.rfind('.') :]}" in text

@@ -14,7 +14,7 @@ from stilltrue.languages.parsing.garbage import collecting_once
 from stilltrue.languages.registry import language_of, source_files
 from stilltrue.symbols.modules import Resolvers
 
-_CACHE_NAME = "graph-13"  # count up whenever a scanner or a resolver starts to answer differently
+_CACHE_NAME = "graph-14"  # count up whenever a scanner or a resolver starts to answer differently
 
 
 class TreeIndex:

@@ -10,7 +10,7 @@ GRADLE_SETTINGS = ("settings.gradle.kts", "settings.gradle")
 GRADLE_FILES = ("build.gradle.kts", "build.gradle")
 POM = "pom.xml"
 
-_SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java|kotlin)/")
+_SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java|kotlin|groovy|scala)/")
 _TEST_SET = re.compile(r"test(?![a-z])|tests$|it$|.*[a-z](?:Test|-test)")
 _MODULE_MENTION = re.compile(
     r"""<artifactId>\s*+([\w.-]++)|project\s*+\([^()"']*+["']([\w:.-]++)|\bprojects\.([\w.]++)"""

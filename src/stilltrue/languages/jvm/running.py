@@ -113,6 +113,7 @@ class BuildTools:
 
     def _for_gradle(self, top: str, cases: Sequence[Case]) -> list[str]:
         by_task: dict[str, list[str]] = {}
+        all_take_filters = True
         for case in cases:
             module = self._builds.module_of(case.path)
             task, takes_filter = self._gradle_task(module, source_set(case.path))
@@ -121,9 +122,11 @@ class BuildTools:
             filters = by_task.setdefault(task if path is None else f"{path}:{task}", [])
             if takes_filter and path is not None:
                 filters += (f"--tests={name.replace('#', '.')}" for name in self._names([case]))
+            else:
+                all_take_filters = False
         # A task without a filter may run one that has some, and would then miss tests.
         is_too_long = len([*batches(each for names in by_task.values() for each in names)]) > 1
-        if is_too_long or not all(by_task.values()):
+        if is_too_long or not all_take_filters:
             return list(by_task)
         return [each for task, names in by_task.items() for each in (task, *dict.fromkeys(names))]
 

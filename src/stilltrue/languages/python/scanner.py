@@ -42,7 +42,7 @@ def scan(path: str, source: str) -> list[Import]:
 
 def _opening_statements(source: str) -> tuple[list[Import], int]:
     """A quick way through the top of a file, where most imports are. Also gives where it ended."""
-    imports = []
+    imports: list[Import] = []
     at = docstring.end() if (docstring := _DOCSTRING.match(source)) else 0
     line = 1 + source.count("\n", 0, at)
     for gap, module, names, rest in _PLAIN_IMPORT_OR_REST.findall(source, at):
