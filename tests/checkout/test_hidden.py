@@ -37,14 +37,15 @@ def test_in_a_submodule_that_is_not_initialised(repo):
     assert checkout.why_hidden("libs/pay/a.py") == ""
 
 
-def test_git_is_not_asked_for_each_path(repo, monkeypatch):
+def test_git_is_not_asked_for_each_path_outside_a_sparse_checkout(repo, monkeypatch):
     repo.write({"out/a.py": "", "out/b.py": ""})
     repo.commit()
     repo.git("sparse-checkout", "set", "in")
     checkout = Checkout(repo.root)
     assert checkout.why_hidden("out/a.py") == SPARSE
+    assert checkout.why_hidden("c.py") == ""  # only git can say whether this one is ignored
     monkeypatch.delattr(subprocess, "run")
-    assert (checkout.why_hidden("out/b.py"), checkout.why_hidden("c.py")) == (SPARSE, "")
+    assert checkout.why_hidden("out/b.py") == SPARSE
 
 
 def test_without_git_nothing_is_hidden(tmp_path):

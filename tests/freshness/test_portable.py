@@ -4,6 +4,7 @@ import random
 import pytest
 
 from stilltrue.checkout import Checkout
+from stilltrue.errors import StilltrueWarning
 from stilltrue.freshness import Code, Snapshot, judge
 from stilltrue.freshness.anchoring.capture import anchor
 from stilltrue.freshness.reading import history
@@ -146,7 +147,8 @@ def test_a_clone_without_the_old_code_has_no_diff(repo, look, stored, tmp_path, 
     repo.commit()
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", option, repo.root.as_uri(), tmp_path / "clone")
-    verdict = judged(Snapshot(Code(Checkout(tmp_path / "clone"))), [short])
+    with pytest.warns(StilltrueWarning, match="may lack a diff"):
+        verdict = judged(Snapshot(Code(Checkout(tmp_path / "clone"))), [short])
     assert verdict == judged(look(), [stored])._replace(diff="")
 
 
@@ -176,7 +178,7 @@ def test_history_is_searched_once(repo, look, stored, monkeypatch, is_committed)
     repo.commit()
     first = source_then(look(), short)
     assert bool(first) == is_committed
-    monkeypatch.delattr(history, "_blobs")
+    monkeypatch.delattr(history, "versions")
     assert source_then(look(), short) == first
 
 
