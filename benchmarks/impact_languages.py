@@ -1,8 +1,9 @@
 """Callers, tests and speed of the import graph in the languages that the engine's queries read.
 
-    uv run benchmarks/impact_languages.py [LANGUAGE ...] [--only callers,tests,breakages,speed]
+    uv run benchmarks/impact_languages.py [LANGUAGE ...] [--only callers,tests,breakages,includes,speed]
 
-A language is an entry in `SUBJECTS`. PHP needs `phpunit` and Xdebug.
+A language is an entry in `SUBJECTS`. PHP needs `phpunit` and Xdebug, Ruby needs
+test-unit, and C and C++ need gcc, CMake and GoogleTest.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import corpora
-from graph_checks import php_oracle
+from graph_checks import c_oracle, php_oracle, ruby_oracle
 from graph_checks.spelled_calls import Call, spelled_calls
 
 from stilltrue import ImportGraph, StilltrueError
@@ -37,6 +38,8 @@ class Subject(NamedTuple):
     """The oracle. It is given a copy of the repository, and its source files."""
     breakages: Callable[[Path, random.Random], Iterator[tuple[str, set[str]]]] | None = None
     """Break one file after another, and yield each with the test files that then fail."""
+    included: Callable[[Path], set[tuple[str, str]]] | None = None
+    """List each source with each file that the compiler reads for it."""
 
 
 SUBJECTS = {
@@ -63,8 +66,35 @@ SUBJECTS = {
         "tree_sitter_swift.language()",
         "ArgumentParser",
     ),
+    "ruby": Subject(
+        "ruby/rake",
+        "474500ab2eec41ef28068e18e30f84fa412a098f",
+        (".rb",),
+        "tree_sitter_ruby.language()",
+        "Rake",
+        ruby_oracle.traced_calls,
+        ruby_oracle.breakages,
+    ),
+    "c": Subject(
+        "fragglet/c-algorithms",
+        "23d453792ed89a28ed7d2c8d4311a4d9f7822edd",
+        (".c", ".h"),
+        "tree_sitter_c.language()",
+        "list",
+        c_oracle.linked_calls,
+        included=c_oracle.included,
+    ),
+    "cpp": Subject(
+        "google/leveldb",
+        "78a352f47ed6c1e9d750545e9b242289185b87e1",
+        (".c", ".cc", ".h"),
+        "tree_sitter_cpp.language()",
+        "leveldb",
+        c_oracle.linked_calls,
+        included=c_oracle.included,
+    ),
 }
-_TEST_AFFIX = re.compile(r"^(?:test|spec)_|(?:Tests?|_test|_spec|_unittest)$")
+_TEST_AFFIX = re.compile(r"^(?:test_rake|test|spec)[_-]|(?:Tests?|_test|_spec|_unittest)$")
 _BUILD = "from stilltrue import ImportGraph", "ImportGraph.from_directory(root).stats()"
 _PARSE = """
 parser = Parser(Language({grammar}))
@@ -133,6 +163,17 @@ def breakages(subject: Subject, root: Path, options: argparse.Namespace) -> str:
     )
 
 
+def includes(subject: Subject, root: Path, options: argparse.Namespace) -> str:
+    """Count the files that the compiler reads for a source, and that the graph leads to from it."""
+    if subject.included is None:
+        return "no compiler is asked"
+    graph, pairs = ImportGraph.from_directory(root), subject.included(root)
+    missed = [pair for pair in pairs if not (graph.contains(pair[1]) and graph.why(*pair))]
+    if options.failures and missed:
+        print("  missed:", *missed)
+    return _share(len(pairs) - len(missed), len(pairs))
+
+
 def speed(subject: Subject, root: Path, options: argparse.Namespace) -> str:
     """Compare a cold build's CPU time with only parsing, at one and at ten times the size."""
     imports = f"from tree_sitter import Language, Parser; import {subject.grammar.split('.')[0]}"
@@ -176,7 +217,7 @@ def _share(part: int, whole: int) -> str:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (callers, tests, breakages, speed)}
+    checks = {check.__name__: check for check in (callers, tests, breakages, includes, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("languages", nargs="*", default=list(SUBJECTS))
     parser.add_argument("--only", default=",".join(checks))

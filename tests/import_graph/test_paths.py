@@ -163,6 +163,12 @@ def test_c_users_come_through_prototypes_and_leave_out_a_static_namesake():
     }
 
 
+def test_c_may_be_called_by_the_tests_of_any_package_around_it():
+    crate = {"Cargo.toml": '[package]\nname = "shop"', "src/lib.rs": "#[test]\nfn sums() {}"}
+    selected = graph_of(C_SHOP | crate).select_tests(["src/sum.c"])
+    assert selected.tests == ["tests/test_shop.c", "src/lib.rs"]
+
+
 def test_a_class_leads_to_the_sources_of_its_methods():
     graph = graph_of(
         {

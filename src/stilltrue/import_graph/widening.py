@@ -31,6 +31,7 @@ def tests_through_bindings(
         file for file in files if (own := language_of(file)) and own.is_called_through_bindings
     ]
     folders = {folder for file in bound for folder in upwards(folder_of(file))}
+    is_c = any(own and own.has_headers for own in map(language_of, bound))  # which all can call
     tests: set[str] = set()
     for caller in LANGUAGES:
         packages = [
@@ -39,7 +40,8 @@ def tests_through_bindings(
             if caller.name == language
             or any(inside(folder, name) in graph.project.files for name in caller.package_markers)
         ]
-        if packages and caller.import_support and not caller.is_called_through_bindings:
+        may_call = not caller.is_called_through_bindings or (is_c and not caller.has_headers)
+        if packages and caller.import_support and may_call:
             prefixes = tuple(f"{package}/" if package else "" for package in packages)
             members = (file for file in graph.scans if file.startswith(prefixes))
             tests |= graph.tests_reaching([f for f in members if _family(f) == caller.family])
