@@ -1,6 +1,6 @@
 """Callers, tests and speed of the import graph in the languages that the engine's queries read.
 
-    uv run benchmarks/impact_languages.py [LANGUAGE ...] [--only callers,tests,breakages,includes,speed]
+    uv run benchmarks/impact_languages.py [LANGUAGE ...] [--only callers,tests,speed]
 
 A language is an entry in `SUBJECTS`. PHP needs `phpunit` and Xdebug, Ruby needs
 test-unit, and C and C++ need gcc, CMake and GoogleTest.
