@@ -6,6 +6,7 @@ The findings are docstrings of Python's standard library, anchored to their defi
 of it, so each recall also judges its results. 10,000 are embedded by the model. Each of the
 100,000 joins two of those, and its vector is synthetic: the mean of their two.
 PostgreSQL is measured if there is a server; it should be one that holds nothing else.
+`--quick` measures only a warm recall among 10,000 in SQLite.
 """
 
 import ast
@@ -186,9 +187,9 @@ def apart(function: Callable, *arguments: object):
         return process.submit(function, *arguments).result()
 
 
-def build(folder: Path, postgres: str | None) -> None:
+def build(folder: Path, sizes: tuple[int, ...], postgres: str | None) -> None:
     apart(make_findings, folder)
-    for size in (NEIGHBOUR, SMALL, LARGE):
+    for size in (NEIGHBOUR, *sizes) if postgres else sizes:
         apart(fill, folder, size, postgres)
     if postgres:
         import psycopg
@@ -197,8 +198,8 @@ def build(folder: Path, postgres: str | None) -> None:
             connection.execute("VACUUM ANALYZE")  # as the server does itself, a minute later
 
 
-def report_warm(folder: Path, postgres: str | None) -> None:
-    contenders = [(name, size) for size in (SMALL, LARGE) for name in ("chromadb", "sqlite")]
+def report_warm(folder: Path, sizes: tuple[int, ...], postgres: str | None) -> None:
+    contenders = [(name, size) for size in sizes for name in ("chromadb", "sqlite")]
     if postgres:
         contenders += [("sqlite", NEIGHBOUR)]
         contenders += [("postgresql", size) for size in (NEIGHBOUR, SMALL, LARGE)]
@@ -233,14 +234,17 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--postgres", default=os.environ.get("STILLTRUE_TEST_POSTGRES"))
     parser.add_argument("--keep", type=Path, help="Build the stores here, or use those here.")
+    parser.add_argument("--quick", action="store_true")
     arguments = parser.parse_args()
+    sizes, postgres = ((SMALL,), None) if arguments.quick else ((SMALL, LARGE), arguments.postgres)
     with TemporaryDirectory() as temporary:
         folder = (arguments.keep or Path(temporary)).absolute()
         os.environ |= {"ANONYMIZED_TELEMETRY": "False", "STILLTRUE_CACHE": str(folder / "cache")}
         if not (folder / "queries").exists():
-            build(folder, arguments.postgres)
-        report_warm(folder, arguments.postgres)
-        report_processes(folder)
+            build(folder, sizes, postgres)
+        report_warm(folder, sizes, postgres)
+        if not arguments.quick:
+            report_processes(folder)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ _MOST_UNREACHED_NAMED = 5
 
 _RECALL = (
     "Before you explore or change unfamiliar code here, call recall_findings: "
-    "earlier sessions left notes, each checked against today's code."
+    "it searches for recorded reasons and pitfalls, and checks each against today's code."
 )
 _STORE = (
     "When you learn something that took effort and that the code does not say plainly "

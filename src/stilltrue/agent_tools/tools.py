@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 
 from stilltrue.agent_tools.briefing import most_trusted_first
 from stilltrue.agent_tools.checkouts import Checkouts
+from stilltrue.agent_tools.commits import CommitSource, format_commits
 from stilltrue.agent_tools.graphs import GraphSource, current
+from stilltrue.agent_tools.recalling import answer_recall
 from stilltrue.agent_tools.routing import follow_worktrees
 from stilltrue.checkout.paths import listed, normalise
 from stilltrue.checkout.text import one_line
@@ -25,9 +27,11 @@ WRITING_TOOLS = ("store_finding", "review_finding")
 DESTRUCTIVE_TOOLS = ("review_finding",)  # it takes a finding away, and puts none in its place
 
 _IMPACT_LIMIT = 1450
-"""Long findings may take an answer past this, by half of their own limit."""
+"""Long findings and commits may take an answer past this, by half of their own limit."""
 _IMPACT_FINDINGS_LIMIT = 1000
+_IMPACT_COMMITS, _IMPACT_COMMITS_LIMIT = 2, 450
 _ATTACHED_FINDINGS_LIMIT = 1500
+_RECALLS_COMMITS = "If none answers, it gives commits that may say why."
 _LINE_NUMBER = re.compile(r":\d++(?:[:-]\d++)?$")  # models copy it from our own answers
 
 
@@ -39,6 +43,7 @@ class ToolOptions(TypedDict, total=False):
     enable_store: bool
     enable_impact: bool
     enable_review: bool
+    enable_history: bool
 
 
 def make_tools(
@@ -50,6 +55,7 @@ def make_tools(
     enable_store: bool = True,
     enable_impact: bool = True,
     enable_review: bool = False,
+    enable_history: bool = True,
 ) -> Toolkit:
     """The tools that give an agent a memory of a codebase.
 
@@ -61,6 +67,8 @@ def make_tools(
         enable_store: Offer `store_finding`.
         enable_impact: Offer `impact_analysis`, if there is a graph.
         enable_review: Offer `review_finding`, which can retire a finding.
+        enable_history: Let `recall_findings` and `impact_analysis` add commits from the memory's
+            repository.
     """
     if not 1 <= recall_top_k <= MAX_TOP_K:
         raise InvalidInputError(f"recall_top_k must be 1 to {MAX_TOP_K:,}, not {recall_top_k}.")
@@ -69,12 +77,13 @@ def make_tools(
 
     def tools_of(memory: "CodebaseMemory | None", graph: "GraphSource | None") -> Toolkit:
         toolkit = Toolkit()
+        commits = CommitSource(memory.root) if memory is not None and enable_history else None
         if memory is not None:
-            toolkit.register(_recall_tool(memory, recall_top_k, recall_threshold))
+            toolkit.register(_recall_tool(memory, commits, recall_top_k, recall_threshold))
         if memory is not None and enable_store:
             toolkit.register(_store_tool(memory))
         if graph is not None and enable_impact:
-            toolkit.register(_impact_tool(memory, graph))
+            toolkit.register(_impact_tool(memory, graph, commits))
         if memory is not None and enable_review:
             toolkit.register(_review_tool(memory))
         return toolkit
@@ -85,21 +94,25 @@ def make_tools(
     return follow_worktrees(memory.root, lambda root: tools_of(*checkouts.at(root)))
 
 
-def _recall_tool(memory: "CodebaseMemory", top_k: int, threshold: float) -> Tool:
-    @define_tool
+def _recall_tool(
+    memory: "CodebaseMemory", commits: CommitSource | None, top_k: int, threshold: float
+) -> Tool:
     def recall_findings(query: str) -> str:
-        """Search the notes that earlier sessions left on this codebase. Use it before exploring.
+        """Search the stored notes on this codebase. Use it before exploring.
 
         Each has a status. fresh: its code is unchanged (the note can still be wrong).
         suspect: nearby code changed. stale: its code changed, so re-check it.
         unverified: it has no code to check.
 
         Args:
-            query: A question, topic or identifier.
+            query: A question, topic, identifier or finding's id.
         """
-        return memory.format_recall(query, top_k=top_k, score_threshold=threshold)
+        return answer_recall(memory, commits, query, top_k, threshold)
 
-    return recall_findings
+    tool = define_tool(recall_findings)
+    if commits is None:
+        return tool
+    return define_tool(recall_findings, description=f"{tool.description}\n{_RECALLS_COMMITS}")
 
 
 def _store_tool(memory: "CodebaseMemory") -> Tool:
@@ -142,7 +155,9 @@ def _store_tool(memory: "CodebaseMemory") -> Tool:
     return store_finding
 
 
-def _impact_tool(memory: "CodebaseMemory | None", source: GraphSource) -> Tool:
+def _impact_tool(
+    memory: "CodebaseMemory | None", source: GraphSource, commits: CommitSource | None
+) -> Tool:
     @define_tool
     def impact_analysis(file_path: str, symbol: str = "") -> str:
         """See what a change could break, before you edit: who uses the code, and the tests to run.
@@ -156,6 +171,11 @@ def _impact_tool(memory: "CodebaseMemory | None", source: GraphSource) -> Tool:
         findings = _findings_on(path, memory, graph) if memory is not None and path else []
         if findings := about_definition(findings, symbol):
             notes = "\n\n" + format_findings(findings, limit=_IMPACT_FINDINGS_LIMIT, diffs=False)
+        if commits and (symbol := symbol.strip()):
+            room = min(_IMPACT_COMMITS_LIMIT, _IMPACT_FINDINGS_LIMIT - len(notes))
+            explaining = commits.explaining(path, symbol, _IMPACT_COMMITS)
+            if reasons := format_commits(explaining, limit=room, places=False):
+                notes += f"\n\n{reasons}"
         limit = max(_IMPACT_LIMIT - len(notes), _IMPACT_LIMIT - _IMPACT_FINDINGS_LIMIT // 2)
         try:
             return graph.format_impact(path, symbol=symbol.strip(), limit=limit) + notes

@@ -18,6 +18,7 @@ from stilltrue.cli import (
     setup,
     ui,
     upkeep,
+    why,
 )
 from stilltrue.cli.output import show, standard_output, tell
 from stilltrue.errors import StilltrueError, StilltrueWarning
@@ -30,7 +31,8 @@ app = Typer(
     pretty_exceptions_enable=False,  # they would print local variables, a database URL among them
 )
 
-for module in (findings, check, lint, graph, selection, upkeep, codebases, agents, ask, setup, ui):
+_IN_ORDER = findings, why, check, lint, graph, selection, upkeep, codebases, agents, ask, setup, ui
+for module in _IN_ORDER:
     app.add_typer(module.commands)
 
 

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option, Typer
 
 from stilltrue.cli.lint import summary, with_unverified_merged
-from stilltrue.cli.output import show, show_json, tell
+from stilltrue.cli.output import counted, show, show_json, tell
+from stilltrue.cli.why import index_commits
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.errors import InvalidInputError, ModelError, StilltrueError
 from stilltrue.notes.alarm import format_alarm, worst_first
@@ -28,7 +29,7 @@ def init(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """Set up a client, fetch the model and check the instructions."""
+    """Set up a client, the model and the index of commits."""
     from stilltrue.clients import claude_settings
     from stilltrue.clients.doctor import clients_set_up
     from stilltrue.clients.ignoring import is_ignored
@@ -63,6 +64,7 @@ def init(
             advice = ", and git ignores it" if is_safe else ": keep it out of git"
             show(f"{claude_settings.FILE} is your own{advice}.")
         _fetch_model()
+        _index_history(project)
         steps = filter(
             None, [f"Start {CLIENTS[client].title} in {project}", CLIENTS[client].first_step]
         )
@@ -84,6 +86,17 @@ def _show_lint(project: Path) -> None:
         show(format_alarm(alarm))
     rest = " `stilltrue lint` lists them all." if len(alarms) > _ALARMS_SHOWN else ""
     show(summary(report.files, report.statement_count, alarms) + rest)
+
+
+def _index_history(project: Path) -> None:
+    from stilltrue.checkout.git import work_tree
+    from stilltrue.history import History
+
+    try:
+        if work_tree(project) and (count := index_commits(History(project))):
+            show(f"Indexed {counted(count, 'commit')}. Try `stilltrue why QUESTION`.")
+    except StilltrueError as error:  # the set-up is done all the same
+        tell(f"warning: The commits were not indexed. {error}")
 
 
 def _fetch_model() -> None:

@@ -20,7 +20,7 @@ from stilltrue.codebase_memory.disk import inside
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import FindingReader, is_within
 from stilltrue.codebase_memory.record import Record, newest_first
-from stilltrue.codebase_memory.rendering import format_findings
+from stilltrue.codebase_memory.rendering import format_recalled
 from stilltrue.codebase_memory.shared import EXPORT, FOLDER
 from stilltrue.codebase_memory.shared.contents import Shared
 from stilltrue.codebase_memory.shared.loading import SharedFiles
@@ -42,7 +42,6 @@ _T = TypeVar("_T")
 
 _STALE_WEIGHT = 0.9
 _CONTRADICTED_WEIGHT = 0.75
-_RECALL_TEXT_LIMIT = 10_000
 
 
 class CodebaseMemory:
@@ -190,9 +189,7 @@ class CodebaseMemory:
         self, query: str, *, top_k: int = 5, score_threshold: float = DEFAULT_THRESHOLD
     ) -> str:
         """`recall`, as text for a model to read."""
-        if findings := self.recall(query, top_k=top_k, score_threshold=score_threshold):
-            return format_findings(findings, limit=_RECALL_TEXT_LIMIT)
-        return "No relevant findings."
+        return format_recalled(self.recall(query, top_k=top_k, score_threshold=score_threshold))
 
     def get(self, id: str) -> Finding:
         """Wherever an id is asked for, a unique start of four characters or more will do."""

@@ -34,6 +34,7 @@ def make_claude_tools(
     recall_threshold: float = 0.25,
     enable_store: bool = True,
     enable_impact: bool = True,
+    enable_history: bool = True,
 ) -> tuple[list[dict[str, Any]], Dispatch]:
     """The `tool_specs` and `dispatch` for `run_messages_agent_loop`, or for your own loop."""
     toolkit = make_tools(
@@ -43,6 +44,7 @@ def make_claude_tools(
         recall_threshold=recall_threshold,
         enable_store=enable_store,
         enable_impact=enable_impact,
+        enable_history=enable_history,
     )
     return toolkit.to_anthropic(), make_dispatch(toolkit)
 
@@ -69,6 +71,7 @@ def make_claude_agent_sdk_tools(
     recall_threshold: float = 0.25,
     enable_store: bool = True,
     enable_impact: bool = True,
+    enable_history: bool = True,
 ) -> "list[SdkMcpTool[Any]]":
     """The same tools for `create_sdk_mcp_server`. `claude_agent_options` does that and more."""
     toolkit = make_tools(
@@ -78,6 +81,7 @@ def make_claude_agent_sdk_tools(
         recall_threshold=recall_threshold,
         enable_store=enable_store,
         enable_impact=enable_impact,
+        enable_history=enable_history,
     )
     return [_sdk_tool(tool) for tool in toolkit]
 

@@ -20,7 +20,7 @@ from stilltrue.errors import (
     UnknownFindingError,
     collect_warnings,
 )
-from stilltrue.web import actions, instructions, pages, users
+from stilltrue.web import actions, commits, instructions, pages, users
 from stilltrue.web.site import Notice, Page, Query, ReviewSite
 from stilltrue.web.templating import make_templates
 
@@ -96,6 +96,7 @@ def make_app(memory: CodebaseMemory, graph: "GraphSource | None") -> Starlette:
             route("GET", "/instructions", instructions.instructions),
             route("GET", "/instructions/summary", instructions.summary),
             route("GET", "/findings/{id}", pages.finding),
+            route("GET", "/findings/{id}/commits", commits.commits),
             route("POST", "/findings/{id}/confirm", actions.confirm),
             route("POST", "/findings/{id}/correct", actions.correct),
             route("POST", "/findings/{id}/retire", actions.retire),

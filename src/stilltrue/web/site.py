@@ -4,6 +4,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from stilltrue.agent_tools.commits import CommitSource
 from stilltrue.agent_tools.graphs import GraphSource
 from stilltrue.checkout import Checkout
 from stilltrue.codebase_memory import CodebaseMemory, Finding
@@ -33,6 +34,7 @@ class ReviewSite:
         """None in a folder that is no project. That may be a whole disk, so it is not searched."""
         self.graph_lock = threading.Lock()
         self.checkout = Checkout(memory.root, scanned=graph is not None)
+        self.commits = CommitSource(memory.root)
         self.survey = BackgroundSurvey()
         self.notices: list[Notice] = []
         """For the next page that is shown. A site has one user."""

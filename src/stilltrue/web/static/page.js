@@ -148,6 +148,6 @@ followProgress();
 for (const place of document.querySelectorAll("[data-fetch]")) {
   fetchPage(place.dataset.fetch).then(
     (page) => place.replaceWith(...page.body.children),
-    (error) => showFailure(place, "The instructions could not be checked.", error),
+    (error) => showFailure(place, place.dataset.failure, error),
   );
 }
