@@ -9,7 +9,7 @@ def named(change):
 
 def test_a_renamed_file_is_one_file_and_layout_is_no_change(repo):
     (repo.root / "cart.py").write_text(CART)
-    repo.commit("Add a cart")
+    repo.commit()
     (repo.root / "cart.py").unlink()
     edited = CART.replace("sum(items)", "sum( items )").replace("len(items)", "len(items) + 1")
     (repo.root / "basket.py").write_text(edited)
