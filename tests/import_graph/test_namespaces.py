@@ -269,3 +269,26 @@ def test_a_swift_file_that_extends_a_type_still_uses_it():
     source = "extension Cart {}\nlet cart = Cart()"
     graph = graph_of(SWIFT | {"Sources/Shop/More.swift": source})
     assert 2 in [user.line for user in graph.users("Sources/Shop/Cart.swift", "Cart")]
+
+
+@pytest.mark.parametrize(
+    "before", ["import func C.exit", "func external()", "func f() {\n  g()\n}"]
+)
+def test_swift_extension_after_a_function(before):
+    source = f"{before}\nextension Int {{\n  var twice: Int {{ 2 }}\n  struct Unit {{}}\n}}\n"
+    assert used_by("A.swift", "let a = 1.twice", {"B.swift": source}) == "B"
+    assert used_by("A.swift", "let a = Int.Unit()", {"B.swift": source}) == "B"
+
+
+@pytest.mark.parametrize(
+    ("path", "units"),
+    [
+        ("a.php", ["\n public function a() {", "\n/*", "A\\", "'a", "\n", " ", "\n#[", "define("]),
+        ("Test.cs", [")\n {", "\n/*", "A.", "\n", " ", ",Test", "class A", "namespace A{"]),
+        ("a.swift", ["\nfunc a(", "\n func a() {", "\n/*", "\n", " ", "extension A{"]),
+    ],
+)
+def test_a_repeated_fragment_leaves_the_other_files_their_edges(path, units):
+    for unit in units:
+        graph = graph_of(PHP | {path: "<?php " + unit * 300, "b.php": "<?php old();"})
+        assert graph.dependencies("b.php") == ["lib/old.php"]

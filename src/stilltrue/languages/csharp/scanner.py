@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from stilltrue.languages.csharp.names import declared_names
 from stilltrue.languages.csharp.outline import CSharpOutline, full_name
-from stilltrue.languages.engine.facts import Fact, FactScanner, first_uses
+from stilltrue.languages.engine.facts import Fact, FactScanner, first_uses, without_bodies
 from stilltrue.languages.imports import Declaration, Import
 from stilltrue.languages.namespaces import NAME, NAMESPACE, import_of, qualified
 
@@ -21,6 +21,11 @@ _NAMES = re.compile(
     re.VERBOSE,
 )
 _CONDITION = re.compile(rb"\n[ \t]*+#[ \t]*+(?:if|elif|else|endif)\b[^\n]*+")
+_METHOD = re.compile(
+    rb"\)\r?\n(?P<indent>[ \t]++)\{\r?"
+    rb"(?P<body>(?:\n(?:(?P=indent)[ \t].*+|\r?(?=\n)))*+)(?=\n(?P=indent)\})"
+)
+_MAY_STATE_FACTS = re.compile(rb"\(this \w|namespace \w|class \w")
 _RUNS_UNASKED = re.compile(
     r"\[(?:assembly:|(?:\w++\.)*+(?:ModuleInitializer|SetUpFixture|AssemblyInitialize"
     r"|CollectionDefinition|Binding)\b)"
@@ -33,13 +38,14 @@ _CONCRETE_CLASS = re.compile(r"class(?<!abstract class)(?<!abstract partial clas
 _INHERITS_TESTS = re.compile(r"class(?<!abstract class) (?=[^{;]{0,200}?(?:Test|Spec))\w++\s*+:")
 
 
-class _Scanner(FactScanner):
+class _CSharpScanner(FactScanner):
     def parse(self, source: bytes) -> Node:
         """Parse every branch of an `#if`. Left to itself, the grammar reads only the first."""
-        return super().parse(_CONDITION.sub(b"\n", b"\n" + source)[1:])
+        code = _CONDITION.sub(b"\n", b"\n" + source)[1:]
+        return super().parse(without_bodies(code, _METHOD, _MAY_STATE_FACTS))
 
 
-_facts = _Scanner(CSharpOutline.grammar).facts
+_facts = _CSharpScanner(CSharpOutline.grammar).facts
 
 
 def scan(path: str, source: str) -> list[Import]:

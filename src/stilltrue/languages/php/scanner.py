@@ -2,7 +2,9 @@
 
 import re
 
-from stilltrue.languages.engine.facts import FactScanner, first_uses
+from tree_sitter import Node
+
+from stilltrue.languages.engine.facts import FactScanner, first_uses, without_bodies
 from stilltrue.languages.imports import BY_PATH, MENTIONED, Declaration, Import
 from stilltrue.languages.namespaces import NAME, NAMESPACE, import_of
 from stilltrue.languages.php.names import declared_names
@@ -11,7 +13,11 @@ from stilltrue.languages.php.outline import PhpOutline, dotted
 COMPUTED = 1 << 7
 """A namespace in which the code looks for a class by a name that it computes."""
 
-_facts = FactScanner(PhpOutline.grammar).facts
+_METHOD = re.compile(
+    rb"\n(?P<indent>[ \t]++)(?:[a-z]++ ){1,3}?function [^{};]{1,500}+\{\r?"
+    rb"(?P<body>(?:\n(?:(?P=indent)[ \t].*+|\r?(?=\n)))*+)(?=\n(?P=indent)\})"
+)
+_MAY_STATE_FACTS = re.compile(rb"\.php|function \w|class \w")
 # Each match is a name and what is passed over after it, which is quicker than searching.
 # A comment counts from its first `@`, since annotations name classes that frameworks load.
 _NAMES = re.compile(
@@ -25,6 +31,14 @@ _SCRIPT = re.compile(r"""["']([\w./-]++)(?<=\.php)["']""")
 _GLOBAL_NAME = re.compile(r"""(?:define\(|class_alias\([^,()]++,)\s*+["']?([\w\\]++)""")
 _TEST_CLASS = re.compile(r"^[ \t]*+(?:#\[.*\] *+)?(?:<\?php )?(?:final |readonly )*+class \w", re.M)
 _PEST_TEST = re.compile(r"^(?:<\?php )?(?:it|test|describe|arch)\(", re.M)
+
+
+class _PhpScanner(FactScanner):
+    def parse(self, source: bytes) -> Node:
+        return super().parse(without_bodies(source, _METHOD, _MAY_STATE_FACTS))
+
+
+_facts = _PhpScanner(PhpOutline.grammar).facts
 
 
 def scan(path: str, source: str) -> list[Import]:

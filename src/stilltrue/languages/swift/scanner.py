@@ -2,7 +2,9 @@
 
 import re
 
-from stilltrue.languages.engine.facts import FactScanner, first_uses
+from tree_sitter import Node
+
+from stilltrue.languages.engine.facts import FactScanner, first_uses, without_bodies
 from stilltrue.languages.imports import Declaration, Import
 from stilltrue.languages.namespaces import NAME, OPERATOR
 from stilltrue.languages.swift.names import declared_names
@@ -13,12 +15,24 @@ EXTENDS = "+"
 CHANGES = "!"
 """Put before a type to which an extension adds what is used without a name, such as an `init`."""
 
-facts = FactScanner(SwiftOutline.grammar).facts
+_FUNCTION = re.compile(
+    rb"\n(?P<indent>[ \t]*+)(?:[\w@]++ ){0,4}?(?:func|init)\b[^{}\n]*+"
+    rb"(?:\n(?P=indent)[ \t)][^{}\n]*+){0,30}+\{\r?"
+    rb"(?P<body>(?:\n(?:(?P=indent)[ \t].*+|\r?(?=\n)))*+)(?=\n(?P=indent)\})"
+)
+_MAY_STATE_FACTS = re.compile(rb'"""')  # the string's other end may be outside the body
 _NAMES = re.compile(
     r"(?:\A//.*+|([^\W\d]\w*+))(?:[^\w\n]++|\n\s*+(?://.*+|/\*(?:[^*]++|\*(?!/))*+)?)*+"
 )
-_PRIVATE = re.compile(rb"(?:@\w++\s++|final\s++)*+(?:file)?private\s")
 _TEST = re.compile(r"@Test\b|func test\w*+\(\)|class \w*Tests?\s*+:")
+
+
+class _SwiftScanner(FactScanner):
+    def parse(self, source: bytes) -> Node:
+        return super().parse(without_bodies(source, _FUNCTION, _MAY_STATE_FACTS))
+
+
+facts = _SwiftScanner(SwiftOutline.grammar).facts
 
 
 def scan(path: str, source: str) -> list[Import]:
@@ -30,12 +44,12 @@ def scan(path: str, source: str) -> list[Import]:
 def declarations(path: str, source: str) -> list[Declaration]:
     """Return the names that other files can use. The resolver knows their module."""
     names, extended, hidden_end = set(), "", 0
-    data = source.encode(errors="replace")
+    private = {fact.start for fact in facts(source) if fact.kind == "private"}
     for kind, text, _, _, _, start, end in facts(source):
         name = text.strip("`")
         if kind == "error":
             continue
-        if start < hidden_end or _PRIVATE.match(data, start):
+        if start < hidden_end or start in private:
             hidden_end = max(end, hidden_end)
         elif kind == "extension":
             extended = name.partition(".")[0].partition("<")[0]
@@ -44,7 +58,7 @@ def declarations(path: str, source: str) -> list[Declaration]:
             names.update((EXTENDS + name, CHANGES + extended))
         elif kind == "unnamed":
             names.add(CHANGES + extended)
-        elif kind != "import":
+        elif kind != "import" and name != "func":  # `class func` declares no class
             names.add(name if name.isidentifier() else OPERATOR)
     if any(fact.kind == "error" for fact in facts(source)):
         names.update(name.lstrip(".") for name in declared_names(f"\n{source}"))
