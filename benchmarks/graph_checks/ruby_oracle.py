@@ -60,8 +60,13 @@ def _failing(root: Path) -> set[tuple[str, str]]:
 
 
 def _ruby(root: Path, *arguments: str) -> str:
-    environment = os.environ | {"HOME": str(root.parent)}
+    # The processes that the tests start need no gems, and start several times faster without.
+    environment = os.environ | {"HOME": str(root.parent), "RUBYOPT": "--disable-gems"}
     done = subprocess.run(
-        ["ruby", *arguments], cwd=root, env=environment, capture_output=True, timeout=600
+        ["ruby", "--enable-gems", *arguments],
+        cwd=root,
+        env=environment,
+        capture_output=True,
+        timeout=600,
     )
     return done.stdout.decode(errors="replace")

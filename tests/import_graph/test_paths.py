@@ -2,7 +2,12 @@
 
 import pytest
 
+from stilltrue.import_graph.commands import commands_for, left_out, whole_files
+from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.import_graph.index import SourceIndex
+from stilltrue.languages.commands import Command
 from stilltrue.languages.engine.cases import find_cases
+from stilltrue.languages.imports import Project
 from stilltrue.languages.reading import outline_of
 from tests.import_graph.building import graph_of, imported_by
 
@@ -97,6 +102,33 @@ def test_a_rails_test_may_reach_the_whole_application_and_its_own_comes_first():
     )
     tests = ["test/user_test.rb", "test/login_test.rb"]
     assert graph.affected_tests(["app/models/user.rb"]) == tests
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "is_test"),
+    [
+        ("spec/cart_spec.rb", "", True),
+        ("test/test_cart.rb", "class A < T\n  def test_a; end\nend", True),
+        ("test/test_helper.rb", "class TestCase < T\nend", False),
+        ("app/models/ab_test.rb", "class AbTest\nend", False),
+        ("spec/factories/ab_test.rb", "factory :ab_test", False),
+        ("lib/templates/model_spec.rb", "describe <%= name %> do\n  it 'a'\nend", False),
+        ("test/test-cart.c", "", True),
+        ("tests/parse.c", "int main(void) {}", True),
+        ("tests/test_util.c", "int help(void) {}", False),
+        ("src/latest.c", "int main(void) {}", False),
+    ],
+)
+def test_what_is_a_test(path, source, is_test):
+    assert graph_of({path: source}).stats()["tests"] == is_test
+
+
+def test_rails_runs_its_tests_but_for_those_in_a_browser():
+    graph = FileGraph(Project(frozenset({"web/bin/rails"}), lambda path: ""), SourceIndex())
+    model, system = "web/test/cart_test.rb", "web/test/system/cart_test.rb"
+    assert left_out(graph, [model, system]) == {system}
+    command = Command("web", ("ruby", "bin/rails", "test", "test/cart_test.rb"))
+    assert commands_for(graph, whole_files([model])) == [command]
 
 
 C_FILES = "include/shop/cart.h src/util.h src/os/time.h gen/api/rates.h other/include/shop/cart.h"

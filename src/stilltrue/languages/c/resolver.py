@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
+from stilltrue import deadline
 from stilltrue.languages.c import LANGUAGE
 from stilltrue.languages.c.includes import DECLARED, SOURCE_ENDINGS, declarations, includes
 from stilltrue.languages.c.testing import build_commands, is_test_code
@@ -55,13 +56,14 @@ class CResolver(PathResolver):
 
     def module_files(self, importer: str, specifier: str) -> list[str]:
         """Return the included files that may declare a name, and the sources that define it."""
-        seen = self._closure(importer)
         if not self.project.likely_declaring:
+            seen = self._closure(importer)
             declaring = [file for file in seen if specifier in self._facts(file)["declares"]]
             sources = (it for file in declaring for it in self._defining(file, specifier))
             return [*dict.fromkeys((*seen, *sources))]
         likely = {*self.project.likely_declaring("c", specifier)}
-        headers = [file for file in seen if file in likely and not file.endswith(SOURCE_ENDINGS)]
+        declaring = sorted(file for file in likely if not file.endswith(SOURCE_ENDINGS))
+        headers = [file for file in declaring if file in self._closure(importer)]
         others = [file for file in sorted(likely) if headers and file.endswith(SOURCE_ENDINGS)]
         own = [file for file in others if any(each in self._closure(file) for each in headers)]
         return headers + (own or others)[:_MAX_NAMESAKES]
@@ -102,6 +104,7 @@ class CResolver(PathResolver):
 
     def _headers_of(self, path: str) -> list[str]:
         if self.project.likely_declaring:  # there is no time to parse it
+            deadline.check()
             written = [each[0] for each in includes(self.project.read(path) or "")]
         else:
             written = [*self._facts(path)["includes"]]

@@ -19,7 +19,7 @@ from stilltrue.languages.imports import (
 from stilltrue.languages.paths import PathResolver
 from stilltrue.languages.ruby.constants import Constants
 from stilltrue.languages.ruby.requires import CONSTANT, RELATIVE
-from stilltrue.languages.ruby.testing import ruby_commands
+from stilltrue.languages.ruby.testing import needs_a_browser, ruby_commands
 
 _FOLDERS = re.compile(r"(?<![\w-])-I ?([\w./:-]++)|(?:\.libs|require_paths?|LOAD_PATH)\b(.*+)")
 _PRELOADED = re.compile(r"""(?<![\w-])(?:--require[ =]++|-r ?)["']?([\w./-]++)""")
@@ -53,6 +53,9 @@ class RubyResolver(PathResolver):
         for folder in upwards(folder_of(importer)) if is_test else ():
             yield from ((file, "implicit", None) for file in self._preloaded(folder))
         yield from ((file, "implicit", None) for file in self._booted(importer, imports))
+
+    def is_left_out(self, test: str) -> bool:
+        return needs_a_browser(self.project, test)
 
     def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
         return ruby_commands(self.project, cases)

@@ -8,7 +8,7 @@ from stilltrue.languages.commands import Command, batches, nearest_with, path_ar
 from stilltrue.languages.imports import Project, folder_of, inside, upwards
 
 _TEST_FOLDERS = ("spec", "test", "tests")
-_TEST_NAME = re.compile(r"_(?:spec|test)\.rb$")
+_TEST_NAME = re.compile(r"_(spec|test)\.rb$")
 _MAYBE_TEST_NAME = re.compile(r"(?:^|/)(?:test|spec|tc)_[^/]*+(?<=\.rb)$")
 _CASE = re.compile(r"""\n[ \t]*+(?:def test_|(?:it|test|should|specify)[ (]++["'{d])""")
 _HELPERS = ("spec/spec_helper.rb", "test/test_helper.rb", "test/helper.rb")
@@ -23,11 +23,19 @@ def is_test_code(path: str) -> bool:
 
 def is_test(path: str, source: str) -> bool:
     """Return whether a file is named like a test. Outside a test folder, it must have cases."""
-    if _TEST_NAME.search(path):  # a model may be called `ab_test.rb`
-        return is_test_code(f"{folder_of(path)}/") or bool(_CASE.search(source))
+    if "/templates/" in f"/{path}" and "<%" in source:  # a generator fills it in
+        return False
+    if name := _TEST_NAME.search(path):  # a model, or its factory, may be called `ab_test.rb`
+        return bool(re.search(rf"(?:^|/){name[1]}s?/", path) or _CASE.search(source))
     is_named = _MAYBE_TEST_NAME.search(path) and "helper" not in path.rpartition("/")[2]
     inherits = is_test_code(path) and re.search(r"\bclass Test\w++ <", source)
     return bool(is_named and (_CASE.search(source) or inherits))
+
+
+def needs_a_browser(project: Project, test: str) -> bool:
+    """Return whether it is one of Rails' system tests, which `rails test` passes over."""
+    home, found, _ = f"/{test}".partition("/test/system/")
+    return bool(found) and inside(home[1:], "bin/rails") in project.files
 
 
 def ruby_commands(project: Project, cases: Sequence[Case]) -> Iterator[Command]:
