@@ -100,6 +100,6 @@ def _change(snapshot: Snapshot, text: str, code: _Changed) -> tuple[bool, DatedC
 def _details_then(snapshot: Snapshot, anchor: Anchor) -> set[Detail] | None:
     def read() -> set[Detail] | None:
         then = definition_then(snapshot, anchor)
-        return then and details_of(then)
+        return details_of(then) if then else None
 
     return snapshot.once(("details", version_key(anchor)), read)

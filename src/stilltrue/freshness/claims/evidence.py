@@ -26,6 +26,8 @@ _MAX_LINES_TRIED = 14
 _MAX_LINE_CHARACTERS = 120
 _MAX_CALLEES = 6
 _MAX_CAUSES = 2
+_LONG_FUNCTION_LINES = 80
+"""A longer function that changed is its own evidence, and finding all that it uses is slow."""
 _UNCHANGED = 0.7
 """The weight of anchored code that is as it was."""
 _NEARBY = 0.5
@@ -72,6 +74,8 @@ def _passages(snapshot: Snapshot, status: str, comparison: Comparison) -> Iterat
         return
     if now.kind == "function":
         yield Passage(lines_around(snapshot, path, now), weight)
+    if then and now.kind == "function" and len(now.lines) > _LONG_FUNCTION_LINES:
+        return
     if now.kind != "file" or then is None:
         is_cause = comparison.verdict.status == status and now.fingerprint == anchor.fingerprint
         yield from _callee_passages(snapshot, comparison, is_cause=is_cause)
@@ -97,7 +101,7 @@ def _callee_passages(
 def _source_in_git(snapshot: Snapshot, anchor: Anchor, *, whole_file: bool = False) -> str | None:
     def read() -> str | None:
         then = None if may_hold_secrets(anchor.path) else definition_then(snapshot, anchor)
-        return then and redacted_source(then.outline.whole if whole_file else then)
+        return redacted_source(then.outline.whole if whole_file else then) if then else None
 
     return snapshot.once(("source", version_key(anchor), whole_file), read)
 

@@ -36,8 +36,9 @@ class _PastCode(Code):
         self._now = now
 
     def outline(self, path: str, digest: str) -> Outline | None:
-        code = self._now.code if self._now.digest(path) == digest else super()
-        return code.outline(path, digest)
+        if self._now.digest(path) == digest:
+            return self._now.code.outline(path, digest)
+        return super().outline(path, digest)
 
 
 def with_todays_uses(snapshot: Snapshot, anchor: Anchor, at: str) -> Anchor:
