@@ -13,6 +13,7 @@ from stilltrue.cli import (
     codebases,
     findings,
     graph,
+    guard,
     lint,
     selection,
     setup,
@@ -31,7 +32,21 @@ app = Typer(
     pretty_exceptions_enable=False,  # they would print local variables, a database URL among them
 )
 
-_IN_ORDER = findings, why, check, lint, graph, selection, upkeep, codebases, agents, ask, setup, ui
+_IN_ORDER = (
+    findings,
+    why,
+    guard,
+    check,
+    lint,
+    graph,
+    selection,
+    upkeep,
+    codebases,
+    agents,
+    ask,
+    setup,
+    ui,
+)
 for module in _IN_ORDER:
     app.add_typer(module.commands)
 

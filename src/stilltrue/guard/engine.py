@@ -1,0 +1,62 @@
+"""The one engine behind `stilltrue guard`, `check --since` and the hooks."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, NamedTuple
+
+from stilltrue import deadline
+from stilltrue.checkout import Checkout
+from stilltrue.guard.change import Change, change_since
+from stilltrue.guard.remark import KINDS, Remark
+
+if TYPE_CHECKING:
+    from stilltrue.codebase_memory import CodebaseMemory
+
+
+class _Search(NamedTuple):
+    """One way to find remarks. What it yields before its time runs out is kept."""
+
+    task: str
+    """It completes "There was no time to ..."."""
+    run: Callable[[], Iterable[Remark]]
+
+
+def _searches(change: Change, memory: "CodebaseMemory") -> list[_Search]:
+    """List the searches. A new kind of remark is one more line here."""
+    return []
+
+
+def guard(
+    root: str | os.PathLike[str],
+    *,
+    since: str | None = None,
+    memory: "CodebaseMemory | None" = None,
+) -> list[Remark]:
+    """Say what a change puts at risk, most urgent first.
+
+    Args:
+        since: Take all that this branch changed since it left that one. Default: the uncommitted
+            change.
+        memory: Default: the repository's own.
+    """
+    from stilltrue.codebase_memory import CodebaseMemory
+
+    top = Checkout.find(root).root
+    opened = nullcontext(memory.in_checkout(top)) if memory else CodebaseMemory(root=top)
+    with opened as findings, change_since(top, since) as change:
+        return remarks_on(change, findings)
+
+
+def remarks_on(change: Change, memory: "CodebaseMemory") -> list[Remark]:
+    """Return the remarks on a change, most urgent first.
+
+    Under a deadline each search has a share of the time, and one that runs out is noted.
+    """
+    remarks: list[Remark] = []
+    searches = _searches(change, memory)
+    for done, search in enumerate(searches):
+        with deadline.attempt(search.task, share=1 if done == len(searches) - 1 else 0.5):
+            for each in search.run():
+                remarks.append(each)
+    return sorted(remarks, key=lambda each: KINDS.index(each["kind"]))
