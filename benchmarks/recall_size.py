@@ -1,6 +1,6 @@
 """How many characters `recall_findings` answers with.
 
-    uv run benchmarks/recall_size.py QUESTIONS FINDINGS CLONES
+    uv run benchmarks/recall_size.py QUESTIONS FINDINGS CLONES [--only NAME...]
 
 QUESTIONS has an `index.json` of `name` and `commit`, and for each a NAME.jsonl of `question` and
 the `commits` that answer it. They are asked of an empty memory. FINDINGS and CLONES are the folders
@@ -59,14 +59,21 @@ def ask(memory: CodebaseMemory, questions: list[tuple[str, list[str]]]) -> Itera
         yield Answer(len(result.output), is_held)
 
 
-def measure(questions: Path, findings: Path, clones: Path) -> dict[str, list[Answer]]:
+def repositories(folder: Path, only: list[str]) -> list[dict]:
+    listed = json.loads((folder / "index.json").read_text("utf-8"))
+    return [each for each in listed if not only or each["name"] in only]
+
+
+def measure(
+    questions: Path, findings: Path, clones: Path, only: list[str]
+) -> dict[str, list[Answer]]:
     answers = defaultdict(list)
-    for repository in json.loads((questions / "index.json").read_text("utf-8")):
+    for repository in repositories(questions, only):
         lines = read(questions / f"{repository['name']}.jsonl")
         asked = [(it["question"], [id[:8] for id in it.get("commits", ())]) for it in lines]
         with memory_at(clones / repository["name"], repository["commit"]) as memory:
             answers["questions, no findings"] += ask(memory, asked)
-    for repository in json.loads((findings / "index.json").read_text("utf-8")):
+    for repository in repositories(findings, only):
         name = repository["name"]
         written = read(findings / f"{name}.jsonl")
         with memory_at(clones / name, repository["old"]) as memory:
@@ -83,6 +90,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
     for folder in ("questions", "findings", "clones"):
         parser.add_argument(folder, type=Path)
+    parser.add_argument("--only", nargs="+", default=[], metavar="NAME")
     print(f"{'':30}answers  mean   most  hold what was sought")
     for name, answers in measure(**vars(parser.parse_args())).items():
         sizes = [answer.size for answer in answers]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from stilltrue import deadline
 from stilltrue.agent_tools.briefing import WHOLE_FILE
 from stilltrue.codebase_memory.finding import uncontradicted
-from stilltrue.codebase_memory.relevance import clear_matches
+from stilltrue.codebase_memory.relevance import strong_matches
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory, Finding
@@ -34,4 +34,4 @@ def matches(memory: "CodebaseMemory", prompt: str) -> "list[Finding]":
     if not (query := prompt.strip()[:_PROMPT_LENGTH]):
         return []
     deadline.check()  # loading the model cannot be cut short
-    return clear_matches(uncontradicted(memory.recall(query, top_k=_MATCHES_SHOWN)), query)
+    return strong_matches(uncontradicted(memory.recall(query, top_k=_MATCHES_SHOWN)), query)

@@ -1,11 +1,11 @@
-"""What `recall_findings` answers: findings, and commits when no finding clearly matches."""
+"""What `recall_findings` answers: findings, and commits when no finding clearly answers."""
 
 import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from stilltrue.agent_tools.commits import CommitSource, format_commits
-from stilltrue.codebase_memory.relevance import clear_matches
+from stilltrue.codebase_memory.relevance import clearly_answers, strong_matches
 from stilltrue.codebase_memory.rendering import format_recalled
 from stilltrue.errors import UnknownFindingError
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _ID = re.compile(r"\[?([0-9a-f]{12})\]?")
 _COMMITS = 3
-_COMMITS_LIMIT, _COMMITS_BESIDE_FINDINGS_LIMIT = 1200, 750
+_SIZE, _LEAST_FOR_COMMITS = 1150, 450
 
 
 def answer_recall(
@@ -25,12 +25,14 @@ def answer_recall(
         with suppress(UnknownFindingError):
             return format_recalled([memory.get(id[1])], whole=1)
     findings = memory.recall(query, top_k=top_k, score_threshold=threshold)
-    text = format_recalled(findings)
-    if source is None or clear_matches(findings, query):
-        return text
-    if not (commits := source.answering(query, _COMMITS)):
-        return text
-    if not findings:
-        return f"{text}\n{format_commits(commits, limit=_COMMITS_LIMIT)}"
-    parts = ["No finding clearly answers this.", text]
-    return "\n".join([*parts, format_commits(commits, limit=_COMMITS_BESIDE_FINDINGS_LIMIT)])
+    is_answered = clearly_answers(findings, query)
+    if source is None or is_answered or not (commits := source.answering(query, _COMMITS)):
+        return format_recalled(findings)
+    if any(finding["similarity"] for finding in findings):
+        strong = strong_matches(findings, query)
+        text = format_recalled(findings, whole=len(strong) or 1, evidence=bool(strong))
+    else:  # without the model, a strong match cannot be told from a weak one
+        text = format_recalled(findings)
+    if findings:
+        text = f"No finding clearly answers this.\n{text}"
+    return f"{text}\n{format_commits(commits, limit=max(_SIZE - len(text), _LEAST_FOR_COMMITS))}"

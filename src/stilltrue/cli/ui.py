@@ -19,7 +19,7 @@ def ui(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """See, confirm, correct, retire and forget findings in your browser."""
+    """Review and settle the findings in your browser."""
     import threading
     import webbrowser
 

@@ -32,7 +32,7 @@ def share(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """Write the findings that belong with this code under .stilltrue/, to be committed."""
+    """Write this code's findings under .stilltrue/, to be committed."""
     from stilltrue.codebase_memory.shared.choosing import PRIVATE
 
     with Workspace(root, database, codebase).memory() as memory:

@@ -16,11 +16,14 @@ _FURTHER_OFF = "Further off, in brief:"
 _MOST_IN_BRIEF, _BRIEF_PATH_LIMIT, _BRIEF_TEXT_LIMIT = 25, 40, 70
 
 
-def format_recalled(findings: Sequence[Finding], *, whole: int | None = None) -> str:
+def format_recalled(
+    findings: Sequence[Finding], *, whole: int | None = None, evidence: bool = True
+) -> str:
     """Return a recall's findings as text: the first few whole, and one short line for each other.
 
     Args:
         whole: How many to give whole. Default: those that score nearly as well as the best.
+        evidence: Whether a flagged one of those comes with its evidence.
     """
     from stilltrue.codebase_memory.relevance import near_the_best
 
@@ -32,7 +35,7 @@ def format_recalled(findings: Sequence[Finding], *, whole: int | None = None) ->
     if left_out := len(briefs[_MOST_IN_BRIEF:]):
         briefs[_MOST_IN_BRIEF:] = [_left_out(left_out)]
     rest = "\n".join(["", _FURTHER_OFF, *briefs]) if briefs else ""
-    return format_findings(findings[:whole], limit=_RECALL_LIMIT - len(rest)) + rest
+    return format_findings(findings[:whole], limit=_RECALL_LIMIT - len(rest), diffs=evidence) + rest
 
 
 def format_findings(findings: Sequence[Finding], *, limit: int, diffs: bool = True) -> str:
