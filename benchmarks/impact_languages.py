@@ -3,7 +3,7 @@
     uv run benchmarks/impact_languages.py [LANGUAGE ...] [--only callers,tests,speed]
 
 A language is an entry in `SUBJECTS`. PHP needs `phpunit` and Xdebug, Ruby needs
-test-unit, and C and C++ need gcc, CMake and GoogleTest.
+test-unit, and C and C++ need gcc, CMake, GoogleTest and GoogleMock.
 """
 
 import argparse

@@ -58,7 +58,11 @@ def _compilations(root: Path) -> Iterator[tuple[str, list[str]]]:
         (root / "third_party/googletest/CMakeLists.txt").write_text(
             "".join(f"add_library({it} INTERFACE)\n" for it in ("gtest", "gmock", "gtest_main"))
         )
-    options = ("-DLEVELDB_BUILD_BENCHMARKS=OFF", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+    options = (
+        "-DLEVELDB_BUILD_BENCHMARKS=OFF",
+        "-DCMAKE_CXX_STANDARD=17",
+        "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+    )
     subprocess.run(["cmake", "-S", root, "-B", build, *options], check=True, capture_output=True)
     entries = json.loads((build / "compile_commands.json").read_bytes())
     for file, command in {entry["file"]: entry["command"] for entry in entries}.items():
