@@ -11,9 +11,11 @@ from pathlib import Path
 from definition_checks.editing import Functions
 
 from graph_checks.spelled_calls import Call
+from stilltrue import ImportGraph
 
 _TRACER = Path(__file__).parents[1] / "definition_checks/ruby_tracer.rb"
 _BODY = re.compile(r"^ *def [\w.?!]+(?:\(.*\))?(?: *#.*)?$", re.MULTILINE)
+_SLOW = {f"test/test_rake_{name}.rb" for name in ("functional", "backtrace", "file_utils")}
 _RUN = """
 require "test/unit"
 Test::Unit::TestCase.prepend(Module.new do
@@ -22,7 +24,8 @@ Test::Unit::TestCase.prepend(Module.new do
     super.tap { STDOUT.puts "\\nFAILED #{file} #{name}" unless passed? }
   end
 end)
-Dir.glob("./test/**/test_*.rb").sort.each { |file| require file }
+skipped = ARGV.shift(ARGV.size)
+(Dir.glob("test/**/test_*.rb").sort - skipped).each { |file| require "./#{file}" }
 """
 
 
@@ -39,23 +42,28 @@ def traced_calls(root: Path, files: list[str]) -> set[Call]:
 
 
 def breakages(root: Path, chance: random.Random) -> Iterator[tuple[str, set[str]]]:
-    """Make one method raise after another. Those that fail no single test are passed over."""
-    before = _failing(root)
+    """Make one method raise after another. Those that fail no single test are passed over.
+
+    The slow files, which start processes, are run only if the graph leaves them out.
+    """
+    before, graph = _failing(root), ImportGraph.from_directory(root)
     files = sorted(root.glob("lib/**/*.rb"))
     for file in chance.sample(files, len(files)):
         source = file.read_text("utf-8")
         if bodies := list(_BODY.finditer(source)):
             end = chance.choice(bodies).end()
+            path = file.relative_to(root).as_posix()
+            skipped = _SLOW.intersection(graph.select_tests([path]).tests)
             file.write_text(f"{source[:end]}\nraise 'broken'{source[end:]}", "utf-8")
-            failing = _failing(root) - before
+            failing = _failing(root, *skipped) - before
             file.write_text(source, "utf-8")
             if failing:
-                yield file.relative_to(root).as_posix(), {path for path, _ in failing}
+                yield path, {test for test, _ in failing}
 
 
-def _failing(root: Path) -> set[tuple[str, str]]:
+def _failing(root: Path, *skipped: str) -> set[tuple[str, str]]:
     """Run the suite, and return each failing case with its file."""
-    output = _ruby(root, "-Ilib", "-Itest", "-e", _RUN)
+    output = _ruby(root, "-Ilib", "-Itest", "-e", _RUN, *skipped)
     return set(re.findall(rf"^FAILED {re.escape(str(root))}/(\S+) (.*)", output, re.MULTILINE))
 
 
