@@ -292,3 +292,8 @@ def test_a_repeated_fragment_leaves_the_other_files_their_edges(path, units):
     for unit in units:
         graph = graph_of(PHP | {path: "<?php " + unit * 300, "b.php": "<?php old();"})
         assert graph.dependencies("b.php") == ["lib/old.php"]
+
+
+def test_a_swift_type_inside_an_extension_hides_no_imported_one():
+    sources = SWIFT | {"Sources/App/B.swift": "extension Int { struct Cart {} }"}
+    assert "Sources/Shop/Cart" in used_by("Sources/App/A.swift", "import Shop\nCart()", sources)

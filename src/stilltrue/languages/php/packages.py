@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from stilltrue.languages.cases import Case
@@ -28,12 +28,13 @@ class Packages:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._nearest_with = cache(partial(nearest_with, project))
         self._manifest = cache(self._read_manifest)
         self._settings = cache(self._read_settings)
         self._patterns = cache(self._read_patterns)
 
     def package_of(self, path: str) -> str:
-        return nearest_with(self._project, folder_of(path), [COMPOSER]) or ""
+        return self._nearest_with(folder_of(path), (COMPOSER,)) or ""
 
     def loaded_before(self, test: str) -> Iterator[str]:
         """Yield the files that Composer and the runner load before any test."""
@@ -106,7 +107,7 @@ class Packages:
         return "phpunit"
 
     def _suite_of(self, path: str) -> str:
-        folder = nearest_with(self._project, folder_of(path), _SETTINGS)
+        folder = self._nearest_with(folder_of(path), _SETTINGS)
         return self.package_of(path) if folder is None else folder
 
     def _section(self, folder: str, key: str) -> dict[str, Any]:

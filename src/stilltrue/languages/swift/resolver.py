@@ -29,6 +29,9 @@ class SwiftResolver(NamespaceResolver):
         opened = dict.fromkeys((*imported, *needed, ""))
         return NameScope([own], [module for module in opened if module != own])
 
+    def hides(self, name: str) -> bool:
+        return False  # the module's own may be only a member of an extension
+
     def used(self, importer: str, scope: NameScope, entry: Import) -> Iterator[tuple[str, str]]:
         name = entry[0]
         files = self.in_scope(importer, scope, name)
