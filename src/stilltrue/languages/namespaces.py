@@ -16,11 +16,11 @@ from stilltrue.languages.imports import (
     BaseResolver,
     Declaration,
     Import,
+    ImportSupport,
     Link,
     Project,
     folder_of,
 )
-from stilltrue.languages.spec import Language
 
 NAMESPACE = 1 << 4
 """A namespace that the file's code is in. That of code outside any is the empty string."""
@@ -47,14 +47,15 @@ class NameScope(NamedTuple):
 
 
 class NamespaceResolver(BaseResolver):
-    """A language sets `languages`, and overrides the methods under "Rules" where it differs."""
+    """A language sets the attributes, and overrides those of the "Rules" in which it differs."""
 
-    languages: Sequence[Language]
+    family: str
+    endings: tuple[str, ...]
+    """The endings of the family's source files."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, support: ImportSupport) -> None:
         super().__init__(project)
-        assert self.languages[0].import_support
-        self._support = self.languages[0].import_support()
+        self._support = support
         self._narrowed: dict[frozenset[str], Self] = {}
         self._scopes: dict[str, NameScope] = {}
 
@@ -170,8 +171,9 @@ class NamespaceResolver(BaseResolver):
         """Return a resolver that knows these names. In a hook, it scans only the likely files."""
         if (likely := self.project.likely_declaring) is None:
             return self
-        family = self.languages[0].family
-        return self.narrowed(frozenset(file for name in names for file in likely(family, name)))
+        return self.narrowed(
+            frozenset(file for name in names for file in likely(self.family, name))
+        )
 
     def narrowed(self, files: frozenset[str]) -> Self:
         """Return a resolver that knows what only these files declare."""
@@ -184,8 +186,7 @@ class NamespaceResolver(BaseResolver):
     @cached_property
     def sources(self) -> list[str]:
         """The files of the family's languages."""
-        endings = tuple(f".{each}" for language in self.languages for each in language.extensions)
-        return sorted(file for file in self.project.files if file.endswith(endings))
+        return sorted(file for file in self.project.files if file.endswith(self.endings))
 
     def homes(self, name: str) -> Mapping[str, list[str]]:
         """Return the files that declare a name, by namespace."""

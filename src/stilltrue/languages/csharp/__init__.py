@@ -23,7 +23,7 @@ def _declared_names(text: str) -> Iterable[str]:
     return declared_names(text)
 
 
-def _import_support() -> "ImportSupport":
+def import_support() -> "ImportSupport":
     from stilltrue.languages.csharp import scanner
     from stilltrue.languages.csharp.resolver import CSharpResolver
     from stilltrue.languages.imports import ImportSupport
@@ -46,7 +46,7 @@ LANGUAGE = Language(
     extensions=("cs",),
     outline=_outline,
     declared_names=_declared_names,
-    import_support=_import_support,
+    import_support=import_support,
     case_support=_case_support,
     resolves_bare_names=True,
     runner_takes_options=True,

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
-from stilltrue.languages import csharp
 from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command
+from stilltrue.languages.csharp import import_support
 from stilltrue.languages.csharp.projects import Projects
 from stilltrue.languages.csharp.scanner import GLOBAL
 from stilltrue.languages.imports import Import, Project, upwards
@@ -19,10 +19,11 @@ _STARTS_APPLICATION = frozenset(
 
 
 class CSharpResolver(NamespaceResolver):
-    languages = (csharp.LANGUAGE,)
+    family = "csharp"
+    endings = (".cs",)
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project)
+        super().__init__(project, import_support())
         self._projects = Projects(project)
         self._project_wide = cache(self._find_project_wide)
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 
-from stilltrue.languages import java, kotlin
 from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import Import, Project, folder_of, upwards
+from stilltrue.languages.jvm import import_support
 from stilltrue.languages.jvm.builds import Builds, is_test_code
 from stilltrue.languages.jvm.code import is_kotlin
 from stilltrue.languages.jvm.running import BuildTools
@@ -21,10 +21,11 @@ _STARTS_APPLICATION = frozenset(
 
 
 class JvmResolver(NamespaceResolver):
-    languages = (java.LANGUAGE, kotlin.LANGUAGE)
+    family = "jvm"
+    endings = (".java", ".kt")
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project)
+        super().__init__(project, import_support())
         self._builds = Builds(project)
         self._tools = BuildTools(project, self._builds)
         self._follows_layout = cache(self._is_in_its_package_folder)

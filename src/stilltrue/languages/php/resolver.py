@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from stilltrue.languages import php
 from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import (
@@ -18,6 +17,7 @@ from stilltrue.languages.imports import (
     joined,
 )
 from stilltrue.languages.namespaces import NameScope, NamespaceResolver, aliases_in
+from stilltrue.languages.php import import_support
 from stilltrue.languages.php.outline import dotted
 from stilltrue.languages.php.packages import Packages
 from stilltrue.languages.php.scanner import COMPUTED
@@ -30,10 +30,11 @@ _STARTS_APPLICATION = frozenset(
 
 
 class PhpResolver(NamespaceResolver):
-    languages = (php.LANGUAGE,)
+    family = "php"
+    endings = (".php",)
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project)
+        super().__init__(project, import_support())
         self._packages = Packages(project)
 
     def scope(self, importer: str, imports: Sequence[Import]) -> NameScope:

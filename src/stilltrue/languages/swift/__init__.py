@@ -23,7 +23,7 @@ def _declared_names(text: str) -> Iterable[str]:
     return declared_names(text)
 
 
-def _import_support() -> "ImportSupport":
+def import_support() -> "ImportSupport":
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.swift import scanner
     from stilltrue.languages.swift.resolver import SwiftResolver
@@ -44,7 +44,7 @@ LANGUAGE = Language(
     extensions=("swift",),
     outline=_outline,
     declared_names=_declared_names,
-    import_support=_import_support,
+    import_support=import_support,
     case_support=_case_support,
     resolves_bare_names=True,
     runner_takes_options=True,

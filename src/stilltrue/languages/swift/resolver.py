@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from stilltrue.languages import swift
 from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import Declaration, Import, Project
 from stilltrue.languages.namespaces import OPERATOR, NameScope, NamespaceResolver
+from stilltrue.languages.swift import import_support
 from stilltrue.languages.swift.scanner import CHANGES, EXTENDS
 from stilltrue.languages.swift.targets import Targets
 
 
 class SwiftResolver(NamespaceResolver):
-    languages = (swift.LANGUAGE,)
+    family = "swift"
+    endings = (".swift",)
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project)
+        super().__init__(project, import_support())
         self._targets = Targets(project)
 
     def declarations(self, file: str) -> Sequence[Declaration]:
