@@ -16,6 +16,10 @@ FOLLOWED = {
         "    def work(self):\n        self.s.save()\n",
         "b.py": STORE,
     },
+    "serde default": {
+        "a.rs": 'struct work {\n    #[serde(default = "port")]\n    at: u16,\n}\n',
+        "b.rs": "fn port() -> u16 { 111 }\n",
+    },
     "result": {
         "a.py": "from b import make\ndef work():\n    make().save()\n",
         "b.py": STORE + "def make():\n    return Store()\n",
@@ -212,3 +216,19 @@ def test_uses_that_a_call_has_already_found_still_count_their_files(repo, look):
     stored = anchor(snapshot, "`work` is quick.", "a.py")
     repo.edit("b.py", "111", "222")
     assert judge(look(), [stored]).status == "suspect"
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.h", "class A {\n  UFUNCTION(old)\n  void work();\n  void other();\n};\n"),
+        ("a.cs", "static class A\n{\n  extension(old it)\n  {\n    int work() => 1;\n  }\n}\n"),
+    ],
+)
+def test_what_is_declared_above_a_method_counts_for_it(repo, look, path, source):
+    repo.write({path: source})
+    stored = anchor(look(), "`A.work` is slow.", path)
+    repo.write({path: "\n" + source})
+    assert judge(look(), [stored]).status == "fresh"
+    repo.edit(path, "old", "young")
+    assert "what is declared above A.work" in judge(look(), [stored]).reason

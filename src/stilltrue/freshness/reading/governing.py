@@ -7,7 +7,7 @@ from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import ALL_DATA, Snapshot
 from stilltrue.freshness.stored.schemes import key_format
 from stilltrue.languages.classes.fields import INHERITED, FieldAccess
-from stilltrue.languages.classes.parts import SETTINGS, class_part, described, setter_name
+from stilltrue.languages.classes.parts import PREFACE, SETTINGS, class_part, described, setter_name
 from stilltrue.languages.imports import folder_of, joined
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.registry import language_of
@@ -75,6 +75,8 @@ def _own_parts(search: DependencySearch, path: str, definition: Definition) -> I
         return
     if definition.kind == "function":
         yield from _setters(search, path, definition.owner, _fields_read(definition))
+        if preface := class_part(definition.outline, f"{definition.name}.{PREFACE}"):
+            yield path, preface
     owner = definition.name if definition.kind == "class" else definition.owner
     while owner:
         for file, part in _parts(search, path, owner, [SETTINGS]):

@@ -7,6 +7,7 @@ recorded, compared, shown and screened as any used definition is:
 |---|---|
 | `Cart.<settings>` | The class's decorators, and the statements and settings in its body |
 | `Cart.<set-limit>` | What sets the field `limit`, with its defaults and conditions |
+| `Cart.pay.<preface>` | A macro above the method, or the line that opens its `extension` block |
 | `<set-limit>` | The same for a variable of the module |
 
 Grammars name their nodes much alike, so these are told by words in a node's type.
@@ -14,16 +15,18 @@ Grammars name their nodes much alike, so these are told by words in a node's typ
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from tree_sitter import Node
 
 from stilltrue.languages.classes.fields import INHERITED, FieldAccess, leaves, nodes_of, walk
-from stilltrue.languages.outline import Definition, Outline, line_span, names_a_class
+from stilltrue.languages.outline import Definition, Outline, Unparsed, line_span, names_a_class
 from stilltrue.languages.parsing.syntax import text_of
 
 SETTINGS = "<settings>"
+PREFACE = "<preface>"
 _SETTER = "<set-{}>"
 
 _DECORATORS = frozenset({"decorator", "annotation", "marker_annotation", "attribute",
@@ -35,6 +38,8 @@ _ONLY_ABOUT_OTHERS = frozenset({"private", "protected", "public", "module_functi
                                 "private_constant", "private_class_method", "attr"})  # fmt: skip
 _SETTING_CLASSES = ("Meta", "Config")
 _SHOWS_A_SETTING = frozenset({"ClassVar", "override"})
+_MACRO_CALL = re.compile(r"\s*[A-Z][A-Z\d_]+\(.+\)\s*")
+_EXTENSION = re.compile(r"\s*extension(?:<.*>)?\(.*\)")
 
 
 def setter_name(field: str) -> str:
@@ -47,6 +52,8 @@ def described(symbol: str) -> str:
     owner, _, part = symbol.rpartition(".")
     if part == SETTINGS:
         return f"what decorates or configures {owner}"
+    if part == PREFACE:
+        return f"what is declared above {owner}"
     if part == setter_name(INHERITED):
         return f"what {owner} gives to the constructor of its base"
     is_setter = part.startswith("<set-")
@@ -71,9 +78,25 @@ class _ClassParts:
     def find(self, symbol: str) -> Definition | None:
         if symbol not in self._parts:
             owner, _, part = symbol.rpartition(".")
-            nodes = self._in_class(owner, part) if owner else self._in_module(part)
+            nodes: Sequence[Node | Unparsed]
+            if part == PREFACE:
+                nodes = self._preface(owner)
+            else:
+                nodes = self._in_class(owner, part) if owner else self._in_module(part)
             self._parts[symbol] = self._definition(symbol, nodes) if nodes else None
         return self._parts[symbol]
+
+    def _preface(self, name: str) -> list[Unparsed]:
+        """Return the lines above a method that belong to it, though the grammar misreads them."""
+        method, lines = self._outline.definitions.get(name), self._outline.lines
+        owner = self._outline.definitions.get(method.owner) if method else None
+        if not method or not owner or not owner.extent[0] < method.extent[0]:
+            return []
+        above = method.extent[0] - 1
+        numbers = [above] if _MACRO_CALL.fullmatch(lines[above - 1]) else []
+        blocks = (n for n in range(above, owner.extent[0], -1) if _EXTENSION.match(lines[n - 1]))
+        numbers += islice(blocks, 1)
+        return [Unparsed(lines[n - 1].strip(" \t{"), n, n) for n in numbers]
 
     def _in_class(self, owner: str, part: str) -> list[Node]:
         if owner not in self._classes:
@@ -92,7 +115,7 @@ class _ClassParts:
         groups = (FieldAccess.of(each, "").writes().get(name, []) for each in functions)
         return [node for nodes in sorted(groups, key=self._outline.tokens) for node in nodes]
 
-    def _definition(self, symbol: str, nodes: Iterable[Node]) -> Definition:
+    def _definition(self, symbol: str, nodes: Iterable[Node | Unparsed]) -> Definition:
         part = Definition(self._outline, symbol, "function")
         part.pieces += dict.fromkeys(nodes)
         part.spans = _joined(map(line_span, part.pieces))

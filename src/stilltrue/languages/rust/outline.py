@@ -128,7 +128,10 @@ class RustOutline(QueryOutline):
         brackets=_BRACKETS,
         is_free_form=True,
         names=words("identifier type_identifier field_identifier crate super"),
-        name_in_string=re.compile(rb"(?<=\{)(?<!\{\{)\w++[:}]"),
+        # In a format string, or as in serde's `default = "port"` and `deserialize_with = "parse"`.
+        name_in_string=re.compile(
+            rb'(?<=\{)(?<!\{\{)\w++[:}]|(?<=default = ")|(?<=with = ")|(?<=_if = ")'
+        ),
         separators=words(". ::"),
         receivers=words("self Self"),
         base_receivers=frozenset(),
