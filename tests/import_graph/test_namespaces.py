@@ -297,3 +297,8 @@ def test_a_repeated_fragment_leaves_the_other_files_their_edges(path, units):
 def test_a_swift_type_inside_an_extension_hides_no_imported_one():
     sources = SWIFT | {"Sources/App/B.swift": "extension Int { struct Cart {} }"}
     assert "Sources/Shop/Cart" in used_by("Sources/App/A.swift", "import Shop\nCart()", sources)
+
+
+def test_a_php_class_is_no_test_for_its_name_alone():
+    graph = graph_of({"src/Test/EvenTest.php": "<?php class EvenTest extends Node {}"})
+    assert graph.affected_tests("EvenTest.php") == []

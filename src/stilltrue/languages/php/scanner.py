@@ -30,6 +30,10 @@ _NAMES = re.compile(
 _SCRIPT = re.compile(r"""["']([\w./-]++)(?<=\.php)["']""")
 _GLOBAL_NAME = re.compile(r"""(?:define\(|class_alias\([^,()]++,)\s*+["']?([\w\\]++)""")
 _TEST_CLASS = re.compile(r"^[ \t]*+(?:#\[.*\] *+)?(?:<\?php )?(?:final |readonly )*+class \w", re.M)
+_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|Tests)/")
+_TEST_SIGN = re.compile(
+    r"TestCase|function test|@test\b|#\[Test\b|extends [\w\\]*(?:Test|TestBase)\b"
+)
 _PEST_TEST = re.compile(r"^(?:<\?php )?(?:it|test|describe|arch)\(", re.M)
 
 
@@ -86,7 +90,7 @@ def is_test(path: str, source: str) -> bool:
     if "/vendor/" in f"/{path}":
         return False
     if path.endswith("Test.php") and _TEST_CLASS.search(source):
-        return "test" in path.lower()[: -len("Test.php")] or "TestCase" in source
+        return bool(_TEST_FOLDER.search(path) or _TEST_SIGN.search(source))
     return "test" in path.lower() and is_pest_test(source)
 
 
