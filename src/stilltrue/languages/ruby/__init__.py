@@ -23,7 +23,7 @@ def _declared_names(text: str) -> Iterable[str]:
     return declared_names(text)
 
 
-def _import_support() -> "ImportSupport":
+def import_support() -> "ImportSupport":
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.ruby import requires, resolver, testing
 
@@ -49,7 +49,7 @@ LANGUAGE = Language(
     extensions=("rb", "rake", "gemspec"),
     outline=_outline,
     declared_names=_declared_names,
-    import_support=_import_support,
+    import_support=import_support,
     case_support=_case_support,
     resolves_bare_names=True,
     package_markers=("Gemfile",),

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from stilltrue.languages import ruby
 from stilltrue.languages.imports import Declaration, Import, Link, Project
 from stilltrue.languages.namespaces import MAX_SEGMENTS, NamespaceResolver, qualified
 from stilltrue.languages.paths import Nearest
+from stilltrue.languages.ruby import LANGUAGE, import_support
 from stilltrue.languages.ruby.testing import is_test_code
 
 _MAX_REOPENINGS = 6
@@ -17,10 +17,11 @@ _MAX_REOPENINGS = 6
 class Constants(NamespaceResolver):
     """Any file may reopen a class or module. Its home is the one that is named after it."""
 
-    languages = (ruby.LANGUAGE,)
+    family = "ruby"
+    endings = tuple(f".{extension}" for extension in LANGUAGE.extensions)
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project)
+        super().__init__(project, import_support())
         self._facts = cache(self._facts_of)
         self._nesting = cache(self._nesting_of)
         self._parts = cache(self._parts_of)
