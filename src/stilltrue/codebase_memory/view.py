@@ -19,6 +19,8 @@ class View:
 
     def get(self, ids: Collection[str]) -> dict[str, Record]:
         """Fetch those that exist, tombstones too."""
+        if not ids:
+            return {}
         own = self.store.get(ids)
         joined = (self._joined(own.get(id), id) for id in ids)
         return {record.id: record for record in joined if record}

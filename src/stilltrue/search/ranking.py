@@ -14,6 +14,7 @@ from stilltrue.search.vocabulary import UnknownWords
 Floats = NDArray[np.float32]
 
 SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b
+_NO_ROWS = np.zeros(0, np.intp)
 _MEANING_WEIGHT = 0.7
 _RARE_SHARE, _ALWAYS_RARE = 0.01, 5
 # benchmarks/recall_languages.py measures what these let through.
@@ -70,27 +71,25 @@ def rank(
     limit: int,
 ) -> list[Match]:
     """The best rows that are relevant at all. A row with no vector has NaN for its cosine."""
-    bm25, words_held, has_identifier = (np.zeros(len(lengths), np.float32) for _ in range(3))
-    for term, rows, counts, texts in postings:
-        length = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * lengths[rows] / collection.mean_length
-        bm25[rows] += rarity(texts, collection) * counts / (counts + SATURATION * length)
-        if term in query.keywords.words:
-            words_held[rows] += 1
-        is_rare = texts <= max(_ALWAYS_RARE, _RARE_SHARE * collection.size)
-        if is_rare and term in query.keywords.identifiers:
-            has_identifier[rows] = 1
+    bm25 = _bm25(lengths, postings, collection)
+    rare = max(_ALWAYS_RARE, _RARE_SHARE * collection.size)
+    words = [each.rows for each in postings if each.term in query.keywords.words]
 
     # A score scaled to the query's best is never low for all, so it cannot decide relevance.
     unembedded = np.isnan(cosines)
-    similarity = np.clip(np.where(unembedded, 0, cosines), 0, 1)
+    similarity = np.minimum(np.fmax(cosines, 0), 1)
     wording = np.zeros_like(similarity)
     if unknown := query.unknown.share:
         # Half of a text has a cosine of about the root of a half with the whole, hence the squares.
         wording = np.where(unembedded, 0, _wording(query, lengths, postings, collection))
         similarity = np.sqrt((1 - unknown) * similarity**2 + unknown * wording)
-    relevant = (similarity >= query.threshold) | (has_identifier > 0) | (unembedded & (bm25 > 0))
+    relevant = (similarity >= query.threshold) | (unembedded & (bm25 > 0))
+    for term, rows, _, texts in postings:
+        if texts <= rare and term in query.keywords.identifiers:
+            relevant[rows] = True
     if query.threshold <= DEFAULT_THRESHOLD:  # the model knows little of rare or foreign words
         relevant |= wording >= _RELEVANT_WORDING
+        words_held = np.bincount(np.concatenate([_NO_ROWS, *words]), minlength=len(lengths))
         relevant |= words_held >= max(len(query.keywords.words), 1)
     rows = np.flatnonzero(relevant & eligible)
     if not len(rows):
@@ -104,6 +103,17 @@ def rank(
         Match(ids[rows[at]], min(float(scores[at]), 1), float(similarity[rows[at]])) for at in best
     ]
     return sorted(matches, key=lambda match: (-match.score, match.id))
+
+
+def _bm25(lengths: Floats, postings: Sequence[Postings], collection: CorpusFigures) -> Floats:
+    """Score each row. All terms go at once, as a call to numpy costs more than its work."""
+    rows = np.concatenate([_NO_ROWS, *(each.rows for each in postings)])
+    counts = np.concatenate([_NO_ROWS, *(each.counts for each in postings)])
+    rarities = [rarity(each.texts, collection) for each in postings]
+    weights = np.repeat(rarities, [len(each.rows) for each in postings])
+    length = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * lengths[rows] / collection.mean_length
+    parts = weights * counts / (counts + SATURATION * length)
+    return np.bincount(rows, parts, len(lengths)).astype(np.float32)
 
 
 def _wording(

@@ -4,7 +4,6 @@ import re
 import struct
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -21,6 +20,7 @@ _LETTERS = rf"(?:[^\W{_UNSPACED}]++|[{_VOWEL_SIGNS}])++"
 WORD = re.compile(rf"([{_UNSPACED}]+)|{_LETTERS}(?:\.{_LETTERS})*")
 """A word or a dotted name. Group 1 is a run of a script that puts no spaces between words."""
 
+_WORDS_KEPT = 10_000
 _SYLLABLE = re.compile(f"[{_UNSPACED_SYLLABLES}]")
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED_LETTERS}]")
 _NOT_LATIN = re.compile("[^\x00-\u036f\u1e00-\u1eff]")
@@ -55,13 +55,13 @@ class Keywords(NamedTuple):
 
 
 def count_terms(text: str) -> Counter[str]:
-    counts: Counter[str] = Counter()
+    terms: list[str] = []
     for match in WORD.finditer(unaccented(text)):
         word = match[0]
-        counts.update(word if match[1] else _terms_of_word(word))
+        terms += word if match[1] else _terms_of_word(word)
         if not is_latin(word):
-            counts.update(_overlapping_parts(word))
-    return counts
+            terms += _overlapping_parts(word)
+    return Counter(terms)
 
 
 def is_latin(word: str) -> bool:
@@ -109,19 +109,22 @@ def _overlapping_parts(word: str) -> list[str]:
     return [word[start : start + size] for start in range(len(word) - size + 1)]
 
 
-def _terms_of_word(word: str) -> Iterator[str]:
-    if not is_filler(word):
-        yield _term(word)
+@lru_cache(maxsize=_WORDS_KEPT)
+def _terms_of_word(word: str) -> tuple[str, ...]:
+    terms = [] if is_filler(word) else [_term(word)]
     for part in word.split(".") if "." in word else split_identifier(word):
         if part and part != word:
-            yield from _terms_of_word(part)
+            terms += _terms_of_word(part)
+    return tuple(terms)
 
 
+@lru_cache(maxsize=_WORDS_KEPT)
 def _term(word: str) -> str:
     """Plain words lose their ending, so that `caches` finds `cached`. Code stays exact."""
     is_code = _is_code(word) and not (word.isupper() and word.isalpha())
     return word.casefold() if is_code else stem(word)
 
 
+@lru_cache(maxsize=_WORDS_KEPT)
 def _is_code(word: str) -> bool:
     return looks_like_code(word, loosely=True)

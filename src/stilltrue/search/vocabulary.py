@@ -7,7 +7,7 @@ have a high cosine whatever they say.
 import re
 import unicodedata
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.search.terms import (
@@ -27,6 +27,7 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # The tokens of an English model hold under 500 letters of any other script.
 _LETTERS_OF_A_KNOWN_SCRIPT = 1_000
 _LETTERS_PER_FRAGMENT = 4
+_WORDS_KEPT = 10_000
 # English has rare words too, so it takes several to show that a query is in another language.
 _FEWEST_FOREIGN_WORDS, _FEWEST_WITH_AN_ACCENT, _LEAST_FOREIGN_SHARE = 4, 2, 0.4
 
@@ -44,18 +45,23 @@ class UnknownWords(NamedTuple):
 class Vocabulary:
     def __init__(self, tokenizer: "CompiledTokenizer") -> None:
         self._tokenizer = tokenizer
+        self._tokens = lru_cache(_WORDS_KEPT)(partial(tokenizer.tokenize, add_special_tokens=False))
 
     def split(self, query: str) -> tuple[str, UnknownWords]:
         """Return the query without what the model cannot read, and the words it does not know."""
         query = composed(query)
-        readable = WORD.sub(lambda word: word[0] if self._can_read(word[0]) else " ", query)
-        readable = _NOT_ASCII.sub(
-            lambda sign: sign[0] if self._has_tokens(sign[0]) else " ", readable
-        )
+        readable = query
+        if not query.isascii():
+            readable = WORD.sub(lambda word: word[0] if self._can_read(word[0]) else " ", query)
+            readable = _NOT_ASCII.sub(
+                lambda sign: sign[0] if self._has_tokens(sign[0]) else " ", readable
+            )
         words = [word[0] for word in WORD.finditer(query)]
         if not words:
             return readable, UnknownWords(share=float(readable != query))
         unknown = [word for word in words if not self._can_read(word)] + self._foreign(words)
+        if not unknown:
+            return readable, UnknownWords()
         total = sum(map(count_words, words))
         terms = frozenset(term for word in unknown for term in comparable_terms(word))
         return readable, UnknownWords(sum(map(count_words, unknown)) / total, total, terms)
@@ -84,9 +90,6 @@ class Vocabulary:
 
     def _has_tokens(self, text: str) -> bool:
         return _UNKNOWN_TOKENS.isdisjoint(self._tokens(text))
-
-    def _tokens(self, text: str) -> list[str]:
-        return self._tokenizer.tokenize(text, add_special_tokens=False)
 
     @cached_property
     def _letters_by_script(self) -> Counter[str]:
