@@ -1,0 +1,77 @@
+import pytest
+
+from stilltrue.history.messages import describe, is_fix, is_routine, reason
+
+SQUASHED = """Cap the wait (#12)
+
+<!-- Please describe your change -->
+## Summary
+A server can ask for a wait of years,
+which overflows sleep.
+
+- [x] I added tests
+* fix typo
+* Address review comments
+
+Fixes #11
+Signed-off-by: Ann Lee <ann@example.com>
+Co-authored-by: Bo <bo@example.com>
+"""
+
+
+def test_paperwork_is_dropped():
+    body = "A server can ask for a wait of years, which overflows sleep."
+    assert describe(SQUASHED) == ("Cap the wait (#12)", body)
+
+
+def test_a_merge_is_described_by_what_its_author_added():
+    assert describe("Merge pull request #7 from ann/x\n\nCap it\n\nIt hung.") == (
+        "Cap it (#7)",
+        "It hung.",
+    )
+    assert describe("Merge branch 'main' into x\n\nConflicts:\n\ta.py") == ("", "")
+
+
+def test_secrets_and_terminal_codes_are_not_passed_on():
+    token = "ghp_" + "a1B2" * 9
+    subject, body = describe(f"Use {token}\n\nIt was \x1b[2J {token}")
+    assert token not in subject + body
+    assert "\\x1b[2J" in body
+
+
+def test_a_long_body_is_cut_to_its_cause():
+    steps = " ".join(f"Step {n} of the work is listed here." for n in range(40))
+    text = reason(f"{steps} It is capped because sleep overflows. {steps}")
+    assert len(text) <= 400
+    assert "It is capped because sleep overflows." in text
+    assert len(reason("word " * 500)) <= 400
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("Fix a crash on empty input", True),
+        ("Close the socket\n\nOtherwise it leaks.", True),
+        ("fix: keep the comments of a file that is saved again", True),
+        ("Fix typo", False),
+        ("docs: fix the example", False),
+        ("Add a prefix option", False),
+    ],
+)
+def test_fixes(message, expected):
+    assert is_fix(describe(message)) == expected
+
+
+@pytest.mark.parametrize(
+    ("author", "subject", "expected"),
+    [
+        ("dependabot[bot]", "Bump left-pad from 1 to 2", True),
+        ("Ann", "Release 2.1.0 (#4)", True),
+        ("Ann", "chore(release): v1.2.3", True),
+        ("Ann", "Bump version", True),
+        ("Ann", "Release the lock before waiting", False),
+        ("copilot-swe-agent[bot]", "Fix the race", False),
+    ],
+)
+def test_releases_and_updating_bots(author, subject, expected):
+    assert is_routine(author, subject) == expected

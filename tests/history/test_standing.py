@@ -1,0 +1,114 @@
+"""Seeded histories, in which what became of each fix is known."""
+
+import random
+
+import pytest
+
+from stilltrue import History
+
+FATES = {
+    "kept": "stands",
+    "reformatted": "stands",
+    "moved": "stands",
+    "renamed": "stands",
+    "reapplied": "stands",
+    "halved": "partly",
+    "rewritten": "gone",
+    "deleted": "gone",
+    "reverted": "reverted",
+    "undone": "reverted",
+}
+
+
+def function(name, lines):
+    return "".join(
+        [f"def {name}(job):\n", *(f"    {line}\n" for line in lines), "    return job\n"]
+    )
+
+
+def calls(chance, count):
+    return [
+        f"job.step_{chance.randrange(10**6)}('{chance.random():.6f}', job)" for _ in range(count)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_standing_follows_what_later_commits_did(repo, commit, seed):
+    chance = random.Random(seed)
+    fates = chance.sample(sorted(FATES), len(FATES))
+    before = {fate: calls(chance, chance.randint(2, 5)) for fate in fates}
+    commit("Start", {f"{fate}.py": function(fate, before[fate]) for fate in fates})
+    fixes, added = {}, {fate: calls(chance, chance.choice([2, 4, 6])) for fate in fates}
+    after = {fate: before[fate][chance.randint(0, 1) :] + added[fate] for fate in fates}
+    for fate in fates:
+        fixes[fate] = commit(f"Fix the {fate} job", {f"{fate}.py": function(fate, after[fate])})
+    homes = {fate: f"{fate}.py" for fate in fates}
+    for fate in chance.sample(fates, len(fates)):
+        path, lines = f"{fate}.py", after[fate]
+        if fate == "reformatted":
+            text = (
+                function(fate, lines).replace("('", '(\n        "').replace("', job", '",\n job,\n')
+            )
+            repo.write({path: text})
+        elif fate == "moved":
+            homes[fate] = "other.py"
+            repo.write(
+                {path: "import os\n" * 30, "other.py": "A = 1\n" * 90 + function(fate, lines)}
+            )
+        elif fate == "renamed":
+            homes[fate] = "pkg/new name é.py"
+            repo.move(path, homes[fate])
+        elif fate in ("reverted", "reapplied"):
+            repo.git("revert", "--no-edit", fixes[fate])
+            if fate == "reapplied":
+                repo.git("revert", "--no-edit", "HEAD")
+        elif fate == "undone":
+            repo.write({path: function(fate, before[fate])})
+        elif fate == "halved":
+            repo.write({path: function(fate, lines[: -len(added[fate]) // 2])})
+        elif fate == "rewritten":
+            repo.write({path: function(fate, calls(chance, 4))})
+        elif fate == "deleted":
+            repo.delete(path)
+        commit("Carry on")
+
+    found = {each["commit"]: each for each in History(repo.root).search("job", top_k=50)}
+
+    assert {fate: found[fixes[fate]]["standing"] for fate in fates} == FATES
+    for fate in fates:
+        places = found[fixes[fate]]["places"]
+        assert bool(places) == (FATES[fate] in ("stands", "partly"))
+        for place in places:
+            assert (place["path"], place["symbol"]) == (homes[fate], fate)
+            line = repo.read(place["path"]).split("\n")[place["line"] - 1]
+            assert added[fate][0].partition("(")[0] in line
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "later", "standing"),
+    [
+        ("limit = read(10)", "limit = read(30)", "limit = read(300)", "gone"),
+        ("limit = read(size) + 1", "limit = read(size)", "limit = read(size) + 1", "reverted"),
+        ("close(the_socket)", "", "", "stands"),
+        ("close(the_socket)", "", "close(the_socket)", "reverted"),
+    ],
+)
+def test_small_edits(repo, commit, old, new, later, standing):
+    ids = [
+        commit(message, {"a.py": f"import os\n{line}\n"})
+        for message, line in (("Start", old), ("Fix the overflow", new), ("Carry on", later))
+    ]
+    best = History(repo.root).search("overflow")[0]
+    assert (best["commit"], best["standing"]) == (ids[1], standing)
+
+
+def test_the_work_tree_counts_before_it_is_committed(repo, commit):
+    commit("Start", {"a.py": "import os\n"})
+    commit("Fix the overflow", {"a.py": "import os\nLIMIT = os.cpu_count()\n"})
+    history = History(repo.root)
+    repo.write({"a.py": "import os\n"})
+    assert history.search("overflow")[0]["standing"] == "gone"
+    repo.write({"b.py": b"\xef\xbb\xbfLIMIT = os.cpu_count()\r\n"})
+    assert history.search("overflow")[0]["places"] == [
+        {"path": "b.py", "symbol": "LIMIT", "line": 1}
+    ]
