@@ -145,7 +145,8 @@ def test_a_damaged_index_is_built_again(repo, fix):
 
 
 def test_two_processes_and_a_killed_one_leave_one_whole_index(repo, fix):
-    start = "import os, stilltrue.history.indexing as i, stilltrue; i._BATCH = 1; h = stilltrue.History()\n"
+    start = "import os, stilltrue.history.indexing as i, stilltrue\n"
+    start += "i._BATCH = 1; h = stilltrue.History()\n"
     killed = "h.build_index(lambda *_: os._exit(9))"
     assert subprocess.run([sys.executable, "-c", start + killed], cwd=repo.root).returncode == 9
     command = [sys.executable, "-c", start + "assert h.build_index() == 2"]

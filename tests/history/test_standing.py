@@ -33,7 +33,7 @@ def calls(chance, count):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_standing_follows_what_later_commits_did(repo, commit, seed):
+def test_standing_follows_what_later_commits_did(repo, commit, seed):  # noqa: C901
     chance = random.Random(seed)
     fates = chance.sample(sorted(FATES), len(FATES))
     before = {fate: calls(chance, chance.randint(2, 5)) for fate in fates}

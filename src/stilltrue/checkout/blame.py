@@ -8,7 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.checkout.git import run_git
+from stilltrue.checkout.patches import unquoted
 
+_BLAME = ("blame", "--porcelain", "-w", "--no-textconv", "--no-ignore-revs-file")
+_FILE_NAME = re.compile(r"^filename (.*)", re.MULTILINE)
 _HEADER = re.compile(r"([0-9a-f]{40,64}) \d+ (\d+)")
 _LISTED = re.compile(rb"^\s*([0-9a-f]{40,64})\b", re.MULTILINE)
 _MOST_SPANS = 500  # more would not fit a command on Windows
@@ -36,11 +39,11 @@ def blame(
         revision: Whose lines they are. By default, the work tree's.
         passing_over: Commits whose lines go to the commit before, where git finds a like line.
     """
-    options = ["--porcelain", "-w", "-M", "-C", "--no-textconv", "--no-ignore-revs-file"]
+    options = [*_BLAME, "-M", "-C"]
     if len(spans) <= _MOST_SPANS:
         options += (f"-L{first},{last}" for first, last in spans)
     options += (f"--ignore-rev={commit}" for commit in passing_over)
-    output = run_git(folder, "blame", *options, *filter(None, [revision]), "--", path)
+    output = run_git(folder, *options, *filter(None, [revision]), "--", path)
     if output is None:
         return None
     lines, commit, number = {}, "", 0
@@ -63,3 +66,16 @@ def ignored_commits(top: Path) -> set[str]:
             listed = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
             return {id.decode() for id in _LISTED.findall(listed)}
     return set()
+
+
+def line_history(top: Path, path: str, line: int, count: int) -> list[str]:
+    """Return the latest commits that changed one line of the work tree, newest first."""
+    # git's log knows only committed lines, so blame tells where this one was committed.
+    blamed = run_git(top, *_BLAME, f"-L{line},{line}", "--", path) or ""
+    name = _FILE_NAME.search(blamed)
+    commit, number = blamed.split()[:2] if name else ("", "")
+    if not name or not commit.strip("0"):
+        return []
+    span = f"-L{number},{number}:{unquoted(os.fsencode(name[1]))}"
+    options = "--no-patch", "--no-merges", "--no-textconv", "--format=%H", f"--max-count={count}"
+    return (run_git(top, "log", *options, span, commit) or commit).split()

@@ -3,7 +3,6 @@
 import math
 import sqlite3
 import zlib
-from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import cached_property
@@ -19,10 +18,10 @@ from stilltrue.checkout.git import refusal, work_tree
 from stilltrue.checkout.git_folder import common_folder
 from stilltrue.errors import InvalidInputError, PathError, StorageError, warn
 from stilltrue.history import definitions, messages
+from stilltrue.history.blaming import blamed_commits
 from stilltrue.history.database import FILE_NAME, CommitDatabase
 from stilltrue.history.definitions import CommitPlace
 from stilltrue.history.indexing import IndexedBranch, Progress, update
-from stilltrue.history.origins import origins
 from stilltrue.history.ranking import CommitRanker, RankedCommit, Region
 from stilltrue.history.standing import RemainsFinder, Standing
 from stilltrue.symbols.cache import SymbolCache
@@ -94,8 +93,8 @@ class History:
             symbols = SymbolIndex(self._symbols)
             named = definitions.named_in(symbols, query)
             regions = [Region(self._prefix + path, each.spans) for path, each in named]
-            ranked = index.ranker.for_question(query, regions, self._is_inside, top_k)
-            return [self._shown(index, symbols, each, query, regions) for each in ranked[:top_k]]
+            ranked = index.ranker.for_question(query, regions, self._prefix, top_k)
+            return [self._shown(index, symbols, each, query, regions) for each in ranked]
 
         return self._with_index(answer, self._seconds) or []
 
@@ -139,17 +138,9 @@ class History:
         region = Region(inner, spans)
 
         def answer(index: _OpenIndex) -> list[Commit]:
-            blamed: Counter[int] = Counter()
-            bonus: dict[int, float] = {}
-            for at, patch in origins(top, inner, spans).items():
-                if number := index.database.number_of(patch.id):
-                    blamed[number] += 1
-                    if line is not None:
-                        bonus[number] = max(
-                            bonus.get(number, 0), 3 if at == line else 0.5 / abs(at - line)
-                        )
-            ranked = index.ranker.for_place(region, blamed, bonus, query, symbol)
-            return [self._shown(index, symbols, each, query, [region]) for each in ranked[:top_k]]
+            blamed = blamed_commits(index.database, top, region, line)
+            ranked = index.ranker.for_place(region, blamed, query, top_k)
+            return [self._shown(index, symbols, each, query, [region]) for each in ranked]
 
         return self._with_index(answer, self._seconds) or []
 
@@ -160,9 +151,6 @@ class History:
         for place in (place for commit in commits for place in commit["places"]):
             place["path"] = self._checkout.relative(top / place["path"])
         return commits
-
-    def _is_inside(self, path: str) -> bool:
-        return path.startswith(self._prefix)
 
     def _shown(
         self,
@@ -190,7 +178,7 @@ class History:
         lines = {
             path.removeprefix(self._prefix): asked.get(path, []) + remains.lines[path]
             for path in by_size
-            if self._is_inside(path)
+            if path.startswith(self._prefix)
         }
         return Commit(
             commit=entry.id,

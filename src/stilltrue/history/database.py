@@ -20,7 +20,7 @@ from stilltrue.history import changes, messages
 from stilltrue.history.changes import NetChange
 from stilltrue.history.entries import CommitEntry, entry_of, searched_terms
 
-FILE_NAME = "history-1.db"
+FILE_NAME = "history-3.db"
 """Raise its number when entries or terms are made differently."""
 
 _WORDS = "fts5(terms, content='', tokenize=\"ascii tokenchars '_.'\")"
@@ -132,11 +132,12 @@ class CommitDatabase:
         entry = CommitEntry(*marshal.loads(zlib.decompress(packed)))
         return entry._replace(changes=entry.changes and [NetChange(*c) for c in entry.changes])
 
-    def matching(self, table: str, terms: Sequence[str]) -> dict[int, float]:
-        """Return the BM25 score of each commit that has one of some terms."""
+    def matching(self, table: str, terms: Sequence[str], limit: int = 0) -> dict[int, float]:
+        """Return the BM25 score of each commit that has one of some terms, or of the best few."""
         if not terms:
             return {}
-        query = f"SELECT rowid, -rank FROM {table} WHERE {table} MATCH ?"
+        query = f"SELECT rowid, -bm25({table}) FROM {table} WHERE {table} MATCH ?"
+        query += f" ORDER BY 2 DESC LIMIT {limit}" if limit else ""
         return dict(self._db.execute(query, (" OR ".join(f'"{term}"' for term in terms),)))
 
     def having(self, table: str, term: str, limit: int) -> list[int]:

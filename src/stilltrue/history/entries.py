@@ -13,7 +13,7 @@ from stilltrue.history.lines import bare, words_in
 from stilltrue.languages.registry import language_of
 from stilltrue.search.terms import count_terms
 
-MOST_LINES = 400
+MOST_LINES = 200
 """How many of a commit's added lines are kept, evenly spread. So are as many removed ones."""
 _LONGEST_LINE = 300
 _LONGEST_WORD = 60
@@ -32,6 +32,7 @@ class CommitEntry(NamedTuple):
     body: str
     is_fix: bool
     is_revert: bool
+    is_sweep: bool
     is_minor: bool
     """Whether it is a chore or a sweep, or changes only tests and documents."""
     size: int
@@ -49,11 +50,8 @@ def entry_of(patch: Patch) -> CommitEntry | None:
     files = patch.files or []
     code = [file for file in files if is_product_code(file.path)]
     changes = net_changes(code or files)
-    is_minor = (
-        messages.is_chore(description.subject)
-        or is_sweep(code, changes)
-        or bool(files and not code)
-    )
+    swept = is_sweep(code or files, changes)
+    is_minor = messages.is_chore(description.subject) or swept or bool(files and not code)
     size = sum(len(file.added) + len(file.removed) for file in code or files)
     return CommitEntry(
         patch.id,
@@ -61,6 +59,7 @@ def entry_of(patch: Patch) -> CommitEntry | None:
         *description,
         is_fix=messages.is_fix(description),
         is_revert="revert" in description.subject.lower(),
+        is_sweep=swept,
         is_minor=is_minor,
         size=size,
         effect=effects(changes)[0] if changes else "",

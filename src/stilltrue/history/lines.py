@@ -41,9 +41,9 @@ class Passage:
     def _ends(self) -> list[int]:
         return list(accumulate(map(len, self.bare)))
 
-    def find(self, line: bytes, *, rewrapped: bool = True) -> list[int]:
+    def find(self, line: bytes, bare_line: bytes = b"", *, rewrapped: bool = True) -> list[int]:
         """Return the numbers of the lines at which a line stands, perhaps split or joined."""
-        wanted = line.translate(None, _LAYOUT)
+        wanted = bare_line or line.translate(None, _LAYOUT)
         if found := self._numbers.get(wanted):
             return found
         if not rewrapped or len(wanted) < _SHORTEST_REWRAPPED:

@@ -19,7 +19,6 @@ def origins(
     spans: Sequence[tuple[int, int]] = (),
     *,
     revision: str = "",
-    passing_over: Sequence[str] = (),
 ) -> dict[int, Patch]:
     """Return, by line number, the commit that had a reason to write each line.
 
@@ -28,10 +27,10 @@ def origins(
     Args:
         spans: First and last lines, counted from 1. With none, the whole file.
         revision: Whose lines they are. By default, the work tree's.
-        passing_over: More commits to look behind.
     """
     top = work_tree(root) or root
-    listed, passed = ignored_commits(top), set(passing_over)
+    listed = ignored_commits(top)
+    passed: set[str] = set()
     patches: dict[str, Patch] = {}
     found: dict[int, Patch] = {}
     for _ in range(_MOST_ROUNDS):

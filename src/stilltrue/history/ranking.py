@@ -1,37 +1,34 @@
-"""Choosing the commits that answer a question, or that explain a place."""
+"""Choosing the commits that answer a question, or that explain a place.
+
+A score adds up how well a commit's words fit, what kind of commit it is, and where its lines are.
+"""
 
 import heapq
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from posixpath import basename
 from typing import NamedTuple
 
 from stilltrue.history.database import CommitDatabase
 from stilltrue.history.entries import CommitEntry, line_key
 from stilltrue.history.indexing import IndexedBranch
+from stilltrue.history.lines import bare
 from stilltrue.history.standing import Remains, RemainsFinder
 from stilltrue.search.terms import Keywords
 
-W = dict(  # noqa: C408
-    message=1.0,
-    changed=0.6,
-    around=0.6,
-    merge=0.7,
-    gone=0.4,
-    partly=0.15,
-    rev=0.1,
-    minor=0.3,
-    fix=0.08,
-    body=0.08,
-    size=0.07,
-    region=0.6,
-    of=1.0,
-    cands=40,
-    line=3,
-)
+_BEST_FIT = {"message": 2.5, "changed": 1.0, "around": 4.0}
+"""What the best match in each table scores."""
+_SHARE_OF_MERGE = 0.7
+_IN_NAMED_DEFINITION = 2.0
+_FIX, _HAS_BODY, _MINOR, _SIZE = 1.2, 2.0, 1.0, 0.9
+_LOST = {"stands": 0, "partly": 0.3, "unknown": 0.3, "reverted": 0.5, "gone": 1.8}
+
+_CANDIDATES = 120
 _MOST_WRITERS = 12
 """A line that more commits wrote tells nothing about any of them."""
 _MOST_REGION_LINES = 600
+_MOST_REVERTS = 10
 _MOST_TERMS = 60
 
 
@@ -51,7 +48,10 @@ class RankedCommit(NamedTuple):
     score: float
     number: int
     entry: CommitEntry
-    remains: Remains
+
+
+_Doubt = Callable[[int, Remains], float | None]
+"""Gives what a commit loses for where its lines are, or None if that rules it out."""
 
 
 class CommitRanker:
@@ -62,138 +62,143 @@ class CommitRanker:
     ) -> None:
         self._database, self._branch, self._finder = database, branch, finder
 
-    def fit(self, query: str) -> dict[int, float]:
-        """Return how well each commit's words fit a question. The best gets 1."""
-        terms = Keywords.of(query).terms[:_MOST_TERMS]
-        scores: dict[int, float] = defaultdict(float)
-        said = self._database.matching("message", terms)
-        for merge, score in list(said.items()):
-            for number in self._branch.brought_by(merge):
-                said[number] = max(said.get(number, 0), score * W["merge"])
-        for table in ("message", "changed", "around"):
-            found = said if table == "message" else self._database.matching(table, terms)
-            for number, score in found.items():
-                scores[number] += W[table] * score
-        scores = {number: score for number, score in scores.items() if number in self._branch}
-        best = max(scores.values(), default=0) or 1
-        return {number: score / best for number, score in scores.items()}
-
-    def writers(self, region: Region) -> set[int]:
-        """Return the commits that wrote a region's lines, wherever those were then."""
-        passage = self._finder.passage(region.path)
-        lines = (passage.bare[a - 1 : b] for a, b in region.spans) if passage else ()
-        keys = list(
-            dict.fromkeys(filter(None, (line_key(line) for span in lines for line in span)))
-        )
-        writers: set[int] = set()
-        for key in keys[:_MOST_REGION_LINES]:
-            if (
-                len(found := self._database.having("written", key, _MOST_WRITERS + 1))
-                <= _MOST_WRITERS
-            ):
-                writers.update(found)
-        return {number for number in writers if number in self._branch}
-
-    def judged(self, numbers: Iterable[int]) -> list[RankedCommit]:
-        """Return the commits that can explain something, each scored by its kind and standing."""
-        ranked = []
-        for number in numbers:
-            entry = self._database.entry(number) if number in self._branch else None
-            if entry and entry.changes != []:  # a merge counts with its commits
-                remains = self._finder.remains(entry)
-                ranked.append(RankedCommit(_merit(entry, remains), number, entry, remains))
-        return ranked
-
     def for_question(
-        self, query: str, regions: list[Region], is_inside: Callable[[str], bool], count: int
+        self, query: str, regions: list[Region], prefix: str, count: int
     ) -> list[RankedCommit]:
-        """Rank by a question's words, and by the definitions that it names."""
-        fit = self.fit(query)
-        numbers = set(_best(fit, fit, max(W["cands"], 2 * count)))
-        for region in regions:
-            numbers.update(_best(self.writers(region), fit, 15))
-        ranked = []
-        for commit in self.judged(numbers):
-            if commit.entry.changes and not any(is_inside(c.path) for c in commit.entry.changes):
-                continue
-            named = max(
-                (_weight(region) for region in regions if _is_in(commit, region)), default=0
-            )
-            score = commit.score + fit.get(commit.number, 0) + W["region"] * named
-            ranked.append(commit._replace(score=score))
-        return _in_order(ranked)
+        """Rank the commits under a folder by a question's words and the definitions it names."""
+        fit = self._fit(query)
+        writers = {number for region in regions for number in self._writers(self._lines(region))}
+        candidates = [
+            commit
+            for commit in self._scored({*_best(fit, max(_CANDIDATES, count)), *writers}, fit)
+            if not commit.entry.changes
+            or any(change.path.startswith(prefix) for change in commit.entry.changes)
+        ]
+        most = max(map(_worth_of_naming, regions), default=0)
+        names = {basename(region.path) for region in regions}
+        hopeful = writers | {
+            commit.number
+            for commit in candidates
+            if any(basename(change.path) in names for change in commit.entry.changes or ())
+        }
+
+        def doubt(number: int, remains: Remains) -> float:
+            worth = max((_worth_of_naming(r) for r in regions if _is_in(remains, r)), default=0)
+            return most - worth if number in hopeful else 0
+
+        raised = [c._replace(score=c.score + most * (c.number in hopeful)) for c in candidates]
+        return self._first(raised, doubt, count)
 
     def for_place(
-        self, region: Region, blamed: Counter[int], bonus: dict[int, float], query: str, name: str
+        self, region: Region, blamed: Mapping[int, float], query: str, count: int
     ) -> list[RankedCommit]:
-        """Rank the commits behind a region, given how many of its lines each one wrote."""
-        fit = self.fit(query) if query else {}
-        others = self.writers(region) - blamed.keys()
-        ranked = self.judged(blamed) + [c for c in self.judged(others) if _is_in(c, region)]
-        tried = self._tried(region, name, blamed)
-        ranked += [c for c in tried if c.number not in blamed and c.number not in others]
-        best = max((fit.get(commit.number, 0) for commit in ranked), default=0) or 1
-        return _in_order(
-            commit._replace(
-                score=commit.score
-                + W["of"] * 1.5 * fit.get(commit.number, 0) / best
-                + bonus.get(commit.number, 0)
-                + (0.02 * math.log1p(blamed[commit.number]) if query else _explains(commit.entry))
-            )
-            for commit in ranked
-        )
+        """Rank the commits behind a region. Those that git blames come with a score to add."""
+        known = {*blamed, *self._tried(region)}
+        numbers = known | self._writers(self._lines(region))
+        fit = self._fit(query, among=numbers)
+        candidates = self._scored(numbers, {n: fit.get(n, 0) + blamed.get(n, 0) for n in numbers})
 
-    def _tried(self, region: Region, name: str, blamed: Iterable[int]) -> list[RankedCommit]:
-        """Return the reverts of changes in a region, and what they took back."""
+        def doubt(number: int, remains: Remains) -> float | None:
+            return 0 if number in known or _is_in(remains, region) else None
+
+        return self._first(candidates, doubt, count)
+
+    def _fit(self, query: str, among: set[int] | None = None) -> dict[int, float]:
+        """Return how well each commit's words fit a question."""
+        terms = Keywords.of(query).terms[:_MOST_TERMS]
+        fit: dict[int, float] = defaultdict(float)
+        for table, weight in _BEST_FIT.items():
+            found = self._database.matching(table, terms, 0 if among else 8 * _CANDIDATES)
+            if table == "message":
+                for merge, score in list(found.items()):
+                    for number in self._branch.brought_by(merge):
+                        found[number] = max(found.get(number, 0), score * _SHARE_OF_MERGE)
+            found = {n: score for n, score in found.items() if n in (among or self._branch)}
+            best = max(found.values(), default=0) or 1
+            for number, score in found.items():
+                fit[number] += weight * score / best
+        return fit
+
+    def _lines(self, region: Region) -> list[bytes]:
         passage = self._finder.passage(region.path)
-        lines = (
-            (line for a, b in region.spans for line in passage.bare[a - 1 : b]) if passage else ()
-        )
-        keys = list(dict.fromkeys(filter(None, map(line_key, lines))))[:_MOST_REGION_LINES]
-        beside = self._database.matching("beside", keys)
-        found = []
-        for commit in self.judged(_best(beside, beside, 10)):
-            paths = (change.path for change in commit.entry.changes or ())
-            if any(region.path in self._finder.homes(path) for path in paths):
-                found.append(commit)
-        return found
+        spans = (passage.lines[a - 1 : b] for a, b in region.spans) if passage else ()
+        return [line for span in spans for line in span][:_MOST_REGION_LINES]
+
+    def _writers(self, lines: list[bytes]) -> set[int]:
+        """Return the commits that wrote some lines, in whichever file."""
+        keys = filter(None, map(line_key, set(bare(lines))))
+        found = (self._database.having("written", key, _MOST_WRITERS + 1) for key in keys)
+        return {number for numbers in found if len(numbers) <= _MOST_WRITERS for number in numbers}
+
+    def _tried(self, region: Region) -> set[int]:
+        """Return the reverts of changes in a region, and the commits that they took back."""
+        passage = self._finder.passage(region.path)
+        unique = [line for line in self._lines(region) if passage and len(passage.find(line)) == 1]
+        beside = self._database.matching("beside", [*filter(None, map(line_key, bare(unique)))])
+        tried = set()
+        for revert in self._scored(_best(beside, _MOST_REVERTS), {}):
+            for change in revert.entry.changes or ():
+                if region.path in self._finder.homes(change.path):
+                    tried.add(revert.number)
+                    for each in self._scored(self._writers(change.removed), {}):
+                        if revert.number in self._finder.reverts_of(each.entry):
+                            tried.add(each.number)
+        return tried
+
+    def _scored(self, numbers: Iterable[int], fit: Mapping[int, float]) -> list[RankedCommit]:
+        """Score those commits that can explain something. A merge counts with its commits."""
+        entries = ((n, self._database.entry(n)) for n in numbers if n in self._branch)
+        return [
+            RankedCommit(fit.get(number, 0) + _merit(entry), number, entry)
+            for number, entry in entries
+            if entry and entry.changes != []
+        ]
+
+    def _first(
+        self, candidates: list[RankedCommit], doubt: _Doubt, count: int
+    ) -> list[RankedCommit]:
+        """Return the best, looking in the work tree only for those that can still be among them.
+
+        Of commits that are copies of each other, as a backport is, one is kept.
+        """
+        best: list[RankedCommit] = []
+        seen = set()
+        for commit in sorted(candidates, key=_order):
+            if len(best) == count and commit.score < best[-1].score:
+                break
+            if (change := (commit.entry.subject, commit.entry.effect)) in seen:
+                continue
+            remains = self._finder.remains(commit.entry)
+            if (loss := doubt(commit.number, remains)) is not None:
+                seen.add(change)
+                score = commit.score - loss - _LOST[remains.standing]
+                best = sorted([*best, commit._replace(score=score)], key=_order)[:count]
+        return best
 
 
-def _merit(entry: CommitEntry, remains: Remains) -> float:
-    """Score what a commit is, whatever was asked."""
-    standing = {"gone": W["gone"], "partly": W["partly"], "reverted": W["rev"]}.get(
-        remains.standing, 0
-    )
+def _merit(entry: CommitEntry) -> float:
+    """Score what a commit is, whatever was asked: a small fix that says why is best."""
     return (
-        W["fix"] * (entry.is_fix or entry.is_revert)
-        + W["body"] * bool(entry.body)
-        - W["minor"] * entry.is_minor
-        - W["size"] * math.log1p(entry.size / 20)
-        - standing
+        _FIX * (entry.is_fix or entry.is_revert)
+        + _HAS_BODY * min(len(entry.body) / 100, 1)
+        - _MINOR * entry.is_minor
+        - _SIZE * math.log1p(entry.size / 20)
     )
 
 
-def _explains(entry: CommitEntry) -> float:
-    return 0.3 * (entry.is_fix or entry.is_revert) + 0.1 * min(len(entry.body) / 200, 1)
-
-
-def _weight(region: Region) -> float:
+def _worth_of_naming(region: Region) -> float:
     """Naming a long class says less than naming a short function."""
     size = sum(last - first + 1 for first, last in region.spans)
-    return min(1, (60 / size) ** 0.5)
+    return _IN_NAMED_DEFINITION * min(1, math.sqrt(60 / size))
 
 
-def _is_in(commit: RankedCommit, region: Region) -> bool:
-    return any(map(region.holds, commit.remains.lines.get(region.path, ())))
+def _is_in(remains: Remains, region: Region) -> bool:
+    return any(map(region.holds, remains.lines.get(region.path, ())))
 
 
-def _best(numbers: Iterable[int], scores: dict[int, float], count: int) -> list[int]:
-    return heapq.nlargest(count, numbers, key=lambda number: scores.get(number, 0))
+def _best(scores: Mapping[int, float], count: int) -> list[int]:
+    return heapq.nlargest(count, scores, key=scores.__getitem__)
 
 
-def _in_order(commits: Iterable[RankedCommit]) -> list[RankedCommit]:
-    """Sort, and keep one of the commits that are copies of each other, as a backport is."""
-    distinct: dict[tuple[str, str], RankedCommit] = {}
-    for commit in sorted(commits, key=lambda each: (each.score, each.entry.id), reverse=True):
-        distinct.setdefault((commit.entry.subject, commit.entry.effect), commit)
-    return list(distinct.values())
+def _order(commit: RankedCommit) -> tuple[float, str]:
+    return -commit.score, commit.entry.id

@@ -1,5 +1,6 @@
 """What became of a commit's change: where its lines are in the work tree, if anywhere."""
 
+import os
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property, lru_cache
@@ -18,6 +19,8 @@ Standing = Literal["stands", "partly", "gone", "reverted", "unknown"]
 _STANDS, _GONE = 0.8, 0.15
 """The shares of a change that must be left for it to stand, and for it to be more than gone."""
 _MOST_HOMES = 40
+_NEAREST_HOMES = 4
+"""In further files, only a line that is wrapped as it was is looked for."""
 _SHORTEST_ELSEWHERE = 12
 _LONGEST_WEIGHED = 60
 
@@ -53,7 +56,8 @@ class RemainsFinder:
             for each in paths:
                 if len(paths) < _MOST_HOMES:
                     paths += (new for new in self._database.moved_to(each) if new not in paths)
-            self._homes[path] = [each for each in paths if self._top.exists(each)]
+            root = self._top.root
+            self._homes[path] = [each for each in paths if os.path.lexists(f"{root}/{each}")]
         return self._homes[path]
 
     def reverts_of(self, entry: CommitEntry) -> list[int]:
@@ -113,7 +117,7 @@ class RemainsFinder:
             if position and len(key) < _SHORTEST_ELSEWHERE and path not in used:
                 continue
             if passage := self.passage(path):
-                numbers = passage.find(line)
+                numbers = passage.find(line, key, rewrapped=position < _NEAREST_HOMES)
                 # A line that the commit shortened is also a part of the line that it replaced.
                 if numbers and passage.bare[numbers[0] - 1] not in replaced:
                     return path, numbers
@@ -129,7 +133,7 @@ class RemainsFinder:
             lines |= {path: [] for path in homes}
             for line, key in zip(change.removed, bare(change.removed), strict=True):
                 whole += len(key)
-                back += len(key) if passage and passage.find(line, rewrapped=False) else 0
+                back += len(key) if passage and passage.find(line, key, rewrapped=False) else 0
         return 1 - back / (whole or 1), lines
 
 
