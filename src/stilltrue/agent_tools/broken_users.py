@@ -10,7 +10,7 @@ from stilltrue.agent_tools.graphs import GraphSource, current
 from stilltrue.agent_tools.ledger import Ledger
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.clone import MissingHistoryError
-from stilltrue.checkout.history import History
+from stilltrue.checkout.history import Ancestry
 from stilltrue.checkout.paths import listed
 from stilltrue.checkout.text import one_line
 from stilltrue.errors import InvalidInputError
@@ -127,7 +127,7 @@ def _users_of(graph: "ImportGraph", path: str, name: str, is_removed: bool) -> s
 
 
 def _committed(root: Path, path: str) -> str:
-    with closing(History(root)) as history, suppress(MissingHistoryError):
+    with closing(Ancestry(root)) as history, suppress(MissingHistoryError):
         return history.read("HEAD", path)
     return ""
 

@@ -29,7 +29,7 @@ class FileChange(NamedTuple):
     new_mode: str
 
 
-class Commit(NamedTuple):
+class LogEntry(NamedTuple):
     """A commit, and what it did to the paths that were asked about."""
 
     id: str
@@ -60,12 +60,12 @@ class Commit(NamedTuple):
         return f'{self.id:.7} "{subject}"'
 
 
-def when(commit: Commit | None) -> str:
+def when(commit: LogEntry | None) -> str:
     """Return the phrase that says which commit did something, or that none has yet."""
     return f"in {commit}" if commit else "in an uncommitted change"
 
 
-def log(folder: Path, *selection: str, paths: Sequence[str] = ()) -> Iterator[Commit]:
+def log(folder: Path, *selection: str, paths: Sequence[str] = ()) -> Iterator[LogEntry]:
     """Yield the commits that changed some paths, or any path, newest first.
 
     Args:
@@ -89,7 +89,7 @@ def read_log(folder: Path, *selection: str, paths: Sequence[str] = ()) -> GitOut
     return git_output(folder, *_LOG, *selection, "--", *paths)
 
 
-def parse_log(text: str) -> Iterator[Commit]:
+def parse_log(text: str) -> Iterator[LogEntry]:
     """Yield the commits in what `read_log` returned."""
     commit = None
     for entry in f"\0{text}".split("\0/")[1:]:  # no path starts with a slash
@@ -100,7 +100,7 @@ def parse_log(text: str) -> Iterator[Commit]:
                 yield commit
             is_applied = author != committer or subject.startswith("Squashed commit of")
             times = int(authored or 0), int(committed or 0)
-            commit = Commit(id, parents.split(), *times, is_applied, subject, {})
+            commit = LogEntry(id, parents.split(), *times, is_applied, subject, {})
         commit.changes.update(parse_changes(raw))
     if commit:
         yield commit

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.checkout.clone import MissingHistoryError
-from stilltrue.checkout.commits import Commit, log
+from stilltrue.checkout.commits import LogEntry, log
 from stilltrue.checkout.git import run_git, work_tree
 from stilltrue.checkout.git_folder import file_stamp, head_stamp, own_folder
 
@@ -25,7 +25,7 @@ _OTHER_BRANCHES = ("--branches", "--remotes", "--tags", "--not", "HEAD")
 
 
 class _LogPage(NamedTuple):
-    by_path: dict[str, list[Commit]]
+    by_path: dict[str, list[LogEntry]]
     is_last: bool
 
 
@@ -42,7 +42,7 @@ def refs_stamp(top: Path) -> str:
     return f"{head_stamp(top)} {reflog} {run_git(top, 'show-ref')}"
 
 
-def commits_changing(top: Path, path: str) -> Iterator[Commit]:
+def commits_changing(top: Path, path: str) -> Iterator[LogEntry]:
     """Yield this branch's commits that gave a file new contents or removed it, newest first.
 
     They end early where a partial clone lacks the trees.
@@ -61,7 +61,7 @@ def commits_changing(top: Path, path: str) -> Iterator[Commit]:
 def versions(top: Path, path: str, limit: int, *, on_any_branch: bool = True) -> Iterator[str]:
     """Yield a file's blobs in its latest `limit` commits: this branch's first, then the others'."""
 
-    def commits() -> Iterator[Commit]:
+    def commits() -> Iterator[LogEntry]:
         yield from islice(commits_changing(top, path), limit)
         if on_any_branch:
             yield from _search(top, refs_stamp(top), path, *_OTHER_BRANCHES)[:limit]
@@ -87,8 +87,8 @@ def _page(top: Path, _stamp: str, start: int, end: int) -> _LogPage:
 
 
 @lru_cache(256)
-def _search(top: Path, _stamp: str, path: str, *starts: str) -> list[Commit]:
-    commits: list[Commit] = []
+def _search(top: Path, _stamp: str, path: str, *starts: str) -> list[LogEntry]:
+    commits: list[LogEntry] = []
     with suppress(MissingHistoryError):
         commits.extend(log(top, "-c", "--full-history", *starts, paths=[path]))
     return [commit for commit in commits if path in commit.changes][:_MAX_COMMITS]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stilltrue.checkout import clone
 from stilltrue.checkout.clone import MissingHistoryError
-from stilltrue.checkout.commits import Commit, log
+from stilltrue.checkout.commits import LogEntry, log
 from stilltrue.checkout.git import run_git
 from stilltrue.checkout.objects import Objects, TreeEntry
 from stilltrue.checkout.path_index import PathIndex
@@ -15,7 +15,7 @@ from stilltrue.checkout.tree import Tree, decode
 from stilltrue.errors import StilltrueError
 
 
-class History:
+class Ancestry:
     """The commits that lead to HEAD. Close it after use."""
 
     def __init__(self, root: Path) -> None:
@@ -78,11 +78,11 @@ class History:
         entry = self.entries(commit).get(path)
         return decode(self.read_blob(entry.id) or b"") if entry else ""
 
-    def log(self, paths: Sequence[str], *options: str) -> list[Commit]:
+    def log(self, paths: Sequence[str], *options: str) -> list[LogEntry]:
         """Return the commits that changed some paths, newest first."""
         return list(log(self.root, *options, paths=paths))
 
-    def changes(self, paths: Sequence[str], *options: str) -> Iterator[Commit]:
+    def changes(self, paths: Sequence[str], *options: str) -> Iterator[LogEntry]:
         """Yield what `log` finds, merges last, since a merge usually repeats another's change."""
         yield from self.log(paths, "--no-merges", *options)
         # git skips a branch that both added and deleted a file, unless it is told not to.

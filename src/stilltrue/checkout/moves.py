@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from stilltrue.checkout.commits import Commit, when
-from stilltrue.checkout.history import History
+from stilltrue.checkout.commits import LogEntry, when
+from stilltrue.checkout.history import Ancestry
 from stilltrue.checkout.path_index import PathIndex
 from stilltrue.checkout.paths import folders_above
 from stilltrue.checkout.tree import Tree
@@ -17,7 +17,7 @@ _MOST_MOVES = 8
 class Fate(NamedTuple):
     """What happened to a path that is gone. As text, it follows the path in a sentence."""
 
-    commit: Commit | None
+    commit: LogEntry | None
     """The commit that took it away, or None if that is not committed."""
     path: str = ""
     """Where it is now, or "" if it is nowhere."""
@@ -31,7 +31,7 @@ class Fate(NamedTuple):
 class Moves:
     """Follows paths through the commits that deleted or renamed them, to those in `present`."""
 
-    def __init__(self, history: History, tree: Tree, present: PathIndex) -> None:
+    def __init__(self, history: Ancestry, tree: Tree, present: PathIndex) -> None:
         self._tree = tree
         self._present = present
         self._history = history
@@ -76,9 +76,9 @@ class Moves:
         )
 
     @cached_property
-    def _deletions(self) -> dict[str, Commit]:
+    def _deletions(self) -> dict[str, LogEntry]:
         """The latest commit that deleted each expected path, or something inside it."""
-        deletions: dict[str, Commit] = {}
+        deletions: dict[str, LogEntry] = {}
         for commit in self._history.log(sorted(self._expected), "--diff-filter=D", "HEAD"):
             for path in commit.changes:
                 for place in (path, *folders_above(path)):

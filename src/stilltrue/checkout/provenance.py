@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.checkout.cache import Cache
-from stilltrue.checkout.commits import Commit, parse_log, read_log
+from stilltrue.checkout.commits import LogEntry, parse_log, read_log
 from stilltrue.checkout.file_history import refs_stamp
 from stilltrue.checkout.git import run_git, work_tree
 
@@ -22,7 +22,7 @@ class Bases(NamedTuple):
     """Whether it was moved or squashed. If not it was amended, which can change anything in it."""
 
 
-def commits_anywhere(root: Path, paths: Sequence[str]) -> list[Commit] | None:
+def commits_anywhere(root: Path, paths: Sequence[str]) -> list[LogEntry] | None:
     """List every commit that changed these paths, newest first. Return None if git cannot tell.
 
     Other branches and the reflog count too, as they may still hold a commit as it was first made.
@@ -41,7 +41,7 @@ def commits_anywhere(root: Path, paths: Sequence[str]) -> list[Commit] | None:
     return [commit for commit in parse_log(text) if commit.changes]
 
 
-def first_made(root: Path, commits: Sequence[Commit]) -> Commit:
+def first_made(root: Path, commits: Sequence[LogEntry]) -> LogEntry:
     """Pick the earliest. Within one second, one that was left behind came before its copy."""
     earliest = min((each.committed, each.authored) for each in commits)
     tied = [each for each in commits if (each.committed, each.authored) == earliest]
@@ -53,7 +53,7 @@ def first_made(root: Path, commits: Sequence[Commit]) -> Commit:
     return next(left_behind, tied[-1])
 
 
-def possible_bases(root: Path, made: Commit) -> Bases:
+def possible_bases(root: Path, made: LogEntry) -> Bases:
     """Tell what a commit may have been made on. There are none if it has not been rewritten."""
     if not made.parent or (made.authored == made.committed and not made.is_applied):
         return Bases([], keeps_its_change=True)
@@ -68,7 +68,7 @@ def possible_bases(root: Path, made: Commit) -> Bases:
     return Bases(list(dict.fromkeys((oldest, then, onto))), was_moved)
 
 
-def _moved_together(earlier: Commit, later: Commit) -> bool:
+def _moved_together(earlier: LogEntry, later: LogEntry) -> bool:
     return (
         earlier.authored <= later.authored < earlier.committed
         and later.committed - earlier.committed <= _MAX_SECONDS_OF_A_REBASE

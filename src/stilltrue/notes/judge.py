@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stilltrue import deadline
 from stilltrue.checkout.branch import commits_since
 from stilltrue.checkout.clone import MissingHistoryError
-from stilltrue.checkout.history import History
+from stilltrue.checkout.history import Ancestry
 from stilltrue.notes.alarm import Status
 from stilltrue.notes.intent import is_work_log
 from stilltrue.notes.origins import Origin, Origins
@@ -51,7 +51,7 @@ class Fault(NamedTuple):
 class Judge:
     """Judges the references of one run. With a `base`, only what was outdated after it counts."""
 
-    def __init__(self, present: Present, history: History, base: str | None) -> None:
+    def __init__(self, present: Present, history: Ancestry, base: str | None) -> None:
         self._rules = {kind: rule(present, history, base) for kind, rule in _RULES.items()}
         self._present = present
         self._history = history

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.branch import fork_point
-from stilltrue.checkout.history import History
+from stilltrue.checkout.history import Ancestry
 from stilltrue.notes.alarm import WORST_FIRST, Alarm
 from stilltrue.notes.discovery import instruction_files, named_files
 from stilltrue.notes.judge import Fault, Judge
@@ -53,7 +53,7 @@ def run_linter(
         for _, references in note.statements
         for reference in references
     }
-    with closing(History(present.checkout.root)) as history:
+    with closing(Ancestry(present.checkout.root)) as history:
         is_before_first_commit = since == "HEAD" and history.head is None
         base = None if since is None or is_before_first_commit else fork_point(history.root, since)
         faults = dict(Judge(present, history, base).faults(list(mentions)))

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from stilltrue.checkout import decode
-from stilltrue.checkout.history import History
+from stilltrue.checkout.history import Ancestry
 from stilltrue.notes.discovery import is_instruction_file
 from stilltrue.notes.present import MARKDOWN_ENDINGS, Present
 
@@ -31,7 +31,7 @@ class Origin(NamedTuple):
 class _Versions:
     """The commits before `tip` that changed some files, and each file's blob at each of them."""
 
-    def __init__(self, history: History, tip: str, files: Sequence[str]) -> None:
+    def __init__(self, history: Ancestry, tip: str, files: Sequence[str]) -> None:
         commits = history.log(files, "--parents", "--topo-order", "-m", tip)
         self.newest = commits[0].id if commits else ""
         self.parents = {commit.id: commit.parents for commit in commits}
@@ -50,7 +50,7 @@ class Origins:
     """Dates the references of some files."""
 
     def __init__(
-        self, present: Present, history: History, files: Sequence[str], base: str | None
+        self, present: Present, history: Ancestry, files: Sequence[str], base: str | None
     ) -> None:
         self._present = present
         self._history = history

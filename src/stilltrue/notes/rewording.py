@@ -4,8 +4,8 @@ Its author had that sentence in hand, so the name probably stayed as an example 
 Unlike the phrases in `intent.py`, this works in any language.
 """
 
-from stilltrue.checkout.commits import Commit
-from stilltrue.checkout.history import History
+from stilltrue.checkout.commits import LogEntry
+from stilltrue.checkout.history import Ancestry
 from stilltrue.notes.present import Present
 from stilltrue.notes.statements import Span, sentences_of, statements_of
 from stilltrue.prose.patterns import WORD
@@ -14,12 +14,12 @@ from stilltrue.prose.patterns import WORD
 class Rewording:
     """Compares a file's sentences before and after one change."""
 
-    def __init__(self, present: Present, history: History) -> None:
+    def __init__(self, present: Present, history: Ancestry) -> None:
         self._present = present
         self._history = history
         self._sentences: dict[str, list[list[Span]]] = {}
 
-    def kept(self, file: str, written: str, commit: Commit | None) -> bool:
+    def kept(self, file: str, written: str, commit: LogEntry | None) -> bool:
         """Return whether a change reworded every sentence with a reference, and kept it in one.
 
         With no commit, the change is the uncommitted one.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.checkout import decode, provenance
-from stilltrue.checkout.commits import Commit, FileChange
+from stilltrue.checkout.commits import FileChange, LogEntry
 from stilltrue.checkout.index import changes_since
 from stilltrue.checkout.objects import Objects
 from stilltrue.codebase_memory.record import Record
@@ -31,7 +31,7 @@ _Texts = dict[str, str]
 class Writing(NamedTuple):
     """The time when a text, or an earlier wording of it, was written."""
 
-    made: Commit | None
+    made: LogEntry | None
     """None if it is not committed yet."""
     file_path: str
 
@@ -45,8 +45,8 @@ class TextHistory:
         self._root = root
         self._present = {(each.content.strip(), each.file_path) for each in present}
         self._paths = {entry.path for entry in entries}
-        self._added: dict[str, dict[Commit, str]] = defaultdict(dict)
-        self._removed: dict[Commit, _Texts] = {}
+        self._added: dict[str, dict[LogEntry, str]] = defaultdict(dict)
+        self._removed: dict[LogEntry, _Texts] = {}
         self._unread_paths: set[str] = set()
         self._parsed: dict[str, _Texts] = {}
         log = shared_commits(root)
@@ -74,7 +74,7 @@ class TextHistory:
             text = _earlier_wording(text, removed)
         return list(reversed(found.values()))
 
-    def _commits_adding(self, text: str, file_path: str) -> dict[Commit, str]:
+    def _commits_adding(self, text: str, file_path: str) -> dict[LogEntry, str]:
         """The same text on another file is another finding, unless it is on that file no more."""
         added = self._added.get(text, {}).items()
         return {

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from stilltrue.checkout.clone import MissingHistoryError, lacks_parents, warn_if_incomplete
-from stilltrue.checkout.commits import Commit
+from stilltrue.checkout.commits import LogEntry
 from stilltrue.checkout.file_history import commits_changing
 from stilltrue.checkout.git import refusal
 from stilltrue.checkout.objects import Objects
@@ -82,10 +82,10 @@ class CommitSearch:
             blob, path = moved_from
         return UNKNOWN
 
-    def _first_with_this_code(self, blob: str, path: str) -> Commit:
+    def _first_with_this_code(self, blob: str, path: str) -> LogEntry:
         """Go from each version of a file to the one it was made from, while that has this code."""
         unread = islice(commits_changing(self._top, path), MAX_COMMITS)
-        passed: list[Commit] = []
+        passed: list[LogEntry] = []
         while commit := _take_maker(blob, path, passed, unread):
             change = commit.changes[path]
             earlier = (
@@ -96,7 +96,7 @@ class CommitSearch:
             blob = same
         raise _TooFar if blob else MissingHistoryError
 
-    def _moved_from(self, commit: Commit, path: str, earlier_path: str) -> tuple[str, str] | None:
+    def _moved_from(self, commit: LogEntry, path: str, earlier_path: str) -> tuple[str, str] | None:
         """Return the blob and the path that had this code, if the commit only moved it."""
         for parent in commit.parents:
             sources = [earlier_path] if earlier_path != path else []
@@ -137,8 +137,8 @@ class CommitSearch:
 
 
 def _take_maker(
-    blob: str, path: str, passed: list[Commit], unread: Iterator[Commit]
-) -> Commit | None:
+    blob: str, path: str, passed: list[LogEntry], unread: Iterator[LogEntry]
+) -> LogEntry | None:
     """Take out the newest commit that made a version. Those of other branches go into `passed`."""
     for commit in passed:
         if commit.changes[path].after == blob:

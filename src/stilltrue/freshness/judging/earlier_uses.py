@@ -99,13 +99,13 @@ def _likely_commits(snapshot: Snapshot, anchor: Anchor, at: str) -> Iterator[str
     """Yield the last commit before an anchor, then those that may hold what was not yet in it."""
     from stilltrue.checkout.clone import MissingHistoryError
     from stilltrue.checkout.commits import log
-    from stilltrue.checkout.history import History
+    from stilltrue.checkout.history import Ancestry
 
     try:
         time = int(datetime.fromisoformat(at).timestamp())
     except (ValueError, OverflowError, OSError):
         return
-    with closing(History(snapshot.tree.root)) as history, suppress(MissingHistoryError):
+    with closing(Ancestry(snapshot.tree.root)) as history, suppress(MissingHistoryError):
         yield from filter(None, [history.head_at(time)])
         later = log(history.root, "HEAD", "--reverse", f"--max-age={time}", paths=[*anchor.digests])
         yield from (each.id for each in islice(later, _MAX_LATER_COMMITS))

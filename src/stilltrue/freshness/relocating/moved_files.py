@@ -26,11 +26,11 @@ def moved_to(tree: Tree, missing: Iterable[str]) -> dict[str, str]:
 
 
 def _paths_at_head(tree: Tree, paths: list[str]) -> dict[str, str]:
-    from stilltrue.checkout.history import History
+    from stilltrue.checkout.history import Ancestry
     from stilltrue.checkout.moves import Moves
 
     found = dict.fromkeys(paths, "")
-    with closing(History(tree.root)) as history:
+    with closing(Ancestry(tree.root)) as history:
         for path in paths if history.head else ():
             with suppress(MissingHistoryError):
                 committed = history.index(history.head or "")
@@ -42,14 +42,14 @@ def _paths_at_head(tree: Tree, paths: list[str]) -> dict[str, str]:
 
 
 def _uncommitted_renames(tree: Tree, head: str) -> dict[str, str]:
-    from stilltrue.checkout.history import History
+    from stilltrue.checkout.history import Ancestry
 
     cache, files = tree.cache("uncommitted-moves-1"), tree.files()
     state, stamps, renames = cache.load() or (None, {}, {})
     # A file that was written a moment ago has no stamp yet.
     if state == (head, files) and all(it and tree.stamp(p) == it for p, it in stamps.items()):
         return dict(renames)
-    with closing(History(tree.root)) as history, suppress(MissingHistoryError):
+    with closing(Ancestry(tree.root)) as history, suppress(MissingHistoryError):
         added = set(files) - history.entries(history.head or "").keys()
         stamps = {path: tree.stamp(path) for path in added}
         renames = history.uncommitted_renames(tree, set(files))

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
 from stilltrue.checkout.commits import when
-from stilltrue.checkout.history import History
+from stilltrue.checkout.history import Ancestry
 from stilltrue.languages.registry import LANGUAGES
 from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.origins import Origin
@@ -41,7 +41,7 @@ _LOCK_FILE = re.compile(r"lock|\.sum$|shrinkwrap|\.resolved$")
 class _ManifestRule(Rule):
     """Judges a reference by the text of a few files that are known by their names."""
 
-    def __init__(self, present: Present, history: History, base: str | None) -> None:
+    def __init__(self, present: Present, history: Ancestry, base: str | None) -> None:
         super().__init__(present, history, base)
         self._texts: dict[tuple[str | None, str], dict[str, str]] = {}
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stilltrue.checkout.branch import changed_files
-from stilltrue.checkout.commits import Commit, when
-from stilltrue.checkout.history import History
+from stilltrue.checkout.commits import LogEntry, when
+from stilltrue.checkout.history import Ancestry
 from stilltrue.languages.reading import declared_names
 from stilltrue.languages.registry import language_of
 from stilltrue.notes.discovery import is_sample
@@ -26,13 +26,13 @@ class Removal(NamedTuple):
 
     words: str
     """They follow its name in a sentence, as in "was removed in 3f2a91c"."""
-    commit: Commit | None = None
+    commit: LogEntry | None = None
 
 
 class PastCode:
     """Finds earlier definitions in the files that held some words. Each version is read once."""
 
-    def __init__(self, present: Present, history: History, words: Collection[str]) -> None:
+    def __init__(self, present: Present, history: Ancestry, words: Collection[str]) -> None:
         self._present = present
         self._history = history
         self._wanted = {word.encode() for word in words}
@@ -66,7 +66,7 @@ class PastCode:
 
     def last_commit_with(
         self, path: str, word: str, since: str, is_in: Callable[[str], bool]
-    ) -> Commit | None:
+    ) -> LogEntry | None:
         """Return the latest commit that changed a word's count in a file for which `is_in` held."""
         search = os.fsdecode(f"-S{word}".encode())  # files hold UTF-8, whatever the locale
         for commit in self._history.changes([path], search, f"{since}..HEAD"):
@@ -91,13 +91,13 @@ class PastCode:
             return _described((before or [site])[0], history.read(commit.id, new_path), commit)
         return Removal(f"was removed after {since:.7}")
 
-    def _removal(self, site: CodeLocation, since: str) -> Commit | None:
+    def _removal(self, site: CodeLocation, since: str) -> LogEntry | None:
         word = site.name.rpartition(".")[2]
         return self.last_commit_with(
             site.path, word, since, lambda text: bool(sites_in(site.path, text, site.name))
         )
 
-    def _moved_by(self, commit: Commit, site: CodeLocation) -> CodeLocation | None:
+    def _moved_by(self, commit: LogEntry, site: CodeLocation) -> CodeLocation | None:
         """Return the definition in another file that a commit changed, if it is in one."""
         history = self._history
         before = history.entries(commit.parents[0])
@@ -132,7 +132,7 @@ class PastCode:
         }
 
 
-def _described(old: CodeLocation, text_after: str, commit: Commit | None) -> Removal:
+def _described(old: CodeLocation, text_after: str, commit: LogEntry | None) -> Removal:
     """Say that a definition was renamed if one much like it took its place, or else removed."""
     definition = old.definition
     tokens = definition.tokens[:_MOST_TOKENS_TO_COMPARE]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from stilltrue.checkout.git import has_text, ignoring_rule
-from stilltrue.checkout.history import History
+from stilltrue.checkout.history import Ancestry
 from stilltrue.checkout.moves import Moves
 from stilltrue.checkout.path_index import PathIndex
 from stilltrue.checkout.paths import folders_above
@@ -20,7 +20,7 @@ from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
 class PathRule(Rule):
     """Reads a path against its file's folders and the root, and else as the end of a path."""
 
-    def __init__(self, present: Present, history: History, base: str | None) -> None:
+    def __init__(self, present: Present, history: Ancestry, base: str | None) -> None:
         super().__init__(present, history, base)
         self._moves = Moves(history, present.checkout, present.index)
         self._real_drawings: dict[tuple[frozenset[str], Origin], bool] = {}

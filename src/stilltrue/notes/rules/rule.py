@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from stilltrue.checkout.commits import Commit
-from stilltrue.checkout.history import History
+from stilltrue.checkout.commits import LogEntry
+from stilltrue.checkout.history import Ancestry
 from stilltrue.notes.alarm import Status
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
@@ -24,7 +24,7 @@ class Ruling(NamedTuple):
 
     status: Status | Literal["fresh"]
     reason: str = ""
-    commit: Commit | None = None
+    commit: LogEntry | None = None
     """The commit that outdated it, if one is known to have."""
 
 
@@ -34,7 +34,7 @@ FRESH = Ruling("fresh")
 class Rule(ABC):
     """Judges one kind of reference."""
 
-    def __init__(self, present: Present, history: History, base: str | None) -> None:
+    def __init__(self, present: Present, history: Ancestry, base: str | None) -> None:
         self.present = present
         self.history = history
         self.base = base
