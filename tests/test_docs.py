@@ -65,7 +65,7 @@ def test_the_readme_shows_real_output(repo):
         printed = re.sub(r" in [0-9a-f]{7} ", " in 3f2a91c ", printed)
         assert re.sub(r"\[\w{12}\]", "[7c1e94b2a0d3]", printed) == shown
 
-    linting, storing, checking = blocks(README, "console")
+    _, linting, storing, checking = blocks(README, "console")  # the first needs urllib3
     repo.write(SAMPLE | {"AGENTS.md": "# Notes\n\nTokens are signed in `auth/jwt.py`.\n"})
     repo.move("auth/tokens.py", "auth/jwt.py")
     repo.commit()
