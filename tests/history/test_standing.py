@@ -89,7 +89,15 @@ def test_standing_follows_what_later_commits_did(repo, commit, seed):  # noqa: C
     [
         ("limit = read(10)", "limit = read(30)", "limit = read(300)", "gone"),
         ("limit = read(size) + 1", "limit = read(size)", "limit = read(size) + 1", "reverted"),
+        (
+            "open(host, port, wait=10)",
+            "open(host, port, wait=30)",
+            "open(host, port, wait=9)",
+            "gone",
+        ),
+        ("open(host, port)", "open(host, port, wait=30)", "open(server, port, wait=30)", "stands"),
         ("close(the_socket)", "", "", "stands"),
+        ("go(a_socket)\ngo(a_socket)", "go(a_socket)", "go(a_socket)", "stands"),
         ("close(the_socket)", "", "close(the_socket)", "reverted"),
     ],
 )

@@ -20,7 +20,7 @@ from stilltrue.history import changes, messages
 from stilltrue.history.changes import NetChange
 from stilltrue.history.entries import CommitEntry, entry_of, searched_terms
 
-FILE_NAME = "history-3.db"
+FILE_NAME = "history-4.db"
 """Raise its number when entries or terms are made differently."""
 
 _WORDS = "fts5(terms, content='', tokenize=\"ascii tokenchars '_.'\")"
@@ -32,7 +32,7 @@ CREATE TABLE IF NOT EXISTS commits (
 CREATE TABLE IF NOT EXISTS moves (old BLOB, new BLOB, PRIMARY KEY (old, new)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS undoings (
     target TEXT, number INTEGER, PRIMARY KEY (target, number)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS branches (stamp TEXT PRIMARY KEY, merges BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS branches (stamp TEXT PRIMARY KEY, positions BLOB, merges BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS message USING {_WORDS};
 CREATE VIRTUAL TABLE IF NOT EXISTS changed USING {_WORDS};
 CREATE VIRTUAL TABLE IF NOT EXISTS around USING {_WORDS};
@@ -53,6 +53,13 @@ class IndexedCommit(NamedTuple):
     number: int
     has_diff: bool
     has_entry: bool
+
+
+class SavedBranch(NamedTuple):
+    """For each commit's number, its place in a branch and the merge that describes it."""
+
+    positions: "array[int]"
+    merges: "array[int]"
 
 
 class CommitRows(NamedTuple):
@@ -156,13 +163,13 @@ class CommitDatabase:
         rows = self._db.execute("SELECT number FROM undoings WHERE target IN (?, ?, ?)", targets)
         return [number for (number,) in rows]
 
-    def saved_branch(self, stamp: str) -> "array[int] | None":
-        rows = self._db.execute("SELECT merges FROM branches WHERE stamp = ?", (stamp,))
-        return next((array("i", merges) for (merges,) in rows), None)
+    def saved_branch(self, stamp: str) -> SavedBranch | None:
+        rows = self._db.execute("SELECT positions, merges FROM branches WHERE stamp = ?", (stamp,))
+        return next((SavedBranch(array("i", a), array("i", b)) for a, b in rows), None)
 
-    def save_branch(self, stamp: str, merges: "array[int]") -> None:
+    def save_branch(self, stamp: str, branch: SavedBranch) -> None:
         with self._writing() as db:
-            db.execute("REPLACE INTO branches VALUES (?, ?)", (stamp, merges.tobytes()))
+            db.execute("REPLACE INTO branches VALUES (?, ?, ?)", (stamp, *map(bytes, branch)))
             newest = "SELECT rowid FROM branches ORDER BY rowid DESC LIMIT ?"
             db.execute(f"DELETE FROM branches WHERE rowid NOT IN ({newest})", (_BRANCHES_KEPT,))
 

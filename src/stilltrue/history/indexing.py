@@ -11,7 +11,7 @@ from stilltrue import deadline
 from stilltrue.checkout.clone import is_partial, shallow_ends
 from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.checkout.patches import parents_of_all, read_patches
-from stilltrue.history.database import CommitDatabase, CommitRows, IndexedCommit
+from stilltrue.history.database import CommitDatabase, CommitRows, IndexedCommit, SavedBranch
 
 Progress = Callable[[int, int], object]
 """Is told how many of the new commits have been read, and how many there are."""
@@ -25,25 +25,29 @@ _LARGEST_MERGE = 30
 class IndexedBranch:
     """The indexed commits that lead to HEAD, and the described merge that brought each."""
 
-    def __init__(self, merges: "array[int]", unread: int = 0) -> None:
-        self.merges = merges
+    def __init__(self, saved: SavedBranch, unread: int = 0) -> None:
+        self._positions, self._merges = saved
         self.unread = unread
         """How many older commits there was no time for."""
 
     def __contains__(self, number: int) -> bool:
-        return number < len(self.merges) and self.merges[number] != _ABSENT
+        return number < len(self._positions) and self._positions[number] != _ABSENT
 
     @cached_property
     def size(self) -> int:
-        return len(self.merges) - self.merges.count(_ABSENT)
+        return len(self._positions) - self._positions.count(_ABSENT)
 
     @cached_property
     def _members(self) -> dict[int, list[int]]:
         members: dict[int, list[int]] = {}
-        for number, merge in enumerate(self.merges):
+        for number, merge in enumerate(self._merges):
             if merge > _UNMERGED:
                 members.setdefault(merge, []).append(number)
         return members
+
+    def is_after(self, number: int, other: int) -> bool:
+        """Return whether a commit reached this branch after another. Dates cannot tell."""
+        return number in self and self._positions[number] > self._positions[other]
 
     def brought_by(self, merge: int) -> list[int]:
         """Return the commits that a merge describes."""
@@ -51,7 +55,7 @@ class IndexedBranch:
 
     def merge_of(self, number: int) -> int | None:
         """Return the merge that describes a commit."""
-        return self.merges[number] if self.merges[number] > _UNMERGED else None
+        return self._merges[number] if self._merges[number] > _UNMERGED else None
 
 
 def update(
@@ -79,26 +83,27 @@ def update(
                 progress(done, len(new))
             if is_late:
                 break
-    merges = _merges(parents, database.commits() if new else known)
+    saved = _numbered(parents, database.commits() if new else known)
     if done == len(new) and parents:
-        database.save_branch(stamp, merges)
-    return IndexedBranch(merges, unread=len(new) - done)
+        database.save_branch(stamp, saved)
+    return IndexedBranch(saved, unread=len(new) - done)
 
 
-def _merges(parents: dict[str, list[str]], known: dict[str, IndexedCommit]) -> "array[int]":
-    merges = array("i", [_ABSENT]) * (1 + max((each.number for each in known.values()), default=0))
-    for id in parents.keys() & known.keys():
-        merges[known[id].number] = _UNMERGED
-    for merge, brought in _small_merges(parents):
-        if merge in known and known[merge].has_entry:
-            for id in brought:
-                if id in known and len(parents[id]) == 1 and not merges[known[id].number]:
-                    merges[known[id].number] = known[merge].number
-    return merges
+def _numbered(parents: dict[str, list[str]], known: dict[str, IndexedCommit]) -> SavedBranch:
+    count = 1 + max((each.number for each in known.values()), default=0)
+    branch = SavedBranch(array("i", [_ABSENT]) * count, array("i", [_UNMERGED]) * count)
+    for position, (id, brought) in enumerate(_oldest_first(parents)):
+        if (commit := known.get(id)) is None:
+            continue
+        branch.positions[commit.number] = position
+        for each in brought if commit.has_entry else ():
+            if each in known and len(parents[each]) == 1 and not branch.merges[known[each].number]:
+                branch.merges[known[each].number] = commit.number
+    return branch
 
 
-def _small_merges(parents: dict[str, list[str]]) -> Iterator[tuple[str, list[str]]]:
-    """Yield each merge with the commits that its first parent lacks, inner merges first."""
+def _oldest_first(parents: dict[str, list[str]]) -> Iterator[tuple[str, list[str]]]:
+    """Yield each commit after its parents and, for a small merge, the commits that it brought."""
     finished: list[str] = []
     seen: set[str] = set()
     stack = [(head, 0, 0) for head in list(parents)[:1]]
@@ -112,6 +117,6 @@ def _small_merges(parents: dict[str, list[str]]) -> Iterator[tuple[str, list[str
                 seen.add(parent)
                 stack.append((parent, 0, 0))
             continue
-        if position > 1 and len(finished) - start <= _LARGEST_MERGE:
-            yield id, finished[start:]
+        is_small_merge = position > 1 and len(finished) - start <= _LARGEST_MERGE
+        yield id, finished[start:] if is_small_merge else []
         finished.append(id)

@@ -9,6 +9,9 @@ from itertools import accumulate
 _LAYOUT = b" \t\r\f\v'\",;(){}\\"
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _SHORTEST_REWRAPPED = 8
+_LEAST_KEPT = 0.6
+"""The share of a line's words that another must have to be an edit of it."""
+_MOST_EDITS_TRIED = 8
 
 
 def bare(lines: Iterable[bytes]) -> list[bytes]:
@@ -54,3 +57,18 @@ class Passage:
         # `limit = 30` is a part of `limit = 300`, but its words are not.
         is_whole = words_in(line) <= words_in(b"\n".join(self.lines[first : last + 1]))
         return [first + 1] if is_whole else []
+
+    def find_edited(self, line: bytes, new_words: set[bytes]) -> tuple[int, float]:
+        """Return the line that a line was edited into, or 0, and the share of new words it has."""
+        words, best = words_in(line), (0, 0.0)
+        for word in sorted(new_words, key=lambda each: (-len(each), each))[:2]:
+            start = -1
+            for _ in range(_MOST_EDITS_TRIED):
+                if (start := self._joined.find(word, start + 1)) < 0:
+                    break
+                position = bisect_right(self._ends, start)
+                kept = words & words_in(self.lines[position])
+                share = len(kept & new_words) / len(new_words)
+                if len(kept) >= max(2, _LEAST_KEPT * len(words)) and share > best[1]:
+                    best = position + 1, share
+        return best

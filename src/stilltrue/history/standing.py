@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
@@ -10,9 +9,9 @@ from stilltrue.checkout import Checkout, Stamp
 from stilltrue.checkout.branch import changed_files
 from stilltrue.history.changes import NetChange
 from stilltrue.history.database import CommitDatabase
-from stilltrue.history.entries import CommitEntry
+from stilltrue.history.entries import CommitEntry, line_key
 from stilltrue.history.indexing import IndexedBranch
-from stilltrue.history.lines import Passage, bare
+from stilltrue.history.lines import Passage, bare, words_in
 
 Standing = Literal["stands", "partly", "gone", "reverted", "unknown"]
 
@@ -23,6 +22,9 @@ _NEAREST_HOMES = 4
 """In further files, only a line that is wrapped as it was is looked for."""
 _SHORTEST_ELSEWHERE = 12
 _LONGEST_WEIGHED = 60
+_EDITED = 0.7
+"""What a line is worth at most once some of the words that the commit gave it have changed."""
+_MOST_WRITERS = 50
 
 
 class Remains(NamedTuple):
@@ -62,12 +64,7 @@ class RemainsFinder:
 
     def reverts_of(self, entry: CommitEntry) -> list[int]:
         """Return the later commits of this branch that took a commit back."""
-        numbers = (each for each in self._database.undoing(entry) if each in self._branch)
-        return [
-            n
-            for n in numbers
-            if (e := self._database.entry(n)) and e.id != entry.id and _is_after(e, entry)
-        ]
+        return self._later(self._database.undoing(entry), entry)
 
     def remains(self, entry: CommitEntry, *, thoroughly: bool = False) -> Remains:
         """Judge a commit. With `thoroughly`, code that was moved since HEAD is found too."""
@@ -78,7 +75,7 @@ class RemainsFinder:
             if thoroughly and share < 1 and self._uncommitted:
                 share, lines = self._added_share(entry.changes, self._uncommitted)
         else:
-            share, lines = self._removed_share(entry.changes)
+            share, lines = self._removed_share(entry, thoroughly)
         if share >= _STANDS:
             return Remains("stands", lines)
         if self.reverts_of(entry):
@@ -97,15 +94,20 @@ class RemainsFinder:
         for change in changes:
             homes = [*self.homes(change.path), *also]
             replaced, last = set(bare(change.removed)), 0
+            old_words = words_in(b"\n".join(change.removed))
             # The longest line is the surest, and tells which copy of a shorter one is meant.
             pairs = zip(change.added, bare(change.added), strict=True)
             for line, key in sorted(pairs, key=lambda pair: -len(pair[1])):
                 path, numbers = self._find(line, key, homes, replaced, lines)
+                worth = 1.0
+                if not numbers and homes:
+                    path = homes[0]
+                    numbers, worth = self._find_edited(line, path, old_words, replaced)
                 # A line that the file has several times may be there without this commit.
                 weight = min(len(key), _LONGEST_WEIGHED) / max(len(numbers), 1)
                 whole += weight
                 if numbers and key:
-                    left += weight
+                    left += weight * worth
                     last = min(numbers, key=lambda number: abs(number - last))
                     lines.setdefault(path, []).append(last)
         return left / (whole or 1), lines
@@ -123,22 +125,41 @@ class RemainsFinder:
                     return path, numbers
         return "", []
 
-    def _removed_share(self, changes: list[NetChange]) -> tuple[float, dict[str, list[int]]]:
+    def _find_edited(
+        self, line: bytes, path: str, old_words: set[bytes], replaced: set[bytes]
+    ) -> tuple[list[int], float]:
+        """Find a line that was edited since, and tell how much of the commit's part is left."""
+        if passage := self.passage(path):
+            number, share = passage.find_edited(line, words_in(line) - old_words)
+            if number and passage.bare[number - 1] not in replaced:
+                return [number], share if share == 1 else share * _EDITED
+        return [], 0
+
+    def _removed_share(
+        self, entry: CommitEntry, thoroughly: bool
+    ) -> tuple[float, dict[str, list[int]]]:
         """Return how much of a deletion has not come back."""
         whole = back = 0
         lines: dict[str, list[int]] = {}
-        for change in changes:
-            homes = self.homes(change.path)[:1]
-            passage = self.passage(homes[0]) if homes else None
-            lines |= {path: [] for path in homes}
-            for line, key in zip(change.removed, bare(change.removed), strict=True):
-                whole += len(key)
-                back += len(key) if passage and passage.find(line, key, rewrapped=False) else 0
+        for change in entry.changes or ():
+            whole += sum(map(len, bare(change.removed)))
+            for path in self.homes(change.path)[:1]:
+                lines[path], passage = [], self.passage(path)
+                for line, key in zip(change.removed, bare(change.removed), strict=True):
+                    if passage and passage.find(line, key, rewrapped=False):
+                        # Otherwise it is another copy of the line, which was there all along.
+                        is_new = thoroughly and path in self._uncommitted
+                        back += len(key) if is_new or self._was_written_after(entry, key) else 0
         return 1 - back / (whole or 1), lines
 
+    def _was_written_after(self, entry: CommitEntry, bare_line: bytes) -> bool:
+        key = line_key(bare_line)
+        numbers = self._database.having("written", key, _MOST_WRITERS) if key else []
+        return bool(self._later(numbers, entry))
 
-def _is_after(one: CommitEntry, other: CommitEntry) -> bool:
-    return datetime.fromisoformat(one.date) >= datetime.fromisoformat(other.date)
+    def _later(self, numbers: list[int], entry: CommitEntry) -> list[int]:
+        own = self._database.number_of(entry.id) if numbers else None
+        return [n for n in numbers if own and own in self._branch and self._branch.is_after(n, own)]
 
 
 @lru_cache(maxsize=200)
