@@ -243,9 +243,10 @@ class CodebaseMemory:
     def outdated_since(self, ref: str) -> list[Finding]:
         """Return the findings that this branch has made stale or suspect since it left `ref`.
 
-        Uncommitted changes count. Findings that were already outdated are left out.
+        Uncommitted changes count. Findings that were already outdated are left out, unless the
+        branch has made the code contradict them, or has shared them contradicted.
         """
-        from stilltrue.codebase_memory.since import outdated_since
+        from stilltrue.codebase_memory.effects import outdated_since
 
         reader = self._reader()
         return reader.with_evidence(outdated_since(reader, ref))

@@ -1,19 +1,25 @@
 """Questions that a hook asks of the whole memory, answered without judging every finding."""
 
-from collections.abc import Iterator
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from stilltrue import deadline
 from stilltrue.checkout.paths import folders_above
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record, newest_first
-from stilltrue.freshness import Code, Snapshot
 from stilltrue.freshness.stored.lookup_keys import PATH_KEY
 
 if TYPE_CHECKING:
-    from stilltrue.checkout.baseline import BeforeChanges
+    from stilltrue.checkout import Tree
+    from stilltrue.codebase_memory.effects import Effects
+
+_MOST_PATHS_LOOKED_UP = 20  # each takes a pass over the anchors
+_ANCHORED_SYMBOL = re.compile(r'"symbol": ?"([^"]+)"')
+_WORD = re.compile(r"\w+")
 
 
 class Survey:
@@ -61,50 +67,70 @@ class Survey:
         sql = "SELECT 1 FROM findings WHERE codebase = ? AND created_at >= ? LIMIT 1"
         return bool(store.execute(sql, store.codebase, _timestamp(moment)))
 
-    def still_stale(self, ids: set[str]) -> list[Finding]:
-        """Return those of these findings that are stale, and neither replaced nor forgotten."""
-        records = self._reader.applying(newest_first(self._view.get(ids).values()))
-        return [each for each in self._reader.findings(records) if each["status"] == "stale"]
+    def anchored_at(self, ids: Collection[str]) -> dict[str, str]:
+        """Return when each of these findings was last stored or confirmed."""
+        return {
+            id: max((each["at"] for each in record.anchors), default="")
+            for id, record in self._view.get(ids).items()
+        }
 
-    def made_stale(self, before: "BeforeChanges") -> list[Finding]:
-        """Find the findings that some changes have made stale.
+    def effects(self, before: "Tree", paths: Collection[str]) -> "Effects":
+        """Return what tells how a change to these paths bears on a finding."""
+        from stilltrue.codebase_memory.effects import Effects
 
-        One that was anchored while the changes were being made was fresh then, and so counts.
-        Files that there is no time for are noted as unreached.
+        return Effects(self._reader, before, paths)
+
+    def around(self, paths: Collection[str], also: Iterable[str] = ()) -> list[Record]:
+        """List the findings that may rest on these files, and those with the ids in `also`.
+
+        They come file by file, and those on the files themselves first.
         """
-        now, began = self._reader, _timestamp(before.baseline.time)
-        then = FindingReader(self._view, Snapshot(Code(before)))
-        found: list[Finding] = []
-        seen: set[str] = set()
-        for done, path in enumerate(paths := before.changed):
-            try:
-                deadline.check()
-                ids = self._ids_around(path, now, then) - seen
-                seen |= ids
-                records = self._view.get(ids)
-                for finding in self.still_stale(ids):
-                    record = records[finding["id"]]
-                    if _anchored_at(record) >= began or then.verdict(record).status != "stale":
-                        found.append(finding)
-            except deadline.OutOfTime:
-                left = f"{len(paths) - done:,} of {len(paths):,} changed files"
-                deadline.note_unreached(f"check the findings on {left} (`stilltrue check` does)")
-                break
+        if len(paths) > _MOST_PATHS_LOOKED_UP:
+            records = self._reader.active()
+        else:
+            ids = set(also).union(*map(self._ids_around, paths))
+            records = self._reader.applying(newest_first(self._view.get(ids).values()))
+        own = set(paths)
+        return sorted(records, key=lambda each: (each.file_path not in own, each.file_path))
+
+    @cached_property
+    def ids_by_name(self) -> dict[str, set[str]]:
+        """The ids of the findings that are anchored to a name, such as `Cart` or `total`."""
+        found: dict[str, set[str]] = {}
+        for id, text in self._anchor_texts:
+            for symbol in _ANCHORED_SYMBOL.findall(text):
+                for name in _WORD.findall(_unescaped(symbol)):
+                    found.setdefault(name, set()).add(id)
         return found
+
+    def findings(self, ids: Collection[str]) -> list[Finding]:
+        """Judge those of these findings that are neither replaced nor forgotten, newest first."""
+        records = self._reader.applying(newest_first(self._view.get(ids).values()))
+        return self._reader.findings(records)
 
     def with_evidence(self, findings: list[Finding]) -> list[Finding]:
         """Fill in the evidence of findings that this survey has returned."""
         return self._reader.with_evidence(findings)
 
-    def _ids_around(self, path: str, *readers: FindingReader) -> set[str]:
-        """Find the findings on a file's code, as any of the readers sees it, or on its folders."""
+    def _ids_around(self, path: str) -> set[str]:
+        """Find the findings on a file's code, on its folders, or on code that uses it."""
         folders = [PATH_KEY + folder for folder in folders_above(path)]
         ids = {id for id, _, _ in self._view.matching_keys(folders)}
-        return ids.union(*(reader.candidates(path, None) or () for reader in readers))
+        for spelled in {json.dumps(path), json.dumps(path, ensure_ascii=False)}:
+            ids.update(id for id, text in self._anchor_texts if spelled in text)
+        return ids.union(self._reader.candidates(path, None) or ())
+
+    @cached_property
+    def _anchor_texts(self) -> list[tuple[str, str]]:
+        """Each finding's anchors as JSON, which is far quicker to search than to parse."""
+        store, shared = self._view.store, self._view.shared.records
+        sql = "SELECT id, anchors FROM findings WHERE codebase = ? AND state != 'forgotten'"
+        own = [(id, text) for id, text in store.execute(sql, store.codebase)]
+        return own + [(id, json.dumps(record.anchors)) for id, record in shared.items()]
 
 
-def _anchored_at(record: Record) -> str:
-    return max((each["at"] for each in record.anchors), default="")
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\u([0-9a-f]{4})", lambda code: chr(int(code[1], 16)), text)
 
 
 def _timestamp(moment: float) -> str:

@@ -76,6 +76,12 @@ class DependencySearch:
                 self._add(result, path, mention)
         return result
 
+    def of_mention(self, path: str, mention: Mention) -> list[Dependency]:
+        """Return what one name in a file stands for."""
+        result = Dependencies([], [])
+        self._add(result, path, mention)
+        return result.found
+
     def of_names(self, path: str, names: Iterable[Chain]) -> Dependencies:
         """Return what dotted names stand for at the top level of a file."""
         result = Dependencies([], [])
