@@ -18,12 +18,13 @@ from stilltrue.agent_tools.ledger import Ledger
 from stilltrue.agent_tools.work import Work
 from stilltrue.checkout import Checkout
 from stilltrue.codebase_memory.finding import uncontradicted
+from stilltrue.languages.registry import language_of
 
 if TYPE_CHECKING:
+    from stilltrue.agent_tools.guarding import Guarding
     from stilltrue.codebase_memory import CodebaseMemory, Finding
 
 _MOST_FILES_CHECKED, _MOST_FILES_BRIEFED = 50, 3
-_UNKNOWN = "?"
 
 
 class _SeenFile(NamedTuple):
@@ -128,6 +129,8 @@ class Conversation:
         from stilltrue.agent_tools import shell
 
         parsed = shell.parse(command)
+        if parsed.runs_tests:
+            self._work.note_tests_run()
         if parsed.may_write:
             for path in (".", *parsed.paths[:_MOST_FILES_CHECKED]):
                 self._work.note_write(self._root_of(path))
@@ -139,33 +142,21 @@ class Conversation:
         return self._answer(self._brief_each(files))
 
     def before_edit(self, file: str) -> None:
-        """The agent is about to edit a file. Without this, an unread file's past counts as news."""
-        from stilltrue.agent_tools import broken_users
+        """The agent is about to edit a file. Without this, the first edit is compared with HEAD."""
+        from stilltrue.agent_tools.edited_files import note_text
 
         place = self._locate(file)
         self._work.note_write(place.root)
-        broken_users.note_source(self._told, *place)
-        self._note_stale(place, self._findings_in(place))
+        note_text(self._told, *place)
 
     def after_edit(self, file: str) -> str:
         """The agent has edited, made or deleted a file with one of the host's tools."""
-        from stilltrue.agent_tools import broken_users
-
         place = self._locate(file)
         self._work.note_write(place.root)
-        stale_before = (self._told.get(place.key("stale")) or "").split()
-        findings = self._findings_in(place, share=0.5)
-        self._note_stale(place, findings)
-        news = [finding for finding in _stale(findings) if finding["id"] not in stale_before]
-        heading = "These findings on the edited file are stale."
-        if _UNKNOWN not in stale_before:
-            heading = "Your edit made these findings stale."
-            for finding in news:
-                self._work.note_stale(place.root, finding["id"])
-        advice = f" {guidance.RECHECK}" if self._can_store else ""
-        text = self._show(headed(heading + advice, news))
-        users = broken_users.after_edit(self._told, *place, self._checkouts.at(place.root).graph)
-        return self._answer(self._placed(place.root, _joined([text, users])))
+        if language_of(place.path):
+            self._work.note_code_edit()
+        text = self._guarding(place.root).after_edit(place.path)
+        return self._answer(self._placed(place.root, text))
 
     def before_stop(self, *, was_held_up: bool = False) -> str:
         """The agent is about to end its turn. Any text should make it go on.
@@ -181,7 +172,7 @@ class Conversation:
             return ""
         is_unfinished = False
         try:
-            parts = list(self._left_outdated())
+            parts = list(self._left_open())
             is_unfinished = bool(deadline.unreached())
             with deadline.attempt("see whether anything was stored"):
                 parts.append(self._question())
@@ -194,13 +185,15 @@ class Conversation:
             if not self._work.go_on_next_turn(is_unfinished):
                 self._work.end_turn()
 
-    def _left_outdated(self) -> Iterator[str]:
+    def _left_open(self) -> Iterator[str]:
         for root in self._work.written_checkouts():
-            from stilltrue.agent_tools.closing import left_outdated
-
-            memory = self._memory(root)
-            text = left_outdated(memory, self._work, can_store=self._can_store)
+            text = self._guarding(root).before_stop(self._checkouts.at(root).graph)
             yield self._placed(root, text)
+
+    def _guarding(self, root: Path) -> "Guarding":
+        from stilltrue.agent_tools.guarding import Guarding
+
+        return Guarding(self._memory(root), self._told, self._work, self._can_store)
 
     def _question(self) -> str:
         if not self._can_store or not self._work.has_investigated():
@@ -224,7 +217,6 @@ class Conversation:
             return ""
         news = self._unshown(offered)
         if self._told.claim(place.key("briefing")):
-            self._note_stale(place, findings)
             unseen = [each for each in findings if each["contradiction"] or each in news]
             graph = self._checkouts.at(place.root).graph
             text = brief(place.path, unseen, graph, lines, shown_earlier=len(offered) - len(news))
@@ -271,25 +263,14 @@ class Conversation:
     def _memory(self, root: Path) -> "CodebaseMemory":
         return self._checkouts.at(root).memory
 
-    def _findings_in(self, place: _SeenFile, share: float = 0.75) -> "list[Finding]":
+    def _findings_in(self, place: _SeenFile) -> "list[Finding]":
         """Judge a file's findings in a share of the time left, or else note them as unreached."""
         if Checkout(place.root).exists(place.path):
-            with deadline.attempt(f"check the findings on {place.path}", share):
+            with deadline.attempt(f"check the findings on {place.path}", share=0.75):
                 deadline.check()
                 with deadline.needing(place.path):
                     return self._memory(place.root).anchored_in(place.path, evidence=False)
         return []
-
-    def _note_stale(self, place: _SeenFile, findings: "list[Finding]") -> None:
-        """Keep what is stale now, so that it is not blamed on the next edit."""
-        doubt = [_UNKNOWN] if deadline.unreached() else []
-        if findings or doubt or self._told.get(place.key("stale")):
-            ids = [each["id"] for each in _stale(findings)]
-            self._told.put(place.key("stale"), " ".join(ids + doubt))
-
-
-def _stale(findings: "list[Finding]") -> "list[Finding]":
-    return [finding for finding in findings if finding["status"] == "stale"]
 
 
 def _joined(parts: Iterable[str]) -> str:

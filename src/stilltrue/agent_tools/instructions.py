@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 from collections.abc import Sequence
 from glob import glob
 from pathlib import Path
@@ -12,12 +11,11 @@ from stilltrue import deadline
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.text import one_line
 from stilltrue.errors import StilltrueError
-from stilltrue.notes import Alarm, cached_lint, format_alarm, lint
+from stilltrue.notes import Alarm, cached_lint, format_alarm
 from stilltrue.notes.imports import imported_by
 
 if TYPE_CHECKING:
     from stilltrue.agent_tools.work import Work
-    from stilltrue.checkout.baseline import BeforeChanges
 
 CHECKING = "check the project's instructions against the code (`stilltrue lint` does)"
 
@@ -39,25 +37,8 @@ def outdated_in_given(root: Path, cwd: Path, patterns: Sequence[str], work: "Wor
         return ""
     except StilltrueError as error:
         return one_line(f"The project's instructions were not checked against the code. {error}")
-    work.note_outdated(map(_key, alarms))
     shown = [alarm for alarm in alarms if alarm["file"] in given]
     return _listed("These statements in the project's instructions are outdated:", shown)
-
-
-def outdated_by(before: "BeforeChanges", work: "Work") -> str:
-    """Name the statements that a turn's changes outdated, in any instruction file."""
-    try:
-        alarms = _outdated(lint(before.root, since=before.baseline.commit))
-    except StilltrueError:  # the opening has said so, and it is no reason to hold the agent up
-        return ""
-    known = work.known_outdated()
-    news = [each for each in alarms if _key(each) not in known and _is_touched(each, before)]
-    work.note_outdated(map(_key, news))
-    heading = (
-        "This conversation's changes outdated these statements in the project's instructions, "
-        "which later sessions will be given as they are:"
-    )
-    return _listed(heading, news)
 
 
 def _given_files(checkout: Checkout, cwd: Path, patterns: Sequence[str]) -> set[str]:
@@ -82,21 +63,6 @@ def _given_files(checkout: Checkout, cwd: Path, patterns: Sequence[str]) -> set[
 
 def _outdated(alarms: list[Alarm]) -> list[Alarm]:
     return [alarm for alarm in alarms if alarm["status"] != "unverified"]
-
-
-def _is_touched(alarm: Alarm, before: "BeforeChanges") -> bool:
-    """Return whether a changed file had the reference's name in its path or its text.
-
-    The linter compares with a commit, and so also reports what others had left uncommitted.
-    """
-    # Of the last two words, the longer: `refresh` for `auth.Session.refresh`, `util` for `util.py`.
-    word = max(re.findall(r"\w+", alarm["reference"])[-2:], key=len, default="")
-    return any(word in path or word in (before.read_text(path) or "") for path in before.changed)
-
-
-def _key(alarm: Alarm) -> str:
-    """Identify an alarm by what lasts when lines move, or the change is committed."""
-    return f"{alarm['file']} {alarm['reference']}"
 
 
 def _listed(heading: str, alarms: list[Alarm]) -> str:

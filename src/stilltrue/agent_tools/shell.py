@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from stilltrue.agent_tools.briefing import WHOLE_FILE
 
-_LONGEST_COMMAND = 20_000
+_LONGEST_COMMAND, _LONGEST_NAME = 20_000, 100
 _LINES_BY_DEFAULT = 10  # of head and tail
 _SHELLS = {"sh", "bash", "zsh", "dash", "pwsh", "powershell", "cmd"}
 _PRINTERS = {"cat", "bat", "nl", "less", "more", "head", "tail", "sed", "type", "get-content", "gc"}
@@ -28,6 +28,12 @@ _SCRIPT_OPTION = re.compile(r"-[a-z]*c|-command|/c", re.IGNORECASE)
 _SED_RANGE = re.compile(r"(\d{1,9})(?:,(\d{1,9}|\$))?p")
 _COUNT = re.compile(r"(?:^|\s)(?:-n ?|--lines[= ]|-)(\+?)(\d{1,9})\b")
 _DISCARDED_OUTPUT_OR_COMMENT = re.compile(r"(?m)[\d&]?>\s*(?:/dev/null|\$null|&\d)|^[ \t]*#.*")
+_RUNS_TESTS = re.compile(
+    r"(?i)(?:.*[-_:.])?(?:(?:py|unit|doc|vi|c|nex|nose)?tests?|jest|mocha|ava|karma|jasmine|tox|nox"
+    r"|rspec|spec|phpunit|pest|paratest|runtests|verify)(?:[-_:.].*)?|(?-i:test[A-Z].*)"
+)
+_RUNS_NO_TESTS = {"git", "test", "rm", "mv", "cp", "mkdir", "touch", "chmod", "ruff", "mypy"}
+_BUILDERS = {"make", "gradle", "gradlew"}
 _VARIABLE = re.compile(r"\w+=")
 _PUNCTUATION = ";&|()<>\n"
 
@@ -55,6 +61,8 @@ class ShellCommand(NamedTuple):
     may_write: bool
     paths: list[str]
     """The words that look like paths, and so may lead into another worktree."""
+    runs_tests: bool = False
+    """Whether it seems to. In doubt it does, so that an agent is not asked to run them twice."""
 
 
 def parse(command: str | Sequence[str]) -> ShellCommand:
@@ -66,7 +74,7 @@ def parse(command: str | Sequence[str]) -> ShellCommand:
     hides_commands = has_document or "`" in script or "$(" in script
     may_write = bool(hides_commands) or len(command) > _LONGEST_COMMAND
     reads: list[Read] = []
-    folder, piped = "", 0
+    folder, piped, runs_tests = "", 0, False
     try:
         steps = list(_steps(_DISCARDED_OUTPUT_OR_COMMENT.sub(" ", script)))
     except ValueError:  # an open quotation
@@ -85,8 +93,11 @@ def parse(command: str | Sequence[str]) -> ShellCommand:
             reads += inner.reads
             paths += inner.paths
             may_write |= inner.may_write
+            runs_tests |= inner.runs_tests
         elif not _is_harmless(program, arguments):
             may_write = True
+            is_piped_list = program in _SHELLS and separator == "|" and "--commands" in script
+            runs_tests |= is_piped_list or _runs_tests(program, arguments)
         elif program == "cd" and arguments:
             folder = os.path.join(folder, arguments[-1])
         elif program in _PRINTERS:
@@ -94,7 +105,7 @@ def parse(command: str | Sequence[str]) -> ShellCommand:
             kept = slice(max(lines.start - 1, 0), lines.stop - 1)  # as in `nl a.py | sed -n 5,9p`
             reads[piped:] = [read._replace(lines=read.lines[kept]) for read in reads[piped:]]
             reads += (Read(folder, word, lines) for word in arguments if not word.startswith("-"))
-    return ShellCommand(reads, may_write, paths)
+    return ShellCommand(reads, may_write, paths, runs_tests)
 
 
 def _steps(script: str) -> Iterator[tuple[str, list[str]]]:
@@ -123,6 +134,16 @@ def _is_harmless(program: str, arguments: list[str]) -> bool:
     if program == "sed":
         return not any(map(_IN_PLACE.fullmatch, arguments))
     return program in _HARMLESS
+
+
+def _runs_tests(program: str, arguments: list[str]) -> bool:
+    """Look for a runner, a task or a script whose name speaks of tests."""
+    if program in _RUNS_NO_TESTS or program in _HARMLESS or {"install", "add"} & {*arguments}:
+        return False
+    if program == "stilltrue":  # which only lists them
+        return False
+    names = [os.path.basename(word)[:_LONGEST_NAME] for word in (program, *arguments)]
+    return any(map(_RUNS_TESTS.fullmatch, names)) or (program in _BUILDERS and "check" in names)
 
 
 def _lines(program: str, arguments: list[str]) -> range:

@@ -40,9 +40,10 @@ class Work:
         """Let go of the turn's changes, so that none is raised twice."""
         roots = self.written_checkouts()
         self._ledger.remove("written")
+        self._ledger.remove("tested")
         self._ledger.put("turn", str(time.time()))
         for root in roots:
-            self._ledger.remove(f"stale {root}")
+            self._ledger.remove(f"touched {root}")
             self._take_baseline(root, time.time())
 
     def go_on_next_turn(self, is_unfinished: bool) -> bool:
@@ -70,20 +71,32 @@ class Work:
                 began = float(self._ledger.get("turn") or self.started_at)
                 self._take_baseline(root, began, is_late=True)
 
-    def note_stale(self, root: Path, id: str) -> None:
-        """Note that an edit made a finding stale, which git cannot tell of a file it ignores."""
-        self._ledger.add(f"stale {root}", id)
+    def note_touched(self, root: Path, remark: str) -> None:
+        """Note an edit's remark on a finding, for the stop to see whether it has been settled."""
+        self._ledger.add(f"touched {root}", remark)
 
-    def noted_stale(self, root: Path) -> set[str]:
-        return set(self._ledger.items(f"stale {root}"))
+    def noted_touched(self, root: Path) -> list[str]:
+        return self._ledger.items(f"touched {root}")
 
-    def note_outdated(self, statements: Iterable[str]) -> None:
-        """Note instructions that were outdated at the start, or that a stop has named."""
-        for statement in set(statements) - self.known_outdated():
-            self._ledger.add("outdated", statement)
+    def note_named(self, root: Path, keys: Iterable[str]) -> None:
+        """Note the findings that a stop has named, so that no later stop does."""
+        for key in keys:
+            self._ledger.add(f"named {root}", key)
 
-    def known_outdated(self) -> set[str]:
-        return set(self._ledger.items("outdated"))
+    def named_at_stop(self, root: Path) -> set[str]:
+        return set(self._ledger.items(f"named {root}"))
+
+    def note_tests_run(self) -> None:
+        self._ledger.put("tested", str(time.time()))
+
+    def note_code_edit(self) -> None:
+        self._ledger.remove("tested")
+
+    @property
+    def tested_at(self) -> float | None:
+        """When this turn's tests were last run, unless an edit tool has changed code since."""
+        moment = self._ledger.get("tested")
+        return float(moment) if moment else None
 
     def note_lint_too_slow(self) -> None:
         self._ledger.put("lint too slow", "")

@@ -5,7 +5,7 @@ change. So it goes on guarding that code however often the code has changed sinc
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cached_property

@@ -90,8 +90,8 @@ def _names_in_changed_lines(change: Change, file: ChangedFile, names: Collection
     """Return the words of the changed lines that are in `names`, or may be imported for one."""
     if not language_of(file.new or file.old):
         return set()
-    old = Counter((file.old and change.before.read_text(file.old) or "").split("\n"))
-    new = Counter((file.new and change.after.read_text(file.new) or "").split("\n"))
+    old = Counter(((file.old and change.before.read_text(file.old)) or "").split("\n"))
+    new = Counter(((file.new and change.after.read_text(file.new)) or "").split("\n"))
     words = set(_WORD.findall("\n".join((new - old) + (old - new))))
     outline = change.index_after.outline(file.new) if file.new else None
     aliases = {

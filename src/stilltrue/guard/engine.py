@@ -3,12 +3,16 @@
 import os
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue import deadline
 from stilltrue.checkout import Checkout
+from stilltrue.guard.calls import new_uses
 from stilltrue.guard.change import Change, change_since
+from stilltrue.guard.instructions import outdated_instructions
 from stilltrue.guard.remark import KINDS, Remark
+from stilltrue.guard.touches import touched_findings
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory
@@ -24,7 +28,12 @@ class _Search(NamedTuple):
 
 def _searches(change: Change, memory: "CodebaseMemory") -> list[_Search]:
     """List the searches. A new kind of remark is one more line here."""
-    return []
+    survey = cache(memory.survey)
+    return [
+        _Search("check the findings", lambda: touched_findings(change, survey())),
+        _Search("look for new calls to code with findings", lambda: new_uses(change, survey())),
+        _Search("check the project's instructions", lambda: outdated_instructions(change)),
+    ]
 
 
 def guard(
@@ -48,15 +57,28 @@ def guard(
         return remarks_on(change, findings)
 
 
-def remarks_on(change: Change, memory: "CodebaseMemory") -> list[Remark]:
+def remarks_on(
+    change: Change,
+    memory: "CodebaseMemory",
+    on_failure: Callable[[str, Exception], None] | None = None,
+) -> list[Remark]:
     """Return the remarks on a change, most urgent first.
 
     Under a deadline each search has a share of the time, and one that runs out is noted.
+
+    Args:
+        on_failure: Is given the task and the error of a search that fails, and the others go on.
+            Without it, the error is raised.
     """
     remarks: list[Remark] = []
     searches = _searches(change, memory)
-    for done, search in enumerate(searches):
-        with deadline.attempt(search.task, share=1 if done == len(searches) - 1 else 0.5):
-            for each in search.run():
-                remarks.append(each)
+    for search in searches:
+        try:
+            with deadline.attempt(search.task, share=1 if search is searches[-1] else 0.5):
+                for each in search.run():
+                    remarks.append(each)
+        except Exception as error:
+            if on_failure is None:
+                raise
+            on_failure(search.task, error)
     return sorted(remarks, key=lambda each: KINDS.index(each["kind"]))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import splitext
 
 from stilltrue import deadline
 from stilltrue.checkout import Checkout
@@ -42,9 +43,9 @@ def _lost_words(change: Change) -> set[str]:
     for file in (each for each in change.files if each.old):
         deadline.check()
         old = change.before.read_text(file.old) or ""
-        new = file.new and change.after.read_text(file.new) or ""
+        new = (file.new and change.after.read_text(file.new)) or ""
         if file.new != file.old:
-            lost |= _words(file.old) | _words(old)
+            lost |= _words(splitext(file.old)[0]) | _words(old)
         elif language_of(file.old):
             gone = [each.name for each in change.definitions_in(file) if each.new is None]
             lost |= _words(" ".join(gone)) | (_words(old) - _words(new))

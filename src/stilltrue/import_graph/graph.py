@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from stilltrue.import_graph.definition_impact import DefinitionImpact
     from stilltrue.import_graph.ranking.ranker import Ranker
     from stilltrue.import_graph.selection import SelectedTests
+    from stilltrue.languages.commands import Command
     from stilltrue.symbols.uses import Use
 
 
@@ -187,6 +188,25 @@ class ImportGraph:
         names = self._use_finder.names_meant(view, file, symbol) if symbol != "" else []
         cases = self._ranker.for_definitions(view.graph, file, names, limit)
         return [case._replace(path=view.spell(case.path)).id for case in cases]
+
+    def first_commands(
+        self, changed: Iterable[str], read_old: Callable[[str], str | None], limit: int
+    ) -> "list[Command]":
+        """The commands for the test cases that a change is likeliest to break.
+
+        Args:
+            changed: Paths relative to the root, deleted ones too.
+            read_old: Gives a file's text as it was before the change.
+        """
+        from stilltrue.import_graph.commands import commands_for, left_out
+        from stilltrue.import_graph.selection import select_tests
+
+        view = self._view
+        selected = select_tests(view, list(changed))
+        unrunnable = left_out(view.graph, selected.tests).union(selected.by_name)
+        selected = selected._replace(tests=[t for t in selected.tests if t not in unrunnable])
+        cases = self._ranker.for_change(view, selected, read_old, limit) if selected.tests else []
+        return [command for command in commands_for(view.graph, cases) if command.arguments]
 
     @cached_property
     def _ranker(self) -> "Ranker":

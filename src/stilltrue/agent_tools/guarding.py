@@ -1,0 +1,146 @@
+"""What `guard` tells an agent: the remarks on each edit, and what is left of them at the stop."""
+
+import json
+from typing import TYPE_CHECKING
+
+from stilltrue import deadline
+from stilltrue.agent_tools import guidance
+from stilltrue.agent_tools.edited_files import text_before_edit
+from stilltrue.agent_tools.graphs import GraphSource
+from stilltrue.agent_tools.ledger import Ledger
+from stilltrue.agent_tools.remark_lines import format_remarks
+from stilltrue.agent_tools.testing import tests_to_run
+from stilltrue.agent_tools.work import Work
+from stilltrue.checkout.text import one_line
+from stilltrue.codebase_memory.rendering import grounds
+from stilltrue.guard.change import Change, change_after, change_of_file
+from stilltrue.guard.engine import remarks_on
+from stilltrue.guard.remark import KINDS, Remark
+from stilltrue.languages.registry import language_of
+
+if TYPE_CHECKING:
+    from stilltrue.codebase_memory import CodebaseMemory
+
+_TO_SETTLE = ("contradicts", "touches")
+_MOST_EXPLAINED = 3  # evidence is long, and slow to gather
+
+
+class Guarding:
+    """Runs `guard` on one checkout for one agent, and remembers what it has said."""
+
+    def __init__(self, memory: "CodebaseMemory", told: Ledger, work: Work, can_store: bool) -> None:
+        self._memory, self._root = memory, memory.root
+        self._told, self._work, self._can_store = told, work, can_store
+        self._failures: list[str] = []
+
+    def after_edit(self, path: str) -> str:
+        """Give the remarks on the latest edit of a file that the agent has not had yet."""
+        remarks: list[Remark] = []
+        with deadline.attempt(f"check the edit of {path} (`stilltrue guard` does)"):
+            deadline.check()
+            with deadline.needing(path), text_before_edit(self._told, self._root, path) as earlier:
+                change = change_of_file(self._root, path, earlier.text)
+                remarks = self._remarks_on(change)
+                if _has_new_syntax_error(change, path):
+                    earlier.keep()  # half done, so the edit that mends it is judged with it
+                    remarks = [each for each in remarks if each["kind"] != "broken"]
+        for each in remarks:
+            if each["kind"] in _TO_SETTLE:
+                self._work.note_touched(self._root, json.dumps(each))
+        said = set(self._told.items(f"remarks {self._root}"))
+        news: dict[str, Remark] = {}
+        for key, each in self._keys(remarks):
+            if key not in said:
+                news.setdefault(key, each)
+        text, shown = format_remarks(list(news.values()))
+        for key in _keys_of(shown, news):
+            self._told.add(f"remarks {self._root}", key)
+        can_settle = self._can_store and any(each["kind"] in _TO_SETTLE for each in shown)
+        return _lines(
+            text and "Your edit puts these at risk:",
+            text,
+            guidance.RECHECK if can_settle else "",
+            *self._failures,
+        )
+
+    def before_stop(self, graph: "GraphSource | None") -> str:
+        """Name what the turn has left broken, undone or unsettled, and the tests to run first."""
+        change, remarks, tests = None, [], ""
+        with deadline.attempt("check this turn's changes (`stilltrue guard` does)", share=0.75):
+            if baseline := self._work.baseline(self._root):
+                change = change_after(self._root, baseline)
+                remarks = self._remarks_on(change)
+        text = ""
+        with deadline.attempt("see which findings are still unsettled", share=0.5):
+            text = self._still_open(remarks)
+        with deadline.attempt("choose the tests to run (`stilltrue tests --first 10` does)"):
+            tests = tests_to_run(change, graph, self._work.tested_at) if change and graph else ""
+        return "\n\n".join(filter(None, [_lines(text, *self._failures), tests]))
+
+    def _remarks_on(self, change: Change) -> list[Remark]:
+        return remarks_on(change, self._memory, on_failure=self._note_failure)
+
+    def _note_failure(self, task: str, error: Exception) -> None:
+        from stilltrue.redaction import redact
+
+        if self._told.claim(f"failed to {task}"):
+            self._failures.append(
+                one_line(f"stilltrue failed to {task}: {redact(str(error))[:200]}")
+            )
+
+    def _still_open(self, remarks: list[Remark]) -> str:
+        # Git cannot tell what became of a file that it ignores, but the edit's hook could.
+        noted: list[Remark] = [*map(json.loads, reversed(self._work.noted_touched(self._root)))]
+        touched = [each for each in [*remarks, *noted] if each["kind"] in _TO_SETTLE]
+        left = [each for each in remarks if each["kind"] in ("broken", "undoes", "instruction")]
+        unsettled: dict[str, Remark] = {}
+        evidence: dict[str, list[str]] = {}
+        if touched and self._can_store:
+            survey = self._memory.survey()
+            findings = survey.findings({each["finding"] for each in touched})
+            stale = {each["id"]: each for each in findings if each["status"] == "stale"}
+            named, firsts = self._work.named_at_stop(self._root), dict[str, Remark]()
+            for each in touched:
+                if each["finding"] in stale:
+                    firsts.setdefault(each["finding"], each)
+            keyed = self._keys(list(firsts.values()))
+            unsettled = {key: each for key, each in keyed if key not in named}
+            first = [stale[each["finding"]] for each in [*unsettled.values()][:_MOST_EXPLAINED]]
+            with deadline.attempt("say what changed under each stale finding"):
+                evidence = {each["id"]: grounds(each) for each in survey.with_evidence(first)}
+        left = sorted([*left, *unsettled.values()], key=lambda each: KINDS.index(each["kind"]))
+        text, shown = format_remarks(left, evidence)
+        self._work.note_named(self._root, _keys_of(shown, unsettled))
+        return _lines(
+            text and "This conversation's changes have left these open:",
+            text,
+            guidance.SETTLE if unsettled else "",
+        )
+
+    def _keys(self, remarks: list[Remark]) -> list[tuple[str, Remark]]:
+        """Pair each remark with what makes another a repeat. Confirming a finding makes it news."""
+        ids = {each["finding"] for each in remarks} - {""}
+        anchored_at = self._memory.survey().anchored_at(ids) if ids else {}
+
+        def key(each: Remark) -> str:
+            if each["finding"]:
+                return f"{each['kind']} {each['finding']} {anchored_at.get(each['finding'])}"
+            return each["commit"] or f"{each['path']}:{each['line']} {each['message']}"
+
+        return [(key(each), each) for each in remarks]
+
+
+def _keys_of(shown: list[Remark], by_key: dict[str, Remark]) -> list[str]:
+    identities = set(map(id, shown))
+    return [key for key, each in by_key.items() if id(each) in identities]
+
+
+def _has_new_syntax_error(change: Change, path: str) -> bool:
+    if not change.paths or not language_of(path):
+        return False
+    then, now = change.index_before.outline(path), change.index_after.outline(path)
+    return bool(now and now.has_errors and then and not then.has_errors)
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))
