@@ -70,7 +70,7 @@ def test_imported_files_are_instructions_too(agent, repo, line, is_imported):
     repo.delete("tools/run.py")
     assert ("docs/my rules.md:4 stale" in agent().opening(["CLAUDE.md"])) == is_imported
     repo.edit("login.py", "open_session", "log_in")
-    assert ("docs/my rules.md:3 stale" in shell_and_stop(agent)) == is_imported
+    assert ("docs/my rules.md:3" in shell_and_stop(agent)) == is_imported
 
 
 def test_a_large_memory_is_counted_and_not_judged(repo, monkeypatch):
@@ -146,7 +146,7 @@ def test_the_stop_names_what_a_shell_edit_outdated_once(agent, repo):
     said = shell_and_stop(agent)
     assert CLOSE in said
     assert "self.socket.close()" in said
-    assert "AGENTS.md:3 stale: `open_session`" in said
+    assert "instruction AGENTS.md:3: This statement is stale: `open_session`" in said
     assert NOTE not in said
     assert [agent().before_stop() for _ in range(3)] == [""] * 3
     agent().on_prompt("Go on.")

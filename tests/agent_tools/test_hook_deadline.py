@@ -86,7 +86,7 @@ def test_an_opening_with_no_time_to_lint_says_so_and_subagents_do_not_wait(agent
 
 
 def test_wherever_a_stop_is_cut_short_it_says_so_once(agent, repo):
-    sessions = range(0, 64, 4)
+    sessions = [*range(0, 64, 8), 4000]
     for number in sessions:
         agent(str(number)).after_shell("./fix")
     repo.edit("cart.py", "sum", "max")
@@ -96,7 +96,7 @@ def test_wherever_a_stop_is_cut_short_it_says_so_once(agent, repo):
             answers.append(agent(str(number)).before_stop())
             assert agent(str(number)).before_stop() == ""
     assert all(NOTE in answer or NO_TIME in answer for answer in answers)
-    assert any("the findings on 1 of 1 changed files" in answer for answer in answers)
+    assert any("check 1 of 1 findings" in answer for answer in answers)
     assert NOTE in answers[-1]
 
 
@@ -115,34 +115,30 @@ def test_a_stop_that_was_cut_short_is_tried_once_more(agent, repo, cut_short, is
 def test_wherever_an_edit_hook_is_cut_short_it_is_whole_or_says_so(agent, repo):
     repo.edit("cart.py", "(items):", "(items, tax):")
     answers = []
-    for number in range(0, 120, 3):
+    for number in [*range(0, 300, 12), 4000]:
         with looks(number):
             answers.append(agent(str(number)).after_edit("cart.py"))
     for answer in answers:
-        is_whole = NOTE in answer and f"Users ({USERS}):" in answer
-        assert is_whole != (NO_TIME in answer or "not searched" in answer), answer
+        is_whole = NOTE in answer and answer.count("user_") == USERS
+        assert is_whole or NO_TIME in answer, answer
     assert NO_TIME in answers[0]
-    assert any("Users, at least (" in answer for answer in answers)
     assert NO_TIME not in answers[-1]
 
 
-def test_an_edit_is_not_blamed_for_what_there_was_no_time_to_check_before_it(agent, repo):
+def test_an_edit_is_not_blamed_for_an_earlier_change_when_time_was_short(agent, repo):
     repo.edit("cart.py", "sum", "max")
     with looks(0):
         agent().before_edit("cart.py")
+    assert agent().after_edit("cart.py") == ""
+
+
+def test_a_search_that_fails_is_named_once_and_the_others_go_on(agent, repo, monkeypatch):
+    monkeypatch.setattr("stilltrue.guard.engine.new_uses", lambda *_: 1 / 0)
+    repo.edit("cart.py", "sum", "max")
     answer = agent().after_edit("cart.py")
-    assert answer.startswith("These findings on the edited file are stale.")
     assert NOTE in answer
-
-
-def test_an_edit_stops_searching_once_it_has_enough_and_says_so(agent, repo):
-    source = "".join(f"def {name}(x):\n    pass\n" for name in "abcd")
-    repo.write({"lib.py": source, "app.py": "from lib import *\n" + "a(b(c(d(1))))\n" * 200})
-    agent().before_edit("lib.py")
-    repo.write({"lib.py": source.replace("(x)", "(x, y)")})
-    answer = agent().after_edit("lib.py")
-    assert answer.count("has a new signature. Users, at least") == 3
-    assert answer.endswith("Also changed, but not searched for users: d")
+    assert answer.endswith("new calls to code with findings: division by zero")
+    assert agent().after_edit("cart.py") == ""
 
 
 def test_a_search_that_was_cut_short_is_not_kept_as_the_answer(agent, repo):

@@ -65,8 +65,8 @@ def read_edit_and_confirm(api, memory, stored, options):
     assert NOTE not in first
     assert "Briefing on auth/session.py" in after_read
     assert NOTE in after_read
-    assert "Your edit made" not in after_read
-    assert "Your edit made these findings stale" in after_edit
+    assert "Your edit puts" not in after_read
+    assert "Your edit puts these at risk:" in after_edit
     assert memory.get(stored)["status"] == "fresh"
 
 
@@ -137,9 +137,9 @@ def test_tools_and_hooks_follow_the_agent_into_a_worktree_and_out(
         text("The stop is held up, for what was left stale in the worktree."),
     )
     said, at_stop = (json.dumps(sent["messages"]) for sent in api.requests[-2:])
-    assert "left these findings stale" in at_stop
+    assert "have left these open" in at_stop
     assert "another worktree" in at_stop
-    assert "Your edit made these findings stale" in said
+    assert "Your edit puts these at risk:" in said
     assert "another worktree" not in said
     assert "stale" in inside
     assert "fresh" in outside
@@ -222,11 +222,11 @@ def test_a_whole_conversation_with_a_worktree_a_shell_edit_and_the_stop(
     assert "CLAUDE.md:1 stale" in first
     assert "on Fridays" in first
     assert "Briefing on auth/session.py" in after_read
-    assert "left these findings stale" not in after_edit
-    assert f"[{stored}] stale" in at_stop
-    assert "CLAUDE.md:2 stale" in at_stop
+    assert "have left these open" not in after_edit
+    assert f"touches auth/session.py:3 [{stored}]" in at_stop
+    assert "instruction CLAUDE.md:2" in at_stop
     assert "only the last message" in at_stop
-    assert last.count("CLAUDE.md:1 stale") == last.count("left these findings stale") == 1
+    assert last.count("CLAUDE.md:1 stale") == last.count("have left these open") == 1
     assert memory.in_checkout(project.root / ".claude/worktrees/w").get(stored)["status"] == "fresh"
     assert "2 *" not in project.read("auth/session.py")
 

@@ -113,7 +113,7 @@ def test_an_edit_names_what_it_just_made_stale(edit, memory):
     assert edit("class Session:", "# A comment.\nclass Session:") == ""
 
     notice = edit("None", "False")
-    assert notice.startswith("Your edit made these findings stale.")
+    assert notice.startswith("Your edit puts these at risk:")
     assert CLOSE in notice
     assert NOTE not in notice
     assert edit("False", "True") == ""

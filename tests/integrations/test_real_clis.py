@@ -76,7 +76,7 @@ def assert_told_at_each_step(steps, instructions, memory):
     assert NOTE not in opening
     assert NOTE in read
     assert CLOSE in read
-    assert "Your edit made these findings stale" in edit
+    assert "Your edit puts these at risk:" in edit
     assert NOTE in edit
     assert CLOSE not in edit + shell_edit
     (learned,) = memory.anchored_in("app.py")

@@ -50,9 +50,9 @@ def text_before_edit(told: Ledger, root: Path, path: str) -> Iterator[EarlierTex
 
 def _committed(root: Path, path: str) -> str | None:
     from stilltrue.checkout.clone import MissingHistoryError
-    from stilltrue.checkout.history import History
+    from stilltrue.checkout.history import Ancestry
 
-    with closing(History(root)) as history, suppress(MissingHistoryError):
+    with closing(Ancestry(root)) as history, suppress(MissingHistoryError):
         return history.read("HEAD", path) or None
     return None
 
