@@ -75,6 +75,11 @@ class ImportGraph:
                 self._view = self._index.view()
         return self
 
+    @property
+    def file_graph(self) -> FileGraph:
+        """The edges as they are now, for stilltrue's own searches. It is not a public interface."""
+        return self._view.graph
+
     def contains(self, path: AnyPath) -> bool:
         """Whether `path` means exactly one file of the graph."""
         try:

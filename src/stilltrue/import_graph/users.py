@@ -10,7 +10,8 @@ from stilltrue.import_graph.view import AnyPath, GraphView
 from stilltrue.languages.registry import LANGUAGES, language_of
 
 if TYPE_CHECKING:
-    from stilltrue.languages.usage import Usage
+    from stilltrue.checkout import Tree
+    from stilltrue.languages.usage import Mention, Usage
     from stilltrue.symbols.cache import OutlineCache
     from stilltrue.symbols.sources import Sources
     from stilltrue.symbols.spelling import Spelling
@@ -123,6 +124,24 @@ class NearbyUses:
         return UseSearch(self._sources, reach, path, symbol).uses()
 
 
+class DependentUses:
+    """Finds the uses of many definitions, each among the files that depend on its own.
+
+    That is where every certain use is. `UseFinder` also lists what may be handed an object.
+    """
+
+    def __init__(self, graph: FileGraph, tree: "Tree", outlines: "OutlineCache") -> None:
+        from stilltrue.symbols.sources import Sources
+
+        self.graph = graph
+        self.sources = Sources(outlines, tree, graph.resolvers, _GraphReach(graph, "").package_of)
+
+    def of(self, path: str, symbol: str) -> "Iterator[tuple[Use, Mention]]":
+        from stilltrue.symbols.uses import UseSearch
+
+        return UseSearch(self.sources, DependentReach(self.graph, path), path, symbol).mentions()
+
+
 def certain_first(found: "Iterable[Use]") -> list["Use"]:
     """Sort uses with the certain ones first, and keep one of a kind to a line."""
     lines: dict[tuple[str, int, str], Use] = {}
@@ -160,6 +179,16 @@ class _GraphReach:
     def _sources(self, paths: set[str]) -> set[str]:
         paths = paths if self._within is None else paths & self._within
         return {path for path in paths if path.endswith(self._endings)}
+
+
+class DependentReach(_GraphReach):
+    """The files that depend on one, without the libraries that they load."""
+
+    def loaded_with(self, paths: Collection[str]) -> set[str]:
+        return set()
+
+    def family(self) -> set[str]:
+        return self._sources(set(self._graph.scans))
 
 
 def _spelling(view: GraphView, path: str, symbol: str) -> "Spelling":

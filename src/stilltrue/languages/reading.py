@@ -1,12 +1,16 @@
 """Reading a file with whichever language it is written in."""
 
 from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
 from stilltrue.languages.outline import Definition, Outline
 from stilltrue.languages.parsing.garbage import collecting_once
 from stilltrue.languages.parsing.preprocessor import directives_around
 from stilltrue.languages.plain import PlainOutline
 from stilltrue.languages.registry import language_of
+
+if TYPE_CHECKING:
+    from stilltrue.languages.parsing.calls import Calls
 
 _LARGE_FILE_CHARACTERS = 100_000
 
@@ -23,6 +27,14 @@ def code_outline_of(path: str, text: str) -> Outline:
     """Parse `text` as `outline_of` does, and also the script inside a file such as a `.vue`."""
     language = language_of(path, embedded=True)
     return language.outline(path, text) if language else PlainOutline(path, text)
+
+
+def calls_of(path: str, outline: Outline) -> "Calls | None":
+    """Return the reader of a file's signatures and calls, or None if it was not parsed as code."""
+    language = language_of(path, embedded=True)
+    if language is None or language.calls is None or outline.syntax_tree is None:
+        return None
+    return language.calls(outline, path)
 
 
 def declared_names(path: str, text: str) -> set[str]:

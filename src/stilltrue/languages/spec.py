@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
+    from stilltrue.languages.parsing.calls import Calls
 
 
 class Language(NamedTuple):
@@ -33,6 +34,8 @@ class Language(NamedTuple):
 
     The text is given with a newline before its first line.
     """
+    calls: "Callable[[Outline, str], Calls] | None" = None
+    """Read the signatures and calls in an outline, given its path. Without it, none is `broken`."""
     import_support: "Callable[[], ImportSupport] | None" = None
     """Load what the import graph needs. Without it, `impact` and `tests` say they cannot judge."""
     case_support: "Callable[[], CaseSupport] | None" = None

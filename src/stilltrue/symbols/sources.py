@@ -13,6 +13,9 @@ from stilltrue.languages.usage import Usage
 from stilltrue.symbols.cache import OutlineCache
 from stilltrue.symbols.modules import Resolvers
 
+_WORD = re.compile(rb"\w+")
+_MOST_SEARCHED_ALONE = 30
+
 
 def outline_cache(project: Project, tree: Tree | None) -> OutlineCache:
     """Make the cache for a project's files. Without a tree, they never change."""
@@ -37,6 +40,8 @@ class Sources:
         self._resolvers = resolvers
         self._digests: dict[str, str] = {}
         self._spelled: dict[str, dict[str, bool]] = {}
+        self._expected: set[bytes] = set()
+        self._expected_in: dict[str, set[bytes]] = {}
         self._declared: dict[str, set[str]] = {}
         self._module_files: dict[tuple[str, str], list[str]] = {}
 
@@ -54,8 +59,19 @@ class Sources:
             return [file for file in self.module_files(path, name) if file != path]
         return self._package_of(path)
 
+    def expect(self, names: Iterable[str]) -> None:
+        """Have each file read once for all of these names, if they are enough for that to pay."""
+        words = {name.encode() for name in names if name.isascii() and name.isidentifier()}
+        if len(words) > _MOST_SEARCHED_ALONE:
+            self._expected, self._expected_in = words, {}
+
     def spelling(self, name: str, paths: list[str]) -> list[str]:
         """Return those of `paths` whose text has `name` as a whole word."""
+        if (expected := name.encode(errors="replace")) in self._expected:
+            found = self._expected_in
+            for path, data in self._read([path for path in paths if path not in found]):
+                found[path] = self._expected.intersection(_WORD.findall(data))
+            return [path for path in paths if expected in found[path]]
         known = self._spelled.setdefault(name, {})
         if unread := [path for path in paths if path not in known]:
             word = re.escape(name.encode(errors="replace"))

@@ -27,6 +27,9 @@ class Use(NamedTuple):
     """`overridden` is the method of a base that the definition overrides."""
 
 
+_Found = Iterator[tuple[Use, Mention]]
+
+
 class Reach(Protocol):
     """What the import graph knows of where a file's definitions can get to."""
 
@@ -54,12 +57,17 @@ class UseSearch:
 
     def uses(self) -> Iterator[Use]:
         """Yield every use as it is found. The file itself and its importers are searched first."""
+        return (use for use, _ in self.mentions())
+
+    def mentions(self) -> _Found:
+        """Like `uses`, and each comes with the place that spells the name."""
         wrappers: list[Value] = []
         yield from self._uses_by_name(wrappers)
         for each in dict.fromkeys(wrappers):
             search = UseSearch(self._sources, self._reach, each.path, each.key)
-            named = (use for use in search._uses_by_name([]) if not use.kind.startswith("overrid"))
-            yield from (use._replace(certain=False) for use in named)
+            for use, mention in search._uses_by_name([]):
+                if not use.kind.startswith("overrid"):
+                    yield use._replace(certain=False), mention
         if self._owner and self._is_constructor:
             yield from self._constructions(self._owner)
 
@@ -88,7 +96,7 @@ class UseSearch:
         homes = {self._target.path, *([self._owner.path] if self._owner else [])}
         return self._reach.dependents(homes)
 
-    def _uses_by_name(self, wrappers: list[Value]) -> Iterator[Use]:
+    def _uses_by_name(self, wrappers: list[Value]) -> _Found:
         """Yield the uses, and add to `wrappers` what passes the definition on in another form."""
         files = self._dependents
         if self._owner and not self._is_constructor:
@@ -99,7 +107,7 @@ class UseSearch:
             }
         for path, mention in self._mentions(self._target, files):
             if verdict := self._judge(path, mention):
-                yield (use := self._use(path, mention, *verdict))
+                yield (use := self._use(path, mention, *verdict)), mention
                 if use.certain and self._is_wrapped(use, mention):
                     wrappers.append(declared(path, use.symbol))
 
@@ -271,7 +279,7 @@ class UseSearch:
         )
         return [line for line in map(self._evaluator.ancestors, subclasses) if self._owner in line]
 
-    def _constructions(self, owner: Value) -> Iterator[Use]:
+    def _constructions(self, owner: Value) -> _Found:
         """Yield the calls of a constructor's class, and of the subclasses that inherit it."""
         classes, files = [owner], {owner.path}
         for each in classes:
@@ -287,12 +295,12 @@ class UseSearch:
                     if self._is_made_by_target(subclass) and subclass not in classes:
                         classes.append(subclass)
                 elif mention.is_called:
-                    yield use
+                    yield use, mention
         if keyword := self._usage.outline.own_constructor:
             for path, mention in self._spelled(keyword, files, set()):
                 called = self._evaluator.follow_all(path, mention.trails)
                 if mention.is_called and any(map(self._is_made_by_target, called)):
-                    yield self._use(path, mention, "reference", certain=True)
+                    yield self._use(path, mention, "reference", certain=True), mention
 
     def _is_made_by_target(self, made: Value) -> bool:
         return self._target in self._evaluator.step(made, self._name)

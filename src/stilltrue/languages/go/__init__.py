@@ -9,12 +9,19 @@ if TYPE_CHECKING:
     from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
+    from stilltrue.languages.parsing.calls import Calls
 
 
 def _outline(path: str, text: str) -> "Outline":
     from stilltrue.languages.go.outline import GoOutline
 
     return GoOutline(path, text)
+
+
+def _calls(outline: "Outline", path: str) -> "Calls":
+    from stilltrue.languages.go.calls import GoCalls
+
+    return GoCalls(outline, path)
 
 
 def _declared_names(text: str) -> Iterable[str]:
@@ -42,6 +49,7 @@ LANGUAGE = Language(
     extensions=("go",),
     outline=_outline,
     declared_names=_declared_names,
+    calls=_calls,
     import_support=_import_support,
     package_markers=("go.mod",),
     case_support=_case_support,

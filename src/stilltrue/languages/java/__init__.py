@@ -8,12 +8,19 @@ from stilltrue.languages.spec import Language
 
 if TYPE_CHECKING:
     from stilltrue.languages.outline import Outline
+    from stilltrue.languages.parsing.calls import Calls
 
 
 def _outline(path: str, text: str) -> "Outline":
     from stilltrue.languages.java.outline import JavaOutline
 
     return JavaOutline(path, text)
+
+
+def _calls(outline: "Outline", path: str) -> "Calls":
+    from stilltrue.languages.java.calls import JavaCalls
+
+    return JavaCalls(outline, path)
 
 
 def _declared_names(text: str) -> Iterable[str]:
@@ -28,6 +35,7 @@ LANGUAGE = Language(
     extensions=("java",),
     outline=_outline,
     declared_names=_declared_names,
+    calls=_calls,
     import_support=import_support,
     case_support=case_support,
     accessor_names=accessor_names,

@@ -10,12 +10,19 @@ if TYPE_CHECKING:
     from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
+    from stilltrue.languages.parsing.calls import Calls
 
 
 def _outline(path: str, text: str) -> "Outline":
     from stilltrue.languages.python.outline import PythonOutline
 
     return PythonOutline(path, text)
+
+
+def _calls(outline: "Outline", path: str) -> "Calls":
+    from stilltrue.languages.python.calls import PythonCalls
+
+    return PythonCalls(outline, path)
 
 
 def _declared_names(text: str) -> Iterable[str]:
@@ -50,6 +57,7 @@ LANGUAGE = Language(
     extensions=("py", "pyi"),
     outline=_outline,
     declared_names=_declared_names,
+    calls=_calls,
     import_support=_import_support,
     package_markers=("pyproject.toml", "setup.py", "setup.cfg", "manage.py"),
     case_support=_case_support,

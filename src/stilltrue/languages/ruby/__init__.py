@@ -9,12 +9,19 @@ if TYPE_CHECKING:
     from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
+    from stilltrue.languages.parsing.calls import Calls
 
 
 def _outline(path: str, text: str) -> "Outline":
     from stilltrue.languages.ruby.outline import RubyOutline
 
     return RubyOutline(path, text)
+
+
+def _calls(outline: "Outline", path: str) -> "Calls":
+    from stilltrue.languages.ruby.calls import RubyCalls
+
+    return RubyCalls(outline, path)
 
 
 def _declared_names(text: str) -> Iterable[str]:
@@ -49,6 +56,7 @@ LANGUAGE = Language(
     extensions=("rb", "rake", "gemspec"),
     outline=_outline,
     declared_names=_declared_names,
+    calls=_calls,
     import_support=import_support,
     case_support=_case_support,
     resolves_bare_names=True,

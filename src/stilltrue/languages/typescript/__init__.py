@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from stilltrue.languages.cases import CaseSupport
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.outline import Outline
+    from stilltrue.languages.parsing.calls import Calls
 
 _ALIAS_FILES = ("tsconfig.json", "tsconfig.base.json", "jsconfig.json", "package.json")
 
@@ -21,6 +22,12 @@ def _outline(path: str, text: str) -> "Outline":
     from stilltrue.languages.typescript.outline import TypeScriptOutline
 
     return TypeScriptOutline(path, text)
+
+
+def _calls(outline: "Outline", path: str) -> "Calls":
+    from stilltrue.languages.typescript.calls import TypeScriptCalls
+
+    return TypeScriptCalls(outline, path)
 
 
 def _declared_names(text: str) -> Iterable[str]:
@@ -60,6 +67,7 @@ LANGUAGE = Language(
     extensions=("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"),
     outline=_outline,
     declared_names=_declared_names,
+    calls=_calls,
     import_support=_import_support,
     package_markers=("package.json",),
     case_support=_case_support,

@@ -1,0 +1,341 @@
+"""The uses of names and files that a change has taken away.
+
+A use is broken if the same steps led to something before the change, and now lead to nothing.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from posixpath import basename, dirname, splitext
+from typing import NamedTuple
+
+from stilltrue import deadline
+from stilltrue.guard.broken_code import ChangedCode, CodeState
+from stilltrue.guard.change import Change, ChangedFile
+from stilltrue.guard.remark import Remark, remark
+from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.import_graph.users import DependentReach
+from stilltrue.languages.imports import MENTIONED
+from stilltrue.languages.outline import Binding, Outline
+from stilltrue.languages.parsing.calls import Calls
+from stilltrue.languages.reading import calls_of, conditions_of
+from stilltrue.languages.registry import language_of
+from stilltrue.languages.usage import SUPER, Declared, Mention, extended
+from stilltrue.symbols.indexed_sources import IndexedSources
+from stilltrue.symbols.values import Value, Values
+
+
+class GoneName(NamedTuple):
+    """A name that a file no longer defines, imports or exports."""
+
+    file: ChangedFile
+    name: str
+    was_imported: bool = False
+
+    @property
+    def word(self) -> str:
+        return self.name.rpartition(".")[2]
+
+
+def gone_names(change: Change, file: ChangedFile) -> Iterator[GoneName]:
+    """Yield what can no longer be reached through a file's old path."""
+    language = language_of(file.old) if file.old else None
+    then = change.index_before.outline(file.old) if language else None
+    if not language or not then:
+        return
+    if file.new != file.old:
+        if _is_gone_for_good(change, file.old):
+            names = [*then.definitions, *_passed_on(change, file.old, then), _module_name(file.old)]
+            owners = () if language.open_types else then.definitions
+            yield from (GoneName(file, it) for it in names if it.rpartition(".")[0] not in owners)
+        return
+    now = change.index_after.outline(file.new)
+    before, after = calls_of(file.old, then), now and calls_of(file.new, now)
+    if not now or not before or not after or (now.has_errors and not then.has_errors):
+        return
+    names = [each.name for each in change.definitions_in(file) if not each.new]
+    for each in change.definitions_in(file):
+        if each.old and each.new and each.old.kind == "class":
+            members = set(before.unlisted_members(each.name)) - {*after.unlisted_members(each.name)}
+            names += (f"{each.name}.{member}" for member in sorted(members))
+    for name in names:
+        owner, _, word = name.rpartition(".")
+        went_with_owner = owner in then.definitions and owner not in now.definitions
+        may_be_unparsed = now.has_errors and any(word in line for line in now.lines)
+        if not (went_with_owner and not language.open_types) and not may_be_unparsed:
+            yield GoneName(file, name)
+    if not language.resolves_bare_names:
+        kept = {*now.imports, *now.definitions}
+        dropped = _passed_on(change, file.old, then, now.wildcards) - kept
+        if (exports := after.exports()) is not None:
+            dropped |= (before.exports() or exports) - exports
+        yield from (GoneName(file, name, was_imported=True) for name in sorted(dropped - {*names}))
+
+
+def _passed_on(change: Change, path: str, then: Outline, kept: Iterable[str] = ()) -> set[str]:
+    """Return the names that a file imported, by name or by a wildcard that is not `kept`."""
+    names, index = set(then.imports), change.index_before
+    for module in set(then.wildcards).difference(kept) if then.usage.is_exact else ():
+        for outline in filter(None, map(index.outline, index.module_files(path, module))):
+            names |= {*outline.imports, *(each.name for each in outline.members_of(""))}
+    return names
+
+
+def _module_name(path: str) -> str:
+    language, stem = language_of(path, embedded=True), splitext(basename(path))[0]
+    return basename(dirname(path)) if language and stem in language.index_files else stem
+
+
+def _is_gone_for_good(change: Change, path: str) -> bool:
+    """Return whether a missing file has not become a dependency, or something that is built."""
+    language = language_of(path, embedded=True)
+    settings = re.compile("|".join((r"\.gitignore", *(language.manifests if language else ()))))
+    name = re.compile(rf"(?<![\w.-]){re.escape(_module_name(path))}\b")
+    return not change.after.why_hidden(path) and not any(
+        name.search(change.after.read_text(each) or "")
+        and not name.search(change.before.read_text(each) or "")
+        for each in filter(settings.search, change.paths)
+    )
+
+
+class GoneUses:
+    """Finds what still uses the names and the files that are gone."""
+
+    def __init__(self, code: ChangedCode) -> None:
+        self._code, self._change, self._after = code, code.change, code.after
+        moved = (file for file in code.change.files if file.old and file.old != file.new)
+        self._moved = {file.old: file.new for file in moved}
+
+    @cached_property
+    def _graph(self) -> FileGraph:
+        """The graph with the deleted files put back, so that their importers are known."""
+        graph = self._code.uses.graph
+        return graph.restoring(self._moved) if self._moved else graph
+
+    @cached_property
+    def _indexed(self) -> CodeState:
+        """The later side as the earlier one is read, so that only the change tells them apart."""
+        return CodeState(IndexedSources(self._change.index_after))
+
+    def imports(self) -> Iterator[Remark]:
+        """Yield the import statements that led to a file which was deleted or moved."""
+        for old, new in self._moved.items():
+            deadline.check()
+            importers = sorted(set(self._graph.dependents(old)))
+            if importers and _is_gone_for_good(self._change, old):
+                message = f"this imports {old}, which {f'has moved to {new}' if new else 'is gone'}"
+                for path in importers:
+                    lines = self._lines_importing(path, old)
+                    yield from (remark("broken", path, line, message) for line in lines)
+
+    def _lines_importing(self, path: str, old: str) -> Iterator[int]:
+        now, restored = self._code.uses.graph.edges_from(path), self._graph.edges_from(path)
+        led_elsewhere = {edge.line for edge in set(now).difference(restored)}
+        for module, _, line, flags in self._graph.statements(path, old):
+            is_lost = line not in led_elsewhere and not self._after.sources.module_files(
+                path, module
+            )
+            if line and is_lost and not flags & MENTIONED and self._must_load(path, line):
+                yield line
+
+    def _must_load(self, path: str, line: int) -> bool:
+        calls = self._after.calls(path)
+        if calls is None:
+            return True
+        lines = calls.outline.lines
+        indent = len(lines[line - 1]) - len(lines[line - 1].lstrip())
+        offset = sum(len(each.encode(errors="replace")) + 1 for each in lines[: line - 1]) + indent
+        return not calls.may_fail(offset)
+
+    def of(self, word: str, gone: list[GoneName]) -> Iterator[Remark]:
+        """Yield the broken uses of all the names that end with one word."""
+        files = sorted({path for each in gone for path in self._files_near(each)})
+        for path in self._code.uses.sources.spelling(word, files):
+            calls = self._after.calls(path)
+            if calls is None:
+                continue
+            for mention in self._after.sources.usage(path).mentions(word):
+                deadline.check()
+                if mention.line and not mention.is_by_convention:
+                    fault = self._fault(path, mention, calls, gone)
+                    if fault and not calls.may_fail(mention.offset):
+                        yield remark("broken", path, mention.line, fault)
+
+    def _files_near(self, gone: GoneName) -> set[str]:
+        path, reach = gone.file.old, DependentReach(self._graph, gone.file.old)
+        if gone.was_imported:
+            near, language = reach.importers(path), language_of(path)
+            stems = language.index_files if language else ()
+            indexes = [each for each in near if splitext(basename(each))[0] in stems]
+            return near.union(*map(reach.importers, indexes))
+        is_exact = self._code.before.sources.usage(path).is_exact
+        # Where files find each other by what they declare, the edge has gone with the name.
+        return reach.dependents([path]) if is_exact else reach.family()
+
+    def _fault(self, path: str, mention: Mention, calls: Calls, gone: list[GoneName]) -> str:
+        word = gone[0].word
+        if mention.role == "member":
+            return self._override_fault(path, mention, word)
+        if hidden := self._no_longer_exported(path, mention, gone):
+            return hidden
+        if not self._is_lost(self._after, path, mention):
+            return ""
+        earlier = self._earlier(path, mention)
+        if not earlier or not all(map(_is_found, earlier)) or calls.is_assigned(mention.offset):
+            return ""
+        homes = {(each.path, each.key) for each in earlier}
+        lost = next((each for each in gone if (each.file.old, each.name) in homes), None)
+        lost = lost or next((each for each in gone if self._led_through(each, path, earlier)), None)
+        if lost is None or not self._is_lost(self._indexed, path, mention):
+            return ""
+        if self._may_exist(path, mention, calls, lost):
+            return ""
+        if lost.was_imported:
+            verb = "imports" if path == lost.file.new else "provides"
+            return f"{lost.file.old} no longer {verb} `{lost.name}`"
+        if lost.file.new and lost.file.new != lost.file.old:
+            return f"`{lost.name}` is gone from {lost.file.old}, which has moved to {lost.file.new}"
+        return f"`{lost.name}` is gone from {lost.file.old}"
+
+    def _led_through(self, gone: GoneName, path: str, earlier: Values) -> bool:
+        """Return whether a name was an import or a module, which has no definition of its own."""
+        before = self._code.before
+        old = gone.file.old
+        is_passed_on = gone.was_imported or old != gone.file.new
+        if is_passed_on and {*earlier} & {*before.evaluator(old).top_level(old, gone.name)}:
+            return path != gone.file.new or before.sources.usage(old).is_exact
+        modules = (each for each in earlier if each.form == "module")
+        return gone.file.old in self._moved and any(
+            before.sources.module_files(each.path, each.key) == [gone.file.old] for each in modules
+        )
+
+    def _earlier(self, path: str, mention: Mention) -> Values:
+        """Return what the steps of a mention led to before the change."""
+        starts = (each.start for each in mention.trails if isinstance(each.start, Declared))
+        definitions = self._after.sources.usage(path).outline.definitions
+        if self._code.is_changed(path) and any(each.key not in definitions for each in starts):
+            return ()  # a local declaration is known by its bytes, which have moved
+        old = self._code.old_path(path)
+        return self._code.before.evaluator(old).follow_all(old, mention.trails)
+
+    def _is_lost(self, state: CodeState, path: str, mention: Mention) -> bool:
+        values = state.evaluator(path).follow_all(path, mention.trails)
+        if not any(map(_is_found, values)):
+            return True
+        # The name of a module that was deleted looks like that of a library.
+        modules = [each.module for each in self._bindings(path, mention)]
+        is_outside = all(each.form == "outside" for each in values)
+        if not (is_outside and modules and self._moved):
+            return False
+        before, old = self._code.before.sources, self._code.old_path(path)
+        return all(
+            not state.sources.module_files(path, module) and before.module_files(old, module)
+            for module in modules
+        )
+
+    def _bindings(self, path: str, mention: Mention) -> list[Binding]:
+        """Return the imports with which a mention's steps start."""
+        usage, starts = self._after.sources.usage(path), [each.start for each in mention.trails]
+        named = [it for each in starts if isinstance(each, str) for it in usage.imported(each)]
+        return [*named, *(each for each in starts if isinstance(each, Binding))]
+
+    def _no_longer_exported(self, path: str, mention: Mention, gone: list[GoneName]) -> str:
+        """Judge an import of a name that its file still has, but keeps to itself."""
+        bindings = self._bindings(path, mention) if mention.role == "import" else ()
+        for binding, each in ((it, each) for it in bindings for each in gone if each.was_imported):
+            home = each.file.new
+            is_taken = binding.names == (each.name,) and binding.module
+            if is_taken and self._after.sources.module_files(path, binding.module) == [home]:
+                calls, usage = self._after.calls(home), self._after.sources.usage(home)
+                exports = calls.exports() if calls and not usage.outline.wildcards else None
+                if exports is not None and each.name not in exports:
+                    return f"{home} no longer exports `{each.name}`"
+        return ""
+
+    def _override_fault(self, path: str, mention: Mention, word: str) -> str:
+        owners = self._after.evaluator(path).follow_all(path, mention.trails)
+        if len(owners) != 1 or not owners[0].is_inside:
+            return ""
+        method = owners[0]._replace(key=f"{owners[0].key}.{word}")
+        if not any(each.is_override for each in self._after.signatures(method) or ()):
+            return ""
+        inherited = mention._replace(trails=extended(mention.trails, SUPER, word))
+        earlier, calls = self._earlier(path, inherited), self._after.calls(path)
+        if not earlier or not earlier[0].is_inside or (calls and word in calls.built_in):
+            return ""
+        if not all(self._is_lost(state, path, inherited) for state in (self._after, self._indexed)):
+            return ""
+        was_override = any(it.is_override for it in self._code.before.signatures(earlier[0]) or ())
+        if was_override and not all(each.is_inside for each in self._after.lineage(owners[0])):
+            return ""
+        return f"`{method.key}` overrides `{earlier[0].key}`, which is gone"
+
+    # Doubts
+
+    def _may_exist(self, path: str, mention: Mention, calls: Calls, gone: GoneName) -> bool:
+        """Return whether a name may now come from somewhere that cannot be read."""
+        is_bare = not self._bindings(path, mention) and not any(it.steps for it in mention.trails)
+        is_member = "." in gone.name
+        if (is_bare or is_member) and gone.word in calls.built_in:
+            return True
+        old = self._change.index_before.definition(gone.file.old, gone.name)
+        if is_member:
+            return self._may_be_inherited(path, mention, calls, gone)
+        if not calls.outline.usage.is_exact:
+            # What was defined only under a condition stood in for something of the platform's.
+            is_shim = is_bare and old is not None and conditions_of(gone.file.old, old)
+            if is_shim or (is_bare and any(self._code.namesakes(path, gone.word))):
+                return True
+        homes = {path} if is_bare else set()
+        for binding in self._bindings(path, mention):
+            homes.update(self._after.sources.module_files(path, binding.module)[:1])
+        return any(self._may_make(each, gone.word) for each in {*homes, gone.file.new} - {""})
+
+    def _may_make(self, path: str, word: str) -> bool:
+        """Return whether a module may have a name that it does not define."""
+        calls, usage = self._after.calls(path), self._after.sources.usage(path)
+        if calls is None or not usage.is_exact:
+            return False
+        modules = [*usage.outline.wildcards]
+        modules += (each.module for each in usage.imported(word) if self._code.is_changed(path))
+        before = self._code.before.sources
+        return calls.may_make_names("") or any(
+            not self._after.sources.module_files(path, module)
+            and not before.module_files(self._code.old_path(path), module)
+            for module in filter(None, modules)
+        )
+
+    def _may_be_inherited(self, path: str, mention: Mention, calls: Calls, gone: GoneName) -> bool:
+        receivers = self._after.receivers(path, mention)
+        if not receivers or any(not each.is_inside or each.nesting for each in receivers):
+            return True
+        old = self._code.before.signatures(Value("declared", gone.file.old, gone.name)) or ()
+        is_own = calls.marks_overrides and not any(each.is_override for each in old)
+        lineage = {it for each in receivers for it in self._after.lineage(each)}
+        for each in lineage:
+            home = self._after.calls(each.path) if each.is_inside else None
+            if (
+                home.may_make_names(each.key)
+                if home
+                else not (is_own or each.key in calls.plain_bases)
+            ):
+                return True
+        types = {Value("declared", each.path, each.key) for each in receivers}
+        names = {each.key.rpartition(".")[2] for each in lineage}
+        for each in self._code.namesakes(path, gone.word):
+            owner = each._replace(key=each.key.rpartition(".")[0])
+            signatures = self._after.signatures(each) or ()
+            if any(it.is_extension and not it.is_override for it in signatures):
+                return True
+            if not calls.outline.usage.is_exact and owner.key.rpartition(".")[2] in {"", *names}:
+                return True
+            # The object may well be of a subclass that has it.
+            is_below = owner.key and not types.isdisjoint(self._after.lineage(owner))
+            if is_below and not any(it.is_override for it in signatures):
+                return True
+        return False
+
+
+def _is_found(value: Value) -> bool:
+    """Return whether a value is more than a name that nothing defines."""
+    return value.form != "unknown" and (value.form != "outside" or bool(value.path))

@@ -1,0 +1,24 @@
+"""What PHP's functions take, and what its calls pass."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from stilltrue.languages.engine.calls import QueryCalls
+from stilltrue.languages.fitting import Arguments, Signature
+
+
+class PhpCalls(QueryCalls):
+    parameter_name = r"\$ (\w+)"
+    argument_name = r"^(\w+) : "
+    spread = r"^\.\.\."
+    matching = "every call"
+    makes_names = r"function +__(?:call|callStatic|get)\b|@(?:method|mixin)\b|\bclass_alias\("
+
+    def read_signature(self, written: Sequence[str]) -> Signature:
+        signature = super().read_signature(written)
+        return signature._replace(more_by_name=signature.more_by_position)
+
+    def read_arguments(self, brackets: Node) -> Arguments | None:
+        arguments = super().read_arguments(brackets)
+        return arguments._replace(may_exceed=True) if arguments is not None else None
