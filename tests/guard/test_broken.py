@@ -6,7 +6,7 @@ import re
 import pytest
 
 from stilltrue import deadline
-from stilltrue.guard.broken import find_broken
+from stilltrue.guard.broken import BrokenSearch
 from stilltrue.guard.change import change_of_file, change_since
 from tests.guard.broken_cases import CASES
 
@@ -37,13 +37,13 @@ def apply(repo, case):
 
 def broken_in(repo):
     with change_since(repo.root) as change:
-        return find_broken(change)
+        return sorted(BrokenSearch(change).remarks(), key=lambda it: (it["path"], it["line"]))
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_marked_lines_are_broken_and_no_others(repo, name):
     marked = apply(repo, CASES[name])
-    remarks = broken_in(repo).remarks
+    remarks = broken_in(repo)
     assert [(each["path"], each["line"]) for each in remarks] == marked, remarks
 
 
@@ -55,11 +55,12 @@ def many_callers(good, bad):
 def test_good_callers_hide_no_broken_one_and_are_counted(repo):
     old = "def total(items, rate=0):\n    return 1\n"
     repo.write({"cart.py": old.replace(", rate=0", ""), **many_callers(80, 5)})
-    found = find_broken(change_of_file(repo.root, "cart.py", old))
-    assert [each["path"] for each in found.remarks] == [f"late_{n}.py" for n in range(5)]
+    search = BrokenSearch(change_of_file(repo.root, "cart.py", old))
+    remarks = list(search.remarks())
+    assert [each["path"] for each in remarks] == [f"late_{n}.py" for n in range(5)]
     message = "this call of `total` passes 2 arguments by position, and it takes 1"
-    assert {each["message"] for each in found.remarks} == {message}
-    assert found.other_callers == {("cart.py", "total"): 80}
+    assert {each["message"] for each in remarks} == {message}
+    assert search.other_callers == {("cart.py", "total"): 80}
 
 
 def test_at_the_deadline_what_was_found_is_kept_and_the_rest_is_noted(repo):
@@ -67,10 +68,11 @@ def test_at_the_deadline_what_was_found_is_kept_and_the_rest_is_noted(repo):
     repo.write({"cart.py": old.replace(", rate=0", ""), **many_callers(0, 40)})
     counts = set()
     for looks in range(0, 600, 40):
-        with deadline.within(looks, itertools.count().__next__) as unreached:
-            count = len(find_broken(change_of_file(repo.root, "cart.py", old)).remarks)
-        assert count == 40 or unreached
-        counts.add(count)
+        found, search = [], BrokenSearch(change_of_file(repo.root, "cart.py", old))
+        with deadline.within(looks, itertools.count().__next__) as unreached, deadline.attempt("x"):
+            found.extend(search.remarks())
+        assert len(found) == 40 or unreached
+        counts.add(len(found))
     assert 40 in counts
     assert counts - {0, 40}
 
@@ -80,4 +82,4 @@ def test_many_changed_names_are_all_searched(repo):
     definitions = "".join(f"def {name}(a«¦, b»): pass\n" for name in names)
     calls = "".join(f"steps.{name}(1)  # BROKEN\n" for name in names)
     marked = apply(repo, f"--- steps.py\n{definitions}--- run.py\nimport steps\n{calls}")
-    assert [(each["path"], each["line"]) for each in broken_in(repo).remarks] == marked
+    assert [(each["path"], each["line"]) for each in broken_in(repo)] == marked

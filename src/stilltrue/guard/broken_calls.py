@@ -68,7 +68,7 @@ class CallJudge:
         if use.kind in ("override", "overridden"):
             fault = self._override_fault(use, mention)
         else:
-            fault = self._call_fault(use.path, mention, calls)
+            fault = self._call_fault(use.path, self._after.narrowed(use.path, mention), calls)
         return fault if fault and not calls.may_fail(mention.offset) else ""
 
     # Calls
@@ -150,8 +150,8 @@ class CallJudge:
         lineage = [it for each in types for it in self._after.lineage(each)]
         if self._is_constructor:
             lineage = [] if self._calls.outline.constructor != self._name else lineage
-        signatures = *self._changed.old, *self._changed.new
-        if any(not each.is_inside for each in lineage) and any(s.is_override for s in signatures):
+        is_override = any(it.is_override for it in (*self._changed.old, *self._changed.new))
+        if any(not each.is_inside for each in lineage) and is_override:
             return None
         owners = {each.key.rpartition(".")[2] for each in lineage if each.is_inside}
         inherited = owners if self._calls.has_overloads else set()

@@ -15,7 +15,7 @@ from stilltrue.languages.usage import Mention, Usage
 from stilltrue.symbols.cache import OutlineCache
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.indexed_sources import IndexedSources
-from stilltrue.symbols.values import Evaluator, SourceFiles, Value, Values, declared
+from stilltrue.symbols.values import UNKNOWN, Evaluator, SourceFiles, Value, Values, declared
 
 
 class CodeState:
@@ -43,6 +43,16 @@ class CodeState:
         """Return each way to call a function, or None if it is none or they are in doubt."""
         calls = self.calls(function.path) if function.form == "declared" else None
         return calls.signatures(function.key) if calls and not function.nesting else None
+
+    def narrowed(self, path: str, mention: Mention) -> Mention:
+        """Drop what a bare name does not mean, where it might be a member or a top-level name."""
+        if len(mention.trails) == 1 or self.sources.usage(path).is_exact:
+            return mention
+        if all(trail.steps for trail in mention.trails):
+            return mention
+        follow = self.evaluator(path).follow
+        trails = [trail for trail in mention.trails if follow(path, trail) != (UNKNOWN,)]
+        return mention._replace(trails=trails or mention.trails)
 
     def receivers(self, path: str, mention: Mention) -> Values:
         """Return what stands before the dot of a mention, or what it belongs to without one."""

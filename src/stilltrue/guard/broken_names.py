@@ -24,6 +24,9 @@ from stilltrue.languages.usage import SUPER, Declared, Mention, extended
 from stilltrue.symbols.indexed_sources import IndexedSources
 from stilltrue.symbols.values import Value, Values
 
+_WORD = re.compile(r"[\w-]+")
+_PROSE = (".md", ".mdx", ".rst", ".adoc")
+
 
 class GoneName(NamedTuple):
     """A name that a file no longer defines, imports or exports."""
@@ -37,14 +40,14 @@ class GoneName(NamedTuple):
         return self.name.rpartition(".")[2]
 
 
-def gone_names(change: Change, file: ChangedFile) -> Iterator[GoneName]:
+def gone_names(change: Change, file: ChangedFile, supplied: set[str]) -> Iterator[GoneName]:
     """Yield what can no longer be reached through a file's old path."""
     language = language_of(file.old) if file.old else None
     then = change.index_before.outline(file.old) if language else None
     if not language or not then:
         return
     if file.new != file.old:
-        if _is_gone_for_good(change, file.old):
+        if _is_gone_for_good(change, file.old, supplied):
             names = [*then.definitions, *_passed_on(change, file.old, then), _module_name(file.old)]
             owners = () if language.open_types else then.definitions
             yield from (GoneName(file, it) for it in names if it.rpartition(".")[0] not in owners)
@@ -86,16 +89,25 @@ def _module_name(path: str) -> str:
     return basename(dirname(path)) if language and stem in language.index_files else stem
 
 
-def _is_gone_for_good(change: Change, path: str) -> bool:
-    """Return whether a missing file has not become a dependency, or something that is built."""
-    language = language_of(path, embedded=True)
-    settings = re.compile("|".join((r"\.gitignore", *(language.manifests if language else ()))))
-    name = re.compile(rf"(?<![\w.-]){re.escape(_module_name(path))}\b")
-    return not change.after.why_hidden(path) and not any(
-        name.search(change.after.read_text(each) or "")
-        and not name.search(change.before.read_text(each) or "")
-        for each in filter(settings.search, change.paths)
-    )
+def supplied_names(change: Change) -> set[str]:
+    """Return the words that the change adds to manifests and settings.
+
+    A deleted file with such a name may have become a dependency, or something that is built.
+    """
+    if all(file.old in ("", file.new) for file in change.files):
+        return set()
+    words: set[str] = set()
+    for old, new in change.files:
+        language = language_of(new, embedded=True)
+        is_code = language and basename(new) not in language.package_markers
+        if new and (old or new.endswith(".gitignore")) and not is_code and not new.endswith(_PROSE):
+            then = _WORD.findall(change.before.read_text(old) or "") if old else ()
+            words |= set(_WORD.findall(change.after.read_text(new) or "")).difference(then)
+    return words
+
+
+def _is_gone_for_good(change: Change, path: str, supplied: set[str]) -> bool:
+    return _module_name(path) not in supplied and not change.after.why_hidden(path)
 
 
 class GoneUses:
@@ -117,25 +129,28 @@ class GoneUses:
         """The later side as the earlier one is read, so that only the change tells them apart."""
         return CodeState(IndexedSources(self._change.index_after))
 
-    def imports(self) -> Iterator[Remark]:
+    def imports(self, supplied: set[str]) -> Iterator[Remark]:
         """Yield the import statements that led to a file which was deleted or moved."""
         for old, new in self._moved.items():
             deadline.check()
             importers = sorted(set(self._graph.dependents(old)))
-            if importers and _is_gone_for_good(self._change, old):
+            if importers and _is_gone_for_good(self._change, old, supplied):
                 message = f"this imports {old}, which {f'has moved to {new}' if new else 'is gone'}"
                 for path in importers:
                     lines = self._lines_importing(path, old)
                     yield from (remark("broken", path, line, message) for line in lines)
 
     def _lines_importing(self, path: str, old: str) -> Iterator[int]:
-        now, restored = self._code.uses.graph.edges_from(path), self._graph.edges_from(path)
-        led_elsewhere = {edge.line for edge in set(now).difference(restored)}
+        edges, language = self._code.uses.graph.edges_from(path), language_of(path)
+        by_name = language and language.resolves_bare_names
+        restored = {edge.imported for edge in self._graph.edges_from(path)}
+        # Without the module, Python's `import a.b` still leads to the package around it.
+        still_led = {edge.line for edge in edges if by_name or edge.imported not in restored}
         for module, _, line, flags in self._graph.statements(path, old):
-            is_lost = line not in led_elsewhere and not self._after.sources.module_files(
-                path, module
-            )
-            if line and is_lost and not flags & MENTIONED and self._must_load(path, line):
+            if not line or line in still_led or flags & MENTIONED:
+                continue
+            is_found = not by_name and self._after.sources.module_files(path, module)
+            if not is_found and self._must_load(path, line):
                 yield line
 
     def _must_load(self, path: str, line: int) -> bool:
@@ -188,6 +203,8 @@ class GoneUses:
         lost = lost or next((each for each in gone if self._led_through(each, path, earlier)), None)
         if lost is None or not self._is_lost(self._indexed, path, mention):
             return ""
+        if "." in lost.name:
+            mention = self._code.before.narrowed(self._code.old_path(path), mention)
         if self._may_exist(path, mention, calls, lost):
             return ""
         if lost.was_imported:
@@ -215,8 +232,8 @@ class GoneUses:
         definitions = self._after.sources.usage(path).outline.definitions
         if self._code.is_changed(path) and any(each.key not in definitions for each in starts):
             return ()  # a local declaration is known by its bytes, which have moved
-        old = self._code.old_path(path)
-        return self._code.before.evaluator(old).follow_all(old, mention.trails)
+        before, old = self._code.before, self._code.old_path(path)
+        return before.evaluator(old).follow_all(old, before.narrowed(old, mention).trails)
 
     def _is_lost(self, state: CodeState, path: str, mention: Mention) -> bool:
         values = state.evaluator(path).follow_all(path, mention.trails)
@@ -274,7 +291,7 @@ class GoneUses:
 
     def _may_exist(self, path: str, mention: Mention, calls: Calls, gone: GoneName) -> bool:
         """Return whether a name may now come from somewhere that cannot be read."""
-        is_bare = not self._bindings(path, mention) and not any(it.steps for it in mention.trails)
+        is_bare = not self._bindings(path, mention) and not all(it.steps for it in mention.trails)
         is_member = "." in gone.name
         if (is_bare or is_member) and gone.word in calls.built_in:
             return True

@@ -171,6 +171,8 @@ class TypeScriptUsage(ScopedUsage):
 
     def imported(self, name: str) -> Sequence[Binding]:
         found = super().imported(name)
+        if name == self.default_export and self.kind(name) in ("function", "class"):
+            return ()  # it has no other name
         if not found and name == self.default_export and (named := _EXPORTED.search(self.source)):
             return [Binding("", (named[1].decode(),))]
         return found
