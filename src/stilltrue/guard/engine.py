@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue import deadline
 from stilltrue.checkout import Checkout
+from stilltrue.guard.broken import BrokenSearch
 from stilltrue.guard.calls import new_uses
 from stilltrue.guard.change import Change, change_since
 from stilltrue.guard.instructions import outdated_instructions
@@ -30,6 +31,7 @@ def _searches(change: Change, memory: "CodebaseMemory") -> list[_Search]:
     """List the searches. A new kind of remark is one more line here."""
     survey = cache(memory.survey)
     return [
+        _Search("look at every use of what changed", BrokenSearch(change).remarks),
         _Search("check the findings", lambda: touched_findings(change, survey())),
         _Search("look for new calls to code with findings", lambda: new_uses(change, survey())),
         _Search("check the project's instructions", lambda: outdated_instructions(change)),
