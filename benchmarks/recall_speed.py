@@ -6,7 +6,8 @@ The findings are docstrings of Python's standard library, anchored to their defi
 of it, so each recall also judges its results. 10,000 are embedded by the model. Each of the
 100,000 joins two of those, and its vector is synthetic: the mean of their two.
 PostgreSQL is measured if there is a server; it should be one that holds nothing else.
-`--quick` measures only a warm recall among 10,000 in SQLite.
+`--quick` measures only a warm recall among 10,000 in SQLite. `--cpu` times a warm recall by the
+process's CPU time, which suits a busy machine but leaves out PostgreSQL's own work.
 """
 
 import ast
@@ -150,7 +151,9 @@ def queries_of(folder: Path) -> list[str]:
     return (folder / "queries").read_text("utf-8").splitlines()
 
 
-def warm(folder: Path, contenders: list[tuple[str, int]], postgres: str | None) -> dict:
+def warm(
+    folder: Path, contenders: list[tuple[str, int]], postgres: str | None, clock: Callable
+) -> dict:
     """Milliseconds and answers by contender. They take turns, and the first round is not timed."""
     searches = {each: searcher(each[0], folder, each[1], postgres) for each in contenders}
     queries = queries_of(folder)
@@ -158,9 +161,9 @@ def warm(folder: Path, contenders: list[tuple[str, int]], postgres: str | None) 
     for start in range(0, len(queries), 10):
         for contender, search in searches.items():
             for query in queries[start : start + 10]:
-                began = time.perf_counter()
+                began = clock()
                 search(query)
-                results[contender][0].append(1000 * (time.perf_counter() - began))
+                results[contender][0].append(1000 * (clock() - began))
     return results
 
 
@@ -198,12 +201,14 @@ def build(folder: Path, sizes: tuple[int, ...], postgres: str | None) -> None:
             connection.execute("VACUUM ANALYZE")  # as the server does itself, a minute later
 
 
-def report_warm(folder: Path, sizes: tuple[int, ...], postgres: str | None) -> None:
+def report_warm(
+    folder: Path, sizes: tuple[int, ...], postgres: str | None, clock: Callable
+) -> None:
     contenders = [(name, size) for size in sizes for name in ("chromadb", "sqlite")]
     if postgres:
         contenders += [("sqlite", NEIGHBOUR)]
         contenders += [("postgresql", size) for size in (NEIGHBOUR, SMALL, LARGE)]
-    results = apart(warm, folder, contenders, postgres)
+    results = apart(warm, folder, contenders, postgres, clock)
     medians = {contender: median(times) for contender, (times, _) in results.items()}
     print(f"warm recall{'findings':>12}{'median ms':>11}{'p95 ms':>8}")
     for (name, size), (times, answers) in results.items():
@@ -235,6 +240,7 @@ def main() -> None:
     parser.add_argument("--postgres", default=os.environ.get("STILLTRUE_TEST_POSTGRES"))
     parser.add_argument("--keep", type=Path, help="Build the stores here, or use those here.")
     parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--cpu", action="store_true")
     arguments = parser.parse_args()
     sizes, postgres = ((SMALL,), None) if arguments.quick else ((SMALL, LARGE), arguments.postgres)
     with TemporaryDirectory() as temporary:
@@ -242,7 +248,9 @@ def main() -> None:
         os.environ |= {"ANONYMIZED_TELEMETRY": "False", "STILLTRUE_CACHE": str(folder / "cache")}
         if not (folder / "queries").exists():
             build(folder, sizes, postgres)
-        report_warm(folder, sizes, postgres)
+        report_warm(
+            folder, sizes, postgres, time.process_time if arguments.cpu else time.perf_counter
+        )
         if not arguments.quick:
             report_processes(folder)
 
