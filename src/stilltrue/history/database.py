@@ -81,7 +81,7 @@ class CommitRows(NamedTuple):
         named = messages.reverted_by_name(patch.message)
         undoes = {name[:_SHORT_HASH] if name.isalnum() else name for name in named}
         undoes |= {"-".join(reversed(entry.effect.split("-")))} - {""}
-        plain = (*entry[:-1], entry.changes and [tuple(change) for change in entry.changes])
+        plain = (*entry[:-1], None if entry.changes is None else [*map(tuple, entry.changes)])
         packed = zlib.compress(marshal.dumps(plain, _MARSHAL_VERSION), 1)
         return cls(patch.id, has_diff, packed, searched_terms(entry, patch), moves, undoes)
 

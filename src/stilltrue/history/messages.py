@@ -1,5 +1,6 @@
 """What a commit's message says: its reason, without paperwork, and what kind of change it is."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -95,7 +96,7 @@ def reason(body: str, query: str = "") -> str:
         sentence = sentences[position]
         shared = len(asked.intersection(stems_in(sentence))) if asked else 0
         has_cause = bool(_CAUSE.search(sentence) or _FIX.search(sentence))
-        return shared**0.5 + has_cause + 1.5 / (1 + position)
+        return math.sqrt(shared) + has_cause + 1.5 / (1 + position)
 
     best, *others = sorted(range(len(sentences)), key=worth, reverse=True)
     kept, length = [best], len(sentences[best])
