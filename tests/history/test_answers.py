@@ -181,3 +181,8 @@ def test_bad_input_is_refused_and_no_history_is_told(repo, tmp_path_factory):
         history.of("a.py", line=4)
     with pytest.warns(StilltrueWarning, match="not in a git repository"):
         assert History(tmp_path_factory.mktemp("plain")).search("hang") == []
+
+
+def test_a_commit_that_changes_nothing_can_record_a_decision(repo, commit, fix):
+    decision = commit("Stay with polling\n\nThe proxy drops sockets.")
+    assert ids(History(repo.root).search("why polling?")) == [decision]

@@ -20,7 +20,7 @@ _LOG = (
     *("-c", f"core.bigFileThreshold={MAX_PATCH_BYTES}", "-c", "core.quotePath=false"),
     *("-c", "core.packedGitLimit=64m", "-c", "core.packedGitWindowSize=8m"),
     *("log", "--no-walk=unsorted", "--stdin", "--no-notes"),
-    "--format=%x00%x00%H%n%aI%n%an%n%B%x00",
+    "--format=%x00%x00%H %P%n%aI%n%an%n%B%x00",
 )
 _DIFF = (
     *("--patch", "--unified=3", "--root", "-M", "-l200", "--no-textconv", "--no-ext-diff"),
@@ -51,6 +51,7 @@ class Patch(NamedTuple):
     date: str
     author: str
     message: str
+    is_merge: bool
     files: list[FilePatch] | None
     """None if this clone lacks what is needed to tell."""
 
@@ -62,13 +63,22 @@ def parents_of_all(top: Path) -> dict[str, list[str]]:
 
 
 def read_patches(top: Path, ids: Sequence[str]) -> Generator[Patch, None, None]:
-    """Yield the patches of some commits, given by their whole hashes, in that order."""
-    ends, done = shallow_ends(top), 0
+    """Yield the patches of some commits, given by their whole hashes, in that order.
+
+    Those at which a shallow clone ends come last, without diffs: each seems to add every file.
+    """
+    ends = shallow_ends(top)
+    yield from _with_diffs(top, [id for id in ids if id not in ends])
+    yield from _stream(top, [id for id in ids if id in ends], with_diffs=False)
+
+
+def _with_diffs(top: Path, ids: Sequence[str]) -> Iterator[Patch]:
+    done = 0
     for _ in range(_MOST_RESTARTS):
         try:
             for patch in _stream(top, ids[done:], with_diffs=True):
                 done += 1
-                yield patch._replace(files=None) if patch.id in ends else patch
+                yield patch
             return
         except MissingHistoryError:  # git stops at the first object that it lacks
             if is_partial(top):
@@ -116,23 +126,24 @@ def _stream(top: Path, ids: Sequence[str], *, with_diffs: bool) -> Iterator[Patc
 
 
 def _records(output: IO[bytes]) -> Iterator[tuple[bytes, bool]]:
-    pending = b""
+    pending = bytearray()
     while chunk := os.read(output.fileno(), 1 << 16):
         searched = max(len(pending) - len(_START), 0)
         pending += chunk
         if pending.find(_START, searched) >= 0:
             *whole, pending = pending.split(_START)
-            yield from ((record[:MAX_PATCH_BYTES], False) for record in whole)
-        if len(pending) > MAX_PATCH_BYTES + len(_START):
-            pending = pending[:MAX_PATCH_BYTES] + pending[-len(_START) :]
-    yield pending[:MAX_PATCH_BYTES], True
+            yield from ((bytes(record[:MAX_PATCH_BYTES]), False) for record in whole)
+        del pending[MAX_PATCH_BYTES : -len(_START)]  # the end may be part of the next start
+    yield bytes(pending[:MAX_PATCH_BYTES]), True
 
 
 def _parse(record: bytes, id: str, with_diffs: bool) -> Patch:
     header, _, diff = (record.lstrip(b"\0") + b"\n").partition(_END_OF_MESSAGE)
-    _, date, author, message = header.decode(errors="replace").split("\n", 3)
+    ids, date, author, message = header.decode(errors="replace").split("\n", 3)
     files = filter(None, map(_parse_file, (b"\n" + diff).split(b"\ndiff --git ")[1:]))
-    return Patch(id, date, author, message, list(files) if with_diffs else None)
+    return Patch(
+        id, date, author, message, len(ids.split()) > 2, list(files) if with_diffs else None
+    )
 
 
 def _parse_file(diff: bytes) -> FilePatch | None:

@@ -20,7 +20,7 @@ from stilltrue.history import changes, messages
 from stilltrue.history.changes import NetChange
 from stilltrue.history.entries import CommitEntry, entry_of, searched_terms
 
-FILE_NAME = "history-4.db"
+FILE_NAME = "history-5.db"
 """Raise its number when entries or terms are made differently."""
 
 _WORDS = "fts5(terms, content='', tokenize=\"ascii tokenchars '_.'\")"

@@ -30,6 +30,7 @@ class CommitEntry(NamedTuple):
     date: str
     subject: str
     body: str
+    is_merge: bool
     is_fix: bool
     is_revert: bool
     is_sweep: bool
@@ -57,6 +58,7 @@ def entry_of(patch: Patch) -> CommitEntry | None:
         patch.id,
         patch.date,
         *description,
+        is_merge=patch.is_merge,
         is_fix=messages.is_fix(description),
         is_revert="revert" in description.subject.lower(),
         is_sweep=swept,

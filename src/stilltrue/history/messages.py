@@ -22,7 +22,7 @@ _PAPERWORK = re.compile(
     r"""[\w-]+-(?:by|id|on|to|session|source-id):\s | (?:cc|author|reviewers?|subscribers):\s
     | (?:differential\ revision|pr-url|piperorigin-revid|date):\s | commit\ [0-9a-f]{40}$
     | (?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see(?:\ also)?|related(?:\ to)?):?
-        (?:[\s,]+(?:and\ )?(?:[\w/.-]*\#\d+|https?://\S+|gh-\d+))+\.?$
+        (?:[\s,]+(?:and\ )?(?:[\w/.-]*\#\d+|https?://\S++|gh-\d+))+\.?$
     | \(cherry\ picked\ from | this\ reverts\ commit\ \w+[.,]?$ | see\ merge\ request
     | reverts\ \S+\#\d+$ | squashed\ commit\ of | [-*]\ \[[\ x]\] | \#+(?:\s|$) | [-=_*]{3,}$
     | conflicts:$ | \W*(?:generated\ (?:with|by)|this\ was\ written\ by|_this\ was\ written\ by)\b
@@ -30,7 +30,7 @@ _PAPERWORK = re.compile(
     | \*\*[^*]+\*\*:?$ | <\/?(?:details|summary)>""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ADDRESS = re.compile(r"\s*<[\w.+-]{1,64}@[\w.-]{1,200}>")
+_ADDRESS = re.compile(r" ?<[\w.+-]{1,64}@[\w.-]{1,200}>")
 _BULLET = re.compile(r"[-*+] +")
 _CHORE_WORDS = (
     r"typos?|spelling|grammar|lint\w*|(?:re)?format(?:ting)?|fmt|style|whitespace|docs?|docstrings?"

@@ -151,7 +151,7 @@ class CommitRanker:
         return [
             RankedCommit(fit.get(number, 0) + _merit(entry), number, entry)
             for number, entry in entries
-            if entry and entry.changes != []
+            if entry and not entry.is_merge
         ]
 
     def _first(

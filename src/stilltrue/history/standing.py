@@ -69,7 +69,8 @@ class RemainsFinder:
     def remains(self, entry: CommitEntry, *, thoroughly: bool = False) -> Remains:
         """Judge a commit. With `thoroughly`, code that was moved since HEAD is found too."""
         if not entry.changes:
-            return Remains("reverted" if self.reverts_of(entry) else "unknown", {})
+            otherwise: Standing = "unknown" if entry.changes is None else "stands"
+            return Remains("reverted" if self.reverts_of(entry) else otherwise, {})
         if any(change.added for change in entry.changes):
             share, lines = self._added_share(entry.changes, ())
             if thoroughly and share < 1 and self._uncommitted:
