@@ -106,7 +106,8 @@ class CallJudge:
         self, path: str, mention: Mention, receivers: Values
     ) -> list[Signature] | None:
         """Return all else that a call may mean, or None if that cannot be known."""
-        functions = list(self._evaluator.follow_all(path, mention.trails))
+        values = self._evaluator.follow_all(path, mention.trails)
+        functions = [each for each in values if each.form != "module"]  # beside its default export
         if self._is_constructor:
             types = [each for each in functions if self._is_class(each)]
             if any(self._may_be_made_otherwise(each) for each in types):

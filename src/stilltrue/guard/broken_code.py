@@ -11,7 +11,7 @@ from stilltrue.languages.outline import Outline
 from stilltrue.languages.parsing.calls import Calls
 from stilltrue.languages.reading import calls_of, code_outline_of
 from stilltrue.languages.registry import language_of
-from stilltrue.languages.usage import Mention, Usage
+from stilltrue.languages.usage import Mention, Trail, Usage
 from stilltrue.symbols.cache import OutlineCache
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.indexed_sources import IndexedSources
@@ -46,9 +46,9 @@ class CodeState:
 
     def narrowed(self, path: str, mention: Mention) -> Mention:
         """Drop what a bare name does not mean, where it might be a member or a top-level name."""
-        if len(mention.trails) == 1 or self.sources.usage(path).is_exact:
-            return mention
-        if all(trail.steps for trail in mention.trails):
+        first, *others = mention.trails or [Trail(None)]
+        is_ambiguous = not first.steps or any(first.start in each.steps for each in others)
+        if not others or not is_ambiguous or self.sources.usage(path).is_exact:
             return mention
         follow = self.evaluator(path).follow
         trails = [trail for trail in mention.trails if follow(path, trail) != (UNKNOWN,)]

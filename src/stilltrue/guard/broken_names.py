@@ -141,16 +141,13 @@ class GoneUses:
                     yield from (remark("broken", path, line, message) for line in lines)
 
     def _lines_importing(self, path: str, old: str) -> Iterator[int]:
-        edges, language = self._code.uses.graph.edges_from(path), language_of(path)
-        by_name = language and language.resolves_bare_names
-        restored = {edge.imported for edge in self._graph.edges_from(path)}
-        # Without the module, Python's `import a.b` still leads to the package around it.
-        still_led = {edge.line for edge in edges if by_name or edge.imported not in restored}
+        sources = self._after.sources
+        still_led = {edge.line for edge in self._code.uses.graph.edges_from(path)}
         for module, _, line, flags in self._graph.statements(path, old):
-            if not line or line in still_led or flags & MENTIONED:
-                continue
-            is_found = not by_name and self._after.sources.module_files(path, module)
-            if not is_found and self._must_load(path, line):
+            # Without its module, Python's `import a.b` still has an edge to the package.
+            is_exact = sources.usage(path).is_exact
+            is_found = sources.module_files(path, module) if is_exact else line in still_led
+            if line and not is_found and not flags & MENTIONED and self._must_load(path, line):
                 yield line
 
     def _must_load(self, path: str, line: int) -> bool:
