@@ -5,8 +5,6 @@ import json
 import pytest
 
 from stilltrue import ImportGraph, make_tools
-from stilltrue.agent_tools.conversation import Conversation
-from stilltrue.agent_tools.graphs import graph_on_demand
 from stilltrue.languages.parsing.signatures import signature_of
 from stilltrue.languages.reading import outline_of
 from tests.host_support import stilltrue
@@ -105,39 +103,6 @@ def test_the_command(repo):
     user = {"path": "app.py", "line": 12, "symbol": "pay", "certain": True, "kind": "reference"}
     assert data["users"] == [user]
     assert data["tests"] == ["tests/test_cart.py"]
-
-
-@pytest.fixture
-def edit(memory, repo):
-    def told(old, new):
-        repo.edit("shop/cart.py", old, new)
-        return Conversation("one", memory, graph_on_demand(repo.root)).after_edit("shop/cart.py")
-
-    return told
-
-
-def test_the_hook_names_the_users_of_a_new_signature_once(edit):
-    told = edit("total(self, tax)", "total(self, tax, fee)")
-    assert told.startswith("Cart.total has a new signature. Users (4):\n")
-    assert "  app.py:10 in pay\n" in told
-    assert told.endswith("  app.py:11 in pay (by name alone)")
-    assert edit("return tax", "return tax + fee") == ""
-
-
-def test_the_hook_names_what_still_uses_a_removed_definition(edit):
-    told = edit("def empty", "def blank")
-    assert told == "empty is gone. Still using it (2):\n  app.py:2 [import]\n  app.py:12 in pay"
-
-
-def test_the_hook_waits_for_a_broken_file_to_be_mended(edit):
-    assert edit("def empty():", "def empty(size:") == ""
-    assert "empty has a new signature" in edit("(size:", "(size):")
-
-
-def test_the_hook_does_not_blame_an_edit_for_earlier_changes(edit, memory, repo):
-    repo.edit("shop/cart.py", "def empty", "def blank")
-    Conversation("one", memory, None).before_edit("shop/cart.py")
-    assert edit("total(self, tax)", "total(\n        self,\n        tax,\n    )") == ""
 
 
 @pytest.mark.parametrize(

@@ -250,3 +250,78 @@ def test_the_stop_spares_a_run_that_has_few_turns_left(
     edit = call("Bash", command="echo 'class Session: ...' > auth/session.py")
     converse(api, options, edit, *[text("Early.")] * is_held_up)
     assert ("within 5 turns" in json.dumps(api.requests[-1]["messages"])) == is_held_up
+
+
+GLOBS = "def expand_braces(pattern):\n    return [pattern]\n"
+URLS = """\
+def log_url(url):
+    return url.split("@")[-1]
+
+
+def show_url(url):
+    return url.split("@")[-1]
+"""
+POOL = """\
+class Pool:
+    def close(self):
+        with self.lock:
+            self.is_closed = True
+"""
+WAKING = """\
+            for waiter in list(self.waiters):
+                waiter.set_exception(PoolClosedError(self.name))
+            self.condition.notify_all()
+"""
+FETCH = "def fetch(url, retries=0):\n    return url\n\n\ndef ping():\n    return 1\n"
+
+
+def test_guard_speaks_at_each_edit_and_repeats_what_is_open_at_the_stop(
+    stored, api, memory, project
+):
+    fine = {f"fine_{n}.py": "from net import fetch\n\nfetch('a')\n" for n in range(4)}
+    unfit = {f"unfit_{n}.py": "from net import fetch\n\nfetch('a', retries=2)\n" for n in range(5)}
+    project.write(fine | unfit | {"pings.py": "import net\n\n" + "net.ping()\n" * 7})
+    project.write({"globs.py": GLOBS, "urls.py": URLS, "pool.py": POOL, "net.py": FETCH})
+    project.write({"test_net.py": "import net\n\n\ndef test_fetch():\n    assert net.fetch('a')\n"})
+    project.commit()
+    hangs = "`expand_braces` loops forever on an unclosed brace."
+    in_step = "`log_url` and `show_url` both strip credentials, and must stay in step."
+    memory.store(hangs, file_path="globs.py")
+    memory.store(in_step, file_path="urls.py")
+    project.edit("urls.py", "def show_url(url):\n", "def show_url(url):\n    url = str(url)\n")
+    project.commit()
+    project.write({"pool.py": POOL + WAKING})
+    project.git("commit", "--all", "--message", "Fix a deadlock when the pool closes")
+
+    def edit(path, old, new):
+        file = str(project.root / path)
+        return call("Read", file_path=file), call(
+            "Edit", file_path=file, old_string=old, new_string=new
+        )
+
+    feature = "from globs import expand_braces\n\n\ndef find(p):\n    return expand_braces(p)\n"
+    converse(
+        api,
+        options_for("init", memory, permission_mode="acceptEdits"),
+        call("Write", file_path=str(project.root / "search.py"), content=feature),
+        *edit("urls.py", 'log_url(url):\n    return url.split("@")[-1]', "log_url(url):\n    pass"),
+        *edit("net.py", FETCH, "def fetch(url):\n    return url\n"),
+        *edit("pool.py", WAKING, ""),
+        text("All four are made."),
+    )
+    sent = [json.dumps(request["messages"]) for request in api.requests]
+
+    def news(step, words):
+        return sent[step].count(words) - sent[step - 1].count(words)
+
+    assert news(1, "- calls search.py:5 ") == news(1, hangs) == 1
+    assert news(3, "- touches urls.py:2 ") == news(3, "It also rests on `show_url`") == 1
+    for step in (5, 8):  # the edit, and the stop
+        assert all(news(step, f"{path}:3") == 1 for path in unfit)
+        assert news(step, "pings.py:3,4,5,6,7,8,9") == 1
+    assert "fine_0.py:3" not in sent[-1]
+    assert news(7, "- undoes pool.py:") == news(7, "Fix a deadlock when the pool closes") == 1
+    assert news(8, "- undoes pool.py:") == news(8, in_step) == 1
+    assert news(8, "test_net.py::test_fetch") == 1
+    assert news(8, hangs) == 0
+    assert len(sent) == 9

@@ -9,7 +9,7 @@ from stilltrue.checkout.text import one_line
 from stilltrue.freshness import Anchor, Place
 from stilltrue.guard.change import Change
 from stilltrue.guard.quoting import quote
-from stilltrue.guard.remark import Remark, remark
+from stilltrue.guard.remark import Remark, RemarkKind, remark
 from stilltrue.languages.outline import Definition
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def _remark(effect: "Effect", effects: "Effects") -> Remark:
         said = f"A finding{was} rests on this code: {verdict.reason}"
     others = [own.places[0] for _, own in verdict.parts if own.status == "fresh" and own.places]
     message = f"{one_line(said.rstrip('.') + _also_resting_on(others))}. {quote(finding)}"
-    kind = "contradicts" if effect.contradiction else "touches"
+    kind: RemarkKind = "contradicts" if effect.contradiction else "touches"
     return remark(kind, path, line, message, finding=finding["id"])
 
 
