@@ -116,7 +116,7 @@ class Project:
         pattern = rf"(?m)^(    def (?:{'|'.join(METHODS)})\(self)\b"
         file.write_text(re.sub(pattern, r"\1, context", original), "utf-8")
         edit = self.tool(f"{label}: after the edit", "PostToolUse", "Edit", EDITED, session)
-        assert "has a new signature" in edit.text or NO_TIME in edit.text, edit
+        assert "- broken " in edit.text or NO_TIME in edit.text, edit
         self.hook(f"{label}: stop", "Stop", session)
         file.write_text(original, "utf-8")
 

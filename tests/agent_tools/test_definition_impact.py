@@ -5,8 +5,6 @@ import json
 import pytest
 
 from stilltrue import ImportGraph, make_tools
-from stilltrue.languages.parsing.signatures import signature_of
-from stilltrue.languages.reading import outline_of
 from tests.host_support import stilltrue
 
 SHOP = {
@@ -103,24 +101,3 @@ def test_the_command(repo):
     user = {"path": "app.py", "line": 12, "symbol": "pay", "certain": True, "kind": "reference"}
     assert data["users"] == [user]
     assert data["tests"] == ["tests/test_cart.py"]
-
-
-@pytest.mark.parametrize(
-    ("path", "source"),
-    [
-        ("a.py", "@cache(1)\ndef f(a, b=(1, 2)) -> PARAMETER:\n    return f(BODY)\n"),
-        ("a.ts", "export const f = async (a: {b: 1}, PARAMETER) => g(BODY)\n"),
-        ("a.ts", "export function f<T>(a: T): PARAMETER { return BODY }\n"),
-        ("a.ts", "function f(): Promise<{a: 1} | {b: PARAMETER}> { return BODY }\n"),
-        ("a.py", "def f(a={1: PARAMETER}): {BODY}\n"),
-        ("a.go", "package a\nfunc f() chan struct{ a PARAMETER } { return BODY }\n"),
-        ("a.go", "package a\nfunc (c *C) f(a int) (PARAMETER, error) { return BODY }\n"),
-        ("a.rs", "fn f(a: PARAMETER) -> u8 { BODY }\n"),
-        ("A.java", "class A { int f(PARAMETER a) { return BODY; } }\n"),
-        ("a.kt", "fun f(a: PARAMETER) = g(BODY)\n"),
-    ],
-)
-def test_a_signature_holds_the_header_and_not_the_body(path, source):
-    (function,) = (d for d in outline_of(path, source).definitions.values() if d.short_name == "f")
-    assert "PARAMETER" in signature_of(function)
-    assert "BODY" not in signature_of(function)

@@ -187,13 +187,13 @@ class Conversation:
 
     def _left_open(self) -> Iterator[str]:
         for root in self._work.written_checkouts():
-            text = self._guarding(root).before_stop(self._checkouts.at(root).graph)
+            text = self._guarding(root).before_stop()
             yield self._placed(root, text)
 
     def _guarding(self, root: Path) -> "Guarding":
         from stilltrue.agent_tools.guarding import Guarding
 
-        return Guarding(self._memory(root), self._told, self._work, self._can_store)
+        return Guarding(self._checkouts.at(root), self._told, self._work, self._can_store)
 
     def _question(self) -> str:
         if not self._can_store or not self._work.has_investigated():

@@ -1,37 +1,39 @@
 """What `guard` tells an agent: the remarks on each edit, and what is left of them at the stop."""
 
 import json
-from typing import TYPE_CHECKING
+from functools import partial
 
 from stilltrue import deadline
 from stilltrue.agent_tools import guidance
+from stilltrue.agent_tools.checkouts import OpenCheckout
 from stilltrue.agent_tools.edited_files import text_before_edit
-from stilltrue.agent_tools.graphs import GraphSource
+from stilltrue.agent_tools.graphs import current
 from stilltrue.agent_tools.ledger import Ledger
 from stilltrue.agent_tools.remark_lines import format_remarks
 from stilltrue.agent_tools.testing import tests_to_run
 from stilltrue.agent_tools.work import Work
 from stilltrue.checkout.text import one_line
 from stilltrue.codebase_memory.rendering import grounds
+from stilltrue.guard.broken import BrokenSearch
 from stilltrue.guard.change import Change, change_after, change_of_file
 from stilltrue.guard.engine import remarks_on
 from stilltrue.guard.remark import KINDS, Remark
 from stilltrue.languages.registry import language_of
 
-if TYPE_CHECKING:
-    from stilltrue.codebase_memory import CodebaseMemory
-
 _TO_SETTLE = ("contradicts", "touches")
+_MOST_COUNTED = 5
 _MOST_EXPLAINED = 3  # evidence is long, and slow to gather
 
 
 class Guarding:
     """Runs `guard` on one checkout for one agent, and remembers what it has said."""
 
-    def __init__(self, memory: "CodebaseMemory", told: Ledger, work: Work, can_store: bool) -> None:
-        self._memory, self._root = memory, memory.root
+    def __init__(self, checkout: OpenCheckout, told: Ledger, work: Work, can_store: bool) -> None:
+        self._memory, self._graph = checkout
+        self._root = self._memory.root
         self._told, self._work, self._can_store = told, work, can_store
         self._failures: list[str] = []
+        self._other_uses: dict[tuple[str, str], int] = {}
 
     def after_edit(self, path: str) -> str:
         """Give the remarks on the latest edit of a file that the agent has not had yet."""
@@ -39,11 +41,12 @@ class Guarding:
         with deadline.attempt(f"check the edit of {path} (`stilltrue guard` does)"):
             deadline.check()
             with deadline.needing(path), text_before_edit(self._told, self._root, path) as earlier:
-                change = change_of_file(self._root, path, earlier.text)
+                change = change_of_file(self._memory.checkout, path, earlier.text)
                 remarks = self._remarks_on(change)
                 if _has_new_syntax_error(change, path):
                     earlier.keep()  # half done, so the edit that mends it is judged with it
                     remarks = [each for each in remarks if each["kind"] != "broken"]
+                    self._other_uses = {}
         for each in remarks:
             if each["kind"] in _TO_SETTLE:
                 self._work.note_touched(self._root, json.dumps(each))
@@ -59,11 +62,12 @@ class Guarding:
         return _lines(
             text and "Your edit puts these at risk:",
             text,
+            self._counts_of_uses(any(each["kind"] == "broken" for each in remarks)),
             guidance.RECHECK if can_settle else "",
             *self._failures,
         )
 
-    def before_stop(self, graph: "GraphSource | None") -> str:
+    def before_stop(self) -> str:
         """Name what the turn has left broken, undone or unsettled, and the tests to run first."""
         change, remarks, tests = None, [], ""
         with deadline.attempt("check this turn's changes (`stilltrue guard` does)", share=0.75):
@@ -74,11 +78,25 @@ class Guarding:
         with deadline.attempt("see which findings are still unsettled", share=0.5):
             text = self._still_open(remarks)
         with deadline.attempt("choose the tests to run (`stilltrue tests --first 10` does)"):
-            tests = tests_to_run(change, graph, self._work.tested_at) if change and graph else ""
+            if change and self._graph is not None:
+                tests = tests_to_run(change, self._graph, self._work.tested_at)
         return "\n\n".join(filter(None, [_lines(text, *self._failures), tests]))
 
     def _remarks_on(self, change: Change) -> list[Remark]:
-        return remarks_on(change, self._memory, on_failure=self._note_failure)
+        graph = None if self._graph is None else partial(current, self._graph)
+        broken = BrokenSearch(change, graph)
+        self._other_uses = broken.other_callers
+        return remarks_on(change, self._memory, self._note_failure, broken)
+
+    def _counts_of_uses(self, has_broken: bool) -> str:
+        """Count the uses of each new signature that are not surely broken, once for each."""
+        counts = [
+            f"`{one_line(name)}` has {count:,} {'other ' * has_broken}use{'s' * (count > 1)}"
+            for (path, name), count in list(self._other_uses.items())[:_MOST_COUNTED]
+            if self._told.claim(f"counted {self._root / path} {name}")
+        ]
+        advice = ", which may or may not fit its new signature (impact_analysis lists them)."
+        return "; ".join(counts) + advice if counts else ""
 
     def _note_failure(self, task: str, error: Exception) -> None:
         from stilltrue.redaction import redact

@@ -30,7 +30,7 @@ _COUNT = re.compile(r"(?:^|\s)(?:-n ?|--lines[= ]|-)(\+?)(\d{1,9})\b")
 _DISCARDED_OUTPUT_OR_COMMENT = re.compile(r"(?m)[\d&]?>\s*(?:/dev/null|\$null|&\d)|^[ \t]*#.*")
 _RUNS_TESTS = re.compile(
     r"(?i)(?:.*[-_:.])?(?:(?:py|unit|doc|vi|c|nex|nose)?tests?|jest|mocha|ava|karma|jasmine|tox|nox"
-    r"|rspec|spec|phpunit|pest|paratest|runtests|verify)(?:[-_:.].*)?|(?-i:test[A-Z].*)"
+    r"|rspec|spec|phpunit|pest|paratest|runtests|verify|(?-i:test[A-Z]\w*))(?:[-_:.].*)?"
 )
 _RUNS_NO_TESTS = {"git", "test", "rm", "mv", "cp", "mkdir", "touch", "chmod", "ruff", "mypy"}
 _BUILDERS = {"make", "gradle", "gradlew"}

@@ -81,6 +81,11 @@ class CodebaseMemory:
         return self._code.tree.root
 
     @property
+    def checkout(self) -> Checkout:
+        """The files that findings are judged against. Outside a project, they are never listed."""
+        return self._checkout
+
+    @property
     def codebase_id(self) -> str:
         return self._store.codebase
 
@@ -417,7 +422,7 @@ class CodebaseMemory:
         return f"CodebaseMemory({self.codebase_id!r}, database={self.database!r})"
 
     def _enter(self, checkout: Checkout) -> None:
-        self._code = Code(checkout)
+        self._checkout, self._code = checkout, Code(checkout)
         self._shared_files = SharedFiles(checkout)
 
     def _reader(self) -> FindingReader:

@@ -111,9 +111,9 @@ def change_after(root: Path, baseline: Baseline) -> Change:
     return Change(before, Checkout(root), before.changed, baseline.commit)
 
 
-def change_of_file(root: Path, path: str, earlier: str | None) -> Change:
+def change_of_file(root: Path | Checkout, path: str, earlier: str | None) -> Change:
     """Return the change of one edit, given the file's text before it, or None if it is new."""
-    now = Checkout(root)
+    now = root if isinstance(root, Checkout) else Checkout(root)
     before = EarlierTree(now, {path: None if earlier is None else earlier.encode()})
     return Change(before, now, before.changed, "HEAD")
 

@@ -27,11 +27,11 @@ class _Search(NamedTuple):
     run: Callable[[], Iterable[Remark]]
 
 
-def _searches(change: Change, memory: "CodebaseMemory") -> list[_Search]:
+def _searches(change: Change, memory: "CodebaseMemory", broken: BrokenSearch) -> list[_Search]:
     """List the searches. A new kind of remark is one more line here."""
     survey = cache(memory.survey)
     return [
-        _Search("look at every use of what changed", BrokenSearch(change).remarks),
+        _Search("look at every use of what changed", broken.remarks),
         _Search("check the findings", lambda: touched_findings(change, survey())),
         _Search("look for new calls to code with findings", lambda: new_uses(change, survey())),
         _Search("check the project's instructions", lambda: outdated_instructions(change)),
@@ -63,6 +63,7 @@ def remarks_on(
     change: Change,
     memory: "CodebaseMemory",
     on_failure: Callable[[str, Exception], None] | None = None,
+    broken: BrokenSearch | None = None,
 ) -> list[Remark]:
     """Return the remarks on a change, most urgent first.
 
@@ -71,9 +72,10 @@ def remarks_on(
     Args:
         on_failure: Is given the task and the error of a search that fails, and the others go on.
             Without it, the error is raised.
+        broken: The search for broken uses, for a caller that has a graph or wants its counts.
     """
     remarks: list[Remark] = []
-    searches = _searches(change, memory)
+    searches = _searches(change, memory, broken or BrokenSearch(change))
     for search in searches:
         try:
             with deadline.attempt(search.task, share=1 if search is searches[-1] else 0.5):
