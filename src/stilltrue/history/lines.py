@@ -25,7 +25,7 @@ def words_in(text: bytes) -> set[bytes]:
     return set(_WORD.findall(text))
 
 
-class Passage:
+class SearchableLines:
     """Lines in which to look for others."""
 
     def __init__(self, lines: list[bytes]) -> None:

@@ -7,7 +7,7 @@ from stilltrue.checkout.blame import blame, ignored_commits
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.patches import Patch, read_patches
 from stilltrue.history.changes import is_sweep, net_changes
-from stilltrue.history.lines import Passage
+from stilltrue.history.lines import SearchableLines
 
 _MOST_ROUNDS = 4
 _LARGEST_REORDERING = 20
@@ -56,9 +56,9 @@ def _not_written(patch: Patch, lines: dict[int, bytes]) -> list[int]:
     files = patch.files or []
     if is_sweep(files, net_changes(files)):
         return list(lines)
-    removed = Passage([line for file in files for line in file.removed])
+    removed = SearchableLines([line for file in files for line in file.removed])
     is_rewrapping = b"".join(removed.bare) == b"".join(
-        Passage([line for file in files for line in file.added]).bare
+        SearchableLines([line for file in files for line in file.added]).bare
     )
     if len(removed.lines) <= _LARGEST_REORDERING and not is_rewrapping:
         return []

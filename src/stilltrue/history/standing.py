@@ -11,7 +11,7 @@ from stilltrue.history.changes import NetChange
 from stilltrue.history.database import CommitDatabase
 from stilltrue.history.entries import CommitEntry, line_key
 from stilltrue.history.indexing import IndexedBranch
-from stilltrue.history.lines import Passage, bare, words_in
+from stilltrue.history.lines import SearchableLines, bare, words_in
 
 Standing = Literal["stands", "partly", "gone", "reverted", "unknown"]
 
@@ -40,10 +40,10 @@ class RemainsFinder:
 
     def __init__(self, top: Checkout, database: CommitDatabase, branch: IndexedBranch) -> None:
         self._top, self._database, self._branch = top, database, branch
-        self._passages: dict[str, Passage | None] = {}
+        self._passages: dict[str, SearchableLines | None] = {}
         self._homes: dict[str, list[str]] = {}
 
-    def passage(self, path: str) -> Passage | None:
+    def passage(self, path: str) -> SearchableLines | None:
         """Return a file's lines, or None if there is no such file."""
         if path not in self._passages:
             stamp = self._top.stamp(path)
@@ -164,6 +164,8 @@ class RemainsFinder:
 
 
 @lru_cache(maxsize=200)
-def _passage(top: Checkout, path: str, _stamp: Stamp | None) -> Passage | None:
+def _passage(top: Checkout, path: str, _stamp: Stamp | None) -> SearchableLines | None:
     text = top.read_bytes(path)
-    return None if text is None else Passage(text.removeprefix(b"\xef\xbb\xbf").split(b"\n"))
+    return (
+        None if text is None else SearchableLines(text.removeprefix(b"\xef\xbb\xbf").split(b"\n"))
+    )
