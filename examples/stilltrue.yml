@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/. It annotates what a pull request outdates.
+# Copy this to .github/workflows/. It reports what a pull request puts at risk.
 name: stilltrue
 
 on: pull_request
@@ -6,20 +6,21 @@ on: pull_request
 permissions:
   contents: read
 
-env:
-  # The git URL of stilltrue, ending in @ and a commit.
-  STILLTRUE_SOURCE: git+https://HOST/PATH/stilltrue.git@COMMIT
-
 jobs:
   stilltrue:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # both commands read history
-      - run: pipx install "$STILLTRUE_SOURCE"
-      - name: Instructions
-        run: stilltrue lint --since "origin/$GITHUB_BASE_REF" --fail-on stale --format github
-      - name: Shared findings
-        if: ${{ !cancelled() }}
-        run: stilltrue check --since "origin/$GITHUB_BASE_REF" --fail-on contradicted --format github
+          fetch-depth: 0 # both steps read history
+          persist-credentials: false
+      - id: guard
+        uses: OWNER/stilltrue@COMMIT # fill in where stilltrue is on GitHub
+        with:
+          fail-on: broken,contradicts
+      - name: Fail for a stale statement in AGENTS.md or the like
+        if: ${{ !cancelled() && steps.guard.outputs.executable }}
+        env:
+          STILLTRUE: ${{ steps.guard.outputs.executable }}
+        run: |
+          "$STILLTRUE" lint --since "origin/$GITHUB_BASE_REF" --fail-on stale

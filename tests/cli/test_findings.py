@@ -57,7 +57,9 @@ def test_check_and_confirm(cli, repo, id):
     repo.edit("auth/session.py", '"token"', "None")
     code, out, err = cli("check")
     assert (code, err.splitlines()[0]) == (0, "Checked 1 finding: 1 stale.")
-    assert '| -        return "token"\n| +        return None' in out
+    assert "return None" in out
+    assert "@@" not in out
+    assert '| -        return "token"\n| +        return None' in cli("check", "--diff")[1]
     assert cli("check", "--fail-on", "stale")[0] == cli("check", "--fail-on", "suspect")[0] == 1
     assert cli("confirm", id)[1].startswith(f"[{id}] fresh")
     assert cli("check", "--fail-on", "stale")[0] == 0
@@ -75,6 +77,7 @@ def test_check_since_passes_what_was_already_stale_and_says_so(cli, repo, id):
     code, out, err = cli("check", "--since", "HEAD", "--fail-on", "stale")
     assert (code, out) == (0, "")
     assert "Left out 1 finding that this branch did not outdate." in err
+    assert "stale or suspect at HEAD already" in err
 
 
 def test_check_since_keeps_to_what_changed(cli, repo, id):

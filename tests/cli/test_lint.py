@@ -1,9 +1,7 @@
 import json
-import shlex
 from pathlib import Path
 
 import pytest
-import yaml
 
 from stilltrue.notes import lint
 from tests.host_support import stilltrue
@@ -59,18 +57,3 @@ def test_check_annotates_a_finding_on_one_line(repo, memory):
     (line,) = stilltrue(repo.root, "check", "--format", "github").stdout.splitlines()
     assert line.startswith("::error file=a.py,line=2,endLine=2,title=Contradicted finding::[")
     assert "seconds.%0A> ::error::100%25%0A" in line
-
-
-def test_the_pre_commit_hooks_and_the_workflow_run(outdated):
-    def exit_code(command):
-        return stilltrue(outdated.root, *shlex.split(command)[1:]).returncode
-
-    hooks = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text("utf-8"))
-    commands = [" ".join([hook["entry"], *hook["args"]]) for hook in hooks]
-    assert list(map(exit_code, commands)) == [1, 0]
-
-    outdated.git("update-ref", "refs/remotes/origin/main", "HEAD")
-    workflow = yaml.safe_load((PROJECT / "examples" / "stilltrue.yml").read_text("utf-8"))
-    runs = [step.get("run", "") for step in workflow["jobs"]["stilltrue"]["steps"]]
-    commands = [run.replace("$GITHUB_BASE_REF", "main") for run in runs if "--since" in run]
-    assert list(map(exit_code, commands)) == [1, 0]

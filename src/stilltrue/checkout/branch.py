@@ -30,6 +30,31 @@ def changed_files(root: Path, since: str | None = None) -> list[str]:
     return sorted(path for path in changed if not is_shared_findings(path))
 
 
+def changed_shared_files(root: Path, commit: str) -> list[str]:
+    """Return the files in `.stilltrue/` that differ from a commit, which `changed_files` omits.
+
+    With "" for the commit, there is none yet, and they are all new.
+    """
+    changed = _changed_since(root, commit) if commit else None
+    paths = git_paths(root, "ls-files", "--cached", *UNTRACKED) if changed is None else changed
+    return sorted(filter(is_shared_findings, paths or ()))
+
+
+def is_commit(root: Path, ref: str) -> bool:
+    """Return whether a name stands for a commit that this clone has."""
+    return bool(run_git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}"))
+
+
+def is_before_first_commit(root: Path, since: str | None) -> bool:
+    """Return whether `since` is a HEAD that has no commit yet, so that everything is new."""
+    return since == "HEAD" and not is_commit(root, since)
+
+
+def has_staged_changes(root: Path) -> bool:
+    """Return whether `git commit` would have anything to commit."""
+    return bool(git_paths(root, "diff", "--cached", "--name-only"))
+
+
 def fork_point(root: Path, ref: str) -> str:
     """Return the last commit that this branch shares with `ref`."""
     if commit := run_git(root, "merge-base", "--end-of-options", ref, "HEAD"):

@@ -1,13 +1,12 @@
 """The command that lists outdated findings, and can fail a build for them."""
 
 from collections import Counter
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Exit, Option, Typer
 
-from stilltrue.checkout.branch import changed_files
-from stilltrue.cli.annotations import Format, annotate, refuse_two_formats
+from stilltrue.checkout.branch import changed_files, is_before_first_commit
+from stilltrue.cli.annotations import Annotation, Format, annotate, refuse_two_formats
 from stilltrue.cli.entries import entry, show_findings
 from stilltrue.cli.output import counted, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
@@ -30,6 +29,9 @@ def check(
         Literal["contradicted", "stale", "suspect"] | None,
         Option(help="Exit 1 if one is this, or worse."),
     ] = None,
+    diff: Annotated[
+        bool, Option("--diff", help="Print whole diffs in place of the lines that matter most.")
+    ] = False,
     output_format: Format = "text",
     as_json: AsJson = False,
     root: Root = None,
@@ -39,6 +41,7 @@ def check(
     """List the findings that are stale or suspect, with what changed."""
     refuse_two_formats(output_format, as_json)
     with Workspace(root, database, codebase).memory() as memory:
+        since = None if is_before_first_commit(memory.root, since) else since
         if since is None:
             checked = memory.list_all()
             outdated = _outdated(checked)
@@ -48,10 +51,9 @@ def check(
             checked = list({finding["id"]: finding for finding in [*outdated, *touched]}.values())
         unshared = memory.unshared()
     if output_format == "github":
-        for finding in outdated:
-            _annotate(finding, memory.root)
+        annotate(map(_annotation, outdated), memory.root)
     else:
-        show_findings(outdated, as_json, diff=True)
+        show_findings(outdated, as_json, diff=diff)
     tally = Counter(finding["status"] for finding in checked)
     counts = ", ".join(f"{count:,} {status}" for status, count in tally.most_common())
     scope = "" if since is None else " on the changed code"
@@ -59,7 +61,10 @@ def check(
     if contradicted := sum(bool(finding["contradiction"]) for finding in outdated):
         tell(f"The code contradicts {counted(contradicted, 'finding')}.")
     if earlier := len(_outdated(checked)) - len(outdated):
-        tell(f"Left out {counted(earlier, 'finding')} that this branch did not outdate.")
+        tell(
+            f"Left out {counted(earlier, 'finding')} that this branch did not outdate. "
+            f"Each was stale or suspect at {since} already, and is listed without --since."
+        )
     if outdated:
         tell("Settle each with `confirm ID`, `remember TEXT --replaces ID` or `retire ID`.")
     if unshared:
@@ -68,11 +73,11 @@ def check(
         raise Exit(1)
 
 
-def _annotate(finding: "Finding", root: Path) -> None:
+def _annotation(finding: "Finding") -> Annotation:
     status = _WORST_FIRST[_rank(finding)]
     lines = (finding["line"], finding["line"]) if finding["line"] else None
     title = f"{status.capitalize()} finding"
-    annotate(status, title, entry(finding), root, finding["file_path"], lines)
+    return Annotation(status != "suspect", title, entry(finding), finding["file_path"], lines)
 
 
 def _outdated(findings: "list[Finding]") -> "list[Finding]":

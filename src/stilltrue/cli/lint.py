@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option, Typer
 
 from stilltrue.checkout import Checkout
-from stilltrue.cli.annotations import Format, annotate, refuse_two_formats
+from stilltrue.cli.annotations import Annotation, Format, annotate, refuse_two_formats
 from stilltrue.cli.output import counted, show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Root, Workspace
 from stilltrue.errors import PathError
@@ -52,19 +52,21 @@ def lint(
     alarms = report.alarms
     if as_json:
         show_json(alarms)
+    elif output_format == "github":
+        annotate(map(_annotation, with_unverified_merged(alarms)), top)
     else:
         for alarm in with_unverified_merged(alarms):
-            if output_format == "github":
-                title = f"{alarm['status'].capitalize()} statement"
-                lines = alarm["line"], alarm["end_line"]
-                annotate(alarm["status"], title, alarm["reason"], top, alarm["file"], lines)
-            else:
-                show(format_alarm(alarm))
+            show(format_alarm(alarm))
     tell(summary(report.files, report.statement_count, alarms))
     if fail_on and any(
         a["status"] in WORST_FIRST[: WORST_FIRST.index(fail_on) + 1] for a in alarms
     ):
         raise Exit(1)
+
+
+def _annotation(alarm: Alarm) -> Annotation:
+    title, lines = f"{alarm['status'].capitalize()} statement", (alarm["line"], alarm["end_line"])
+    return Annotation(alarm["status"] == "stale", title, alarm["reason"], alarm["file"], lines)
 
 
 def with_unverified_merged(alarms: list[Alarm]) -> list[Alarm]:
