@@ -58,14 +58,16 @@ def test_python_examples_run(page, repo, tmp_path):
     python(script, folder=repo.root)
 
 
-def test_the_readme_shows_real_output(repo):
+def test_the_readme_shows_real_output(repo, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+
     def check(block):
         command, _, shown = block.removeprefix("$ stilltrue ").partition("\n")
         printed = stilltrue(repo.root, *shlex.split(command)).stdout
         printed = re.sub(r" in [0-9a-f]{7} ", " in 3f2a91c ", printed)
         assert re.sub(r"\[\w{12}\]", "[7c1e94b2a0d3]", printed) == shown
 
-    _, linting, storing, checking = blocks(README, "console")  # the first needs urllib3
+    _, linting, guarding, storing, checking = blocks(README, "console")  # the first needs urllib3
     repo.write(SAMPLE | {"AGENTS.md": "# Notes\n\nTokens are signed in `auth/jwt.py`.\n"})
     repo.move("auth/tokens.py", "auth/jwt.py")
     repo.commit()
@@ -75,11 +77,15 @@ def test_the_readme_shows_real_output(repo):
     check(storing)
     repo.edit("auth/session.py", "return", "revoke(self.token)\n        return")
     check(checking)
+    repo.edit("auth/tokens.py", "sign(token)", "sign(token, key)")
+    check(guarding)
+    assert blocks(PROJECT / "docs" / "guard.md", "console") == [guarding]
 
 
-def test_the_quickstart_shows_a_finding_turn_stale(tmp_path):
+def test_the_quickstart_shows_the_tools_and_guard(tmp_path):
     printed = python(PROJECT / "examples" / "quickstart.py", folder=tmp_path)
-    assert re.findall(r"^\[\w+\] (\w+)", printed, re.MULTILINE) == ["fresh", "fresh", "stale"]
+    assert re.findall(r"^\[\w+\] (\w+)", printed, re.MULTILINE) == ["fresh", "fresh"]
+    assert re.findall(r"^([a-z]+): src/", printed, re.MULTILINE) == ["broken", "contradicts"]
     assert "Tests to run first" in printed
     assert len(printed.splitlines()) <= 30
 

@@ -41,9 +41,14 @@ def grouped(remarks: "list[Remark]") -> list[RemarkGroup]:
         places.setdefault(key, []).append(f"{each['path']}:{each['line']}")
     groups = []
     for (kind, finding, message), its_places in places.items():
-        statement, mark, quotation = message.partition(". > ")
-        groups.append(RemarkGroup(kind, its_places, finding, statement + mark[:1], quotation))
+        statement, _, quotation = message.partition(". > ")
+        groups.append(RemarkGroup(kind, its_places, finding, _sentence(statement), quotation))
     return groups
+
+
+def _sentence(text: str) -> str:
+    is_word = text.partition(" ")[0].isalpha()  # and so no path or name, whose case matters
+    return (text[:1].upper() + text[1:] if is_word else text).removesuffix(".") + "."
 
 
 def tally(remarks: "list[Remark]") -> str:
