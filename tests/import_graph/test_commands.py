@@ -15,7 +15,7 @@ def lines(sources):
     return [shell_line(command) for command in commands_for(graph, whole_files(tests))]
 
 
-JEST = "--passWithNoTests --runTestsByPath"
+JEST = "--runTestsByPath"
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_each_javascript_test_goes_to_the_runner_whose_settings_name_it():
     assert lines(sources) == [
         f"jest {JEST} src/a.spec.ts",
         f"jest --config test/jest-e2e.json {JEST} test/b.e2e-spec.ts",
-        r"playwright test --pass-with-no-tests 'web/\[id\].spec.ts'",
+        r"playwright test 'web/\[id\].spec.ts'",
     ]
 
 
@@ -98,3 +98,18 @@ def test_maven_starts_at_the_top_of_its_build_and_leaves_integration_tests_to_fa
 def test_gradle_is_given_only_tasks_that_exist_and_no_filter_that_narrows_another(build, expected):
     tests = java("src/test/java/A") | java("src/slowTest/java/B") | java("src/androidTest/java/C")
     assert lines({"gradlew": "", "build.gradle.kts": build, **tests}) == [expected]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"testPathIgnorePatterns": ["/e2e/"]}, {"testMatch": ["**/unit/*.js"]}, {"roots": ["src"]}],
+)
+def test_a_runner_that_would_find_no_test_runs_its_whole_suite(settings):
+    manifest = json.dumps({"devDependencies": {"jest": "*"}, "jest": settings})
+    assert lines({"package.json": manifest, "e2e/a.test.js": ""}) == ["npx --no-install jest"]
+
+
+def test_cmake_is_told_to_build_tests_that_are_optional():
+    options = 'option(SHOP_BUILD_TESTS "Tests (slow)" OFF)\noption(SHOP_FUZZ_TESTS "" OFF)\n'
+    configure, *_ = lines({"CMakeLists.txt": options, "tests/a_test.cc": "TEST(A, B) {}"})
+    assert configure == "cmake -S . -B build -DSHOP_BUILD_TESTS=ON"

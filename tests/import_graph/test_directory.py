@@ -166,12 +166,15 @@ def test_workers_give_the_same_answer_and_are_done_without(
 
 
 def test_workers_can_use_the_libraries_that_read_settings(repo, indexed):
-    repo.write({f"m{n:03}.js": "" for n in range(300)})
-    repo.write({".mocharc.yml": "spec: m2*.js", "jest.config.js": "exports.testRegex = /m199/"})
-    checkout, paths = Checkout(repo.root), [f"m{n:03}.js" for n in range(300)]
+    paths = [f"m{n:03}.js" for n in range(300)]
+    repo.write(dict.fromkeys(paths, "require('by-script'); require('by-yaml')"))
+    script = "exports.moduleNameMapper = {'^by-script$': './a.js'}"
+    repo.write({".mocharc.yml": "alias: {by-yaml: ./b.js}", "jest.config.js": script})
+    repo.write({"a.js": "", "b.js": ""})
+    checkout = Checkout(repo.root)
     shared = workers.index_shared(checkout, frozenset(checkout.files()), paths, workers=2)
     assert len(indexed) == 200
-    assert sorted(shared.sources.tests) == paths[199:]
+    assert {imported for imported, _, _ in shared.sources.targets.values()} == {("a.js", "b.js")}
 
 
 def test_threads_share_a_graph(repo, graph):

@@ -12,7 +12,7 @@ from stilltrue.checkout.text import one_line
 from stilltrue.cli.output import show, show_json
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
 from stilltrue.errors import InvalidInputError
-from stilltrue.languages.unsupported import unsupported_extension
+from stilltrue.languages.unsupported import may_be_code
 
 if TYPE_CHECKING:
     from stilltrue.import_graph.view import GraphView
@@ -46,7 +46,7 @@ def impact(
     if symbol is not None:
         if len(paths) > 1 or why is not None:
             raise InvalidInputError("--symbol takes one file, and no --why.")
-        if not unsupported_extension(paths[0]):
+        if not may_be_code(paths[0]):
             _show_definition(workspace, paths[0], symbol, depth or None, as_json)
             return
     view = open_view(workspace)

@@ -91,6 +91,11 @@ def print_tests(
         else:
             by_name = selected.by_name[:first] if prints_by_name else []
             _show_arguments(view, top, tests, cases, by_name, null)
+        if selected.by_name and as_commands and not runs and not as_json:
+            raise InvalidInputError(
+                f"No runner is known for {listed(selected.by_name)}. "
+                "Leave out --commands to list such tests, and give them to your own runner."
+            )
         if selected.by_name and not (prints_by_name or as_json or first):
             raise InvalidInputError(
                 f"Run {listed(selected.by_name)} too. No runner is known for such tests. "

@@ -1,37 +1,54 @@
 """The graph at one moment. It never changes, so threads share it freely."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from stilltrue.import_graph.configured import Configured, configured_tests
 from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.index import (
     IMPORTED,
+    LOADED,
     OTHER,
     SAME_PACKAGE,
     SourceIndex,
 )
 from stilltrue.import_graph.ranking.file_order import nearest_first
-from stilltrue.languages.imports import BY_PATH, LAZY, TYPE_ONLY, Import, Project
+from stilltrue.languages.imports import (
+    BY_PATH,
+    LAZY,
+    TYPE_ONLY,
+    Import,
+    Link,
+    Project,
+    folder_of,
+    upwards,
+)
 from stilltrue.languages.registry import language_of, source_files
 from stilltrue.languages.unsupported import subject_of_test
 from stilltrue.symbols.modules import Resolvers
 
 IMPORTS = (IMPORTED,)
 DIRECT = (IMPORTED, SAME_PACKAGE)
-EVERY_EDGE = (IMPORTED, SAME_PACKAGE, OTHER)
+EVERY_EDGE = (IMPORTED, SAME_PACKAGE, OTHER, LOADED)
 
 
 class FileGraph:
     """The edges between files, by root-relative path. `columns` chooses the kinds to follow."""
 
-    def __init__(self, project: Project, index: SourceIndex) -> None:
+    def __init__(
+        self,
+        project: Project,
+        index: SourceIndex,
+        configured: Callable[[Project], Configured] = configured_tests,
+    ) -> None:
         self.project = project._replace(cached_declarations=index.declarations.get)
         self.scans = index.scans
         self.targets = index.targets
         self.resolvers = Resolvers(self.project)
         self._index = index
+        self._read_configured = configured
         self._reversed: dict[int, dict[str, list[str]]] = {}
 
     @cached_property
@@ -39,9 +56,30 @@ class FileGraph:
         """The source files, and the other files that they import."""
         return self.scans.keys() | self._reverse(IMPORTED).keys() | self._reverse(OTHER).keys()
 
-    @property
+    @cached_property
     def tests(self) -> set[str]:
-        return self._index.tests
+        configured = (file for files, _ in self._configured.values() for file in files)
+        return self._index.tests | (self.scans.keys() & configured)
+
+    @cached_property
+    def _configured(self) -> Configured:
+        return self._read_configured(self.project)
+
+    @cached_property
+    def _loaded(self) -> dict[str, list[str]]:
+        """What each test needs beyond its targets, by the runners' settings."""
+        loaded = {}
+        for test in self.tests if self._configured else ():
+            language = language_of(test, embedded=True)
+            if not language or language.family not in self._configured:
+                continue
+            by_folder = self._configured[language.family].loaded
+            files = {file for f in upwards(folder_of(test)) for file in by_folder.get(f, ())}
+            if test not in self._index.tests:  # its targets were worked out for ordinary code
+                as_test = self._index.links(test, self.resolvers, is_test=True)
+                files.update(file for file, kind, _ in as_test if kind == "implicit")
+            loaded[test] = sorted(files - {test})
+        return loaded
 
     @cached_property
     def test_documents(self) -> dict[str, str]:
@@ -69,8 +107,13 @@ class FileGraph:
         return skipped
 
     def dependencies(self, path: str, columns: Sequence[int] = IMPORTS) -> list[str]:
-        targets = self.targets.get(path)
-        return [file for column in columns for file in targets[column]] if targets else []
+        return [
+            file
+            for column in (columns if path in self.targets else ())
+            for file in (
+                self._loaded.get(path, ()) if column == LOADED else self.targets[path][column]
+            )
+        ]
 
     def dependents(self, path: str, columns: Sequence[int] = IMPORTS) -> list[str]:
         return [file for column in columns for file in self._reverse(column).get(path, ())]
@@ -112,7 +155,7 @@ class FileGraph:
         return path not in self.tests and all(
             statement and statement[3] & BY_PATH
             for dependent in self.dependents(path, EVERY_EDGE)
-            for file, _, statement in self._index.links(dependent, self.resolvers)
+            for file, _, statement in self._links(dependent)
             if file == path
         )
 
@@ -126,7 +169,7 @@ class FileGraph:
         if path not in self.scans:
             return []
         edges = []
-        for file, kind, statement in self._index.links(path, self.resolvers):
+        for file, kind, statement in self._links(path):
             _, entries, line, flags = statement or ("", (), None, 0)
             names = tuple(entry.partition(" ")[0] for entry in entries)
             if file != path:
@@ -173,11 +216,21 @@ class FileGraph:
         """Return a copy of the scans, to be resolved among other files."""
         return SourceIndex(self.scans, self._index.declarations, symlinks=self._index.symlinks)
 
+    def _links(self, path: str) -> list[Link]:
+        links = [*self._index.links(path, self.resolvers, is_test=path in self.tests)]
+        known = {file for file, kind, _ in links if kind == "implicit"}
+        return links + [(f, "implicit", None) for f in self._loaded.get(path, ()) if f not in known]
+
     def _reverse(self, column: int) -> dict[str, list[str]]:
         if column not in self._reversed:
             reverse = defaultdict(list)
-            for path, targets in self.targets.items():
-                for file in targets[column]:
+            forward = (
+                self._loaded.items()
+                if column == LOADED
+                else ((path, targets[column]) for path, targets in self.targets.items())
+            )
+            for path, files in forward:
+                for file in files:
                     reverse[file].append(path)
             self._reversed[column] = dict(reverse)
         return self._reversed[column]

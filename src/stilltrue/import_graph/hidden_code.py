@@ -8,7 +8,7 @@ from stilltrue.checkout.links import Links
 from stilltrue.checkout.listing import list_ignored
 from stilltrue.import_graph.batch import source_of
 from stilltrue.import_graph.file_graph import EVERY_EDGE, FileGraph
-from stilltrue.import_graph.index import SourceIndex
+from stilltrue.import_graph.index import LOADED, SourceIndex
 from stilltrue.languages.registry import source_files
 from stilltrue.languages.support import is_found_by_declarations
 from stilltrue.symbols.modules import Resolvers
@@ -44,13 +44,15 @@ def with_hidden_code(graph: FileGraph, tree: Tree | None) -> FileGraph:
         pending = (targets & hidden) - reached
         reached |= pending
         scan(pending - declaring)
-    return FileGraph(project, _joined(graph, index.only(reached))) if reached & hidden else graph
+    if not reached & hidden:
+        return graph
+    return FileGraph(project, _joined(graph, whole, index.only(reached)), lambda project: {})
 
 
-def _joined(graph: FileGraph, index: SourceIndex) -> SourceIndex:
+def _joined(graph: FileGraph, whole: FileGraph, index: SourceIndex) -> SourceIndex:
     """Keep the edges that the graph had, since a built copy may have taken its source's place."""
     for path, (imported, same_package, other) in graph.targets.items():
-        found = {file for column in index.targets.get(path, ()) for file in column}
+        found = {*whole.dependencies(path, EVERY_EDGE), *graph.dependencies(path, [LOADED])}
         added = found.difference(imported, same_package, other)
         index.targets[path] = imported, same_package, (*other, *sorted(added))
     index.tests = graph.tests

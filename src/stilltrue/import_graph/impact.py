@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Any
 
 from stilltrue.checkout.paths import listed
@@ -116,15 +117,17 @@ class Impact:
         return self._nearest_first(files_spelling(self._graph, self.file, self._symbol))
 
     def _heading(self) -> list[str]:
-        lines = [f"Impact of changing {one_line(self._view.spell(self.file))}"]
+        part = f"{self._symbol} in " if self._symbol and self._is_by_name else ""
+        lines = [one_line(f"Impact of changing {part}{self._view.spell(self.file)}")]
         skipped = self._graph.skipped
         if self._deleted:
             lines.append("This file does not exist, but the dependents below expect it.")
         if self._is_left_out:
             lines.append(f"This file {LEFT_OUT}, so its own imports are unknown.")
-        if extension := unsupported_extension(self.file):
+        if self._is_by_name or unsupported_extension(self.file):
+            kind = PurePosixPath(self.file).suffix or "such"
             lines.append(
-                f"Dependents and tests may be missing: {imports_not_read([extension])}. "
+                f"Dependents and tests may be missing: {imports_not_read([one_line(kind)])}. "
                 "This is only a guess from names, and shows no indirect use."
             )
         if self.file in skipped:

@@ -20,7 +20,8 @@ The imports stay marshalled until they are needed, which makes the cache quick t
 Targets = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 """The files that one imports, those of its own package, and those it needs in any other way."""
 
-IMPORTED, SAME_PACKAGE, OTHER = range(3)
+IMPORTED, SAME_PACKAGE, OTHER, LOADED = range(4)
+"""The columns of `Targets`, then what runners load for a test, which only a `FileGraph` knows."""
 _COLUMN = {"import": IMPORTED, "package": SAME_PACKAGE, "implicit": OTHER, "string": OTHER}
 
 
@@ -77,15 +78,21 @@ class SourceIndex:
         assert resolver is not None
         is_test = resolver.is_test(path, imports, by_convention)
         (self.tests.add if is_test else self.tests.discard)(path)
-        self.targets[path] = _targets(path, self._links(path, imports, resolver))
+        self.targets[path] = _targets(path, self._links(path, imports, resolver, is_test))
 
-    def links(self, path: str, resolvers: Resolvers) -> Iterable[Link]:
-        """Return a file's dependencies, each with the statement that causes it."""
+    def links(self, path: str, resolvers: Resolvers, *, is_test: bool = False) -> Iterable[Link]:
+        """Return a file's dependencies, each with the statement that causes it.
+
+        With `is_test`, it is taken for a test even if the index does not know it as one.
+        """
         resolver, imports = resolvers.of(path), marshal.loads(self.scans[path][0])
-        return self._links(path, imports, resolver) if resolver else ()
+        is_test = is_test or path in self.tests
+        return self._links(path, imports, resolver, is_test) if resolver else ()
 
-    def _links(self, path: str, imports: list[Import], resolver: BaseResolver) -> Iterable[Link]:
-        links = resolver.links(path, imports, path in self.tests)
+    def _links(
+        self, path: str, imports: list[Import], resolver: BaseResolver, is_test: bool
+    ) -> Iterable[Link]:
+        links = resolver.links(path, imports, is_test)
         if (target := self.symlinks.get(path)) and target in resolver.project.files:
             return [*links, (target, "implicit", None)]
         return links

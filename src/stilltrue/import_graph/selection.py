@@ -23,6 +23,7 @@ from stilltrue.languages.support import is_found_by_declarations
 from stilltrue.languages.unsupported import (
     DATA_FOLDERS,
     TEST_FOLDERS,
+    may_be_code,
     unsupported_extension,
     unsupported_extensions,
 )
@@ -68,9 +69,11 @@ def select_tests(view: GraphView, changed: list[str], language: str | None = Non
         unsupported = unsupported_extensions(unjudged) or unsupported_extensions(
             graph.project.files
         )
-        foreign = [path for path in unjudged if unsupported_extension(path)]
+        # Where no test is known, even a language that is on no list may have some.
+        is_foreign = unsupported_extension if graph.tests else may_be_code
+        foreign = [path for path in unjudged if is_foreign(path)]
         by_name = tests_in_language_of(graph, foreign) | graph.unread_tests.intersection(unjudged)
-        others = unjudged.union(change.files).difference(foreign)
+        others = [path for path in unjudged.union(change.files) if not unsupported_extension(path)]
         by_name |= unread_tests_around(graph, others, has_glue=False)
     else:
         unreadable = unreadable_code(graph, change.files)

@@ -1,20 +1,22 @@
 """Keeps the index of a tree current, reading only the files that changed."""
 
 import zlib
+from functools import partial
 
 from stilltrue import deadline
 from stilltrue.checkout import Tree
 from stilltrue.import_graph.batch import Batch, Consulted, recording_project
+from stilltrue.import_graph.configured import Configured, configured_tests
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.index import SourceIndex
 from stilltrue.import_graph.view import GraphView
 from stilltrue.import_graph.workers import index_shared, worker_count
-from stilltrue.languages.imports import Project
+from stilltrue.languages.imports import ConfiguredTests, Project
 from stilltrue.languages.parsing.garbage import collecting_once
 from stilltrue.languages.registry import language_of, source_files
 from stilltrue.symbols.modules import Resolvers
 
-_CACHE_NAME = "graph-14"  # count up whenever a scanner or a resolver starts to answer differently
+_CACHE_NAME = "graph-15"  # count up whenever a scanner or a resolver starts to answer differently
 
 
 class TreeIndex:
@@ -25,6 +27,8 @@ class TreeIndex:
         self._listing: int | None = None
         """A checksum of all files' names, since any new name may change what an import means."""
         self._indexed = Batch(SourceIndex(), {}, {})
+        self._settings: Consulted = {}
+        """The files from which the graph has learned about tests, if it was asked."""
         with collecting_once():
             cached = self._cache.load()
         if cached:
@@ -41,12 +45,27 @@ class TreeIndex:
         if listing != self._listing or indexed.to_plain() != self._indexed.to_plain():
             self._cache.save((listing, indexed.to_plain()))
             self._listing, self._indexed, self._graph = listing, indexed, None
+        if self._still_valid(self._settings) is None:
+            self._graph, self._settings = None, {}
         if len(indexed.sources.targets) < len(sources):
             deadline.check()  # part of a graph would hide dependents
         if self._graph is None:
             project = Project(files, tree.read_text, tree.root.parts)
-            self._graph = FileGraph(project, self._indexed.sources)
+            self._graph = FileGraph(project, indexed.sources, partial(self._configured, listing))
         return GraphView(self._graph, tree)
+
+    def _configured(self, listing: int, project: Project) -> Configured:
+        """Return what runners' settings say, which holds until they or files' names change."""
+        cache = self.tree.cache(f"{_CACHE_NAME}-tests")
+        saved_listing, consulted, saved = cache.load() or (None, {}, {})
+        if saved_listing == listing and self._still_valid(consulted) is not None:
+            found = {family: ConfiguredTests(*each) for family, each in saved.items()}
+        else:
+            consulted = {}
+            found = configured_tests(recording_project(self.tree, project.files, consulted))
+            cache.save((listing, consulted, {family: (*each,) for family, each in found.items()}))
+        self._settings = consulted | self._settings  # an older graph may be the one that asks
+        return found
 
     def _updated(self, sources: list[str], files: frozenset[str], *, same_names: bool) -> Batch:
         tree, old = self.tree, self._indexed

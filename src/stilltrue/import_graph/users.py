@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.errors import InvalidInputError
 from stilltrue.import_graph.file_graph import DIRECT, FileGraph
-from stilltrue.import_graph.index import OTHER, SAME_PACKAGE
+from stilltrue.import_graph.index import LOADED, OTHER, SAME_PACKAGE
 from stilltrue.import_graph.view import AnyPath, GraphView
 from stilltrue.languages.registry import LANGUAGES, language_of
 
@@ -171,7 +171,7 @@ class _GraphReach:
         # A test gets objects from its `conftest.py`, so other edges count, but only as the last.
         # Past a loader of plug-ins, they would lead to every file.
         importing = set().union(*self._graph.rings(paths, DIRECT))
-        return self._sources(set().union(*self._graph.rings(importing, (OTHER,), depth=1)))
+        return self._sources(set().union(*self._graph.rings(importing, (OTHER, LOADED), depth=1)))
 
     def loaded_with(self, paths: Collection[str]) -> set[str]:
         return self._sources(self._graph.needed_by(paths, DIRECT))

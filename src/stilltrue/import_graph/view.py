@@ -11,8 +11,13 @@ from stilltrue.errors import InvalidInputError, PathError
 from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.file_graph import DIRECT, EVERY_EDGE, FileGraph
 from stilltrue.languages.imports import folder_of, inside
-from stilltrue.languages.registry import LANGUAGES, language_of
-from stilltrue.languages.unsupported import imports_not_read, unsupported_extension
+from stilltrue.languages.registry import language_of
+from stilltrue.languages.unsupported import (
+    imports_not_read,
+    may_be_code,
+    subject_of_test,
+    unsupported_extension,
+)
 
 AnyPath = str | os.PathLike[str]
 
@@ -61,14 +66,16 @@ class GraphView(NamedTuple):
     def test_file(self, path: AnyPath) -> str:
         """Like `node`, and a test whose imports are not read is accepted too."""
         found = self.find(path)
-        if found and (found in self.graph.test_documents or found in self.graph.unread_tests):
+        is_named_as_test = found and subject_of_test(found, any_language=True) is not None
+        if found and (found in self.graph.test_documents or is_named_as_test):
             return found
         return self.node(path)
 
     def unsupported_file(self, path: AnyPath) -> str | None:
         """Return the file that `path` means, if it is code whose imports are not read."""
         found = self.find(path)
-        return found if found and unsupported_extension(found) else None
+        is_unseen = found and may_be_code(found) and found not in self.graph.nodes
+        return found if found and (is_unseen or unsupported_extension(found)) else None
 
     def change(self, paths: Iterable[AnyPath], *, known_deleted: bool = False) -> ChangedFiles:
         """A path that names no file counts as deleted if something still depends on it."""
@@ -116,11 +123,9 @@ class GraphView(NamedTuple):
                     f"The import graph cannot judge {given}: {imports_not_read([extension])}. "
                     "To find what depends on it, search for the names that it defines."
                 )
-            supported = [language for language in LANGUAGES if language.import_support]
-            extensions = " ".join(f".{e}" for language in supported for e in language.extensions)
             return PathError(
                 f"The import graph cannot judge {given}: no file imports it, "
-                f"and it is not a source file ({extensions}). Search for its name."
+                "and its own imports are not read. Search for its name."
             )
         nodes = sorted(self.graph.nodes)
         if within := [node for node in nodes if f"/{given}/" in f"/{node}" or given == "."]:

@@ -134,6 +134,15 @@ def with_lines(source: str, found: Iterable[Found]) -> list[Import]:
     return imports
 
 
+class ConfiguredTests(NamedTuple):
+    """What runners' settings add to the graph. Only questions about tests need it."""
+
+    files: list[str]
+    """The files that the settings make tests."""
+    loaded: dict[str, list[str]]
+    """The source files that are loaded for every test in or below a folder."""
+
+
 class ImportSupport(NamedTuple):
     """How to read a language's imports. Each function takes a file's path and its text."""
 
@@ -144,6 +153,8 @@ class ImportSupport(NamedTuple):
     """Say whether the file is a test by convention. `BaseResolver.is_test` has the last word."""
     declarations: DeclarationScanner | None = None
     """List what a file declares, for a resolver that asks `Project.declarations` of other files."""
+    configured_tests: Callable[[Project], ConfiguredTests] | None = None
+    """Read the runners' settings, if they are too slow for `BaseResolver.is_test` to read."""
 
 
 def folder_of(path: str) -> str:

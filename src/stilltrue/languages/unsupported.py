@@ -13,7 +13,13 @@ _SOURCE_EXTENSIONS = frozenset({
     "groovy", "h", "hh", "hpp", "hrl", "hs", "hx", "java", "jl", "kt", "lisp", "lua", "m", "ml",
     "mli", "mm", "nim", "odin", "pas", "php", "pl", "pm", "ps1", "psm1", "purs", "pyx", "R", "r",
     "raku", "rb", "res", "rkt", "robot", "rs", "scala", "scm", "sml", "sol", "sv", "swift", "tcl",
-    "v", "vala", "vb", "vhd", "vim", "zig",
+    "v", "vala", "vb", "vhd", "vim", "zig", "agda", "cairo", "fsx", "lean", "mojo", "move",
+    "re", "sc", "vy",
+})  # fmt: skip
+_DATA_EXTENSIONS = frozenset({
+    "adoc", "cfg", "conf", "csv", "env", "gif", "gz", "ico", "ini", "jpeg", "jpg", "json", "jsonc",
+    "jsonl", "lock", "log", "md", "pdf", "png", "properties", "rst", "svg", "toml", "tsv", "txt",
+    "webp", "xml", "yaml", "yml", "zip",
 })  # fmt: skip
 
 TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__"})
@@ -23,6 +29,7 @@ _TEST_NAME = re.compile(
     r"(?:test[_-]|Test(?=[A-Z]))(.+)|(.+?)(?:[._-](?:tests?|spec|SUITE|t)|\.?(?:Tests?|Spec|Suite))"
     r"|(?:run)?tests?"
 )
+_HELPERS = ("test_helper", "test_helpers", "testhelper", "testhelpers")
 _TESTS_ONLY = ("bats", "feature", "robot")
 _SAME_LANGUAGE = {
     "exs": "ex", "hrl": "erl", "mli": "ml", "mm": "m", "cljc": "clj", "cljs": "clj", "ads": "adb",
@@ -42,17 +49,18 @@ def main_extension(path: str) -> str:
     return _SAME_LANGUAGE.get(extension, extension)
 
 
-def subject_of_test(path: str) -> str | None:
+def subject_of_test(path: str, *, any_language: bool = False) -> str | None:
     """Return what a test in such a language is named after, or None if it is not named like one."""
     stem, _, extension = path.rpartition("/")[2].rpartition(".")
     is_perl_test = extension == "t" and "/t/" in f"/{path}"
     if extension in _TESTS_ONLY or is_perl_test:
         subject = stem
-    elif unsupported_extension(path) and (named := _TEST_NAME.fullmatch(stem)):
+    elif (any_language or unsupported_extension(path)) and (named := _TEST_NAME.fullmatch(stem)):
         subject = named[1] or named[2] or ""
     else:
         return None
-    return subject if _NOT_RUN.isdisjoint(path.split("/")) else None
+    is_run = stem.lower() not in _HELPERS and _NOT_RUN.isdisjoint(path.split("/"))
+    return subject if is_run else None
 
 
 def unsupported_extension(path: str) -> str:
@@ -62,6 +70,13 @@ def unsupported_extension(path: str) -> str:
     if language is not None:
         return "" if language.import_support else f".{extension}"
     return f".{extension}" if dot and extension in _SOURCE_EXTENSIONS else ""
+
+
+def may_be_code(path: str) -> bool:
+    """Return whether a file is in none of the languages that are read, and is not plainly data."""
+    name = path.rpartition("/")[2]
+    is_data = name.startswith(".") or name.rpartition(".")[2].lower() in _DATA_EXTENSIONS
+    return not is_data and language_of(path, embedded=True) is None
 
 
 def unsupported_extensions(paths: Iterable[str]) -> list[str]:

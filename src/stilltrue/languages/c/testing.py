@@ -18,6 +18,11 @@ _CASE = re.compile(
     r"|SCENARIO)[ \t]*+\("
 )
 _MAIN = re.compile(r"main\s*+\(")
+_TESTS_OPTION = re.compile(
+    r"^[ \t]*+option ?\(\s*+((?:\w*_)?(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?)"
+    r'\s++((?:"[^"]*+"|[^")])*+)\)',
+    re.IGNORECASE | re.MULTILINE,
+)
 _CTEST_OPTIONS = ("--output-on-failure", "--no-tests=error")
 
 
@@ -52,7 +57,7 @@ def _commands(project: Project, folders: list[str]) -> list[Command]:
     for top in having("CMakeLists.txt")[-1:]:
         build = _build_folder(project, top)
         return [
-            Command(top, ("cmake", "-S", ".", "-B", build)),
+            Command(top, ("cmake", "-S", ".", "-B", build, *_switches_for_tests(project, top))),
             Command(top, ("cmake", "--build", build, "--config", "Debug")),
             Command(top, ("ctest", "--test-dir", build, "-C", "Debug", *_CTEST_OPTIONS)),
         ]
@@ -70,6 +75,12 @@ def _commands(project: Project, folders: list[str]) -> list[Command]:
             if target := re.search(r"^(tests?|check)[ \t]*+:(?!=)", text or "", re.MULTILINE):
                 return [Command(folder, ("make", target[1]))]
     return [Command(folders[0], ())]
+
+
+def _switches_for_tests(project: Project, top: str) -> list[str]:
+    """Turn on a CMake project's own option for building tests, if it may be off."""
+    options = _TESTS_OPTION.findall(project.read(inside(top, "CMakeLists.txt")) or "")
+    return [f"-D{name}=ON" for name, rest in options if not rest.rstrip().endswith("ON")]
 
 
 def _build_folder(project: Project, top: str) -> str:

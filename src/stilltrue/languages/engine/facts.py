@@ -47,7 +47,9 @@ class FactScanner:
 
     def _read(self, source: str) -> list[Fact]:
         """Return a file's facts, in the order of the file."""
-        root = self.parse(f"{source}\n".encode(errors="replace"))
+        # A grammar would search to the end of the file again for each `/*` that is never closed.
+        ending = "\n/**/\n" if source.rfind("/*") > source.rfind("*/") else "\n"
+        root = self.parse(f"{source}{ending}".encode(errors="replace"))
         cursor = QueryCursor(self._grammar.imports_query)
         cursor.set_max_start_depth(self._grammar.fact_depth)
         found = (fact_of(match) for _, match in cursor.matches(root))

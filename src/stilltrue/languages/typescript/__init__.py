@@ -46,7 +46,12 @@ def _import_support() -> "ImportSupport":
     from stilltrue.languages.imports import ImportSupport
     from stilltrue.languages.typescript import resolver, scanner, testing
 
-    return ImportSupport(scanner.scan, resolver.TypeScriptResolver, testing.is_test)
+    return ImportSupport(
+        scanner.scan,
+        resolver.TypeScriptResolver,
+        testing.is_test,
+        configured_tests=lambda project: resolver.TypeScriptResolver(project).configured_tests(),
+    )
 
 
 def _deciding_files(importer: str, name: str, file: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from stilltrue.languages.imports import (
     MENTIONED,
     BaseResolver,
+    ConfiguredTests,
     Import,
     Link,
     Project,
@@ -49,12 +50,9 @@ class TypeScriptResolver(BaseResolver):
         file = self._specifiers.module(folder_of(importer), specifier)
         return [file] if file else []
 
-    def is_test(self, path: str, imports: Sequence[Import], by_convention: bool) -> bool:
-        return by_convention or self._runners.is_test(path)
-
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterator[Link]:
         folder = folder_of(importer)
-        mocks_everything = self._runners.mocks_everything
+        mocks_everything = self._mocks_everything
         for statement in imports:
             specifier, _, _, flags = statement
             named, stand_ins = self._specifiers.meaning(folder, specifier, flags)
@@ -81,6 +79,14 @@ class TypeScriptResolver(BaseResolver):
     def runner_arguments(self, cases: Sequence["Case"], spell: Callable[[str], str]) -> list[str]:
         return self._runner.arguments(cases, spell)
 
+    def configured_tests(self) -> ConfiguredTests:
+        files, loaded = sorted(self.project.files), self._runners.loaded_by_folder()
+        for file in files:
+            folder, _, name = file.rpartition("/")
+            if SETUP_FILE.fullmatch(name):
+                loaded.setdefault(folder, []).append(file)
+        return ConfiguredTests([*filter(self._runners.is_test, filter(is_script, files))], loaded)
+
     def faults(self) -> dict[str, str]:
         return dict.fromkeys(self._locator.configs.broken(), "not valid JSON")
 
@@ -90,11 +96,7 @@ class TypeScriptResolver(BaseResolver):
         folder, _, name = file.rpartition("/")
         if extension.endswith("js"):
             yield f"{stem}.d.{extension[:-2]}ts"
-        if is_test:
-            yield inside(folder, f"__snapshots__/{name}.snap")
-            yield from self._runners.loaded_for(folder)
-            for outer in upwards(folder):
-                yield from self._setup_files.get(outer, ())
+        yield inside(folder, f"__snapshots__/{name}.snap")
         if (is_test or is_test_code(file)) and _opens_pages(file, imports):
             yield from self._assets.loaded_by_pages(folder)
 
@@ -130,13 +132,12 @@ class TypeScriptResolver(BaseResolver):
         return dict(mocks)
 
     @cached_property
-    def _setup_files(self) -> dict[str, list[str]]:
-        by_folder = defaultdict(list)
-        for file in self.project.files:
-            folder, _, name = file.rpartition("/")
-            if SETUP_FILE.fullmatch(name):
-                by_folder[folder].append(file)
-        return by_folder
+    def _mocks_everything(self) -> bool:
+        return bool(self._package_mocks) and any(
+            keys[-1:] == ("automock",) and value is True
+            for each in self._specifiers.configurations.all()
+            for keys, value in each.settings
+        )
 
     @cached_property
     def _runners(self) -> "Runners":

@@ -51,6 +51,8 @@ class ConfiguredTool(NamedTuple):
     names_the_test: bool
     settings_file: str
     """The file whose settings name the test, if the tool reads it only when told to."""
+    may_pass_over: bool
+    """Whether its settings seem to leave the test out."""
 
 
 class _Pattern(NamedTuple):
@@ -95,6 +97,7 @@ class Runners:
         self._by_folder: dict[str, list[int]] = defaultdict(list)
         self._all = [each for each in configurations.all() if each.tool.runs_with_tests]
         self._rule_of = cache(lambda number: _rule(self._all[number]))
+        self._exclusions = cache(lambda number: _rule(self._all[number], support=True).excluded)
         for number, configuration in enumerate(self._all):
             rule = self._rule_of(number)
             for folder in {*configuration.folders, *configuration.roots, *rule.folders}:
@@ -103,18 +106,11 @@ class Runners:
                 self._rules[folder].append(rule)
         self._rules_in = cache(self._find_rules)
         self._loads = cache(lambda number: [*self._find_loads(self._all[number])])
-        self.loaded_for = cache(self._find_loaded_for)
-        self.mocks_everything = any(
-            keys[-1:] == ("automock",) and value is True
-            for each in self._all
-            for keys, value in each.settings
-        )
 
     def is_test(self, path: str) -> bool:
         rules = self._rules_in(folder_of(path))
         return (
             any(rule.fits(path) for rule in rules)
-            and is_script(path)
             and not path.endswith((".d.ts", ".d.mts", ".d.cts"))
             and not tool_configured_by(path.rpartition("/")[2])  # as in `wdio run wdio.conf.js`
         )
@@ -133,18 +129,26 @@ class Runners:
             if each.tool.name == "playwright" and not has_own_tests:
                 is_named = any(root in folders for root in each.roots if root != start)
             file = next((f for f in each.files[:1] if not _READ_UNASKED.search(f)), "")
-            tool = ConfiguredTool(each.tool.name, start, is_named, file if is_named else "")
-            found.append(((not is_named, has_own_tests and not is_named, bool(file)), tool))
+            rank = not is_named, has_own_tests and not is_named, bool(file)
+            may_pass_over = not is_named and (
+                has_own_tests
+                or (bool(each.roots) and not any(root in folders for root in each.roots))
+                or any(pattern.fits(test) for pattern in self._exclusions(number))
+            )
+            file = file if is_named else ""
+            tool = ConfiguredTool(each.tool.name, start, is_named, file, may_pass_over)
+            found.append((rank, tool))
         return [tool for _, tool in sorted(found, key=lambda pair: pair[0])]
 
     def _find_rules(self, folder: str) -> list[_TestPatterns]:
         return [rule for outer in upwards(folder) for rule in self._rules.get(outer, ())]
 
-    def _find_loaded_for(self, folder: str) -> list[str]:
-        """Return the source files that are loaded for each test in a folder."""
-        numbers = (n for outer in upwards(folder) for n in self._by_folder.get(outer, ()))
-        files = (file for number in numbers for file in self._loads(number))
-        return list(dict.fromkeys(filter(is_source, files)))
+    def loaded_by_folder(self) -> dict[str, list[str]]:
+        """Return the source files that are loaded for each test in or below a folder."""
+        return {
+            folder: sorted({file for n in numbers for file in self._loads(n) if is_source(file)})
+            for folder, numbers in self._by_folder.items()
+        }
 
     def _find_loads(self, configuration: Configuration) -> Iterator[str]:
         tool, settings = configuration.tool, configuration.settings

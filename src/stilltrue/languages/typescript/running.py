@@ -23,18 +23,20 @@ class _Runner(NamedTuple):
     """What its tests import, or its projects depend on."""
     title_option: str = ""
     options: tuple[str, ...] = ()
-    """What makes it take paths literally, run once, and pass if its settings leave them all out."""
+    """What makes it take paths literally, and run once."""
+    needs_a_test: bool = False
+    """Whether it fails if its settings leave out all the files that it is given."""
 
     @property
     def name(self) -> str:
         return self.start.split()[0]
 
 
-_TITLE, _NODE_TITLE, _NO_TESTS = "--testNamePattern", "--test-name-pattern", "--passWithNoTests"
-_VITEST = _Runner("vitest", ("vitest",), _TITLE, ("--run", _NO_TESTS))
-_JEST = _Runner("jest", ("jest", "@jest/globals"), _TITLE, (_NO_TESTS, "--runTestsByPath"))
+_TITLE, _NODE_TITLE = "--testNamePattern", "--test-name-pattern"
+_VITEST = _Runner("vitest", ("vitest",), _TITLE, ("--run",), needs_a_test=True)
+_JEST = _Runner("jest", ("jest", "@jest/globals"), _TITLE, ("--runTestsByPath",), needs_a_test=True)
 _NODE = _Runner("node --test", ("node:test",), _NODE_TITLE)
-_PLAYWRIGHT = _Runner("playwright test", ("@playwright/test",), "--grep", ("--pass-with-no-tests",))
+_PLAYWRIGHT = _Runner("playwright test", ("@playwright/test",), "--grep", needs_a_test=True)
 _CYPRESS = _Runner("cypress run", ("cypress",))
 _RUNNERS = (
     _VITEST,
@@ -52,6 +54,7 @@ _RUNNERS = (
 )
 _BY_NAME = {runner.name: runner for runner in _RUNNERS}
 _IMPORT = re.compile(r"""(?:from|require\()\s*+["']([^"'\n]++)["']""")
+_USUAL_NAME = re.compile(r"\.(?:test|spec)\.\w+$")
 _SPECIAL = re.compile(r"[\\^$*+?()\[\]{}|]")
 # These options change what is shown or measured, and not how a test is loaded.
 _DISPENSABLE = re.compile(r"coverage.*|watch.*|verbose|silent|colors?|reporter|R|run|ci|test|ui")
@@ -95,6 +98,11 @@ class JavaScriptRunner:
             if runner is None or not takes_files:
                 yield Command(folder, start)
                 continue
+            if runner.needs_a_test and all(self._may_pass_over(runner, it.path) for it in own):
+                # Telling it to pass with no tests would hide a wrong choice of runner or settings.
+                options = (option for option in runner.options if option != "--runTestsByPath")
+                yield Command(folder, (*start, *options))
+                continue
             titles = _title_filter(runner, own)
             paths = [path_argument(folder, case.path) for case in own]
             if runner is _PLAYWRIGHT:
@@ -110,6 +118,12 @@ class JavaScriptRunner:
                 files = ["--spec", ",".join(batch)] if runner is _CYPRESS else batch
                 yield Command(folder, (*start, *titles, *runner.options, *files))
 
+    def _may_pass_over(self, runner: _Runner, test: str) -> bool:
+        tools = (tool for tool in self._configured.around(test) if tool.name == runner.name)
+        if (tool := next(tools, None)) and (tool.names_the_test or tool.may_pass_over):
+            return tool.may_pass_over
+        return not (_USUAL_NAME.search(test) or (runner is _JEST and "/__tests__/" in f"/{test}"))
+
     def _find_launch(self, test: str) -> _Launch:
         """Return a test's runner and the folder that it starts in."""
         imported = set(_IMPORT.findall(self._project.read(test) or ""))
@@ -119,7 +133,7 @@ class JavaScriptRunner:
         home = nearest_with(self._project, folder_of(test), ["package.json"]) or ""
         # These take a file that does not import them only if their settings name it.
         candidates = own or [each for each in _RUNNERS if each not in (_PLAYWRIGHT, _CYPRESS)]
-        for name, folder, is_named, file in self._configured.around(test):
+        for name, folder, is_named, file, _ in self._configured.around(test):
             runner = _BY_NAME.get(name)
             if runner is _JEST and self._depends_on(folder, _BY_NAME["react-scripts"]):
                 return _Launch(_BY_NAME["react-scripts"], folder)

@@ -1,0 +1,19 @@
+"""What runners' settings say about tests, which is read on the first question about tests."""
+
+from stilltrue.languages.imports import ConfiguredTests, Project
+from stilltrue.languages.registry import language_of
+from stilltrue.languages.support import support_of
+
+Configured = dict[str, ConfiguredTests]
+"""By family of languages."""
+
+
+def configured_tests(project: Project) -> Configured:
+    """Read the settings for each family that has files in a project."""
+    one_of_each_extension = {path.rpartition(".")[2]: path for path in project.files}.values()
+    readers = {
+        language.family: support.configured_tests
+        for path in one_of_each_extension
+        if (language := language_of(path)) and (support := support_of(path))
+    }
+    return {family: read(project) for family, read in readers.items() if read}
