@@ -10,6 +10,7 @@ includes git's.
 import ast
 import os
 import random
+import resource
 import subprocess
 import sys
 import time
@@ -19,9 +20,11 @@ from tempfile import TemporaryDirectory
 
 from stilltrue import CodebaseMemory
 
+RSS_UNITS_IN_MB = 1e6 if sys.platform == "darwin" else 1e3
 YEAR = 365 * 24 * 3600
 VERDICTS = """
-import collections, sys, stilltrue
+import collections, gc, sys, stilltrue
+gc.set_threshold(100_000)  # as the command line does
 with stilltrue.CodebaseMemory("bench", root=".", database=sys.argv[1]) as memory:
     print(dict(collections.Counter(it["status"] for it in memory.list_all(evidence=False))))
 """
@@ -58,8 +61,11 @@ def store_a_year_ago(clone: Path, root: Path, database: Path, count: int) -> Non
         if isinstance(node, ast.FunctionDef)
     ]
     with CodebaseMemory("bench", root=root, database=database) as memory:
+        memory.store("`warm_up` loads the model, and the rules for secrets.")
+        start = time.process_time()
         for path, name in random.Random(0).sample(functions, count):
             memory.store(f"`{name}` leaves its arguments as they were.", file_path=path)
+        print(f"storing: {time.process_time() - start:.1f} s of CPU")
     git(root, "checkout", "--quiet", now)
 
 
@@ -70,8 +76,9 @@ def seconds(name: str, arguments: list[str], root: Path, scratch: str) -> float:
     done = subprocess.run(command, cwd=root, env=environment, capture_output=True, check=True)
     after, wall = os.times(), time.perf_counter() - start
     cpu = sum(after[2:4]) - sum(before[2:4])
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / RSS_UNITS_IN_MB
     summary = (done.stderr or done.stdout).decode().partition("\n")[0]
-    print(f"{name}: {cpu:.1f} s of CPU, {wall:.1f} s in all. {summary}")
+    print(f"{name}: {cpu:.1f} s of CPU, {wall:.1f} s in all, {peak:.0f} MB at most. {summary}")
     return cpu
 
 

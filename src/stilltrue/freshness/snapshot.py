@@ -105,7 +105,7 @@ class Snapshot(SymbolIndex):
         """Return the keys of a configuration file; None if it is missing or is no such file."""
         if not key_format(path):
             return None
-        self._consulted[path] = self.digest(path)
+        self.consult(path)
         text = self.tree.read_text(path)
         return None if text is None else self._parse_keys(path, text)
 
@@ -121,7 +121,7 @@ class Snapshot(SymbolIndex):
         """Return a definition's kind, or None if there is none. Its file is not parsed twice."""
         if (path, symbol) not in self._kinds:
             self.definition(path, symbol)
-        self._consulted[path] = self.digest(path)
+        self.consult(path)
         return self._kinds[path, symbol]
 
     def matches(self, digests: Digests) -> bool:
@@ -156,7 +156,7 @@ class Snapshot(SymbolIndex):
             return None
         if anchor.scheme not in (TEXT, KEYS):
             return self.definition(path, anchor.symbol)
-        self._consulted[path] = self.digest(path)
+        self.consult(path)
         text = self.tree.read_text(path)
         return None if text is None else self.counterpart_in(anchor, path, text)
 

@@ -4,7 +4,7 @@ import gc
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from stilltrue import deadline
 from stilltrue.checkout import Stamp, Tree
@@ -21,6 +21,7 @@ _MAX_PARSED_CHARACTERS = 2_500_000
 _MAX_DROPPED_CHARACTERS = 400_000
 _MIN_OUTLINES = 4
 """This many are kept whatever their size, or a huge file and its imports would evict each other."""
+_Found = TypeVar("_Found")
 
 
 class _Hashed(NamedTuple):
@@ -114,7 +115,17 @@ class SymbolCache(OutlineCache):
         super().__init__(tree.read_text, tree.stamp, outline_of)
         self.tree = tree
         self._scanned: dict[str, _Scanned] = {}
+        self._searched: dict[tuple[str, object], tuple[str, Any]] = {}
         self._listing: GroupedFiles | None = None
+
+    def scanned(self, path: str, digest: str, scan: Callable[[str], _Found]) -> _Found:
+        """Return what `scan` finds in a file's text. It is kept while the file has this digest."""
+        known = self._searched.get((path, scan))
+        if known is None or known[0] != digest:
+            text = self.read(path)
+            known = self._searched[path, scan] = digest_of(text), scan(text or "")
+        found: _Found = known[1]
+        return found
 
     def declarations(self, path: str) -> "Sequence[Declaration] | None":
         """Return what a file declares, or None if its language has no declarations.

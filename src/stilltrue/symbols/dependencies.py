@@ -11,10 +11,11 @@ from stilltrue import deadline
 from stilltrue.languages.imports import shared_depth
 from stilltrue.languages.outline import Binding, Chain, Definition
 from stilltrue.languages.registry import language_of
-from stilltrue.languages.usage import Mention, Trail, Usage, trail_of
+from stilltrue.languages.usage import INSTANCE, Mention, Trail, Usage, trail_of
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.index import SymbolIndex
 from stilltrue.symbols.indexed_sources import IndexedSources
+from stilltrue.symbols.subtypes import Subtypes
 from stilltrue.symbols.values import UNKNOWN, Evaluator, Value, Values, declared
 
 _MAX_NAMESAKES = 6
@@ -52,7 +53,9 @@ class Dependencies(NamedTuple):
 class DependencySearch:
     """Follows names to their definitions. It keeps its answers, and so sees no later edit."""
 
-    def __init__(self, index: SymbolIndex) -> None:
+    def __init__(self, index: SymbolIndex, *, guesses: bool = True) -> None:
+        """Without `guesses`, `of` leaves out namesakes and overrides, and parses far less."""
+        self._wants_guesses = guesses
         self.sources = IndexedSources(index)
         self._index = index
         self._evaluators: dict[type[Usage], Evaluator] = {}
@@ -73,7 +76,7 @@ class DependencySearch:
         for mention in definition.outline.usage.mentions_in(definition):
             deadline.check()
             if mention.role != "member" and mention.line:
-                self._add(result, path, mention)
+                self._add(result, path, mention, self._wants_guesses)
         return result
 
     def of_mention(self, path: str, mention: Mention) -> list[Dependency]:
@@ -113,6 +116,19 @@ class DependencySearch:
             return True
         return any(each.form == "module" for each in self.meanings(path, name))
 
+    def lineage(self, path: str, name: str) -> list[Value]:
+        """Return a class and its bases. One that does not resolve counts by its name."""
+        line = [declared(path, name)]
+        for each in line:
+            trails = self.sources.usage(each.path).bases(each.key)
+            names = ((it.start, *it.steps) for it in trails if isinstance(it.start, str))
+            named = self.of_names(each.path, names)
+            guessed = [declared(it.path, it.symbol) for it in named.found if not it.certain]
+            for base in (*self.evaluator(each.path).ancestors(each), *guessed):
+                if base.form == "declared" and base not in line:
+                    line.append(base)
+        return line
+
     def is_made_from_fields(self, path: str, made: Definition) -> bool:
         """Return whether this is a class that neither has nor inherits a constructor."""
         constructor = made.outline.constructor
@@ -120,7 +136,7 @@ class DependencySearch:
             return False
         return self.evaluator(path).step(declared(path, made.name), constructor) == (UNKNOWN,)
 
-    def _add(self, result: Dependencies, path: str, mention: Mention) -> None:
+    def _add(self, result: Dependencies, path: str, mention: Mention, guess: bool = True) -> None:
         evaluator = self.evaluator(path)
         values = evaluator.follow_all(path, mention.trails)
         via = " ".join(each.spelled for each in self._imports(path, mention))
@@ -136,12 +152,14 @@ class DependencySearch:
             add(each.path, each.key, not mention.is_by_convention)
         for symbol in self._outside(path, mention, values) if via and not certain else ():
             add("", symbol, True)
+        if not guess:
+            return
         lost = [trail for trail in mention.trails if self._is_lost(path, trail, mention.name)]
         if lost and not (certain and not self.sources.usage(path).is_exact):
             result.unresolved.append(mention)
             guesses = self._guesses(path, mention, lost)
         else:
-            guesses = self._overrides(path, mention)
+            guesses = self._overrides(path, mention.name, self._receiver_types(path, mention))
         wrapped = (it for each in certain for it in self._wrapped_by(each))
         for each in dict.fromkeys((*guesses, *wrapped)):
             if each not in certain:
@@ -245,8 +263,12 @@ class DependencySearch:
             is_member = any(each.form != "module" for each in receivers)
             kinds = [is_member] if is_exact else [is_member, not is_member]
             named = (self._named(path, mention.name, each) for each in kinds)
-            for each in self._in_namesakes(path, trail) or next(filter(None, named), []):
+            in_types = self._in_namesakes(path, trail)
+            for each in in_types or next(filter(None, named), []):
                 yield from self._reached(path, each, mention)
+            if INSTANCE in trail.steps:
+                owners = [declared(it.path, it.key.rpartition(".")[0]) for it in in_types]
+                yield from self._overrides(path, mention.name, [it for it in owners if it.key])
 
     def _in_namesakes(self, path: str, trail: Trail) -> list[Value]:
         """Return what `Limits.MAX` is in the types named `Limits`, if that does not resolve."""
@@ -262,17 +284,20 @@ class DependencySearch:
             values = inner or (self._named(path, step, False) if step != trail.steps[-1] else [])
         return [each for each in values if each.form == "declared"]
 
-    def _overrides(self, path: str, mention: Mention) -> Iterator[Value]:
-        """Yield the methods that a subclass or an implementation runs in place of this one."""
-        evaluator = self.evaluator(path)
-        types = [
+    def _receiver_types(self, path: str, mention: Mention) -> list[Value]:
+        """List the types of which a member's receiver may be a subtype."""
+        return [
             declared(receiver.path, receiver.key)
             for trail in mention.trails
             if trail.steps[-1:] == (mention.name,)
             for receiver in self._receivers(path, trail)
             if receiver.form == "instance"
         ]
-        for method in self._members(path, mention.name) if types else ():
+
+    def _overrides(self, path: str, name: str, types: list[Value]) -> Iterator[Value]:
+        """Yield the methods that a subclass or an implementation runs in place of these types'."""
+        evaluator = self.evaluator(path)
+        for method in self._may_override(path, name, types) if types else ():
             owner = method.key.rpartition(".")[0]
             for each in self.meanings(method.path, owner):
                 if each.form != "declared":
@@ -281,6 +306,14 @@ class DependencySearch:
                 # A base that does not resolve may be the receiver's class.
                 if UNKNOWN in bases or any(it in bases or evaluator.fits(each, it) for it in types):
                     yield method
+
+    def _may_override(self, path: str, name: str, types: list[Value]) -> list[Value]:
+        """List the methods of a name that may be in subtypes, however many files have one."""
+        files = sorted(self._index.catalogue.with_method(family_of(path), name))
+        if all(self.sources.usage(it.path).required_members(it.key) is None for it in types):
+            names = {each.key.rpartition(".")[2] for each in types}
+            files = Subtypes(self._index).files_among(files, names)
+        return list(dict.fromkeys((*self._members(path, name), *self._in(files, name, True))))
 
     def _named(self, path: str, name: str, is_member: bool) -> list[Value]:
         if not is_member:
@@ -299,13 +332,16 @@ class DependencySearch:
     def _definitions(self, path: str, name: str, is_member: bool, files: set[str]) -> list[Value]:
         key = path, name, is_member
         if key not in self._namesakes:
-            self._namesakes[key] = [
-                declared(file, each.name)
-                for file in self._likeliest(path, {path, *files})
-                for each in self.sources.usage(file).outline.definitions.values()
-                if each.short_name == name and bool(each.owner) == is_member
-            ]
+            self._namesakes[key] = self._in(self._likeliest(path, {path, *files}), name, is_member)
         return self._namesakes[key]
+
+    def _in(self, files: list[str], name: str, is_member: bool) -> list[Value]:
+        return [
+            declared(file, each.name)
+            for file in files
+            for each in self.sources.usage(file).outline.definitions.values()
+            if each.short_name == name and bool(each.owner) == is_member
+        ]
 
     def _likeliest(self, path: str, files: Iterable[str]) -> list[str]:
         files = sorted(files, key=lambda file: (file != path, -shared_depth(file, path), file))

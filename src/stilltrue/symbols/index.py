@@ -1,9 +1,9 @@
 """A tree's definitions as one call sees them, read no more often than they must be."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 from weakref import ref
 
 from stilltrue.languages.outline import Definition, Outline
@@ -16,8 +16,9 @@ from stilltrue.symbols.digests import Digests
 if TYPE_CHECKING:
     from stilltrue.symbols.modules import Modules
 
-_MAX_HELD_CHARACTERS = 5_000_000
+_MAX_HELD_CHARACTERS = 2_000_000
 """How much source one call may keep parsed until it ends, besides what the cache keeps."""
+_Found = TypeVar("_Found")
 
 
 class SymbolIndex:
@@ -74,9 +75,18 @@ class SymbolIndex:
             self._digests[path] = self._cache.digest(path)
         return self._digests[path]
 
+    def consult(self, path: str) -> str:
+        """Return a file's digest, and note that the answer being worked out rests on it."""
+        digest = self._consulted[path] = self.digest(path)
+        return digest
+
+    def scanned(self, path: str, scan: Callable[[str], _Found]) -> _Found:
+        """Return what `scan` finds in a file's text, without counting the file as consulted."""
+        return self._cache.scanned(path, self.digest(path), scan)
+
     def outline(self, path: str) -> Outline | None:
         """Return a file's outline, or None if the file is missing or is not text."""
-        digest = self._consulted[path] = self.digest(path)
+        digest = self.consult(path)
         outline = self._held.get(path) or self._cache.outline(path, digest)
         if outline and self._first_parsed.setdefault(path, ref(outline))() is not outline:
             self._hold(path, outline)

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.reading.siblings import new_siblings
-from stilltrue.freshness.reading.uses import uses_of
+from stilltrue.freshness.reading.uses import uses_now
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import Anchor, RecordedUse
 from stilltrue.freshness.stored.schemes import TEXT, scheme_for
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.registry import language_of
+
+_MAX_GUESSES = 3
+"""A reason names no more, and each that has changed costs a search of its file's history."""
 
 
 class Callee(NamedTuple):
@@ -39,16 +42,22 @@ def callees(snapshot: Snapshot, comparison: Comparison) -> list[Callee]:
     if comparison.now is None or language_of(comparison.path) is None or anchor.scheme == TEXT:
         return []
     then = {use.location: use for use in anchor.recorded_uses.values()}
-    now = {use.location: use for use in uses_of(snapshot, comparison.path, comparison.now).values()}
+    uses = uses_now(snapshot, anchor, comparison.path, comparison.now)
+    now = {use.location: use for use in uses.values()}
     gained = {symbol: (path, symbol) for path, symbol in sorted(now.keys() - then.keys())}
     for path, symbol in sorted(then.keys() - now.keys()):
         if symbol in gained:  # it has moved to another file
             then[gained[symbol]] = then.pop((path, symbol))
     found: dict[tuple[str, str], Callee] = {}
+    guesses = 0
     for location in sorted({*then, *now}):
         old, new = then.get(location), now.get(location)
         if new and new.is_guessed and (old is None or old.fingerprint == new.fingerprint):
             continue
+        if old and old.is_guessed:
+            guesses += 1
+            if guesses > _MAX_GUESSES or (not new and comparison.verdict.status == "stale"):
+                continue
         if new and new.fingerprint:
             callee = Callee(snapshot, *new.location)
             if old is None or not old.fingerprint:

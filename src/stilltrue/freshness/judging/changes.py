@@ -15,7 +15,7 @@ from stilltrue.freshness.reading.folders import is_left_over
 from stilltrue.freshness.reading.siblings import new_siblings
 from stilltrue.freshness.reading.source import diff_against
 from stilltrue.freshness.reading.surroundings import CONDITIONS, DETAILS, hashes_around
-from stilltrue.freshness.reading.uses import changed_uses, uses_of
+from stilltrue.freshness.reading.uses import changed_uses, uses_now
 from stilltrue.freshness.relocating import moves
 from stilltrue.freshness.relocating.moved_files import moved_to
 from stilltrue.freshness.relocating.renames import is_rename
@@ -76,7 +76,7 @@ def is_settled(snapshot: Snapshot, anchor: Anchor, verdict: Verdict) -> bool:
         return False
     if verdict.status != "suspect" or here.fingerprint != anchor.fingerprint:
         return True
-    changes = changed_uses(snapshot, anchor, uses_of(snapshot, anchor.path, here))
+    changes = changed_uses(snapshot, anchor, uses_now(snapshot, anchor, anchor.path, here))
     return all(each.is_in_place for each in changes)
 
 
@@ -91,7 +91,7 @@ def _difference(
         return "stale", f"{reason}, and changed"
     if has_changed:
         return _own_difference(snapshot, anchor, path, definition)
-    changed = changed_uses(snapshot, anchor, uses_of(snapshot, path, definition))
+    changed = changed_uses(snapshot, anchor, uses_now(snapshot, anchor, path, definition))
     hidden = _hidden_dependency(snapshot, anchor) if changed else ""
     if hidden:  # any name that no longer leads to the same place may lead through that file
         changed = [each for each in changed if each.is_in_place]

@@ -7,12 +7,19 @@ from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import ALL_DATA, Snapshot
 from stilltrue.freshness.stored.schemes import key_format
 from stilltrue.languages.classes.fields import INHERITED, FieldAccess
-from stilltrue.languages.classes.parts import PREFACE, SETTINGS, class_part, described, setter_name
+from stilltrue.languages.classes.parts import (
+    DIRECTIVES,
+    PREFACE,
+    SETTINGS,
+    class_part,
+    described,
+    methods_named,
+    setter_name,
+)
 from stilltrue.languages.imports import folder_of, joined
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.dependencies import Dependency, DependencySearch
-from stilltrue.symbols.values import Value, declared
 
 _Part = tuple[str, Definition]
 """A file, and a part of a class in it."""
@@ -50,6 +57,8 @@ def governors(
         kinds = ("constant", "function") if part.short_name == SETTINGS else ("constant",)
         inside = (each._replace(via="") for each in search.of(file, part).found)
         found += (each for each in inside if _kind(search, each) in kinds)
+    names = {name for _, part in parts for name in methods_named(part)}
+    found += _callbacks(search, path, definition.owner, names - {definition.short_name})
     found += _constants_behind(search, [*named, *found])
     return found + [_use(*each) for each in _data(snapshot, path, definition)]
 
@@ -69,7 +78,9 @@ def _kind(search: DependencySearch, used: Dependency) -> str:
 
 
 def _own_parts(search: DependencySearch, path: str, definition: Definition) -> Iterator[_Part]:
-    """Yield the settings of the classes around it, and what sets the fields that it reads."""
+    """Yield its file's directives, its classes' settings, and what sets the fields it reads."""
+    if definition.kind != "file" and (directives := class_part(definition.outline, DIRECTIVES)):
+        yield path, directives
     if definition.kind == "constant":
         yield from _setters(search, path, definition.owner, [definition.short_name])
         return
@@ -119,25 +130,29 @@ def _parts(search: DependencySearch, path: str, owner: str, names: list[str]) ->
     """List the parts of these names that a class or its bases have, in any of their files."""
     return [
         (file, part)
-        for each in (_lineage(search, declared(path, owner)) if owner and names else ())
-        for file in (each.path, *search.sources.neighbours(each.path, each.key.partition(".")[0]))
+        for file, key in (_class_files(search, path, owner) if names else ())
         for name in names
-        if (part := class_part(search.sources.usage(file).outline, f"{each.key}.{name}"))
+        if (part := class_part(search.sources.usage(file).outline, f"{key}.{name}"))
     ]
 
 
-def _lineage(search: DependencySearch, start: Value) -> list[Value]:
-    """Return a class and its bases. One that does not resolve, as in Ruby, counts by its name."""
-    line = [start]
-    for each in line:
-        trails = search.sources.usage(each.path).bases(each.key)
-        names = ((it.start, *it.steps) for it in trails if isinstance(it.start, str))
-        named = search.of_names(each.path, names)
-        guessed = [declared(it.path, it.symbol) for it in named.found if not it.certain]
-        for base in (*search.evaluator(each.path).ancestors(each), *guessed):
-            if base.form == "declared" and base not in line:
-                line.append(base)
-    return line
+def _callbacks(
+    search: DependencySearch, path: str, owner: str, names: set[str]
+) -> list[Dependency]:
+    """List the methods of these names that a class or its bases have."""
+    return [
+        _use(file, method.name)
+        for file, key in (_class_files(search, path, owner) if names else ())
+        for method in search.sources.usage(file).outline.members_of(key)
+        if method.short_name in names and method.kind == "function"
+    ]
+
+
+def _class_files(search: DependencySearch, path: str, owner: str) -> Iterator[tuple[str, str]]:
+    """Yield each file that has a part of a class or of its bases, with that class's name."""
+    for each in search.lineage(path, owner) if owner else ():
+        for file in (each.path, *search.sources.neighbours(each.path, each.key.partition(".")[0])):
+            yield file, each.key
 
 
 def _constants_behind(search: DependencySearch, named: list[Dependency]) -> list[Dependency]:

@@ -65,7 +65,8 @@ def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> 
     blob, refs_then = searches.get(key, ("", ""))
     if blob and (found := _anchored_code(snapshot, anchor, objects, blob)):
         return found
-    refs = digest_of(ascii(refs_stamp(objects.folder)))
+    top = objects.folder
+    refs = snapshot.once(("refs", top), lambda: digest_of(ascii(refs_stamp(top))))
     if refs == refs_then:
         return None
     for blob in _likeliest_first(anchor, objects, path):

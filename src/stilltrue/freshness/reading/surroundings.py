@@ -1,12 +1,14 @@
 """Hashes of what bears on anchored code, though its fingerprint does not cover it."""
 
+from collections.abc import Iterator
 from posixpath import dirname
 
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import GUESSED, Anchor
 from stilltrue.languages.outline import Definition, fingerprint
-from stilltrue.languages.reading import conditions_of
+from stilltrue.languages.reading import conditions_of, declared_names
 from stilltrue.languages.registry import language_of
+from stilltrue.languages.spec import Language
 
 CONDITIONS = "if"
 """The key for the conditions under which a definition exists."""
@@ -55,4 +57,27 @@ def lookup_files(snapshot: Snapshot, anchor: Anchor) -> list[str]:
     if is_about_members and language.shares_folder and not language.open_types:
         # Any file of the package may add a method.
         paths.update(snapshot.source_files_in(dirname(anchor.path), language))
+    elif is_about_members and language.open_types and anchor.symbol:
+        paths.update(snapshot.catalogue.declaring(language.family, anchor.symbol))
+    if language.shares_folder or language.open_types:
+        paths.update(_adding_to_types(snapshot, anchor, language))
     return [path for path in sorted(paths) if snapshot.has_file(path)]
+
+
+def _adding_to_types(snapshot: Snapshot, anchor: Anchor, language: Language) -> Iterator[str]:
+    """Yield the files beside an anchor's that add to its type, or may hide a member it uses."""
+    members = (it.symbol for it in anchor.uses.values() if it.path and not it.is_guessed)
+    names = {f".{each.rpartition('.')[2]}" for each in members if "." in each}
+    if "." in anchor.symbol:
+        names.add(anchor.symbol.partition(".")[0])
+    for folder in {dirname(path) for path in anchor.digests} if names else ():
+        for path in snapshot.source_files_in(folder, language):
+            if path not in anchor.digests and _declares_any(snapshot, path, names):
+                yield path
+
+
+def _declares_any(snapshot: Snapshot, path: str, names: set[str]) -> bool:
+    text = snapshot.once(("text", path), lambda: snapshot.tree.read_text(path) or "")
+    if not any(name.lstrip(".") in text for name in names):
+        return False
+    return not names.isdisjoint(snapshot.once(("names", path), lambda: declared_names(path, text)))

@@ -9,6 +9,7 @@ from stilltrue.freshness.reading.governing import governors, is_made_up, phrase_
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import GUESSED, RESOLVER_VERSION, Anchor, RecordedUse
 from stilltrue.freshness.stored.withheld import WITHHELD
+from stilltrue.languages.classes.parts import DIRECTIVES
 from stilltrue.languages.outline import Definition, fingerprint
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.dependencies import Dependency, DependencySearch
@@ -20,14 +21,56 @@ _COPY_MARK = "~"
 
 def uses_of(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, RecordedUse]:
     """Return what a definition uses, each once, by its name."""
+    return _uses(snapshot, path, definition, guesses=True)
+
+
+def uses_now(
+    snapshot: Snapshot, anchor: Anchor, path: str, definition: Definition
+) -> dict[str, RecordedUse]:
+    """Return what anchored code uses today, for comparing with what its anchor recorded.
+
+    A new guess says nothing, so guesses are sought again only where a use has to be found anew.
+    Code that has itself changed is given only its certain uses.
+    """
+    now = _uses(snapshot, path, definition, guesses=False)
+    if definition.fingerprint != anchor.fingerprint:
+        return now
+    found = {use.location for use in now.values()}
+    for old in anchor.recorded_uses.values():
+        if not old.symbol or old.location in found:
+            continue
+        if old.is_guessed and (guess := _guess_now(snapshot, anchor, old)):
+            now[_free_key(now, old.symbol)] = guess
+        else:
+            return uses_of(snapshot, path, definition)
+    return now
+
+
+def _guess_now(snapshot: Snapshot, anchor: Anchor, old: RecordedUse) -> RecordedUse | None:
+    """Hash a recorded guess again, unless its file is unchanged; None if it has left its place."""
+    language = language_of(old.path)
+    may_continue = language and language.open_types  # in another file
+    if not may_continue and snapshot.consult(old.path) == anchor.digests.get(old.path):
+        return old
+    if not old.path or (used := snapshot.definition(*old.location)) is None:
+        return None
+    hashed = depended_on(snapshot, old.path, used, by_fields=bool(old.fingerprint))
+    return old._replace(fingerprint=hashed)
+
+
+def _uses(
+    snapshot: Snapshot, path: str, definition: Definition, *, guesses: bool
+) -> dict[str, RecordedUse]:
     if language_of(path) is None:
         return {}
-    key = "uses", path, definition.name, definition.fingerprint
-    return dict(snapshot.once(key, lambda: _find_uses(snapshot, path, definition)))
+    key = "uses", path, definition.name, definition.fingerprint, guesses
+    return dict(snapshot.once(key, lambda: _find_uses(snapshot, path, definition, guesses)))
 
 
-def _find_uses(snapshot: Snapshot, path: str, definition: Definition) -> dict[str, RecordedUse]:
-    search = DependencySearch(snapshot)
+def _find_uses(
+    snapshot: Snapshot, path: str, definition: Definition, guesses: bool
+) -> dict[str, RecordedUse]:
+    search = DependencySearch(snapshot, guesses=guesses)
     found = [*search.of(path, definition).found, *_declared_apart(search, path, definition)]
     found += _prototypes(snapshot, path, definition)
     if owner := definition.outline.definitions.get(definition.owner):
@@ -46,6 +89,7 @@ def _find_uses(snapshot: Snapshot, path: str, definition: Definition) -> dict[st
             continue
         used = snapshot.definition(*location)
         may_be_inside = each.path == path and not (definition.owner and is_made_up(each.symbol))
+        may_be_inside &= each.symbol != DIRECTIVES
         if used and not (may_be_inside and is_part(used, definition)):
             by_fields = location in called and search.is_made_from_fields(each.path, used)
             hashed = depended_on(snapshot, each.path, used, by_fields=by_fields)

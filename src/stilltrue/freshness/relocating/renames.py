@@ -13,19 +13,30 @@ from stilltrue.languages.outline import Definition, Outline, fingerprint
 
 _ANY_NAME = ""
 """Stands for a definition's name among its tokens. No real token is empty."""
+_SHORTEST_TELLING = 7
+"""A shorter word may be a keyword with another spelling, as `unless` and `array` are."""
 
 
 def identical_siblings(anchor: Anchor, definition: Definition) -> list[str]:
     """Name the definitions beside a newly anchored one that would later pass for its rename."""
     if not anchor.symbol:
         return []
+    word = _telling_word(definition)
     return [
         each.name
         for each in definition.outline.definitions.values()
         if _is_candidate(anchor, each)
+        and any(word in line for line in each.lines)  # which spares making most of their tokens
         and len(each.tokens) == len(definition.tokens)
         and definition.tokens in _with_old_names(anchor, each)
     ]
+
+
+def _telling_word(definition: Definition) -> str:
+    """Return a long name that any copy of a definition must spell too; "" if there is none."""
+    own, text = definition.name.split("."), "\n".join(definition.lines)
+    names = (it for it in definition.tokens if it.isidentifier() and it not in own and it in text)
+    return max((each for each in names if len(each) >= _SHORTEST_TELLING), key=len, default="")
 
 
 def is_rename(anchor: Anchor, definition: Definition) -> bool:

@@ -9,6 +9,7 @@ recorded, compared, shown and screened as any used definition is:
 | `Cart.<set-limit>` | What sets the field `limit`, with its defaults and conditions |
 | `Cart.pay.<preface>` | A macro above the method, or the line that opens its `extension` block |
 | `<set-limit>` | The same for a variable of the module |
+| `<directives>` | What the top of the file says of all its code, such as `"use server"` |
 
 Grammars name their nodes much alike, so these are told by words in a node's type.
 """
@@ -27,6 +28,7 @@ from stilltrue.languages.parsing.syntax import text_of
 
 SETTINGS = "<settings>"
 PREFACE = "<preface>"
+DIRECTIVES = "<directives>"
 _SETTER = "<set-{}>"
 
 _DECORATORS = frozenset({"decorator", "annotation", "marker_annotation", "attribute",
@@ -38,6 +40,9 @@ _ONLY_ABOUT_OTHERS = frozenset({"private", "protected", "public", "module_functi
                                 "private_constant", "private_class_method", "attr"})  # fmt: skip
 _SETTING_CLASSES = ("Meta", "Config")
 _SHOWS_A_SETTING = frozenset({"ClassVar", "override"})
+_DIRECTIVE = re.compile(r"""["']use [\w :]+["'];?$|declare ?\(.*\);$|#!\[cfg\(""")
+_BEFORE_DIRECTIVES = ("php_tag", "hash_bang_line", "inner_attribute_item")
+_LIMITS_A_CALLBACK = ("only", "except")
 _MACRO_CALL = re.compile(r"\s*[A-Z][A-Z\d_]+\(.+\)\s*")
 _EXTENSION = re.compile(r"\s*extension(?:<.*>)?\(.*\)")
 
@@ -52,6 +57,8 @@ def described(symbol: str) -> str:
     owner, _, part = symbol.rpartition(".")
     if part == SETTINGS:
         return f"what decorates or configures {owner}"
+    if part == DIRECTIVES:
+        return "the directive at the top of its file"
     if part == PREFACE:
         return f"what is declared above {owner}"
     if part == setter_name(INHERITED):
@@ -65,6 +72,17 @@ def class_part(outline: Outline, symbol: str) -> Definition | None:
     parts = outline.derived.setdefault(_ClassParts, _ClassParts(outline))
     assert isinstance(parts, _ClassParts)
     return parts.find(symbol)
+
+
+def methods_named(part: Definition) -> Iterator[str]:
+    """Yield the symbols in a class's settings, as `login` is in `before_action :login`."""
+    pending = nodes_of(part) if part.short_name == SETTINGS else []
+    while pending:
+        node = pending.pop()
+        if node.type == "simple_symbol":
+            yield text_of(node)[1:]
+        elif text_of(node.child_by_field_name("key")).strip(":") not in _LIMITS_A_CALLBACK:
+            pending += node.named_children
 
 
 class _ClassParts:
@@ -81,10 +99,20 @@ class _ClassParts:
             nodes: Sequence[Node | Unparsed]
             if part == PREFACE:
                 nodes = self._preface(owner)
+            elif part == DIRECTIVES:
+                nodes = list(self._directives())
             else:
                 nodes = self._in_class(owner, part) if owner else self._in_module(part)
             self._parts[symbol] = self._definition(symbol, nodes) if nodes else None
         return self._parts[symbol]
+
+    def _directives(self) -> Iterator[Node]:
+        root = self._outline.syntax_tree
+        for node in root.named_children if root else ():
+            if _DIRECTIVE.match(text_of(node)):
+                yield node
+            elif "comment" not in node.type and node.type not in _BEFORE_DIRECTIVES:
+                return
 
     def _preface(self, name: str) -> list[Unparsed]:
         """Return the lines above a method that belong to it, though the grammar misreads them."""

@@ -145,6 +145,9 @@ class QueryOutline(PlainOutline):
                 blocks.pop()
             around = blocks[-1] if blocks else None
             is_local = around and around.site.role in _KINDS
+            if is_local and site.is_global:
+                self._define_site(site.name, site)
+                continue
             is_named = site.role == "function" and self.grammar.has_local_functions
             if (is_local and not is_named) or len(blocks) > _MAX_NESTING:
                 continue

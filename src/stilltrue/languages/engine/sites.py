@@ -4,6 +4,7 @@
 |---|---|
 | `@function`, `@type`, `@constant` | A definition. It needs `@name`, or `(#set! name "init")` |
 | `@prototype` | A function without its body, which may be elsewhere in the file |
+| `@global` | A definition that belongs to the whole program, even inside a function |
 | `@module` | A type that is no part of the names of the types inside it |
 | `@namespace` | A block that is no part of the names inside it |
 | `@owner` | The type of a function that is written outside that type |
@@ -50,6 +51,7 @@ class Site:
     qualifiers: Chain = ()
     """What is written before its name: `Cart`, in `Cart::total`."""
     name_node: Node | None = None
+    is_global: bool = False
     context: list[Piece] = field(default_factory=list)
     """Code elsewhere that governs it and counts in its fingerprint: `private:`, or an `#if`."""
 
@@ -136,7 +138,9 @@ def _site(grammar: Grammar, role: str, match: dict[str, list[Node]], fixed: str 
         node = parent
     nodes = [*_attributes_of(grammar, node), node]
     start, end = nodes[0].start_byte, node.end_byte
-    return Site(role, name, named.start_byte, start, end, nodes, qualifiers, name_node=named)
+    return Site(
+        role, name, named.start_byte, start, end, nodes, qualifiers, named, "global" in match
+    )
 
 
 def _attributes_of(grammar: Grammar, node: Node) -> list[Node]:

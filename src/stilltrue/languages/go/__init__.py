@@ -1,6 +1,6 @@
 """Go."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from stilltrue.languages.spec import Language
@@ -43,6 +43,13 @@ def _import_support() -> "ImportSupport":
     return ImportSupport(scanner.scan, resolver.GoResolver, testing.is_test)
 
 
+def _deciding_files(importer: str, name: str, file: str) -> Iterator[str]:
+    folder = importer
+    while folder:  # a `replace` or a `use` in any folder above may lead an import elsewhere
+        folder = folder[: folder.rfind("/", 0, -1) + 1]
+        yield from (f"{folder}go.mod", f"{folder}go.work")
+
+
 LANGUAGE = Language(
     name="go",
     family="go",
@@ -56,5 +63,6 @@ LANGUAGE = Language(
     keywords=("const", "false", "func", "new", "nil", "true", "var"),
     member_separators=(".", "::", "#"),
     shares_folder=True,
+    deciding_files=_deciding_files,
     root_markers=("go.work", "go.mod"),
 )

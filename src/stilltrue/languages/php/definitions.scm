@@ -11,9 +11,9 @@
 (property_declaration (property_element name: (_) @name)) @constant
 (enum_case name: (_) @name) @constant
 ((function_call_expression
-  function: (name) @_define
-  arguments: (arguments . (argument [(string) (encapsed_string)] @name))) @constant
-  (#eq? @_define "define"))
+  function: [(name) (qualified_name)] @_define
+  arguments: (arguments . (argument [(string) (encapsed_string)] @name))) @constant @global
+  (#any-of? @_define "define" "\\define"))
 
 (base_clause (_) @base)
 (class_interface_clause (_) @base)

@@ -6,7 +6,7 @@ from stilltrue.languages.engine.names import guess_names
 
 _TOP_LEVEL = (
     r"\b(?:class|interface|trait|enum) (\w+)"
-    r"|\n(?: {4}|\t)?(?:function &?|const |define\(.)(\w+)"
+    r"|\n(?: {4}|\t)?(?:function &?|const )(\w+)|\bdefine\(\s*+[\"'](\w+)"
 )
 _MEMBERS = r"\bfunction &?(\w+)"
 

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection
+from functools import cached_property
 
 from stilltrue.languages.reading import declared_names
 from stilltrue.languages.registry import language_of
 from stilltrue.notes.present import Present
 from stilltrue.notes.rules.sites import CodeLocation, is_comment, own_lines, sites_in
 from stilltrue.prose.patterns import WORD
-
-_MOST_BASES = 20
+from stilltrue.symbols.cache import SymbolCache
+from stilltrue.symbols.dependencies import DependencySearch
+from stilltrue.symbols.index import SymbolIndex
 
 
 class CurrentCode:
@@ -56,17 +58,18 @@ class CurrentCode:
 
     def may_inherit(self, owner: str, member: str) -> bool:
         """Return whether a type that a class extends, mixes in or embeds has a member."""
-        seen, pending = {owner}, [owner]
-        while pending and len(seen) < _MOST_BASES:
-            for _, definition, _ in self.sites(pending.pop()):
-                named = set(re.findall(r"\b[A-Z]\w+", "\n".join(own_lines(definition)))) - seen
-                self._files |= self._present.files_with(named - self._files.keys())
-                if any(self._has_member(name, member) for name in named):
-                    return True
-                bases = named.intersection(definition.outline.tokens(definition.heritage))
-                seen |= bases
-                pending += sorted(bases)
-        return False
+        search = DependencySearch(self._index)
+        with self._index.consulting() as read:
+            lines = [search.lineage(it.path, it.definition.name) for it in self.sites(owner)]
+        for path in read:
+            self._present.watch(path)
+        bases = {base.key.rpartition(".")[2] for line in lines for base in line[1:]}
+        self._files |= self._present.files_with(bases - self._files.keys())
+        return any(self._has_member(name, member) for name in bases)
+
+    @cached_property
+    def _index(self) -> SymbolIndex:
+        return SymbolIndex(SymbolCache(self._present.checkout))
 
     def is_in_module(self, owner: str, member: str) -> bool:
         """Return whether a file that is named like a class defines a member, as Kotlin may."""
