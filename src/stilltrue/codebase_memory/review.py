@@ -53,56 +53,56 @@ class Review:
     """One call's view of a memory. An action with no token acts on whatever is there."""
 
     def __init__(self, reader: FindingReader, searcher: Callable[[], "Searcher"]) -> None:
-        self._reader = reader
+        self.reader = reader
         self._searcher = searcher
 
     def listed(self) -> list[Listed]:
         """List the findings that apply in this checkout, without their verdicts."""
-        return list_findings(self._reader)
+        return list_findings(self.reader)
 
     def judge(self, listed: Iterable[Listed]) -> list[Judged]:
-        return judge_listed(self._reader, listed)
+        return judge_listed(self.reader, listed)
 
     def is_current(self, judged: Judged, listed: Listed) -> bool:
         """Tell whether a finding and the files behind it are as they were when it was judged."""
         if judged.version != listed.version:
             return False
-        return not judged.digests or self._reader.snapshot.matches(judged.digests)
+        return not judged.digests or self.reader.snapshot.matches(judged.digests)
 
     def ids_near(self, path: str) -> set[str]:
         """Find the findings that may be anchored in a file, wherever their code was at first."""
-        return self._reader.candidates(path, None) or set()
+        return self.reader.candidates(path, None) or set()
 
     def search(self, query: str) -> list[str]:
         """List the id of every finding that is relevant to a query, best first."""
-        return self._searcher().ranked_ids(self._reader.view, query)
+        return self._searcher().ranked_ids(self.reader.view, query)
 
     def show(self, id: str) -> Shown:
-        reader = self._reader
+        reader = self.reader
         record = reader.record(id)
         finding = reader.shown(record)
         history = reader.findings(reader.corrections.predecessors(record))
-        return Shown(finding, _token(reader, finding), history, self.family(id))
+        return Shown(finding, token_of(reader, finding), history, self.family(id))
 
     def family(self, id: str) -> list[str]:
         """List a finding's whole id, then those of the findings linked to it by corrections."""
-        id = self._reader.record(id).id
-        return [id, *sorted(self._reader.corrections.family(id) - {id})]
+        id = self.reader.record(id).id
+        return [id, *sorted(self.reader.corrections.family(id) - {id})]
 
     def confirm(self, id: str, token: str) -> Finding:
         """Anchor a finding to the code that was shown."""
-        reader = self._reader
+        reader = self.reader
         _require_open(reader, _as_shown(reader, id, token))
         return self._finding(writing.confirm(reader, id))
 
     def retire(self, id: str, token: str) -> Finding:
         """End the finding that was shown, and keep its text."""
-        _as_shown(self._reader, id, token)
-        return self._finding(writing.retire(self._reader, id))
+        _as_shown(self.reader, id, token)
+        return self._finding(writing.retire(self.reader, id))
 
     def forget_all(self, ids: Iterable[str], *, missing_ok: bool = False) -> list[str]:
         """Erase findings whatever they say by now, all or none, and return their whole ids."""
-        reader = self._reader
+        reader = self.reader
         try:
             records = {record.id: record for record in (writing.to_forget(reader, i) for i in ids)}
         except UnknownFindingError:
@@ -116,15 +116,15 @@ class Review:
 
     def forget(self, id: str, token: str) -> None:
         """Erase the text that was shown."""
-        _as_shown(self._reader, id, token)  # which parses the code before the database is locked
-        with self._reader.store.transaction():
-            reader = self._reader.renewed()
+        _as_shown(self.reader, id, token)  # which parses the code before the database is locked
+        with self.reader.store.transaction():
+            reader = self.reader.renewed()
             _as_shown(reader, id, token)
             writing.forget(reader, [reader.record(id)])
 
     def correct(self, id: str, token: str, content: str, path: str | None) -> Finding:
         """Replace a finding by new text on `path`, which is "" for no file and None for its own."""
-        reader = self._reader
+        reader = self.reader
         old = _as_shown(reader, id, token)
         _require_open(reader, old)
         path = old["file_path"] if path is None else _existing(reader, path, old)
@@ -139,11 +139,12 @@ class Review:
         return self._finding(record.id)
 
     def _finding(self, id: str) -> Finding:
-        reader = self._reader.renewed()
+        reader = self.reader.renewed()
         return reader.finding(reader.record(id))
 
 
-def _token(reader: FindingReader, finding: Finding) -> str:
+def token_of(reader: FindingReader, finding: Finding) -> str:
+    """Digest a finding and its code, so that a later change to either can be told."""
     code = [
         (place["path"], place["symbol"], fingerprints_at(reader.snapshot, place))
         for place in finding["anchors"]
@@ -155,7 +156,7 @@ def _token(reader: FindingReader, finding: Finding) -> str:
 
 def _as_shown(reader: FindingReader, id: str, token: str) -> Finding:
     finding = reader.finding(reader.record(id))
-    if token == _token(reader, finding):
+    if token == token_of(reader, finding):
         return finding
     if finding["replaced_by"]:
         raise _replaced(reader, finding)
