@@ -133,3 +133,16 @@ def test_twins_are_counted_once(repo, memory, ids, tmp_path):
     assert memory.survey().count() == 1
     memory.store(BILLS)
     assert memory.survey().count() == 2
+
+
+def test_a_twin_that_was_stored_on_later_code_is_shared(repo, memory, tmp_path, seen):
+    other = clone(repo, tmp_path / "other")
+    with memory_of(other) as theirs:
+        theirs.store(BILLS, file_path="pay.py")
+        theirs.share()
+        other.commit()
+    repo.write({"pay.py": CODE.replace("def charge(", "def charge(currency, ")})
+    repo.commit()
+    memory.store(BILLS, file_path="pay.py")
+    repo.git("pull", "--no-rebase", "--no-edit", other.root, "main")
+    assert seen() == [(BILLS, "fresh")]

@@ -100,9 +100,13 @@ class Choice:
         return any(self._is_known_to_others(each) for each in (record, *ended))
 
     def _has_ended(self, record: Record) -> bool:
-        """Tell whether neither a finding nor any that is linked to it applies here."""
-        family = self._reader.corrections.family(record.id) & self._records.keys()
-        return not self._reader.applying(self._records[id] for id in family)
+        """Tell whether neither a finding nor any that is linked to it applies here.
+
+        One that is listed as its twin has not ended: its anchors are what keeps the twin fresh.
+        """
+        corrections = self._reader.corrections
+        family = corrections.family(record.id) & self._records.keys()
+        return all(self._records[id].is_forgotten or corrections.replaced_by(id) for id in family)
 
     def _ends_one_of(self, record: Record, ids: set[str]) -> bool:
         if not record.is_forgotten or record.private or self._reader.is_kept_by_team(record):
