@@ -6,7 +6,7 @@ import pytest
 from stilltrue import History, PathError, StilltrueError, StilltrueWarning
 from stilltrue.checkout import patches
 from stilltrue.checkout.folders import caches_folder
-from stilltrue.history.origins import origins
+from stilltrue.history.origins import OriginFinder
 
 START = "def pause(reply):\n    seconds = reply.header('wait')\n    return sleep(seconds)\n"
 CAPPED = START.replace("    return", "    seconds = min(seconds, longest_wait(reply))\n    return")
@@ -43,7 +43,7 @@ def test_a_line_is_followed_through_a_move_and_reformatting(repo, commit, fix):
     history = History(repo.root)
     assert ids(history.of("wait.py", line=4))[0] == fix
     assert ids(history.of("wait.py", "pause"))[0] == fix
-    assert origins(repo.root, "wait.py", [(4, 4)], revision="HEAD")[4].id == fix
+    assert OriginFinder(repo.root).of("wait.py", [(4, 4)], revision="HEAD")[4].id == fix
 
 
 def test_listed_commits_and_mass_renames_are_passed_over(repo, commit, fix):

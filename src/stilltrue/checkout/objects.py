@@ -80,6 +80,11 @@ class Objects:
             return None
         return None if contents is None else decode(contents)
 
+    def text_at(self, commit: str, path: str) -> str | None:
+        """Return a file's text in a commit, or None if it is not there or cannot be read."""
+        blob = self.blob_at(commit, path)
+        return self.text(blob) if blob else None
+
     def close(self) -> None:
         """End the git process. A later read starts another."""
         with self._lock:

@@ -1,6 +1,6 @@
 """Commits as knowledge: why the code is as it is, and whether each change still stands.
 
-`History` answers from an index. `origins.origins`, `messages.is_fix` and `messages.reason` need
+`History` answers from an index. `OriginFinder`, `messages.is_fix` and `messages.reason` need
 none, and suit a hook.
 """
 

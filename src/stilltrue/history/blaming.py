@@ -5,7 +5,7 @@ from pathlib import Path
 
 from stilltrue.checkout.blame import ignored_commits, line_history
 from stilltrue.history.database import CommitDatabase
-from stilltrue.history.origins import origins
+from stilltrue.history.origins import OriginFinder
 from stilltrue.history.ranking import Region
 
 _WROTE_THE_LINE, _CHANGED_THE_LINE, _WROTE_THE_NEXT_LINE = 8.0, 7.0, 2.0
@@ -19,7 +19,7 @@ def blamed_commits(
     """Return the commits behind a region, each with a score for its nearness to one line."""
     scores = [
         (patch.id, _for_distance(abs(at - line)) if line else 0)
-        for at, patch in origins(top, region.path, region.spans).items()
+        for at, patch in OriginFinder(top).of(region.path, region.spans).items()
     ]
     if line:
         earlier = enumerate(_earlier_changes(database, top, region.path, line))

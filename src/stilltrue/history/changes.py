@@ -1,5 +1,6 @@
 """What a commit really changed, once the lines that it only moved or reformatted are set aside."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from hashlib import blake2b
@@ -7,12 +8,14 @@ from typing import NamedTuple
 
 from stilltrue.checkout.patches import FilePatch
 from stilltrue.history.lines import bare, words_in
+from stilltrue.languages.registry import language_of
 
 _SHORTEST_TELLING = 12
 """A shorter line may well be written twice, so it is no sign that code moved."""
 _LEAST_MOVED = 30
 _LEAST_SWEEP = 20
 _MOST_COMPARED = 1500
+_TEST_PATH = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|testdata|fixtures)[/_.-]|[a-z]Tests?[./]")
 
 
 class NetChange(NamedTuple):
@@ -21,6 +24,11 @@ class NetChange(NamedTuple):
     path: str
     added: list[bytes]
     removed: list[bytes]
+
+
+def is_product_code(path: str) -> bool:
+    """Return whether a file is code and, by its name, no test. Past files cannot be asked more."""
+    return bool(language_of(path, embedded=True)) and not _TEST_PATH.search(path)
 
 
 def net_changes(files: list[FilePatch]) -> list[NetChange]:

@@ -4,7 +4,7 @@ import re
 from typing import TypedDict
 
 from stilltrue.errors import InvalidInputError
-from stilltrue.history.entries import is_product_code
+from stilltrue.history.changes import is_product_code
 from stilltrue.languages.outline import Definition
 from stilltrue.prose import is_filler, looks_like_code
 from stilltrue.symbols.index import SymbolIndex

@@ -8,9 +8,15 @@ from zlib import crc32
 
 from stilltrue.checkout.patches import Patch
 from stilltrue.history import messages
-from stilltrue.history.changes import NetChange, effects, is_sweep, net_changes, reordered_lines
+from stilltrue.history.changes import (
+    NetChange,
+    effects,
+    is_product_code,
+    is_sweep,
+    net_changes,
+    reordered_lines,
+)
 from stilltrue.history.lines import bare, words_in
-from stilltrue.languages.registry import language_of
 from stilltrue.search.terms import count_terms
 
 MOST_LINES = 200
@@ -19,7 +25,6 @@ _LONGEST_LINE = 300
 _LONGEST_WORD = 60
 _MOST_SEARCHED_BYTES = 40_000
 _SHORTEST_KEYED = 6
-_TEST_PATH = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|testdata|fixtures)[/_.-]|[a-z]Tests?[./]")
 _SPACED = re.compile(r"[^\s,;:!?()\[\]{}<>`'\"=*/|-]+")
 
 
@@ -67,11 +72,6 @@ def entry_of(patch: Patch) -> CommitEntry | None:
         effect=effects(changes)[0] if changes else "",
         changes=None if patch.files is None else _sample(changes or reordered_lines(code or files)),
     )
-
-
-def is_product_code(path: str) -> bool:
-    """Return whether a file is code and, by its name, no test. Past files cannot be asked more."""
-    return bool(language_of(path, embedded=True)) and not _TEST_PATH.search(path)
 
 
 def searched_terms(entry: CommitEntry, patch: Patch) -> dict[str, str]:
