@@ -31,6 +31,7 @@ def blame(
     *,
     revision: str = "",
     passing_over: Collection[str] = (),
+    through_moves: bool = True,
 ) -> dict[int, BlamedLine] | None:
     """Return each committed line by its number, or None if git cannot tell.
 
@@ -38,8 +39,9 @@ def blame(
         spans: First and last lines, counted from 1. With none, the whole file.
         revision: Whose lines they are. By default, the work tree's.
         passing_over: Commits whose lines go to the commit before, where git finds a like line.
+        through_moves: Without it, a line that was moved goes to the commit that moved it.
     """
-    options = [*_BLAME, "-M", "-C"]
+    options = [*_BLAME, "-M", "-C"] if through_moves else [*_BLAME]
     if len(spans) <= _MOST_SPANS:
         options += (f"-L{first},{last}" for first, last in spans)
     options += (f"--ignore-rev={commit}" for commit in passing_over)

@@ -1,9 +1,10 @@
 """The commits behind some lines, past those that only moved, reformatted or renamed them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
-from stilltrue.checkout.blame import blame, ignored_commits
+from stilltrue.checkout.blame import BlamedLine, blame, ignored_commits
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.patches import Patch, read_patches
 from stilltrue.history.changes import is_sweep, net_changes
@@ -36,10 +37,7 @@ class OriginFinder:
         found: dict[int, Patch] = {}
         for _ in range(_MOST_ROUNDS):
             lines = blame(self._root, path, spans, revision=revision, passing_over=passed) or {}
-            unread = {line.commit for line in lines.values()}.difference(self._commits)
-            for patch in read_patches(self._top, [*unread]):
-                self._commits[patch.id] = _BlamedCommit(patch, patch.id in self._listed)
-            found |= {number: self._commits[line.commit].patch for number, line in lines.items()}
+            found |= self._patches(lines)
             again = sorted(
                 number
                 for number, line in lines.items()
@@ -51,19 +49,40 @@ class OriginFinder:
             spans = as_spans(again)
         return found
 
+    def last_to_place(
+        self, path: str, spans: Sequence[tuple[int, int]], *, revision: str = ""
+    ) -> dict[int, Patch]:
+        """Like `of`, but give the commit that put each line where it is, if only by moving it."""
+        lines = blame(self._root, path, spans, revision=revision, through_moves=False)
+        return self._patches(lines or {})
+
+    def _patches(self, lines: dict[int, BlamedLine]) -> dict[int, Patch]:
+        unread = {line.commit for line in lines.values()}.difference(self._commits)
+        for patch in read_patches(self._top, [*unread]):
+            self._commits[patch.id] = _BlamedCommit(patch, patch.id in self._listed)
+        return {number: self._commits[line.commit].patch for number, line in lines.items()}
+
 
 class _BlamedCommit:
     def __init__(self, patch: Patch, is_ignored: bool) -> None:
-        self.patch, files = patch, patch.files or []
-        self._wrote_nothing = is_ignored or is_sweep(files, net_changes(files))
-        self._removed = Passage([line for file in files for line in file.removed])
-        added = bare(line for file in files for line in file.added)
-        is_rewrapping = b"".join(self._removed.bare) == b"".join(added)
-        self._may_move = is_rewrapping or len(self._removed.lines) > _LARGEST_REORDERING
+        self.patch, self._files, self._is_ignored = patch, patch.files or [], is_ignored
 
     def took_over(self, line: bytes) -> bool:
         """Return whether it took a line that is blamed on it from what was there."""
-        return self._wrote_nothing or (self._may_move and bool(self._removed.find(line)))
+        return self._wrote_nothing or bool(self._moved and self._moved.find(line))
+
+    @cached_property
+    def _wrote_nothing(self) -> bool:
+        return self._is_ignored or is_sweep(self._files, net_changes(self._files))
+
+    @cached_property
+    def _moved(self) -> Passage | None:
+        """The lines that it removed, unless they are so few that moving them was the point."""
+        removed = Passage([line for file in self._files for line in file.removed])
+        if len(removed.lines) > _LARGEST_REORDERING:
+            return removed
+        added = bare(line for file in self._files for line in file.added)
+        return removed if b"".join(removed.bare) == b"".join(added) else None
 
 
 def as_spans(numbers: list[int]) -> list[tuple[int, int]]:
