@@ -2,7 +2,6 @@ import itertools
 import random
 
 import pytest
-from tests.repository import Repository
 
 from stilltrue import deadline
 from stilltrue.checkout import blame
@@ -10,6 +9,7 @@ from stilltrue.errors import collect_warnings
 from stilltrue.guard import guard
 from stilltrue.guard.change import change_of_file, change_since
 from stilltrue.guard.undoes import undone_fixes
+from tests.repository import Repository
 
 POOL = """\
 def close(pool, timeout):

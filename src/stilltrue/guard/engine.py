@@ -14,6 +14,7 @@ from stilltrue.guard.change import Change, change_since
 from stilltrue.guard.instructions import outdated_instructions
 from stilltrue.guard.remark import KINDS, Remark
 from stilltrue.guard.touches import touched_findings
+from stilltrue.guard.undoes import undone_fixes
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory
@@ -32,6 +33,7 @@ def _searches(change: Change, memory: "CodebaseMemory", broken: BrokenSearch) ->
     survey = cache(memory.survey)
     return [
         _Search("look at every use of what changed", broken.remarks),
+        _Search("look for fixes that were taken back", lambda: undone_fixes(change)),
         _Search("check the findings", lambda: touched_findings(change, survey())),
         _Search("look for new calls to code with findings", lambda: new_uses(change, survey())),
         _Search("check the project's instructions", lambda: outdated_instructions(change)),

@@ -11,6 +11,7 @@ from stilltrue.history.changes import is_sweep, net_changes
 from stilltrue.history.lines import Passage, bare
 
 _MOST_ROUNDS = 4
+_CONTEXT = 2
 _LARGEST_REORDERING = 20
 
 
@@ -36,7 +37,7 @@ class OriginFinder:
         passed: set[str] = set()
         found: dict[int, Patch] = {}
         for _ in range(_MOST_ROUNDS):
-            lines = blame(self._root, path, spans, revision=revision, passing_over=passed) or {}
+            lines = self._blame(path, spans, revision, passed)
             found |= self._patches(lines)
             again = sorted(
                 number
@@ -55,6 +56,15 @@ class OriginFinder:
         """Like `of`, but give the commit that put each line where it is, if only by moving it."""
         lines = blame(self._root, path, spans, revision=revision, through_moves=False)
         return self._patches(lines or {})
+
+    def _blame(
+        self, path: str, spans: Sequence[tuple[int, int]], revision: str, passed: set[str]
+    ) -> dict[int, BlamedLine]:
+        """git follows only 40 letters or more to another file, so it is given the lines around."""
+        wider = [(max(first - _CONTEXT, 1), last + _CONTEXT) for first, last in spans]
+        lines = blame(self._root, path, wider, revision=revision, passing_over=passed) or {}
+        asked = [n for first, last in spans for n in range(first, last + 1)] or lines
+        return {number: lines[number] for number in asked if number in lines}
 
     def _patches(self, lines: dict[int, BlamedLine]) -> dict[int, Patch]:
         unread = {line.commit for line in lines.values()}.difference(self._commits)

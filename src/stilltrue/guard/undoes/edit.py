@@ -7,10 +7,16 @@ from functools import cached_property
 
 from stilltrue import deadline
 from stilltrue.guard.change import Change, ChangedDefinition, ChangedFile
-from stilltrue.guard.undoes.difference import Difference, Repair, is_mostly_in, is_reordering, outermost
+from stilltrue.guard.undoes.difference import (
+    Difference,
+    Phrase,
+    Repair,
+    is_mostly_in,
+    is_reordering,
+    outermost,
+)
 from stilltrue.guard.undoes.hunks import Hunk, hunks, squeezed_lines
 from stilltrue.history.changes import is_product_code
-from stilltrue.history.lines import Passage
 from stilltrue.languages.outline import Definition
 
 _WORD = re.compile(r"\w+")
@@ -36,16 +42,19 @@ class Arrivals:
                 found.setdefault(each.new.short_name, []).append(each.new)
         return found
 
+    def hold(self, repair: Repair) -> bool:
+        """Return whether some definition, such as a caller, gained most of what a repair wrote."""
+        wrote = repair.difference.gained
+        return any((wrote & each).total() > wrote.total() / 2 for each in self._gains)
+
     @cached_property
-    def lines(self) -> Passage:
-        """The new lines of the product's code."""
-        before, after, lines = self._change.before, self._change.after, list[bytes]()
-        for file in self._change.files:
+    def _gains(self) -> list[Counter[Phrase]]:
+        gains = []
+        for file, _, old, new in self._change.definitions:
             deadline.check()
-            if is_product_code(file.new):
-                old = Counter(((file.old and before.read_bytes(file.old)) or b"").split(b"\n"))
-                lines += Counter((after.read_bytes(file.new) or b"").split(b"\n")) - old
-        return Passage(lines)
+            if new and new.kind != "class" and is_product_code(file.new):
+                gains.append(Difference.between([old] if old else [], [new]).gained)
+        return gains
 
 
 class FileEdit:
@@ -53,9 +62,9 @@ class FileEdit:
 
     def __init__(self, change: Change, file: ChangedFile, arrivals: Arrivals) -> None:
         self._change, self.file, self._arrivals = change, file, arrivals
-        self._old_text = change.before.read_text(file.old) or ""
         self._new_text = change.after.read_text(file.new)
-        self.old, self.new = squeezed_lines(self._old_text), squeezed_lines(self._new_text or "")
+        self.old = squeezed_lines(change.before.read_text(file.old) or "")
+        self.new = squeezed_lines(self._new_text or "")
 
     @cached_property
     def hunks(self) -> list[Hunk]:
@@ -119,14 +128,7 @@ class FileEdit:
         brought = {token for each in news for token in each.tokens} - known
         written = (self._new_text or "").split("\n")
         words = _WORD.findall(" ".join(written[n - 1] for hunk in around for n in hunk.new))
-        return brought.isdisjoint(words) and not self._went_elsewhere(lines)
-
-    def _went_elsewhere(self, lines: Collection[int]) -> bool:
-        """Return whether most of some removed lines were written again, as in a caller."""
-        texts = self._old_text.split("\n")
-        sizes = {texts[n - 1].encode(errors="replace"): len(self.old[n - 1]) for n in lines}
-        moved = sum(size for text, size in sizes.items() if self._arrivals.lines.find(text))
-        return moved > sum(sizes.values()) / 2
+        return brought.isdisjoint(words) and not self._arrivals.hold(repair)
 
     def _definitions_around(
         self, lines: Collection[int]
