@@ -8,7 +8,7 @@ from stilltrue.checkout.blame import BlamedLine, blame, ignored_commits
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.patches import Patch, read_patches
 from stilltrue.history.changes import is_sweep, net_changes
-from stilltrue.history.lines import Passage, bare
+from stilltrue.history.lines import SearchableLines, bare
 
 _MOST_ROUNDS = 4
 _CONTEXT = 2
@@ -86,9 +86,9 @@ class _BlamedCommit:
         return self._is_ignored or is_sweep(self._files, net_changes(self._files))
 
     @cached_property
-    def _moved(self) -> Passage | None:
+    def _moved(self) -> SearchableLines | None:
         """The lines that it removed, unless they are so few that moving them was the point."""
-        removed = Passage([line for file in self._files for line in file.removed])
+        removed = SearchableLines([line for file in self._files for line in file.removed])
         if len(removed.lines) > _LARGEST_REORDERING:
             return removed
         added = bare(line for file in self._files for line in file.added)
