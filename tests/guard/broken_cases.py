@@ -189,7 +189,7 @@ export class Cart {
   add(item: string«, count: number¦») {}
 }
 class Gift extends Cart {
-  constructor() { super("x"); } // BROKEN
+  constructor(a = 1) { super("x"); } // BROKEN
   add(item: string, count: number) {} // BROKEN
 }
 class Few extends Cart { add() {} }
@@ -243,6 +243,21 @@ import {hidden} from './lib/cart'; // BROKEN
 import {typed} from './lib/typed';
 import './lib/old'; // BROKEN
 total(); // BROKEN
+"""
+
+CASES["typescript: a barrel that its own modules import"] = """
+--- all.ts
+export * from './tax';
+export * from './cart';
+--- tax.ts
+export function rate(«¦country: string») {}
+--- cart.ts
+import {rate} from './all';
+export class Cart { constructor(«¦size: number») {} }
+export class Gift extends Cart {
+  constructor() { super(); } // BROKEN
+  total() { rate(); } // BROKEN
+}
 """
 
 CASES["javascript"] = """

@@ -131,7 +131,7 @@ class CallJudge:
         return value.is_inside and self._evaluator.kind(value) == "class"
 
     def _constructors(self, made: Value) -> Values:
-        return self._evaluator.step(declared(made.path, made.key), self._name)
+        return self._evaluator.step(made, self._name)
 
     def _may_be_made_otherwise(self, made: Value) -> bool:
         """Return whether something that is not spelled out may take the constructor's place."""

@@ -22,7 +22,7 @@ from stilltrue.languages.reading import calls_of, conditions_of
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import SUPER, Declared, Mention, extended
 from stilltrue.symbols.indexed_sources import IndexedSources
-from stilltrue.symbols.values import Value, Values
+from stilltrue.symbols.values import Value, Values, declared
 
 _WORD = re.compile(r"[\w-]+")
 _PROSE = (".md", ".mdx", ".rst", ".adoc")
@@ -323,7 +323,7 @@ class GoneUses:
         receivers = self._after.receivers(path, mention)
         if not receivers or any(not each.is_inside or each.nesting for each in receivers):
             return True
-        old = self._code.before.signatures(Value("declared", gone.file.old, gone.name)) or ()
+        old = self._code.before.signatures(declared(gone.file.old, gone.name)) or ()
         is_own = calls.marks_overrides and not any(each.is_override for each in old)
         lineage = {it for each in receivers for it in self._after.lineage(each)}
         for each in lineage:
@@ -334,7 +334,7 @@ class GoneUses:
                 else not (is_own or each.key in calls.plain_bases)
             ):
                 return True
-        types = {Value("declared", each.path, each.key) for each in receivers}
+        types = {declared(it.path, it.key) for it in receivers if it.form not in ("super", "made")}
         names = {each.key.rpartition(".")[2] for each in lineage}
         for each in self._code.namesakes(path, gone.word):
             owner = each._replace(key=each.key.rpartition(".")[0])

@@ -209,11 +209,20 @@ class Evaluator:
         if in_package := self._among(sources.neighbours(path, name), name):
             return in_package
         for module in reversed(usage.outline.wildcards):  # a later one overrides an earlier one
-            if exported := self._exported(sources.module_files(path, module), name):
+            files = sources.module_files(path, module)
+            if not self._takes_from(files, path, name) and (
+                exported := self._exported(files, name)
+            ):
                 return exported
         if self._removed == declared(path, name):
             return [self._removed]
         return self._modules_declared_as(path, name)
+
+    def _takes_from(self, files: list[str], path: str, name: str) -> bool:
+        """Return whether a module imports a name from `path`, and so cannot be its source."""
+        bindings = self._sources.usage(files[0]).imported(name) if len(files) == 1 else ()
+        modules = (each.module for each in bindings if each.module and each.names == (name,))
+        return any(self._sources.module_files(files[0], each) == [path] for each in modules)
 
     def _modules_declared_as(self, path: str, name: str) -> Iterator[Value]:
         """Yield the import that binds a name without spelling it, as a Go package's may."""

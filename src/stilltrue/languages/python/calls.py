@@ -55,7 +55,12 @@ class PythonCalls(Calls):
         return self._usage.root
 
     def overloads(self, key: str) -> Iterator[Signature | None]:
-        return map(self._signature, self._usage.declarations(key))
+        nodes = self._usage.declarations(key)
+        # Only a checker reads the overloads. What runs is the function after them.
+        run = [
+            it for it in nodes if not any(d.endswith("overload") for d in binders.decorators(it))
+        ]
+        return map(self._signature, run or nodes)
 
     def _signature(self, function: Node) -> Signature | None:
         brackets, decorators = (

@@ -11,12 +11,15 @@ from stilltrue.languages.parsing.calls import Calls, member_taken
 from stilltrue.languages.parsing.lists import entries
 from stilltrue.languages.parsing.scoped_usage import nearest
 from stilltrue.languages.parsing.syntax import field, operands, text_of
-from stilltrue.languages.typescript import binders
+from stilltrue.languages.typescript import binders, declarations
 from stilltrue.languages.typescript.usage import TypeScriptUsage
 
 _TYPED = (".ts", ".tsx", ".mts", ".cts")
 _ANYTHING = Signature(more_by_position=True)
 _OF_A_PROMISE = ("then", "catch", "finally", "constructor", "should")
+_MAKES_EXPORTS = re.compile(
+    rb"\((?:module\.)?exports *,(?! *.__esModule)|\bexports(?:\[| *= *(?:\{[^}]*\.\.\.|[\w. ]+\())"
+)
 _GLOBALS = """AbortController AbortSignal AggregateError Array Awaited Blob Body BodyInit Buffer
 Comment CustomEvent DOMException Disposable Document Element Error ErrorOptions Event EventTarget
 Exclude Extract File FormData Headers HeadersInit Iterable Iterator Location Lowercase Map NoInfer
@@ -38,8 +41,8 @@ class TypeScriptCalls(Calls):
     matching = "no more required"
     built_in = frozenset(_GLOBALS.split())
     makes_names = (
-        r"Object\.(?:assign|definePropert\w+)\((?:this|exports|module|\w+\.prototype)"
-        r"|new Proxy\(|\b(?:this|exports|prototype)\[|\bexports *= *(?:\{[^}]*\.\.\.|[\w.]+\()"
+        r"Object\.(?:assign|definePropert\w+)\((?:this|\w+\.prototype)"
+        r"|new Proxy\(|\b(?:this|prototype)\[[^\]]*\] *=(?!=)"
     )
 
     @property
@@ -87,6 +90,11 @@ class TypeScriptCalls(Calls):
             _needs_a_value(it) and nearest(it, *binders.FUNCTIONS) == function for it in later
         )
 
+    def may_make_names(self, key: str) -> bool:
+        return (
+            super().may_make_names(key) if key else bool(_MAKES_EXPORTS.search(self._usage.source))
+        )
+
     def exports(self) -> set[str] | None:
         statements = [each for each in self.root.children if each.type == "export_statement"]
         is_declaration_file = ".d." in self.path.rpartition("/")[2]
@@ -112,6 +120,9 @@ def _has_declared_type(function: Node) -> bool:
     parent = function.parent
     if parent is None or function.type in binders.SIGNATURES:
         return False
+    owner = parent.parent if parent.type == "pair" else parent
+    if owner and owner.type == "object" and declarations.declared_type(owner):
+        return True
     is_cast = parent.type in ("as_expression", "parenthesized_expression")
     return is_cast or parent.child_by_field_name("type") is not None
 
