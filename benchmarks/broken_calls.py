@@ -3,8 +3,8 @@
     uv run benchmarks/broken_calls.py
     uv run benchmarks/broken_calls.py click --rounds 2 --failures 20
 
-Targets: the checker rejects 97% of the lines that are `broken`, and 80% of the calls that it rejects
-are `broken`. docs/benchmarks.md has the method. The exit status is 1 if a target is missed.
+Targets: the checker rejects 97% of the lines that are `broken`, and 80% of the calls that it
+rejects are `broken`. docs/benchmarks.md has the method. The exit status is 1 if one is missed.
 """
 
 import argparse

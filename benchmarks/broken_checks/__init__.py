@@ -1,1 +1,1 @@
-"""The parts of `broken_calls.py`: seeded changes of signatures, and the checkers that judge them."""
+"""The parts of `broken_calls.py`: seeded changes, and the checkers that judge them."""

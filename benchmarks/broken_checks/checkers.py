@@ -11,7 +11,8 @@ from corpora import npm_tools
 
 _MYPY = re.compile(r"(?m)^(.+?):(\d+): error: (.*)  \[([\w-]+)\]$")
 _TSC = re.compile(r"(?m)^(.+?)\((\d+),\d+\): error (?=TS\d+: (.*))TS(\d+)")
-_TSC_OPTIONS = "--noEmit --strict --skipLibCheck --allowImportingTsExtensions --pretty false --target es2022 --module preserve --lib esnext,dom,dom.iterable"
+_TSC_OPTIONS = """--noEmit --strict --skipLibCheck --allowImportingTsExtensions --pretty false
+--target es2022 --module preserve --lib esnext,dom,dom.iterable"""
 
 WRONG_ARGUMENTS = {"call-arg", "2554", "2555", "2556", "2575"}
 """The codes of errors in the number or the names of arguments."""

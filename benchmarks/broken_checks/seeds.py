@@ -46,7 +46,8 @@ def possible_seeds(path: Path) -> Iterator[list[Seed]]:
         if node.type not in _FUNCTIONS or not named or _is_local(node):
             continue
         name, brackets = named.child_by_field_name("name"), node.child_by_field_name("parameters")
-        if text_of(name) in overloaded:
+        is_accessor = any(each.type in ("get", "set") for each in node.children)
+        if text_of(name) in overloaded or is_accessor:
             continue
         if name and brackets and not re.fullmatch(r"__(?!init_)\w+__|\[.*", text_of(name)):
             yield list(_seeds(path, name, brackets))
