@@ -34,6 +34,31 @@ FAMILIES = {
         "<?php\nfunction send(Store $s) { return $s->save(); }\n",
         "<?php\nclass Kind implements Store {\n  function save() { return 30; }\n}\n",
     ),
+    "kt": (
+        "package a\ninterface Store {\n  fun save(): Int\n}\n",
+        "package a\nfun send(s: Store) = s.save()\n",
+        "package a\nclass Kind(val n: Int) : Store {\n  override fun save() = 30\n}\n",
+    ),
+    "rs": (
+        "pub trait Store { fn save(&self) -> u8; }\n",
+        "use crate::Store::Store;\nfn send(s: &dyn Store) -> u8 { s.save() }\n",
+        "struct Kind;\nimpl Store for Kind {\n  fn save(&self) -> u8 { 30 }\n}\n",
+    ),
+    "swift": (
+        "protocol Store {\n  func save() -> Int\n}\n",
+        "func send(s: Store) -> Int { return s.save() }\n",
+        "struct Kind: Store {\n  func save() -> Int { return 30 }\n}\n",
+    ),
+    "hpp": (
+        "struct Store {\n  virtual int save();\n};\n",
+        '#include "Store.hpp"\nint send(Store *s) { return s->save(); }\n',
+        '#include "Store.hpp"\nstruct Kind : public Store {\n  int save() { return 30; }\n};\n',
+    ),
+    "rb": (
+        "X = 1\n",
+        "module Store\n  def send\n    save\n  end\n  def save\n  end\nend\n",
+        "class Kind\n  include Store\n  def save\n    30\n  end\nend\n",
+    ),
 }
 KINDS = [f"Kind{number}" for number in range(9)]
 

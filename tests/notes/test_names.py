@@ -126,6 +126,28 @@ def test_a_member_may_be_inherited_or_become_a_field(project, after, statuses):
     assert [status for _, status, _ in project.alarms()] == statuses
 
 
+@pytest.mark.parametrize(
+    ("suffix", "before", "after", "base"),
+    [
+        ("py", CART, "from base import Sums as B\nclass Cart(B): ...\n",
+         "class Sums:\n    def total(self): ...\n"),
+        ("rb", "class Cart\n  def total\n  end\nend\n", "class Cart\n  include Sums\nend\n",
+         "module Sums\n  def total\n  end\nend\n"),
+        ("php", "<?php\nclass Cart { function total() {} }", "<?php\nclass Cart { use Sums; }",
+         "<?php\ntrait Sums { function total() {} }"),
+        ("go", "package a\ntype Cart struct{}\nfunc (c Cart) total() {}\n",
+         "package a\ntype Cart struct{ sums }\n",
+         "package a\ntype sums struct{}\nfunc (s sums) total() {}\n"),
+    ],
+)  # fmt: skip
+def test_a_member_may_move_to_a_base_in_another_file(project, suffix, before, after, base):
+    project.save({f"cart.{suffix}": before, "AGENTS.md": "Ask `Cart.total`."})
+    project.save({f"cart.{suffix}": after, f"base.{suffix}": base})
+    assert project.alarms() == []
+    project.save({f"base.{suffix}": base.replace("total", "other"), "x.py": "total = 1\n"})
+    assert [reference for _, _, reference in project.alarms()] == ["Cart.total"]
+
+
 def test_a_method_that_moved_to_another_file_of_its_type_is_fresh(project):
     method = "func (c *Cart) Total() int { return 0 }\n"
     declared = "package a\n\ntype Cart struct{}\n"

@@ -66,18 +66,23 @@ def lookup_files(snapshot: Snapshot, anchor: Anchor) -> list[str]:
 
 def _adding_to_types(snapshot: Snapshot, anchor: Anchor, language: Language) -> Iterator[str]:
     """Yield the files beside an anchor's that add to its type, or may hide a member it uses."""
-    members = (it.symbol for it in anchor.uses.values() if it.path and not it.is_guessed)
-    names = {f".{each.rpartition('.')[2]}" for each in members if "." in each}
-    if "." in anchor.symbol:
-        names.add(anchor.symbol.partition(".")[0])
-    for folder in {dirname(path) for path in anchor.digests} if names else ():
-        for path in snapshot.source_files_in(folder, language):
-            if path not in anchor.digests and _declares_any(snapshot, path, names):
+    used = (it.symbol for it in anchor.uses.values() if it.path and not it.is_guessed)
+    members = {f".{each.rpartition('.')[2]}" for each in used if "." in each}
+    sought = members | ({anchor.symbol.partition(".")[0]} if "." in anchor.symbol else set())
+    for folder in {dirname(path) for path in anchor.digests} if sought else ():
+        for path in set(snapshot.source_files_in(folder, language)) - anchor.digests.keys():
+            if not any(name.lstrip(".") in _text(snapshot, path) for name in sought):
+                continue
+            names = _declared(snapshot, path)
+            # It can only hide a member of a type that the anchor's own files have a part of.
+            shared = (it for file in anchor.digests for it in names & _declared(snapshot, file))
+            if names & sought and any(not name.startswith(".") for name in shared):
                 yield path
 
 
-def _declares_any(snapshot: Snapshot, path: str, names: set[str]) -> bool:
-    text = snapshot.once(("text", path), lambda: snapshot.tree.read_text(path) or "")
-    if not any(name.lstrip(".") in text for name in names):
-        return False
-    return not names.isdisjoint(snapshot.once(("names", path), lambda: declared_names(path, text)))
+def _text(snapshot: Snapshot, path: str) -> str:
+    return snapshot.once(("text", path), lambda: snapshot.tree.read_text(path) or "")
+
+
+def _declared(snapshot: Snapshot, path: str) -> set[str]:
+    return snapshot.once(("names", path), lambda: declared_names(path, _text(snapshot, path)))

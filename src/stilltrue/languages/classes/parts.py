@@ -40,8 +40,8 @@ _ONLY_ABOUT_OTHERS = frozenset({"private", "protected", "public", "module_functi
                                 "private_constant", "private_class_method", "attr"})  # fmt: skip
 _SETTING_CLASSES = ("Meta", "Config")
 _SHOWS_A_SETTING = frozenset({"ClassVar", "override"})
-_DIRECTIVE = re.compile(r"""["']use [\w :]+["'];?$|declare ?\(.*\);$|#!\[cfg\(""")
-_BEFORE_DIRECTIVES = ("php_tag", "hash_bang_line", "inner_attribute_item")
+_DIRECTIVE = re.compile(r"""["']use [\w :]+["'];?$|declare ?\(.*\);$""")
+_BEFORE_DIRECTIVES = ("php_tag", "hash_bang_line")
 _LIMITS_A_CALLBACK = ("only", "except")
 _MACRO_CALL = re.compile(r"\s*[A-Z][A-Z\d_]+\(.+\)\s*")
 _EXTENSION = re.compile(r"\s*extension(?:<.*>)?\(.*\)")
