@@ -16,7 +16,7 @@ _EVIDENCE_LINE = re.compile(r"^(?:\d+[:+]|-) (.*)", re.MULTILINE)
 _DIFF_LINE = re.compile(r"^(?!\+\+\+ |--- )[-+ ](.*)", re.MULTILINE)
 
 
-class Case(NamedTuple):
+class FindingCase(NamedTuple):
     id: str
     """The finding's id."""
     token: str
@@ -27,7 +27,9 @@ class Case(NamedTuple):
     """The lines of code in `text`, without their margins. A quote must be a piece of one."""
 
 
-def make_case(reader: FindingReader, finding: Finding, budget: int = USUAL_CHARACTERS) -> Case:
+def make_case(
+    reader: FindingReader, finding: Finding, budget: int = USUAL_CHARACTERS
+) -> FindingCase:
     """Make the case for a finding that this reader has judged, in about `budget` characters.
 
     The same finding and code give the same case, so an answer can be checked in a later process.
@@ -43,4 +45,4 @@ def make_case(reader: FindingReader, finding: Finding, budget: int = USUAL_CHARA
     }
     text = "\n\n".join(f"{title}:\n{body}" for title, body in parts.items() if body)
     lines = (*_EVIDENCE_LINE.findall(evidence), *_DIFF_LINE.findall(diff))
-    return Case(finding["id"], token_of(reader, finding), redact(text), lines)
+    return FindingCase(finding["id"], token_of(reader, finding), redact(text), lines)
