@@ -8,10 +8,9 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from stilltrue.checkout import Tree
 from stilltrue.checkout.branch import changed_files, commit_time, commits_since, fork_point
 from stilltrue.checkout.earlier import EarlierTree
 from stilltrue.checkout.paths import PathSet
@@ -43,8 +42,8 @@ class Effect(NamedTuple):
 class Effects:
     """Compares findings in the checkout with the same findings in the tree before a change."""
 
-    def __init__(self, reader: FindingReader, before: Tree, paths: Iterable[str]) -> None:
-        self.now, self.then = reader.snapshot, Snapshot(Code(before))
+    def __init__(self, reader: FindingReader, before: Snapshot, paths: Iterable[str]) -> None:
+        self.now, self.then = reader.snapshot, before
         self._reader = reader
         self._paths = set(paths)
         self._changed = PathSet(self._paths)
@@ -54,14 +53,15 @@ class Effects:
         current = self._reader.verdict(record)
         if current.status == "fresh":
             return None
-        earlier = self._verdict_in(self.then, record)
-        verdict = current if earlier.status == "fresh" else self._anew(record, earlier, current)
+        earlier = cache(lambda: self._verdict_in(self.then, record))
+        is_news = self._was_as_anchored(current) or earlier().status == "fresh"
+        verdict = current if is_news else self._anew(record, earlier(), current)
         is_touched, is_added = verdict.status in ("stale", "suspect"), record.id in self.added
         if not (is_touched or is_added):
             return None
         finding = self._reader.finding(record)
         found = finding["contradiction"] or self._contradiction(self.now, record, verdict)
-        if found and not is_added and self._contradiction(self.then, record, earlier):
+        if found and not is_added and self._contradiction(self.then, record, earlier()):
             found = ""
         return Effect(finding, verdict, found, is_added) if is_touched or found else None
 
@@ -100,6 +100,18 @@ class Effects:
             ids |= {id for id in exported if shared.records[id].content in texts}
         return ids
 
+    def _was_as_anchored(self, current: Verdict) -> bool:
+        """Return whether the change is what made it stale, which spares judging the code before."""
+        return (
+            current.status == "stale"
+            and all(
+                _fingerprint(self.then, anchor) == anchor.fingerprint
+                and (own.status == "fresh" or _fingerprint(self.now, anchor) != anchor.fingerprint)
+                for anchor, own in current.parts
+            )
+            and any(anchor.path in self._paths for anchor, _ in current.parts)
+        )
+
     def _anew(self, record: Record, earlier: Verdict, current: Verdict) -> Verdict:
         """Judge today's code as if the finding had been confirmed just before the change."""
         places = [*earlier.places, *current.places]
@@ -111,7 +123,9 @@ class Effects:
         there = [place for place in earlier.places if _is_in(self.then, place)]
         if not there:  # its code is new in this change, or was gone before it
             return current if any(_is_in(self.now, each) for each in current.places) else _UNTOUCHED
-        if all(fingerprints_at(self.then, it) == fingerprints_at(self.now, it) for it in there):
+        if all(_lines(self.then, it) == _lines(self.now, it) for it in there) and all(
+            fingerprints_at(self.then, it) == fingerprints_at(self.now, it) for it in there
+        ):
             return _UNTOUCHED
         with collect_warnings(), suppress(InvalidInputError):  # for someone who confirms it
             again = anchor_again(self.then, record.content, there[0]["path"], there, record.anchors)
@@ -155,7 +169,7 @@ def outdated_since(reader: FindingReader, ref: str) -> list[Finding]:
         return []
     forked_at = commit_time(root, base)
     with Revision(root, base) as before:
-        effects = Effects(reader, before, changed_files(root, base))
+        effects = Effects(reader, Snapshot(Code(before)), changed_files(root, base))
         ids = {record.id for record, it in flagged if effects.is_worse(record, it, forked_at)}
     rest = [(record, reader.files_behind(record, it)) for record, it in flagged]
     for commit, paths in commits_since(root, base).items():  # it may have been fresh at one
@@ -171,6 +185,11 @@ def _is_in(snapshot: Snapshot, place: Place) -> bool:
     if place["symbol"]:
         return snapshot.definition(place["path"], place["symbol"]) is not None
     return snapshot.tree.exists(place["path"])
+
+
+def _lines(snapshot: Snapshot, place: Place) -> list[str] | None:
+    definition = snapshot.definition(place["path"], place["symbol"])
+    return definition.lines if definition else None
 
 
 def _fingerprint(snapshot: Snapshot, anchor: Anchor) -> str | None:

@@ -256,11 +256,15 @@ class CodebaseMemory:
         reader = self._reader()
         return reader.with_evidence(outdated_since(reader, ref))
 
-    def survey(self) -> "Survey":
-        """Return the view through which hooks ask about all findings without judging them all."""
+    def survey(self, snapshot: Snapshot | None = None) -> "Survey":
+        """Return the view through which hooks ask about all findings without judging them all.
+
+        Args:
+            snapshot: The checkout, for a caller that has parsed some of it already.
+        """
         from stilltrue.codebase_memory.survey import Survey
 
-        return Survey(self._reader())
+        return Survey(self._reader(snapshot))
 
     def review(self) -> "Review":
         """Return the view through which a person goes over the findings and settles them."""
@@ -425,9 +429,9 @@ class CodebaseMemory:
         self._checkout, self._code = checkout, Code(checkout)
         self._shared_files = SharedFiles(checkout)
 
-    def _reader(self) -> FindingReader:
+    def _reader(self, snapshot: Snapshot | None = None) -> FindingReader:
         shared = self._shared_files.read(self._code, self._store)
-        return FindingReader(View(self._store, shared), Snapshot(self._code))
+        return FindingReader(View(self._store, shared), snapshot or Snapshot(self._code))
 
     def _keep(
         self, reader: FindingReader, drafts: list[tuple[Record, bool | None]]

@@ -14,8 +14,8 @@ from stilltrue.codebase_memory.record import Record, newest_first
 from stilltrue.freshness.stored.lookup_keys import PATH_KEY
 
 if TYPE_CHECKING:
-    from stilltrue.checkout import Tree
     from stilltrue.codebase_memory.effects import Effects
+    from stilltrue.freshness import Snapshot
 
 _MOST_PATHS_LOOKED_UP = 20  # each takes a pass over the anchors
 _ANCHORED_SYMBOL = re.compile(r'"symbol": ?"([^"]+)"')
@@ -74,7 +74,7 @@ class Survey:
             for id, record in self._view.get(ids).items()
         }
 
-    def effects(self, before: "Tree", paths: Collection[str]) -> "Effects":
+    def effects(self, before: "Snapshot", paths: Collection[str]) -> "Effects":
         """Return what tells how a change to these paths bears on a finding."""
         from stilltrue.codebase_memory.effects import Effects
 
@@ -99,7 +99,7 @@ class Survey:
         found: dict[str, set[str]] = {}
         for id, text in self._anchor_texts:
             for symbol in _ANCHORED_SYMBOL.findall(text):
-                for name in _WORD.findall(_unescaped(symbol)):
+                for name in _WORD.findall(_unescaped(symbol))[-2:]:
                     found.setdefault(name, set()).add(id)
         return found
 

@@ -71,9 +71,11 @@ def _added_sites(change: Change, names: Collection[str]) -> list[_Site]:
     """List the mentions that a definition has more of than it had, less those that only moved."""
     gained: list[_Site] = []
     lost: Counter[tuple[str, str]] = Counter()
-    for file in change.files:
+    in_lines = {file: _names_in_changed_lines(change, file, names) for file in change.files}
+    added = set().union(*(new for new, _ in in_lines.values()))
+    for file, (new, old) in in_lines.items():
         deadline.check()
-        if not (spelled := _names_in_changed_lines(change, file, names)):
+        if not (spelled := new | (old & added)):
             continue
         olds = _sites(file.old, file.old and change.index_before.outline(file.old), spelled)
         news = _sites(file.new, file.new and change.index_after.outline(file.new), spelled)
@@ -86,20 +88,26 @@ def _added_sites(change: Change, names: Collection[str]) -> list[_Site]:
     return _without(gained, lost)
 
 
-def _names_in_changed_lines(change: Change, file: ChangedFile, names: Collection[str]) -> set[str]:
-    """Return the words of the changed lines that are in `names`, or may be imported for one."""
+def _names_in_changed_lines(
+    change: Change, file: ChangedFile, names: Collection[str]
+) -> tuple[set[str], set[str]]:
+    """Return the words of the added and of the removed lines that may stand for one of `names`."""
+    deadline.check()
     if not language_of(file.new or file.old):
-        return set()
+        return set(), set()
     old = Counter(((file.old and change.before.read_text(file.old)) or "").split("\n"))
     new = Counter(((file.new and change.after.read_text(file.new)) or "").split("\n"))
-    words = set(_WORD.findall("\n".join((new - old) + (old - new))))
     outline = change.index_after.outline(file.new) if file.new else None
     aliases = {
         name
         for name, bindings in (outline.imports.items() if outline else ())
         if any(each.names and each.names[-1] != name for each in bindings)
     }
-    return {word for word in words if word in names or word in aliases}
+
+    def spelled(lines: Counter[str]) -> set[str]:
+        return {it for it in _WORD.findall("\n".join(lines)) if it in names or it in aliases}
+
+    return spelled(new - old), spelled(old - new)
 
 
 def _sites(
@@ -115,9 +123,12 @@ def _sites(
         for line in range(first, last + 1)
     }
     sites = defaultdict(list)
-    for mention in outline.usage.mentions_in(outline.whole):
+    mentions = (
+        each._replace(name=name) for name in sorted(names) for each in outline.usage.mentions(name)
+    )
+    for mention in mentions:
         is_use = mention.role not in ("member", "import") and not mention.is_type
-        if is_use and mention.line and "".join(_WORD.findall(mention.name)[:1]) in names:
+        if is_use and mention.line:
             owner = owners.get(mention.line, "")
             text = "".join(outline.lines[mention.line - 1].split())
             sites[owner, mention.name].append(_Site(path, owner, mention, text))

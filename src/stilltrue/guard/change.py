@@ -14,9 +14,9 @@ from stilltrue.checkout.earlier import EarlierTree
 from stilltrue.checkout.renames import pair_renamed
 from stilltrue.checkout.revision import Revision
 from stilltrue.errors import InvalidInputError
+from stilltrue.freshness import Code, Snapshot
 from stilltrue.languages.outline import Definition
 from stilltrue.languages.registry import language_of
-from stilltrue.symbols.cache import SymbolCache
 from stilltrue.symbols.index import SymbolIndex
 
 
@@ -49,8 +49,8 @@ class Change:
         self.paths = sorted(paths)
         """The paths that differ. A renamed file is listed under both."""
         self.base = base
-        self.index_before = SymbolIndex(SymbolCache(before))
-        self.index_after = SymbolIndex(SymbolCache(after))
+        self.index_before = Snapshot(Code(before))
+        self.index_after = Snapshot(Code(after))
         self._definitions: dict[ChangedFile, list[ChangedDefinition]] = {}
 
     @cached_property
@@ -78,11 +78,18 @@ class Change:
             deadline.check()
             olds = _definitions(self.index_before, file.old)
             news = _definitions(self.index_after, file.new)
-            pairs = ((name, olds.get(name), news.get(name)) for name in olds | news)
+            names, differing = olds | news, set[str]()
+            for name in sorted(names, key=len, reverse=True):  # members before their class
+                old, new = olds.get(name), news.get(name)
+                if old and new and old.lines == new.lines:
+                    continue
+                member_differs = new and any(it.name in differing for it in new.members)
+                if not (old and new) or member_differs or old.tokens != new.tokens:
+                    differing.add(name)
             self._definitions[file] = [
-                ChangedDefinition(file, name, old, new)
-                for name, old, new in pairs
-                if not (old and new and (old.lines == new.lines or old.tokens == new.tokens))
+                ChangedDefinition(file, name, olds.get(name), news.get(name))
+                for name in names
+                if name in differing
             ]
         return self._definitions[file]
 

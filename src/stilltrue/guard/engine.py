@@ -30,7 +30,7 @@ class _Search(NamedTuple):
 
 def _searches(change: Change, memory: "CodebaseMemory", broken: BrokenSearch) -> list[_Search]:
     """List the searches. A new kind of remark is one more line here."""
-    survey = cache(memory.survey)
+    survey = cache(lambda: memory.survey(change.index_after))
     return [
         _Search("look at every use of what changed", broken.remarks),
         _Search("look for fixes that were taken back", lambda: undone_fixes(change)),

@@ -9,6 +9,7 @@ from stilltrue.checkout.text import one_line
 from stilltrue.freshness import Anchor, Place
 from stilltrue.guard.change import Change
 from stilltrue.guard.quoting import quote
+from stilltrue.guard.reach import Reach
 from stilltrue.guard.remark import Remark, RemarkKind, remark
 from stilltrue.languages.outline import Definition
 
@@ -24,12 +25,14 @@ def touched_findings(change: Change, survey: "Survey") -> Iterator[Remark]:
 
     A finding that is fresh after the change has been settled, and gets none.
     """
-    effects, remarks = survey.effects(change.before, change.paths), []
+    effects, remarks = survey.effects(change.index_before, change.paths), []
     records = survey.around(change.paths, also=effects.added)
+    reach = Reach(change)
     for done, record in enumerate(records):
         try:
             deadline.check()
-            if effect := effects.on(record):
+            is_near = record.id in effects.added or reach.may_reach(record)
+            if is_near and (effect := effects.on(record)):
                 remarks.append((effect.verdict.status != "stale", _remark(effect, effects)))
         except deadline.OutOfTime:
             left = f"{len(records) - done:,} of {len(records):,} findings"
