@@ -75,6 +75,14 @@ def test_the_report_has_remarks_users_and_tests_but_nothing_private(shop):
     assert "1 private finding" in done.stderr
 
 
+def test_the_report_on_a_deleted_file_has_its_users_and_tests(shop):
+    shop.delete("cart.py")
+    report = stilltrue(shop.root, "guard", "--format", "markdown").stdout
+    assert "**Broken use** at `till.py:1`" in report
+    assert re.findall(r"^- `(.*?)` removed from `cart.py`", report, re.MULTILINE) == ["Cart", "tax"]
+    assert re.search(r"```sh\n.*tests/test_till.py", report)
+
+
 def test_the_report_lists_what_became_of_shared_findings(shop):
     corrected, retired, removed, confirmed = (
         remember(shop, f"`Cart.total` {words}.")

@@ -7,6 +7,7 @@ from stilltrue.checkout.branch import changed_shared_files
 from stilltrue.errors import InvalidInputError, collect_warnings
 from stilltrue.guard.change import Change, ChangedDefinition
 from stilltrue.guard.shared_changes import ChangedFinding, changed_findings
+from stilltrue.history.changes import is_product_code
 from stilltrue.import_graph import ImportGraph
 from stilltrue.import_graph.commands import shell_line
 from stilltrue.import_graph.users import User, users_among
@@ -44,14 +45,12 @@ def overview_of(change: Change, memory: "CodebaseMemory") -> Overview:
     if not change.paths:
         return Overview(0, [], findings, [])
     graph, commands = ImportGraph.from_tree(change.after), []
-    tests: set[str] = set()
     with collect_warnings(), suppress(InvalidInputError):  # no test can be chosen
-        tests = set(graph.affected_tests(change.paths))
         commands = graph.first_commands(change.paths, change.before.read_text, _FIRST_TESTS)
     changed = [
         each
         for file in change.files
-        if file.old and file.new not in tests
+        if file.old and is_product_code(file.new or file.old)
         for each in _worth_listing(change.definitions_in(file))
     ]
     definitions = [
@@ -63,8 +62,14 @@ def overview_of(change: Change, memory: "CodebaseMemory") -> Overview:
         )
         for number, each in enumerate(changed)
     ]
-    definitions.sort(key=lambda each: -len(each.users or ()))
+    definitions.sort(key=_reach, reverse=True)
     return Overview(len(change.files), definitions, findings, list(map(shell_line, commands)))
+
+
+def _reach(definition: UsedDefinition) -> tuple[int, int]:
+    """Uses in other files count first, since the reviewer may not have those open."""
+    users = definition.users or []
+    return sum(user.path != definition.path for user in users), len(users)
 
 
 def _worth_listing(changed: list[ChangedDefinition]) -> list[ChangedDefinition]:
