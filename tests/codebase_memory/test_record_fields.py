@@ -12,7 +12,7 @@ from stilltrue.codebase_memory.stores import open_store
 TIME = "2026-01-02T03:04:05.000000+00:00"
 LATER = "2026-02-02T03:04:05.000000+00:00"
 NOTE = Record("note", "Deploy on Tuesdays.", "", "note", {}, [], TIME)
-SETTLED = NOTE._replace(id="settled", settled_by="my-model --fast")
+SETTLED = NOTE._replace(id="settled", settlings={TIME: {"by": "my-model --fast"}})
 PRIVATE = NOTE._replace(id="private", private=True)
 FORGOTTEN = NOTE.tombstone()._replace(id="forgotten", forgotten_when="stale")
 RETIREMENT = SETTLED.tombstone()._replace(
@@ -40,6 +40,6 @@ def test_a_shared_file_keeps_what_a_team_needs(record):
 
 
 def test_the_later_of_two_copies_says_who_settled_it():
-    by_a_person = SETTLED._replace(settled_by="", revised_at=LATER)
+    by_a_person = SETTLED._replace(settlings={LATER: {"by": ""}})
     assert reconciled(SETTLED, by_a_person).settled_by == ""
     assert reconciled(by_a_person, SETTLED).settled_by == ""

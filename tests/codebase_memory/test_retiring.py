@@ -98,7 +98,7 @@ def test_a_retirement_travels(repo, memory, id, teammate, tmp_path, way):
 
     send()
     with without_refund(repo):
-        writing.retire(memory._reader(), id, "my-model")
+        writing.retire(memory._reader(), id, {"by": "my-model"})
         send()
         assert teammate.list_all() == []
         found = teammate.get(id)
@@ -223,6 +223,6 @@ def test_no_file_gets_the_hashes_of_the_code_that_a_finding_was_retired_on(repo,
 def test_what_settled_a_finding_is_shared_with_its_confirmation(repo, memory, id, teammate):
     memory.share()
     repo.edit("pay.py", "return 1", "return 2")
-    writing.confirm(memory._reader(), id, "my-model")
+    writing.confirm(memory._reader(), id, {"by": "my-model"})
     assert (memory.share(), memory.share()) == ([id], [])
     assert teammate.get(id)["settled_by"] == "my-model"

@@ -68,7 +68,7 @@ class Corrections:
         """
         if self.replaced_by(record.id) is None:
             return True
-        if self.retirement(record.id):
+        if self.retirement(record.id) or record.is_withdrawn:
             return False
         applying = (self._records[id] for id in self.family(record.id) if self._applies(id))
         if self._status_when_replaced(record) == "fresh":
@@ -88,9 +88,9 @@ class Corrections:
 
     def _settle(self, family: set[str]) -> None:
         """Work back from the latest corrections to what stands for each earliest finding."""
-        foreign = set(filter(self._is_retirement_of_another_branch, family))
+        void = set(filter(self._replaces_nothing_here, family))
         for id in family:
-            self._later[id] -= foreign
+            self._later[id] -= void
         later = {id: set(self._later[id]) for id in sorted(family)}
         # For each finding, the one that would apply among itself and all that corrected it.
         standing: dict[str, Record | None] = {}
@@ -109,8 +109,11 @@ class Corrections:
             displacing += [*sorted(later[id]), *sorted(applying)]
             self._replaced_by[id] = None if id in applying else next(iter(displacing), id)
 
-    def _is_retirement_of_another_branch(self, id: str) -> bool:
+    def _replaces_nothing_here(self, id: str) -> bool:
+        """Tell whether a correction was withdrawn, or is a retirement of another branch."""
         record = self._records.get(id)
+        if record and record.is_withdrawn:
+            return True
         if not record or not record.is_retirement:
             return False
         from stilltrue.codebase_memory.retirements import is_of_another_branch
@@ -187,7 +190,8 @@ class Corrections:
         return self._is_active(id) and self._replaced_by[id] is None
 
     def _is_active(self, id: str) -> bool:
-        return id in self._records and not self._records[id].is_forgotten
+        record = self._records.get(id)
+        return record is not None and not record.is_forgotten and not record.is_withdrawn
 
     def _age(self, id: str) -> tuple[str, str]:
         return self._records[id].created_at if id in self._records else "", id

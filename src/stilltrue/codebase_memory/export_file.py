@@ -19,7 +19,8 @@ from stilltrue.freshness.stored.anchor import is_damaged
 _FORMAT = 2
 _FORMAT_2_KEYS = ("replaced_statuses", "revised_at")
 """A line in format 1 may hold these in its first set of anchors, under `finding`."""
-_KEYS = (*GIVEN_KEYS, "format", "forgotten", *(k for k in Record._fields if k not in GIVEN_KEYS))
+_KEYS: tuple[str, ...] = (*GIVEN_KEYS, "format", "forgotten", "settled_by")
+_KEYS += tuple(key for key in Record._fields if key not in GIVEN_KEYS)
 
 
 class ExportLine(NamedTuple):
@@ -65,6 +66,7 @@ def write(path: Path, lines: Iterable[Mapping[str, Any]]) -> None:
 def fields_of(record: Record) -> dict[str, Any]:
     """Anchors come last: they are long, and not what a reviewer reads."""
     fields = {"format": _FORMAT, **record._asdict(), "forgotten": record.is_forgotten}
+    fields["settled_by"] = record.settled_by
     fields = {key: value for key, value in fields.items() if value and key != "anchors"}
     sets = [each for each in record.anchors if not is_damaged(each)]  # or no import would take it
     return fields if record.is_forgotten else {**fields, "anchors": sets}

@@ -7,11 +7,12 @@ from hashlib import sha256
 from typing import Any
 
 from stilltrue.codebase_memory import limits
-from stilltrue.codebase_memory.record import Record
-from stilltrue.codebase_memory.writing import checked, checked_settler
+from stilltrue.codebase_memory.record import Record, Settling
+from stilltrue.codebase_memory.writing import checked
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness.stored.anchor import Status
 from stilltrue.freshness.stored.statuses import BEST_FIRST
+from stilltrue.redaction import redact
 
 _ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 
@@ -31,15 +32,17 @@ def record_from(fields: Mapping[str, Any]) -> Record:
         record = checked(fields)
     # The same text must get the same id each time, or reading it again would revive it.
     derived = sha256(f"{record.file_path}\0{record.content}".encode()).hexdigest()[:12]
+    created_at = _time(fields.get("created_at", record.created_at))
+    by_hand = {created_at: {"by": fields["settled_by"]}} if fields.get("settled_by") else {}
     return record._replace(
         id=ids.get("id", derived),
-        created_at=_time(fields.get("created_at", record.created_at)),
+        created_at=created_at,
         revised_at=_time(fields["revised_at"]) if "revised_at" in fields else "",
         replaces=ids.get("replaces"),
         replaced_by=ids.get("replaced_by"),
         replaced_statuses=_statuses(fields.get("replaced_statuses", {})),
         private=limits.check_flag("private", fields.get("private", False)),
-        settled_by=checked_settler(fields.get("settled_by", "")),
+        settlings=_settlings(fields.get("settlings", by_hand)),
         is_retirement=is_retirement,
         forgotten_when=_status(fields["forgotten_when"]) if "forgotten_when" in fields else None,
     )
@@ -58,6 +61,20 @@ def _time(value: Any) -> str:
     except (TypeError, ValueError, OverflowError) as error:
         raise InvalidInputError("created_at must be an ISO 8601 time.") from error
     return time.isoformat(timespec="microseconds")
+
+
+def _settlings(value: object) -> dict[str, Settling]:
+    if not isinstance(value, dict) or not all(isinstance(each, dict) for each in value.values()):
+        raise InvalidInputError("settlings is not as stilltrue wrote it.")
+    return {_time(at): _settling(each) for at, each in value.items()}
+
+
+def _settling(given: dict[str, Any]) -> Settling:
+    by = given.get("by") or ""
+    settling: Settling = {"by": by and redact(limits.check_text("settled_by", by))}
+    if given.get("undone"):
+        settling["undone"] = _time(given["undone"])
+    return settling
 
 
 def _status(value: object) -> Status:

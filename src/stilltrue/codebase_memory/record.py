@@ -3,7 +3,7 @@
 # ruff: noqa: RUF012 (a record is never changed, so its empty default can be shared)
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from stilltrue.codebase_memory.limits import metadata_that_fits
 from stilltrue.freshness.stored.anchor import AnchorSet, Status, merged
@@ -15,6 +15,17 @@ class Correction(NamedTuple):
 
     earlier: str
     later: str
+
+
+class Settling(TypedDict):
+    """One time that `settle` confirmed or wrote a record."""
+
+    by: str
+    """What answered. It is "" where a person has since vouched for the finding."""
+    quote: NotRequired[str]
+    """The code that decided. It stays in the database, since git may never be given that code."""
+    undone: NotRequired[str]
+    """When it was taken back."""
 
 
 class Record(NamedTuple):
@@ -36,8 +47,8 @@ class Record(NamedTuple):
     """When its type and metadata were last set. Format 1 did not record it."""
     private: bool = False
     """Whether it is for its author alone. Such a record is never written to `.stilltrue/`."""
-    settled_by: str = ""
-    """What answered for the `settle` that last confirmed or wrote this record, if one did."""
+    settlings: dict[str, Settling] = {}
+    """By the time of the anchors that each added, or else of the record. It only ever grows."""
     is_retirement: bool = False
     """Whether it is a correction that never had a text: it only ends the finding it `replaces`."""
     forgotten_when: Status | None = None
@@ -58,9 +69,37 @@ class Record(NamedTuple):
         return self.revised_at or max((s["at"] for s in self.anchors), default=self.created_at)
 
     @property
-    def last_touched(self) -> str:
-        """When it was last revised or confirmed."""
-        return max([self.last_revised, *(each["at"] for each in self.anchors)])
+    def settled_at(self) -> str:
+        """The time of the latest settling that stands, or "" if there is none."""
+        return max((at for at, each in self.settlings.items() if "undone" not in each), default="")
+
+    @property
+    def settled_by(self) -> str:
+        return self.settlings[at]["by"] if (at := self.settled_at) else ""
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """Whether it is a correction or a retirement that `settle` wrote, and that was undone."""
+        return self._is_undone(self.created_at)
+
+    def standing(self, sets: Iterable[AnchorSet]) -> list[AnchorSet]:
+        """Leave out the anchors of confirmations that were undone."""
+        return [s for s in sets if s["at"] == self.created_at or not self._is_undone(s["at"])]
+
+    def _is_undone(self, at: str) -> bool:
+        return "undone" in self.settlings.get(at, ())
+
+    def with_settling(self, at: str, settling: Settling | None) -> "Record":
+        """Note who vouched for the finding at a time. None is a person, or their own agent."""
+        if settling is None and not self.settled_by:
+            return self
+        return self._replace(settlings={**self.settlings, at: settling or {"by": ""}})
+
+    def without_quotes(self) -> "Record":
+        settlings = {at: each.copy() for at, each in self.settlings.items()}
+        for each in settlings.values():
+            each.pop("quote", None)
+        return self._replace(settlings=settlings)
 
     @property
     def corrections(self) -> set[Correction]:
@@ -73,7 +112,7 @@ class Record(NamedTuple):
 
     def tombstone(self) -> "Record":
         """Return the record without its text: enough to keep an older copy from reviving it."""
-        return self._replace(
+        return self.without_quotes()._replace(
             content="", file_path="", finding_type="", metadata={}, anchors=[], revised_at=""
         )
 
@@ -97,9 +136,11 @@ def reconciled(ours: Record | None, theirs: Record) -> Record:
     """Join two copies of one finding. Our text stands, and what either forgot stays forgotten."""
     if ours is None:
         return theirs
-    latest = max(ours, theirs, key=lambda record: (record.last_touched, record.settled_by))
+    settlings = theirs.settlings | ours.settlings
+    for at in ours.settlings.keys() & theirs.settlings.keys():
+        settlings[at] = theirs.settlings[at] | ours.settlings[at]
     joined = ours._replace(
-        settled_by=latest.settled_by,
+        settlings=dict(sorted(settlings.items())),
         is_retirement=ours.is_retirement or theirs.is_retirement,
         replaces=ours.replaces or theirs.replaces,
         replaced_by=ours.replaced_by or theirs.replaced_by,
@@ -109,8 +150,9 @@ def reconciled(ours: Record | None, theirs: Record) -> Record:
         # The better a finding was when it was forgotten, the more checkouts lose it.
         whens = [each.forgotten_when for each in (ours, theirs) if each.forgotten_when]
         when = min(whens, key=BEST_FIRST.index, default=None)
-        return joined.tombstone()._replace(forgotten_when=when)
-    joined = joined._replace(anchors=merged(ours.anchors, theirs.anchors))
+        erased = joined.tombstone()._replace(forgotten_when=when)
+        return erased._replace(settlings=joined.settlings) if joined.is_retirement else erased
+    joined = joined._replace(anchors=merged(joined.standing([*ours.anchors, *theirs.anchors])))
     older, newer = sorted((theirs, ours), key=lambda record: record.last_revised)
     if (older.finding_type, older.metadata) == (newer.finding_type, newer.metadata):
         return joined._replace(revised_at=max(ours.revised_at, theirs.revised_at))

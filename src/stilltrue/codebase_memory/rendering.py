@@ -88,6 +88,8 @@ def heading(finding: Finding, *, brief: bool = False) -> str:
     elif other := finding["replaced_by"]:
         is_earlier = other == finding["replaces"]
         line += f", but {other} applies here" if is_earlier else f", replaced by {other}"
+    if finding["settled_by"]:
+        line += f", settled by {shortened(finding['settled_by'], _BRIEF_PATH_LIMIT)}"
     reason = finding["reason"].replace(f" ({path})", "") if brief else finding["reason"]
     if finding["contradiction"]:
         contradicted = f"contradicted: {finding['contradiction']}"

@@ -11,6 +11,7 @@ from stilltrue.codebase_memory import writing
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.listing import Judged, Listed, judge_listed, list_findings
 from stilltrue.codebase_memory.reading import FindingReader
+from stilltrue.codebase_memory.record import Record, Settling
 from stilltrue.errors import InvalidInputError, UnknownFindingError
 from stilltrue.freshness.anchoring.capture import fingerprints_at
 from stilltrue.symbols.digests import digest_of
@@ -89,16 +90,16 @@ class Review:
         id = self.reader.record(id).id
         return [id, *sorted(self.reader.corrections.family(id) - {id})]
 
-    def confirm(self, id: str, token: str) -> Finding:
+    def confirm(self, id: str, token: str, settling: Settling | None = None) -> Finding:
         """Anchor a finding to the code that was shown."""
         reader = self.reader
         _require_open(reader, _as_shown(reader, id, token))
-        return self._finding(writing.confirm(reader, id))
+        return self._finding(writing.confirm(reader, id, settling))
 
-    def retire(self, id: str, token: str) -> Finding:
+    def retire(self, id: str, token: str, settling: Settling | None = None) -> Finding:
         """End the finding that was shown, and keep its text."""
         _as_shown(self.reader, id, token)
-        return self._finding(writing.retire(self.reader, id))
+        return self._finding(writing.retire(self.reader, id, settling))
 
     def forget_all(self, ids: Iterable[str], *, missing_ok: bool = False) -> list[str]:
         """Erase findings whatever they say by now, all or none, and return their whole ids."""
@@ -128,10 +129,13 @@ class Review:
         old = _as_shown(reader, id, token)
         _require_open(reader, old)
         path = old["file_path"] if path is None else _existing(reader, path, old)
-        draft = writing.draft_correction(reader, old, content, path)
-        with reader.store.transaction():
-            reader = reader.renewed()
-            _as_shown(reader, id, token)
+        return self.replace(id, token, writing.draft_correction(reader, old, content, path))
+
+    def replace(self, id: str, token: str, draft: Record) -> Finding:
+        """Store a drafted correction of the finding that was shown."""
+        with self.reader.store.transaction():
+            reader = self.reader.renewed()
+            old = _as_shown(reader, id, token)
             if (twin := writing.twin_of(reader, draft)) and twin.id != old["id"]:
                 raise RepeatError(twin.id)
             record = writing.keep(reader, draft)

@@ -46,9 +46,18 @@ class Survey:
         repeated = {id for (id,) in view.store.execute(sql, *[view.store.codebase] * 2)}
         twins, may_have_twins = self._reader.twins, ids & repeated.union(shared)
         replaced.update(earlier for earlier, _ in twins.corrections(may_have_twins))
-        ids -= replaced
+        ids -= replaced - self._with_retirement_undone()
         spare = [id for id in ids & may_have_twins if ids.intersection(twins.listed_before(id))]
         return len(ids) - len(spare)
+
+    def _with_retirement_undone(self) -> set[str]:
+        """Find the findings that apply again, although a retirement names them."""
+        view = self._view
+        sql = "SELECT id FROM findings WHERE codebase = ? AND is_retirement = 1"
+        ids = {id for (id,) in view.store.execute(sql, view.store.codebase)}
+        ids.update(id for id, record in view.shared.records.items() if record.is_retirement)
+        earlier = {it.replaces for it in view.get(ids).values() if it.is_withdrawn and it.replaces}
+        return {id for id in earlier if not self._reader.corrections.replaced_by(id)}
 
     def notes(self) -> Iterator[Finding]:
         """Yield the findings on no file, each judged only when it is asked for.

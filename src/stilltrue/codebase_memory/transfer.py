@@ -91,7 +91,7 @@ def _screened(
     in_file = {line.record.id: line.record.anchors for line in lines}
     screened = {}
     for id, record in records.items():
-        kept = [each for each in in_file.get(id, ()) if not screen.exposed(each)]
+        kept = [each for each in record.standing(in_file.get(id, ())) if not screen.exposed(each)]
         added = [in_full(screen.for_git(each)) for each in screen.lacking(record.anchors, kept)]
         latest = {set_key(each): each["at"] for each in record.anchors}
         kept = [{**each, "at": latest.get(set_key(each), each["at"])} for each in kept]

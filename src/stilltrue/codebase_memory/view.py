@@ -79,7 +79,12 @@ class View:
     def own_copy(self, record: Record) -> Record:
         """Give the record to save a change on, with no more of the shared files than it needs."""
         own = self.store.get([record.id]).get(record.id) or record._replace(replaced_by=None)
-        return own._replace(content=record.content, revised_at=own.last_revised)
+        return own._replace(
+            content=record.content,
+            revised_at=own.last_revised,
+            settlings=record.settlings,
+            anchors=record.standing(own.anchors),
+        )
 
     def _with_shared(self, own: Iterable[Record], shared: Iterable[str]) -> list[Record]:
         by_id = {record.id: record for record in own}

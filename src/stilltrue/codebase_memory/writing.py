@@ -10,7 +10,7 @@ from stilltrue.checkout.paths import listed
 from stilltrue.codebase_memory import limits
 from stilltrue.codebase_memory.finding import Finding
 from stilltrue.codebase_memory.reading import SHORTEST_PREFIX, FindingReader
-from stilltrue.codebase_memory.record import Record
+from stilltrue.codebase_memory.record import Record, Settling
 from stilltrue.codebase_memory.retirements import code_in_hand
 from stilltrue.errors import CodeGoneError, InvalidInputError, UnknownFindingError, warn
 from stilltrue.freshness.anchoring.capture import (
@@ -57,11 +57,6 @@ def _new_id() -> str:
     return os.urandom(6).hex()
 
 
-def checked_settler(value: object) -> str:
-    """Check a `settled_by`. It may be a command line, and so may hold a key."""
-    return "" if value == "" else redact(limits.check_text("settled_by", value))
-
-
 def redacted_again(record: Record) -> Record:
     """Make a record fit for a file. It may have been stored under rules that missed a secret."""
     if record.is_forgotten:
@@ -70,7 +65,7 @@ def redacted_again(record: Record) -> Record:
     if (content, metadata) != (record.content, record.metadata):
         warn(f"Finding {record.id} holds what looks like a secret. The file has {MARK} for it.")
     anchors = [with_redacted_sources(each) for each in record.anchors]
-    return record._replace(content=content, metadata=metadata, anchors=anchors)
+    return record.without_quotes()._replace(content=content, metadata=metadata, anchors=anchors)
 
 
 def anchored(reader: FindingReader, record: Record, symbols: object) -> Record:
@@ -148,7 +143,8 @@ def keep(reader: FindingReader, new: Record, private: bool | None = None) -> Rec
         kind = same.finding_type if new.finding_type == DEFAULT_TYPE else new.finding_type
         metadata = {**same.metadata, **new.metadata}
         record = own._replace(anchors=merged(_checkable(own.anchors), new.anchors))
-        record = _with_privacy(reader, record._replace(settled_by=new.settled_by), private)
+        record = record.with_settling(new.created_at, None)
+        record = _with_privacy(reader, record, private)
         if (kind, metadata) != (same.finding_type, same.metadata):
             metadata = limits.check_metadata(metadata)
             record = record._replace(finding_type=kind, metadata=metadata, revised_at=now())
@@ -184,7 +180,7 @@ def twin_of(reader: FindingReader, record: Record) -> Record | None:
     return None
 
 
-def confirm(reader: FindingReader, id: str, settled_by: str = "") -> str:
+def confirm(reader: FindingReader, id: str, settling: Settling | None = None) -> str:
     """Anchor a finding to today's code too, and return its whole id."""
     record = reader.record(id)
     finding = reader.finding(record)
@@ -216,13 +212,13 @@ def confirm(reader: FindingReader, id: str, settled_by: str = "") -> str:
         reader = reader.renewed()
         record = reader.view.own_copy(_require_open(reader, finding["id"], "Confirm"))
         record = record._replace(anchors=_with_anchors(record.anchors, anchors))
-        reader.store.save([record._replace(settled_by=checked_settler(settled_by))])
+        reader.store.save([record.with_settling(anchors["at"], settling)])
     if gone:
         warn(f"Finding {record.id} no longer rests on {names}, which could not be found.")
     return record.id
 
 
-def retire(reader: FindingReader, id: str, settled_by: str = "") -> str:
+def retire(reader: FindingReader, id: str, settling: Settling | None = None) -> str:
     """End a finding where the code is as it is here, and return its whole id."""
     finding = reader.finding(reader.record(id))  # parses the code before the database is locked
     id = finding["id"]
@@ -232,14 +228,13 @@ def retire(reader: FindingReader, id: str, settled_by: str = "") -> str:
         replaces=id,
         replaced_statuses=_with_twins(reader, finding),
         private=finding["private"],
-        settled_by=checked_settler(settled_by),
     )
     with reader.store.transaction():
         reader = reader.renewed()
         if not reader.corrections.retirement(id):
             if reader.corrections.replaced_by(id):
                 raise _displaced(reader, reader.record(id), "Retire")
-            reader.store.save([retirement])
+            reader.store.save([retirement.with_settling(retirement.created_at, settling)])
     return id
 
 

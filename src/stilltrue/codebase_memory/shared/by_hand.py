@@ -69,7 +69,7 @@ def _taken_in(
     entries: list[SharedVersion], shared: Shared, code: Code, store: Store
 ) -> dict[str, Derived]:
     """Give what is known of each entry, adding as many new ones as there is time for."""
-    on_disk = code.tree.cache("by-hand-3")
+    on_disk = code.tree.cache("by-hand-4")
     head = head_stamp(work_tree(code.tree.root) or code.tree.root)
     saved = {key: Derived(*each) for key, each in (on_disk.load() or {}).items()}
     # Another branch's entries stay, as they were first anchored.

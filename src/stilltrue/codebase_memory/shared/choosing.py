@@ -91,6 +91,10 @@ class Choice:
 
     def _is_asked(self, record: Record) -> bool:
         """Tell whether a record is to be considered. What has ended is only if others have it."""
+        if record.is_withdrawn and (record.content or record.is_retirement):
+            named = self._named
+            is_named = named is None or record.replaces in named or record.id in named
+            return is_named and record.id in self._shared.records
         if self._named is not None and record.id not in self._named:
             return False
         if not record.is_forgotten:
@@ -208,8 +212,6 @@ class Choice:
             sets = screen.lacking(record.anchors, there.anchors if there else [])
             needs_version = not there or _version(there) != _version(record)
             needs_version |= bool(record.corrections - told)
-            # Of versions with one time the greatest `settled_by` stands, so no other is news.
-            needs_version |= there is not None and record.settled_by > there.settled_by
             needs_version |= record.is_forgotten and bool(self._shared.files.get(record.id))
             if needs_version or sets:
                 lacks.append(Lack(record, needs_version, sets))
@@ -218,4 +220,5 @@ class Choice:
 
 def _version(record: Record) -> tuple[object, ...]:
     replaced = record._replace(replaced_by=None).corrections
-    return record.is_forgotten, record.finding_type, record.metadata, replaced
+    settlings = {at: "undone" in each for at, each in record.settlings.items()}
+    return record.is_forgotten, record.finding_type, record.metadata, replaced, settlings

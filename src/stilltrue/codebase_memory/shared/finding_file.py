@@ -25,6 +25,7 @@ _FIELD_BY_KEY = {
     "forgotten": "forgotten",
     "retirement": "is_retirement",
     "settled_by": "settled_by",
+    "settlings": "settlings",
     "text": "content",
 }
 # The others are text, even if they look like a number.
@@ -34,6 +35,7 @@ _TYPED_KEYS = ("metadata", "forgotten", "retirement")
 def text_of(record: Record) -> str:
     """Write a record without its id and anchors. The same record always gives the same text."""
     fields = {**record._asdict(), "forgotten": record.is_forgotten and not record.is_retirement}
+    fields["settled_by"] = record.settled_by
     is_revised = not record.is_forgotten and record.last_revised != record.created_at
     fields["revised_at"] = record.last_revised if is_revised else ""
     if record.finding_type == DEFAULT_TYPE:

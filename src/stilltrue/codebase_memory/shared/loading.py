@@ -70,7 +70,7 @@ class SharedFiles:
         return os.urandom(8) if data is None and path == EXPORT else blake2b(data or b"").digest()
 
     def _parsed(self, versions: dict[str, object]) -> dict[str, dict[str, Any]]:
-        cache = self._checkout.cache("shared-edits-3")
+        cache = self._checkout.cache("shared-edits-4")
         known = cache.load() or {}
         changed = [
             path for path in versions if path not in known or known[path][0] != versions[path]
@@ -113,7 +113,7 @@ class SharedFiles:
             shared.files[id] = files[id]
             if not record.is_forgotten:
                 # Merging hashes every set, and most findings have only one.
-                anchors = merged(sets[id]) if len(sets[id]) > 1 else sets[id]
+                anchors = merged(record.standing(sets[id])) if len(sets[id]) > 1 else sets[id]
                 shared.in_folder[id] = record._replace(anchors=anchors)
         shared.records = dict(shared.in_folder)
         for id, record in _by_id([entry for entry in entries if entry.path == EXPORT]).items():

@@ -25,7 +25,7 @@ SHARED_PREFIX = "~"
 """Starts the search key of a text that is in a shared file and not here. No id sorts after it."""
 
 _COLUMNS = ", ".join(Record._fields)
-_JSON_COLUMNS = ("metadata", "anchors", "replaced_statuses")
+_JSON_COLUMNS = ("metadata", "anchors", "replaced_statuses", "settlings")
 _COLUMN_TYPES: dict[str, Any] = {
     **dict.fromkeys(Record._fields, str),
     **dict.fromkeys(("replaces", "replaced_by", "forgotten_when"), str | None),
@@ -287,7 +287,7 @@ def _parsed(row: Row) -> Record:
         raise TypeError("a column holds another type")
     fields.update(private=bool(fields["private"]), is_retirement=bool(fields["is_retirement"]))
     fields["anchors"] = parse_sets(fields["anchors"], at=fields["created_at"])
-    for name in ("metadata", "replaced_statuses"):
+    for name in ("metadata", "replaced_statuses", "settlings"):
         fields[name] = json.loads(fields[name])
         if not isinstance(fields[name], dict):
             raise TypeError(f"{name} is not an object")

@@ -50,7 +50,7 @@ _FORMAT_2 = (
 _FORMAT_3 = (
     # The user of the database whose private finding it is, or '' if it is not private.
     "ALTER TABLE findings ADD COLUMN private TEXT NOT NULL DEFAULT ''",
-    "ALTER TABLE findings ADD COLUMN settled_by TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE findings ADD COLUMN settlings TEXT NOT NULL DEFAULT '{}'",
     "ALTER TABLE findings ADD COLUMN is_retirement INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE findings ADD COLUMN forgotten_when TEXT",
 )

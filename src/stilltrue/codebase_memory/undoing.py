@@ -1,0 +1,97 @@
+"""Listing what `settle` did, and taking it back.
+
+Nothing is deleted for that. The settling is marked as undone, which reaches every copy of the
+finding, and the anchors or the correction that it added are passed over from then on.
+"""
+
+from typing import Literal, NamedTuple
+
+from stilltrue.codebase_memory.reading import FindingReader
+from stilltrue.codebase_memory.record import Record
+from stilltrue.errors import InvalidInputError
+from stilltrue.freshness.stored.anchor import now
+
+
+class Settled(NamedTuple):
+    """The latest thing that `settle` did to a finding."""
+
+    id: str
+    """The finding that it was asked about."""
+    action: Literal["confirmed", "corrected", "retired"]
+    content: str
+    correction: str
+    file_path: str
+    by: str
+    quote: str
+    """It is "" for what was settled on another machine."""
+    at: str
+
+
+def all_settled(reader: FindingReader) -> list[Settled]:
+    """List what stands of `settle`'s work in this checkout, the latest first."""
+    records = [record for record in reader.view.everything() if record.settled_by]
+    reader.corrections.load(record.id for record in records)
+    found = (_described(reader, record) for record in records if _stands(reader, record))
+    return sorted(filter(None, found), key=lambda each: each.at, reverse=True)
+
+
+def last_settled(reader: FindingReader, id: str) -> Settled | None:
+    """Tell what `undo` would take back. The id may be a correction's, or that of what it ended."""
+    found = _to_undo(reader, reader.record(id))
+    return _described(reader, *found) if found else None
+
+
+def undo(reader: FindingReader, id: str) -> Settled:
+    """Take back the latest thing that `settle` did to a finding, and return what that was."""
+    last_settled(reader, id)  # parses the code before the database is locked
+    with reader.store.transaction():
+        reader = reader.renewed()
+        asked = reader.record(id)
+        found = _to_undo(reader, asked)
+        if not found or not (settled := _described(reader, *found)):
+            raise InvalidInputError(
+                f"Finding {asked.id} has nothing to undo: `settle` was not the last to change it."
+            )
+        record, at = found
+        settlings = {**record.settlings, at: record.settlings[at].copy()}
+        settlings[at]["undone"] = now()
+        undone = record._replace(settlings=settlings)
+        if record.anchors and not undone.standing(record.anchors):
+            raise InvalidInputError(
+                f"The earlier code of finding {record.id} is not known here. Correct or retire it."
+            )
+        reader.store.save([reader.view.own_copy(undone)])
+    return settled
+
+
+def _to_undo(reader: FindingReader, record: Record) -> tuple[Record, str] | None:
+    """Find the record that `settle` wrote to, and the time of that settling."""
+    other = reader.corrections.replaced_by(record.id)
+    if other is None:
+        return (record, record.settled_at) if record.settled_by else None
+    later = reader.view.get([other]).get(other)
+    if not later or not later.settled_by or later.created_at not in later.settlings:
+        return None
+    is_its_own = any(each.id == record.id for each in reader.corrections.predecessors(later))
+    return (later, later.created_at) if is_its_own and _stands(reader, later) else None
+
+
+def _stands(reader: FindingReader, record: Record) -> bool:
+    if record.is_retirement:
+        retirement = reader.corrections.retirement(record.replaces or "")
+        return retirement is not None and retirement.id == record.id
+    return not record.is_forgotten and not reader.corrections.replaced_by(record.id)
+
+
+def _described(reader: FindingReader, record: Record, at: str = "") -> Settled | None:
+    """Describe a settling, unless the finding that it ended has been forgotten."""
+    at = at or record.settled_at
+    how = record.settlings[at]["by"], record.settlings[at].get("quote", ""), at
+    if at != record.created_at:
+        return Settled(record.id, "confirmed", record.content, "", record.file_path, *how)
+    old = reader.view.get([record.replaces or ""]).get(record.replaces or "")
+    if not old or old.is_forgotten:
+        return None
+    if record.is_retirement:
+        return Settled(old.id, "retired", old.content, "", old.file_path, *how)
+    return Settled(old.id, "corrected", old.content, record.content, record.file_path, *how)
