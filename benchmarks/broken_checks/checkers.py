@@ -40,7 +40,8 @@ def mypy(root: Path, folders: list[str]) -> set[Fault]:
 
 
 def tsc(root: Path, folders: list[str]) -> set[Fault]:
-    program = npm_tools("typescript@5.9.3") / "node_modules/typescript/bin/tsc"
+    # Later versions let a class with a computed method, such as rxjs's, have any member at all.
+    program = npm_tools("typescript@5.6.3") / "node_modules/typescript/bin/tsc"
     files = [str(it.relative_to(root)) for each in folders for it in (root / each).rglob("*.ts")]
     return _faults(_TSC, root, ["node", str(program), *_TSC_OPTIONS.split(), *files])
 

@@ -87,6 +87,33 @@ def run(cart: Cart, unknown):
     either.add(1)
 """
 
+CASES["python: fields"] = """
+--- app.py
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+@dataclass(frozen=True)
+class Line:
+    item: str
+    «¦count: int»
+    «note: str = ""¦»
+    «¦tags: list = field(default_factory=list)»
+    «¦LIMIT: ClassVar[int]»
+class Pair(NamedTuple):
+    left: int
+    «¦right: int = 0»
+@dataclass
+class Gift(Line):
+    «¦to: str = ""»
+class Mixin:
+    «size: int¦»
+    def show(self): return self.size
+class Sized(Mixin):
+    def __init__(self): self.size = 1
+Line("a")  # BROKEN
+Line("a", 1), Pair(1), Gift("a", 1, [], "x")
+def read(line: Line): return line.note  # BROKEN
+"""
+
 CASES["python: await"] = """
 --- app.py
 import asyncio
@@ -407,6 +434,9 @@ public class Cart : IStore {
   «public void Clear() {}¦»
   public «string¦async Task<string>» Load() => "";
 }
+--- «Trim.cs¦Text/Trim.cs»
+namespace Shop;
+static class Trim { static Trim Shared; }
 --- More.cs
 namespace Shop;
 public static class More {

@@ -131,7 +131,8 @@ class CallJudge:
         return value.is_inside and self._evaluator.kind(value) == "class"
 
     def _constructors(self, made: Value) -> Values:
-        return self._evaluator.step(made, self._name)
+        is_own = made.form != "super" and made[1:3] == (self._changed.path, self._owner)
+        return (self._target,) if is_own else self._evaluator.step(made, self._name)
 
     def _may_be_made_otherwise(self, made: Value) -> bool:
         """Return whether something that is not spelled out may take the constructor's place."""

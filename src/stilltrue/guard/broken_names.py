@@ -147,14 +147,22 @@ class GoneUses:
             # Without its module, Python's `import a.b` still has an edge to the package.
             is_exact = sources.usage(path).is_exact
             is_found = sources.module_files(path, module) if is_exact else line in still_led
-            if line and not is_found and not flags & MENTIONED and self._must_load(path, line):
+            if line and not is_found and not flags & MENTIONED and self._must_load(path, line, old):
                 yield line
 
-    def _must_load(self, path: str, line: int) -> bool:
+    def _must_load(self, path: str, line: int, old: str) -> bool:
+        """Return whether a line asks for a file, and is not ready to do without it."""
         calls = self._after.calls(path)
         if calls is None:
             return True
         lines = calls.outline.lines
+        language, name = language_of(path), re.escape(splitext(basename(old))[0])
+        is_by_name = language is not None and language.resolves_bare_names
+        # Any other line only names something that the file declared, and is judged as a name.
+        if is_by_name and not re.search(
+            rf"""["'<](?:\S*/)?{name}(?:\.\w+)?["']|{name}\.\w+>""", lines[line - 1]
+        ):
+            return False
         indent = len(lines[line - 1]) - len(lines[line - 1].lstrip())
         offset = sum(len(each.encode(errors="replace")) + 1 for each in lines[: line - 1]) + indent
         return not calls.may_fail(offset)
@@ -162,7 +170,9 @@ class GoneUses:
     def of(self, word: str, gone: list[GoneName]) -> Iterator[Remark]:
         """Yield the broken uses of all the names that end with one word."""
         files = sorted({path for each in gone for path in self._files_near(each)})
-        for path in self._code.uses.sources.spelling(word, files):
+        files = self._code.uses.sources.spelling(word, files)
+        gone = [each for each in gone if not self._is_set_elsewhere(each, files)]
+        for path in files if gone else ():
             calls = self._after.calls(path)
             if calls is None:
                 continue
@@ -172,6 +182,19 @@ class GoneUses:
                     fault = self._fault(path, mention, calls, gone)
                     if fault and not calls.may_fail(mention.offset):
                         yield remark("broken", path, mention.line, fault)
+
+    def _is_set_elsewhere(self, gone: GoneName, files: list[str]) -> bool:
+        """Return whether any object may still be given a field that its class no longer lists."""
+        old = self._change.index_before.definition(gone.file.old, gone.name)
+        if not old or not old.owner or old.kind != "constant":
+            return False
+        for path in files:
+            calls = self._after.calls(path)
+            if calls and calls.has_open_objects:
+                mentions = calls.outline.usage.mentions(gone.word)
+                if any(it.role == "member" or calls.is_assigned(it.offset) for it in mentions):
+                    return True
+        return False
 
     def _files_near(self, gone: GoneName) -> set[str]:
         path, reach = gone.file.old, DependentReach(self._graph, gone.file.old)

@@ -37,6 +37,3 @@ class CCalls(QueryCalls):
 
     def may_copy(self, passed: Arguments) -> bool:
         return passed.positional == 1
-
-    def is_assigned(self, offset: int) -> bool:
-        return False

@@ -40,6 +40,3 @@ class GoCalls(Calls):
         if [each.type for each in operands(brackets)] == ["call_expression"]:
             return Arguments(1, is_spread=True)  # it may return several values
         return super().read_arguments(brackets)
-
-    def is_assigned(self, offset: int) -> bool:
-        return False

@@ -45,6 +45,8 @@ class Calls(ABC):
     """Whether a method hides none that it inherits, so that a call may mean any of them."""
     marks_overrides: ClassVar[bool] = False
     """Whether a method that is not marked as an override overrides nothing."""
+    has_open_objects: ClassVar[bool] = False
+    """Whether an assignment can give an object a field that its class does not declare."""
     matching: ClassVar[Matching] = "same"
     built_in: ClassVar[frozenset[str]] = frozenset()
     """Names and members that exist without a definition, so that a project's own can go."""
@@ -102,8 +104,8 @@ class Calls(ABC):
         return any(map(_EXPECTS_FAILURE.search, self.outline.lines[max(row - 1, 0) : row + 1]))
 
     def is_assigned(self, offset: int) -> bool:
-        """Return whether the name at a byte is being set, which may be what makes it."""
-        name = self.name_at(offset)
+        """Return whether the name at a byte is being set, and may come to exist by that."""
+        name = self.name_at(offset) if self.has_open_objects else None
         after = following(name) if name else None
         return after is not None and after.type == "="
 

@@ -12,6 +12,7 @@ class PhpCalls(QueryCalls):
     parameter_name = r"\$ (\w+)"
     argument_name = r"^(\w+) : "
     spread = r"^\.\.\."
+    has_open_objects = True
     matching = "every call"
     makes_names = r"function +__(?:call|callStatic|get)\b|@(?:method|mixin)\b|\bclass_alias\("
 

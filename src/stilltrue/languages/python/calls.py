@@ -2,7 +2,7 @@
 
 import builtins
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from tree_sitter import Node
@@ -20,6 +20,8 @@ _KEEPS_SIGNATURE = re.compile(
     r"|cache|lru_cache|deprecated|(?:async)?contextmanager)\b"
 )
 _KEEPS_CLASS = re.compile(r"(?:\w+\.)*(?:dataclass|final|runtime_checkable|total_ordering)\b")
+_HAS_FIELDS = re.compile(r"(?:\w+\.)?(?:dataclass(?:\([^()]*\))?|NamedTuple)")
+_ODD_FIELD = re.compile(r"\b(?:init|alias) *=|kw_only|KW_ONLY|\bField\(|\n {4}if ")
 _CATCHES = re.compile(r"\b(?:Type|Attribute|Name|Import|ModuleNotFound)Error\b")
 _TESTS_PRESENCE = re.compile(r"\b(?:hasattr|getattr|version_info)\b")
 _NEEDS_A_VALUE = ("expression_statement", "subscript", "binary_operator", "unary_operator",
@@ -37,6 +39,7 @@ class PythonCalls(Calls):
     argument_lists = ("argument_list", "generator_expression")
     argument_name = r"^(\w+) = "
     spread = r"^\*"
+    has_open_objects = True
     matching = "every call"
     built_in = frozenset(dir(builtins))
     makes_names = (
@@ -55,12 +58,34 @@ class PythonCalls(Calls):
         return self._usage.root
 
     def overloads(self, key: str) -> Iterator[Signature | None]:
-        nodes = self._usage.declarations(key)
+        nodes, owner = self._usage.declarations(key), key.removesuffix(".__init__")
+        if not nodes and (fields := self._fields(owner)) is not None:
+            return iter([self.read_signature(fields)._replace(has_receiver=True)])
         # Only a checker reads the overloads. What runs is the function after them.
         run = [
             it for it in nodes if not any(d.endswith("overload") for d in binders.decorators(it))
         ]
         return map(self._signature, run or nodes)
+
+    def unlisted_members(self, key: str) -> Sequence[str]:
+        return super().unlisted_members(key) if self._fields(key) is None else ["__init__"]
+
+    def _fields(self, key: str) -> list[str] | None:
+        """Spell the fields of a plain dataclass or named tuple as its constructor's parameters."""
+        nodes = self._usage.declarations(key)
+        body = nodes[0].child_by_field_name("body") if len(nodes) == 1 else None
+        if body is None or nodes[0].type != "class_definition":
+            return None
+        heading = " ".join([*self._decorators(key), *map(text_of, binders.bases(nodes[0]))])
+        if not _HAS_FIELDS.fullmatch(heading) or _ODD_FIELD.search(heading + text_of(body)):
+            return None
+        statements = (each for each in operands(body) if each.type == "expression_statement")
+        assignments = (it for each in statements for it in operands(each) if field(it, "type"))
+        return [
+            field(each, "left") + (" = _" if _has_default(field(each, "right")) else "")
+            for each in assignments
+            if "ClassVar" not in field(each, "type")
+        ]
 
     def _signature(self, function: Node) -> Signature | None:
         brackets, decorators = (
@@ -126,6 +151,10 @@ class PythonCalls(Calls):
     def may_fail(self, offset: int) -> bool:
         name = self.name_at(offset)
         return super().may_fail(offset) or any(map(_is_ready, around(name) if name else ()))
+
+
+def _has_default(value: str) -> bool:
+    return "default" in value if re.match(r"(?:\w+\.)?field\(", value) else bool(value)
 
 
 def _needs_a_value(expression: Node) -> bool:

@@ -27,6 +27,7 @@ class RubyCalls(QueryCalls):
     argument_name = r"^:?(\w+) (?::(?: |$)|=> )"
     spread = r"^\*|^\.\.\.$|^(?!:\w+ =>)\S+ =>|^\"\" :"
     no_argument = "^&"
+    has_open_objects = True
     matching = "some call"
     built_in = frozenset(_OF_EVERY_OBJECT.split())
     makes_names = (

@@ -63,6 +63,3 @@ class RustCalls(QueryCalls):
     def needs_result(self, call: Node) -> bool:
         parent = call.parent if call.type == "call_expression" else None
         return parent is not None and parent.type in ("expression_statement", "try_expression")
-
-    def is_assigned(self, offset: int) -> bool:
-        return False

@@ -38,6 +38,7 @@ class TypeScriptCalls(Calls):
     rest = r"^\.\.\."
     no_parameter = "^this :"
     spread = r"^\.\.\."
+    has_open_objects = True
     matching = "no more required"
     built_in = frozenset(_GLOBALS.split())
     makes_names = (
