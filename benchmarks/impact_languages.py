@@ -98,9 +98,11 @@ _TEST_AFFIX = re.compile(r"^(?:test_rake|test|spec)[_-]|(?:Tests?|_test|_spec|_u
 _BUILD = "from stilltrue import ImportGraph", "ImportGraph.from_directory(root).stats()"
 _PARSE = """
 parser = Parser(Language({grammar}))
-for path in root.rglob("*"):
-    if path.suffix in {suffixes}:
-        parser.parse(path.read_bytes())
+for folder, folders, names in os.walk(root):
+    folders[:] = [name for name in folders if name != ".git"]
+    for name in names:
+        if name.endswith({suffixes}):
+            parser.parse(pathlib.Path(folder, name).read_bytes())
 """
 _TIMED = """
 import os, pathlib, sys, time
@@ -183,6 +185,10 @@ def speed(subject: Subject, root: Path, options: argparse.Namespace) -> str:
         for number in range(10):
             _copy_renamed(subject, root, Path(large), number)
         for folder in (root, Path(large)):
+            for command in ("init", "add ."):  # as projects are. Elsewhere, listing files is slower
+                subprocess.run(
+                    ["git", *command.split()], cwd=folder, capture_output=True, check=True
+                )
             runs = [
                 (_seconds(_BUILD, folder), _seconds(parse, folder)) for _ in range(options.runs)
             ]

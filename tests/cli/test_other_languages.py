@@ -17,3 +17,11 @@ def test_having_no_command_fails_the_pipe_also_with_first(repo):
     done = stilltrue(repo.root, "tests", "lib/cart.ex", "--first", "3", "--commands")
     assert (done.returncode, done.stdout) == (2, "false\n")
     assert "No runner is known for test/cart_test.exs." in done.stderr
+
+
+def test_another_languages_command_does_not_pass_for_them_or_swallow_the_failure(repo):
+    repo.write({"cart.ex": "", "cart_test.exs": "", "test_a.py": "def test(): ..."})
+    done = stilltrue(repo.root, "tests", "cart.ex", "--commands")
+    command, last = done.stdout.splitlines()
+    assert ("</dev/null" in command, last) == (True, "false")
+    assert stilltrue(repo.root, "tests", "cart.ex", "--first", "1", "--commands").returncode == 2

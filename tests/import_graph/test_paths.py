@@ -236,3 +236,14 @@ def test_a_header_stands_for_its_source_whatever_macros_hide():
 def test_cases(path, source, expected):
     cases = find_cases(path, outline_of(path, source))
     assert [(*case.names, *case.spans[0]) for case in cases] == expected
+
+
+def test_a_rails_model_imports_those_that_its_associations_mean():
+    associations = (
+        "has_many :line_items\n  has_many :categories\n  belongs_to :by, class_name: 'User'"
+    )
+    models = {"line_item": "LineItem", "category": "Category", "user": "User", "by": "By"}
+    sources = {f"{file}.rb": f"class {name}\nend" for file, name in models.items()}
+    graph = graph_of({**sources, "cart.rb": f"class Cart\n  {associations}\nend"})
+    found = [(edge.line, edge.imported) for edge in graph.edges("cart.rb") if edge.kind == "import"]
+    assert found == [(2, "line_item.rb"), (3, "category.rb"), (4, "user.rb")]

@@ -84,27 +84,18 @@ def print_tests(
         runs = None
         if as_commands:
             runs = commands_for(view.graph, whole_files(tests) if cases is None else cases)
+        problem = _missing_runner(runs or []) or _missing_tests(view, selected)
+        if selected.by_name and not (as_json or prints_by_name):
+            problem = _unrun_namesakes(selected, runs, is_whole=first is None) or problem
         if as_json:
             show_json(_as_data(selected, cases, runs))
         elif runs is not None:
-            _show_commands(top, runs)
+            _show_commands(top, runs, ends_the_script=not problem)
         else:
             by_name = selected.by_name[:first] if prints_by_name else []
             _show_arguments(view, top, tests, cases, by_name, null)
-        if selected.by_name and as_commands and not runs and not as_json:
-            raise InvalidInputError(
-                f"No runner is known for {listed(selected.by_name)}. "
-                "Leave out --commands to list such tests, and give them to your own runner."
-            )
-        if selected.by_name and not (prints_by_name or as_json or first):
-            raise InvalidInputError(
-                f"Run {listed(selected.by_name)} too. No runner is known for such tests. "
-                "Give --language to leave them out."
-            )
-        _report_unknown_runners(runs or [])
-        may_be_tested_otherwise = selected.unsupported or not view.graph.scans
-        if selected.unjudged and not selected.tests and may_be_tested_otherwise:
-            raise InvalidInputError("No test can be chosen for this change. Run the whole suite.")
+        if problem:
+            raise InvalidInputError(problem)
 
 
 @contextmanager
@@ -137,24 +128,51 @@ def _as_data(
     return data
 
 
-def _show_commands(top: Path, runs: list["Command"]) -> None:
+def _show_commands(top: Path, runs: list["Command"], *, ends_the_script: bool) -> None:
     from stilltrue.import_graph.commands import shell_line
 
     for run in runs:
         if run.arguments:
             from_here = run._replace(folder=_from_here(top / run.folder))
-            show(shell_line(from_here, reads_input=run is runs[-1]))
+            show(shell_line(from_here, reads_input=ends_the_script and run is runs[-1]))
 
 
-def _report_unknown_runners(runs: list["Command"]) -> None:
+def _missing_runner(runs: list["Command"]) -> str:
+    """Say where tests have no command. Return that as an error if the nearest is among them."""
     if unknown := [run.folder or "the top folder" for run in runs if not run.arguments]:
         message = (
             f"No runner is known for some tests in {listed(unknown)}, so they have no command. "
             "Leave out --commands to list them."
         )
-        if len(unknown) == len(runs):
-            raise InvalidInputError(message)
+        if not runs[0].arguments:
+            return message
         tell(message)
+    return ""
+
+
+def _missing_tests(view: "GraphView", selected: "SelectedTests") -> str:
+    may_be_tested_otherwise = selected.unsupported or not view.graph.scans
+    if selected.unjudged and not selected.tests and may_be_tested_otherwise:
+        return "No test can be chosen for this change. Run the whole suite."
+    return ""
+
+
+def _unrun_namesakes(
+    selected: "SelectedTests", runs: list["Command"] | None, *, is_whole: bool
+) -> str:
+    """Return the error for tests that are known only by name, and are not printed."""
+    names = listed(selected.by_name)
+    if runs is not None and (not runs or selected.tests[0] in selected.by_name):
+        return (
+            f"No runner is known for {names}. "
+            "Leave out --commands to list such tests, and give them to your own runner."
+        )
+    if is_whole:
+        return (
+            f"Run {names} too. No runner is known for such tests. "
+            "Give --language to leave them out."
+        )
+    return ""
 
 
 def _without_left_out(view: "GraphView", tests: list[str]) -> list[str]:

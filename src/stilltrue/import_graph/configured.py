@@ -1,7 +1,7 @@
 """What runners' settings say about tests, which is read on the first question about tests."""
 
 from stilltrue.languages.imports import ConfiguredTests, Project
-from stilltrue.languages.registry import language_of
+from stilltrue.languages.registry import language_of, one_of_each_extension
 from stilltrue.languages.support import support_of
 
 Configured = dict[str, ConfiguredTests]
@@ -10,10 +10,9 @@ Configured = dict[str, ConfiguredTests]
 
 def configured_tests(project: Project) -> Configured:
     """Read the settings for each family that has files in a project."""
-    one_of_each_extension = {path.rpartition(".")[2]: path for path in project.files}.values()
     readers = {
         language.family: support.configured_tests
-        for path in one_of_each_extension
+        for path in one_of_each_extension(project.files)
         if (language := language_of(path)) and (support := support_of(path))
     }
     return {family: read(project) for family, read in readers.items() if read}

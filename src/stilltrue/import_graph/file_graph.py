@@ -25,7 +25,7 @@ from stilltrue.languages.imports import (
     folder_of,
     upwards,
 )
-from stilltrue.languages.registry import language_of, source_files
+from stilltrue.languages.registry import family_of, language_of, one_of_each_extension, source_files
 from stilltrue.languages.unsupported import subject_of_test
 from stilltrue.symbols.modules import Resolvers
 
@@ -70,10 +70,9 @@ class FileGraph:
         """What each test needs beyond its targets, by the runners' settings."""
         loaded = {}
         for test in self.tests if self._configured else ():
-            language = language_of(test, embedded=True)
-            if not language or language.family not in self._configured:
+            if (family := family_of(test)) not in self._configured:
                 continue
-            by_folder = self._configured[language.family].loaded
+            by_folder = self._configured[family].loaded
             files = {file for f in upwards(folder_of(test)) for file in by_folder.get(f, ())}
             if test not in self._index.tests:  # its targets were worked out for ordinary code
                 as_test = self._index.links(test, self.resolvers, is_test=True)
@@ -84,10 +83,9 @@ class FileGraph:
     @cached_property
     def test_documents(self) -> dict[str, str]:
         """The documents that are run as tests, each with the family of its code's language."""
-        one_of_each_extension = {path.rpartition(".")[2]: path for path in self.scans}.values()
         return {
             document: language.family
-            for path in one_of_each_extension
+            for path in one_of_each_extension(self.scans)
             if (language := language_of(path)) and (resolver := self.resolvers.of(path))
             for document in resolver.test_documents()
         }

@@ -13,10 +13,10 @@ from stilltrue.import_graph.view import GraphView
 from stilltrue.import_graph.workers import index_shared, worker_count
 from stilltrue.languages.imports import ConfiguredTests, Project
 from stilltrue.languages.parsing.garbage import collecting_once
-from stilltrue.languages.registry import language_of, source_files
+from stilltrue.languages.registry import family_of, source_files
 from stilltrue.symbols.modules import Resolvers
 
-_CACHE_NAME = "graph-15"  # count up whenever a scanner or a resolver starts to answer differently
+_CACHE_NAME = "graph-16"  # count up whenever a scanner or a resolver starts to answer differently
 
 
 class TreeIndex:
@@ -88,7 +88,9 @@ class TreeIndex:
             outdated = list(unchanged)
         else:
             families = _families_with_new_declarations(old.sources, scanned.sources)
-            outdated = [path for path in unchanged if _family(path) in families] if families else []
+            outdated = (
+                [path for path in unchanged if family_of(path) in families] if families else []
+            )
             outdated += unresolved.difference(outdated)
         project = recording_project(tree, files, new.consulted)
         resolvers = Resolvers(project._replace(cached_declarations=new.sources.declarations.get))
@@ -110,14 +112,9 @@ class TreeIndex:
         return current
 
 
-def _families_with_new_declarations(old: SourceIndex, new: SourceIndex) -> set[str]:
+def _families_with_new_declarations(old: SourceIndex, new: SourceIndex) -> set[str | None]:
     return {
-        _family(path)
+        family_of(path)
         for path, declarations in new.declarations.items()
         if declarations != old.declarations.get(path)
     }
-
-
-def _family(path: str) -> str:
-    language = language_of(path, embedded=True)
-    return language.family if language else ""

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.languages.imports import folder_of, inside, upwards
-from stilltrue.languages.registry import LANGUAGES, language_of
+from stilltrue.languages.registry import LANGUAGES, family_of, language_of
 from stilltrue.languages.unsupported import OTHER_MANIFESTS, TEST_FOLDERS
 
 _GLUE_FOLDERS = TEST_FOLDERS | {"steps", "step_definitions", "step-definitions", "step_defs"}
@@ -15,7 +15,7 @@ _GLUE_FOLDERS = TEST_FOLDERS | {"steps", "step_definitions", "step-definitions",
 
 def tests_of_packages(graph: FileGraph, files: Iterable[str]) -> set[str]:
     """Return the tests in the packages of these files, and the tests that depend on them."""
-    places = {(folder_of(file), _family(file)) for file in files}
+    places = {(folder_of(file), family_of(file)) for file in files}
     packages = {(_packages_around(graph, folder, family), family) for folder, family in places}
     return {test for around, family in packages for test in _tests(graph, around, family)}
 
@@ -44,17 +44,17 @@ def tests_through_bindings(
         if packages and caller.import_support and may_call:
             prefixes = tuple(f"{package}/" if package else "" for package in packages)
             members = (file for file in graph.scans if file.startswith(prefixes))
-            tests |= graph.tests_reaching([f for f in members if _family(f) == caller.family])
+            tests |= graph.tests_reaching([f for f in members if family_of(f) == caller.family])
     return tests
 
 
 def unreadable_code(graph: FileGraph, files: Iterable[str]) -> list[str]:
     """Return the code that may import these files unseen, as it or its settings can't be read."""
-    families = set(map(_family, files))
+    families = set(map(family_of, files))
     folders = {folder_of(path) for path in graph.skipped if path not in graph.scans}
     below = (path for path in graph.scans if folders.intersection(upwards(folder_of(path))))
     unreadable = {*graph.skipped.keys() & graph.scans.keys(), *(below if folders else ())}
-    return sorted(path for path in unreadable if _family(path) in families)
+    return sorted(path for path in unreadable if family_of(path) in families)
 
 
 def glue_among(graph: FileGraph, files: Iterable[str]) -> list[str]:
@@ -74,7 +74,7 @@ def unread_tests_around(graph: FileGraph, files: Iterable[str], *, has_glue: boo
     A Gherkin file counts only with glue. Otherwise it is run by a test that is known.
     """
     tests = {test for test in graph.unread_tests if has_glue or not test.endswith(".feature")}
-    places = {(folder_of(file), _family(file)) for file in files} if tests else set()
+    places = {(folder_of(file), family_of(file)) for file in files} if tests else set()
     families = {family for _, family in places}
     own = [name for each in LANGUAGES if each.family in families for name in each.package_markers]
     every = [*OTHER_MANIFESTS, *(name for each in LANGUAGES for name in each.package_markers)]
@@ -98,7 +98,7 @@ def _tests(graph: FileGraph, packages: tuple[str, ...], family: str | None) -> s
             folders = set(map(folder_of, members))
             own = {f for f in folders if _packages_around(graph, f, family)[0] == package}
             members = [file for file in members if folder_of(file) in own]
-        for files in ([file for file in members if _family(file) == family], members):
+        for files in ([file for file in members if family_of(file) == family], members):
             if tests := graph.tests_reaching(files):
                 return tests
     return set()
@@ -113,8 +113,3 @@ def _packages_around(graph: FileGraph, folder: str, family: str | None) -> tuple
         for around in upwards(folder)
         if not around or any(inside(around, name) in graph.project.files for name in names)
     )
-
-
-def _family(path: str) -> str | None:
-    language = language_of(path, embedded=True)
-    return language.family if language else None

@@ -50,6 +50,17 @@ def language_of(path: str, *, embedded: bool = False) -> Language | None:
     return language if language and (embedded or extension in language.extensions) else None
 
 
+def family_of(path: str) -> str | None:
+    """Return the family of the language that a file is written in or holds some code in."""
+    language = language_of(path, embedded=True)
+    return language.family if language else None
+
+
+def one_of_each_extension(paths: Iterable[str]) -> list[str]:
+    """Return enough of `paths` to stand for all their languages."""
+    return [*{path.rpartition(".")[2]: path for path in paths}.values()]
+
+
 def source_files(paths: Iterable[str]) -> list[str]:
     """Return those of `paths` whose imports can be read."""
     return [path for path in paths if path.endswith(_SCANNED_ENDINGS)]

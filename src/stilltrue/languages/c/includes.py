@@ -4,8 +4,6 @@ import re
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from tree_sitter import Node
-
 from stilltrue.languages.c.outline import grammar_for, is_cpp_file, without_misleading_macros
 from stilltrue.languages.engine.facts import FactScanner, first_uses, without_bodies
 from stilltrue.languages.imports import Declaration, Import
@@ -78,13 +76,14 @@ def _linkage(path: str, source: str) -> tuple[dict[str, int], list[str]]:
     return {name: line for name, line in declared.items() if name not in defined}, [*defined]
 
 
-class _CFacts(FactScanner):
-    def parse(self, source: bytes) -> Node:
-        code = _COMMENT.sub(lambda it: b"\n" * it[0].count(b"\n"), source)
-        return super().parse(without_misleading_macros(without_bodies(code, _FUNCTION, _EXTERN)))
+def _shortened(source: bytes) -> bytes:
+    code = _COMMENT.sub(lambda it: b"\n" * it[0].count(b"\n"), source)
+    return without_misleading_macros(without_bodies(code, _FUNCTION, _EXTERN))
 
 
 @cache
 def _scanner(is_cpp: bool) -> FactScanner:
     files = ("imports.scm", "cpp_imports.scm")[: 1 + is_cpp]
-    return _CFacts(replace(grammar_for(is_cpp), imports_files=files, fact_depth=_FACT_DEPTH))
+    return FactScanner(
+        replace(grammar_for(is_cpp), imports_files=files, fact_depth=_FACT_DEPTH), _shortened
+    )

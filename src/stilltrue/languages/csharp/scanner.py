@@ -2,8 +2,6 @@
 
 import re
 
-from tree_sitter import Node
-
 from stilltrue.languages.csharp.names import declared_names
 from stilltrue.languages.csharp.outline import CSharpOutline, full_name
 from stilltrue.languages.engine.facts import Fact, FactScanner, first_uses, without_bodies
@@ -38,14 +36,13 @@ _CONCRETE_CLASS = re.compile(r"class(?<!abstract class)(?<!abstract partial clas
 _INHERITS_TESTS = re.compile(r"class(?<!abstract class) (?=[^{;]{0,200}?(?:Test|Spec))\w++\s*+:")
 
 
-class _CSharpScanner(FactScanner):
-    def parse(self, source: bytes) -> Node:
-        """Parse every branch of an `#if`. Left to itself, the grammar reads only the first."""
-        code = _CONDITION.sub(b"\n", b"\n" + source)[1:]
-        return super().parse(without_bodies(code, _METHOD, _MAY_STATE_FACTS))
+def _shortened(source: bytes) -> bytes:
+    """Parse every branch of an `#if`. Left to itself, the grammar reads only the first."""
+    code = _CONDITION.sub(b"\n", b"\n" + source)[1:]
+    return without_bodies(code, _METHOD, _MAY_STATE_FACTS)
 
 
-_facts = _CSharpScanner(CSharpOutline.grammar).facts
+_facts = FactScanner(CSharpOutline.grammar, _shortened).facts
 
 
 def scan(path: str, source: str) -> list[Import]:

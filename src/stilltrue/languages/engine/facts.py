@@ -11,8 +11,9 @@ Each match is one fact. The import graph's scanner and the outline's bindings re
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from tree_sitter import Node, Parser, QueryCursor
@@ -40,8 +41,9 @@ class Fact(NamedTuple):
 class FactScanner:
     """Reads the facts of a language's files for the import graph."""
 
-    def __init__(self, grammar: Grammar) -> None:
-        self._grammar = grammar
+    def __init__(self, grammar: Grammar, shortened: Callable[[bytes], bytes]) -> None:
+        """`shortened` takes from a file what states no facts, and keeps its lines in place."""
+        self._grammar, self._shortened = grammar, shortened
         # The graph asks several questions about each file in turn, and they share one parse.
         self.facts = lru_cache(maxsize=1)(self._read)
 
@@ -49,15 +51,12 @@ class FactScanner:
         """Return a file's facts, in the order of the file."""
         # A grammar would search to the end of the file again for each `/*` that is never closed.
         ending = "\n/**/\n" if source.rfind("/*") > source.rfind("*/") else "\n"
-        root = self.parse(f"{source}{ending}".encode(errors="replace"))
+        code = self._shortened(f"{source}{ending}".encode(errors="replace"))
+        root = Parser(self._grammar.language).parse(code).root_node
         cursor = QueryCursor(self._grammar.imports_query)
         cursor.set_max_start_depth(self._grammar.fact_depth)
         found = (fact_of(match) for _, match in cursor.matches(root))
         return in_order([fact for fact in found if fact])
-
-    def parse(self, source: bytes) -> Node:
-        """Return the root of a file's syntax tree."""
-        return Parser(self._grammar.language).parse(source).root_node
 
 
 def fact_of(match: Mapping[str, list[Node]]) -> Fact | None:
@@ -97,6 +96,7 @@ def first_uses(source: str, pattern: re.Pattern[str], flags: int) -> list[Import
     This finds the names that code uses without importing them. Capturing each in the query would
     take as long as parsing does, and a word too many only adds an edge.
     """
-    first = {match[1]: match.start() for match in reversed([*pattern.finditer(source)])}
-    found: list[Found] = [(start, name, (), flags) for name, start in first.items() if name]
+    matches = [*pattern.finditer(source)][::-1]
+    first = dict(zip(map(itemgetter(1), matches), matches, strict=True))
+    found: list[Found] = [(match.start(), name, (), flags) for name, match in first.items() if name]
     return with_lines(source, sorted(found))

@@ -1,9 +1,10 @@
 """The table that tells the engine how to read one language."""
 
 import re
+import sys
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.resources import files
+from pathlib import Path
 
 from tree_sitter import Language, Query
 
@@ -72,6 +73,6 @@ class Grammar(TokenRules):
         return self._compiled(self.scopes_files)
 
     def _compiled(self, names: tuple[str, ...]) -> Query:
-        folder = files(self.package)
+        folder = Path(sys.modules[self.package].__path__[0])  # importlib.resources is slow to load
         source = "".join(folder.joinpath(name).read_text("utf-8") for name in names)
         return Query(self.language, source)

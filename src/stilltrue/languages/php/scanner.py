@@ -2,8 +2,6 @@
 
 import re
 
-from tree_sitter import Node
-
 from stilltrue.languages.engine.facts import FactScanner, first_uses, without_bodies
 from stilltrue.languages.imports import BY_PATH, MENTIONED, Declaration, Import
 from stilltrue.languages.namespaces import NAME, NAMESPACE, import_of
@@ -37,12 +35,11 @@ _TEST_SIGN = re.compile(
 _PEST_TEST = re.compile(r"^(?:<\?php )?(?:it|test|describe|arch)\(", re.M)
 
 
-class _PhpScanner(FactScanner):
-    def parse(self, source: bytes) -> Node:
-        return super().parse(without_bodies(source, _METHOD, _MAY_STATE_FACTS))
+def _shortened(source: bytes) -> bytes:
+    return without_bodies(source, _METHOD, _MAY_STATE_FACTS)
 
 
-_facts = _PhpScanner(PhpOutline.grammar).facts
+_facts = FactScanner(PhpOutline.grammar, _shortened).facts
 
 
 def scan(path: str, source: str) -> list[Import]:

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tree_sitter import Node
-
 from stilltrue.languages.engine.facts import Fact, FactScanner, first_uses, without_bodies
 from stilltrue.languages.imports import LAZY, MENTIONED, Declaration, Import
 from stilltrue.languages.ruby.outline import RubyOutline
@@ -26,6 +24,9 @@ _COMMENT = re.compile(r"#(?<!\S#)(?!\{).*+")
 _CONSTANT = re.compile(r"([A-Z](?<![\w@$].)(?<!::.)\w*+(?:::[A-Z]\w*+)*+)")
 _TOP_CONSTANT = re.compile(r"(::(?<![\w)]::)[A-Z]\w*+(?:::[A-Z]\w*+)*+)")
 _MIXIN = re.compile(r"(?:include|extend|prepend)[ (]++:*+([A-Z][\w:]*+)")
+_ASSOCIATION = re.compile(
+    r"\n *+((?:has_one|has_many|belongs_to|has_and_belongs_to_many)[ (]++:[a-z].*+)"
+)
 _STRING = re.compile(r""""((?:#\{[^{}\n]*+\}|[^"\n])*+)"|'([^'\n]*+)'""")
 _INTERPOLATION = re.compile(r"#\{[^{}]*+\}")
 _OWN_FOLDER = re.compile(r"__dir__|dirname")
@@ -35,12 +36,11 @@ _LOAD_IN_TEXT = re.compile(r"""require[ (]++\\?["']([\w./-]++)""")
 _SCRIPT = re.compile(r"""["']([\w./-]++)(?<=\.rb)["']""")
 
 
-class _RubyFacts(FactScanner):
-    def parse(self, source: bytes) -> Node:
-        return super().parse(without_bodies(source, _METHOD, _MAY_STATE_FACTS))
+def _shortened(source: bytes) -> bytes:
+    return without_bodies(source, _METHOD, _MAY_STATE_FACTS)
 
 
-_SCANNER = _RubyFacts(replace(RubyOutline.grammar, imports_files=("imports.scm",)))
+_SCANNER = FactScanner(replace(RubyOutline.grammar, imports_files=("imports.scm",)), _shortened)
 
 
 def scan(path: str, source: str) -> list[Import]:
@@ -56,6 +56,8 @@ def scan(path: str, source: str) -> list[Import]:
             imports.append((listed[0], (), line, listed[1]))
     for _, _, line, _ in first_uses(code, _COMPUTED_CONSTANT, 0):
         imports.append(("*", (), line, RELATIVE | MENTIONED))
+    for association, _, line, _ in first_uses(code, _ASSOCIATION, 0):
+        imports += ((model, (), line + 1, CONSTANT) for model in _models_in(association))
     named = {each[0] for each in imports}
     for pattern in (_LOAD_IN_TEXT, _SCRIPT):  # as in a script that a test writes and runs
         imports += (each for each in first_uses(code, pattern, MENTIONED) if each[0] not in named)
@@ -79,6 +81,17 @@ def declarations(path: str, source: str) -> list[Declaration]:
         *(("inherits", name.lstrip(":")) for name in bases),
     ]
     return [(kind, name.replace("::", ".")) for kind, name in dict.fromkeys(found)]
+
+
+def _models_in(association: str) -> list[str]:
+    """Return the classes that one of Active Record's associations may mean."""
+    if "class_name" in association:  # a constant in a string is found like any other
+        return []
+    name = re.split(r"\W", association.partition(":")[2])[0].title().replace("_", "")
+    plurals = (
+        (("ies", "y"), ("es", ""), ("s", "")) if "many" in association.partition(":")[0] else ()
+    )
+    return [name.removesuffix(end) + new for end, new in plurals if name.endswith(end)] or [name]
 
 
 def _full_names(facts: list[Fact]) -> Iterator[tuple[Fact, str]]:

@@ -2,8 +2,6 @@
 
 import re
 
-from tree_sitter import Node
-
 from stilltrue.languages.engine.facts import FactScanner, first_uses, without_bodies
 from stilltrue.languages.imports import Declaration, Import
 from stilltrue.languages.namespaces import NAME, OPERATOR
@@ -27,12 +25,11 @@ _NAMES = re.compile(
 _TEST = re.compile(r"@Test\b|func test\w*+\(\)|class \w*Tests?\s*+:")
 
 
-class _SwiftScanner(FactScanner):
-    def parse(self, source: bytes) -> Node:
-        return super().parse(without_bodies(source, _FUNCTION, _MAY_STATE_FACTS))
+def _shortened(source: bytes) -> bytes:
+    return without_bodies(source, _FUNCTION, _MAY_STATE_FACTS)
 
 
-facts = _SwiftScanner(SwiftOutline.grammar).facts
+facts = FactScanner(SwiftOutline.grammar, _shortened).facts
 
 
 def scan(path: str, source: str) -> list[Import]:
