@@ -150,3 +150,13 @@ def test_a_command_that_runs_tests(command):
 )
 def test_a_command_that_runs_no_tests(command):
     assert not shell.parse(command).runs_tests
+
+
+def test_an_edit_of_a_constant_reaches_a_finding_and_one_of_a_callee_does_not(edit, repo, memory):
+    repo.write({"limits.py": "TRIES = 3\n"})
+    user = "from cart import total\nfrom limits import TRIES\n\ndef send():\n    total(TRIES)\n"
+    repo.write({"net.py": user})
+    repo.commit()
+    memory.store("`send` gives up after `TRIES` = 3 tries.", file_path="net.py")
+    assert edit("return tax", "return 2 * tax") == ""
+    assert "- contradicts limits.py:1 " in edit("3", "5", "limits.py")

@@ -86,7 +86,7 @@ class Guarding:
         graph = None if self._graph is None else partial(current, self._graph)
         broken = BrokenSearch(change, graph)
         self._other_uses = broken.other_callers
-        return remarks_on(change, self._memory, self._note_failure, broken)
+        return remarks_on(change, self._memory, self._note_failure, broken, follows_calls=False)
 
     def _counts_of_uses(self, has_broken: bool) -> str:
         """Count the uses of each new signature that are not surely broken, once for each."""

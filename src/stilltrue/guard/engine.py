@@ -28,13 +28,15 @@ class _Search(NamedTuple):
     run: Callable[[], Iterable[Remark]]
 
 
-def _searches(change: Change, memory: "CodebaseMemory", broken: BrokenSearch) -> list[_Search]:
+def _searches(
+    change: Change, memory: "CodebaseMemory", broken: BrokenSearch, follows_calls: bool
+) -> list[_Search]:
     """List the searches. A new kind of remark is one more line here."""
     survey = cache(lambda: memory.survey(change.index_after))
     return [
         _Search("look at every use of what changed", broken.remarks),
         _Search("look for fixes that were taken back", lambda: undone_fixes(change)),
-        _Search("check the findings", lambda: touched_findings(change, survey())),
+        _Search("check the findings", lambda: touched_findings(change, survey(), follows_calls)),
         _Search("look for new calls to code with findings", lambda: new_uses(change, survey())),
         _Search("check the project's instructions", lambda: outdated_instructions(change)),
     ]
@@ -66,6 +68,8 @@ def remarks_on(
     memory: "CodebaseMemory",
     on_failure: Callable[[str, Exception], None] | None = None,
     broken: BrokenSearch | None = None,
+    *,
+    follows_calls: bool = True,
 ) -> list[Remark]:
     """Return the remarks on a change, most urgent first.
 
@@ -75,9 +79,11 @@ def remarks_on(
         on_failure: Is given the task and the error of a search that fails, and the others go on.
             Without it, the error is raised.
         broken: The search for broken uses, for a caller that has a graph or wants its counts.
+        follows_calls: Whether a finding is touched when only a function that its code calls has
+            changed. That is slow to tell, and can make it no more than suspect.
     """
     remarks: list[Remark] = []
-    searches = _searches(change, memory, broken or BrokenSearch(change))
+    searches = _searches(change, memory, broken or BrokenSearch(change), follows_calls)
     for search in searches:
         try:
             with deadline.attempt(search.task, share=1 if search is searches[-1] else 0.5):

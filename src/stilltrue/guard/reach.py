@@ -19,10 +19,16 @@ _WORD = re.compile(r"\w+")
 
 
 class Reach:
-    """Tells the findings that one change surely leaves alone from those that need judging."""
+    """Tells the findings that one change surely leaves alone from those that need judging.
 
-    def __init__(self, change: Change) -> None:
+    Args:
+        follows_calls: Whether a change to a function or class that a finding's code uses counts.
+            One to a constant always does, since a new value can contradict the finding.
+    """
+
+    def __init__(self, change: Change, follows_calls: bool) -> None:
         self._change, self._paths = change, set(change.paths)
+        self._follows_calls = follows_calls
         self._edited = cache(self._edited_names)
 
     def may_reach(self, record: Record) -> bool:
@@ -51,6 +57,8 @@ class Reach:
         for file in self._paths & {path, *anchor.digests, *(home for home, _ in uses)}:
             if (names := self._edited(file)) is None:
                 return True
+            if not self._follows_calls:
+                names = names & self._edited_constants(file)
             used = {symbol for home, symbol in uses if home == file}
             # The parts of a class, such as `Cart.<settings>`, are no definitions of an outline.
             parts = (it for it in used if it.endswith(">") and it.partition(".<")[0] in names)
@@ -69,6 +77,10 @@ class Reach:
         imported = then.imports.keys() | now.imports.keys()
         names = {name for name in imported if then.imports.get(name) != now.imports.get(name)}
         return names | {each.name for each in change.definitions_in(ChangedFile(path, path))}
+
+    def _edited_constants(self, path: str) -> set[str]:
+        edited = self._change.definitions_in(ChangedFile(path, path))
+        return {each.name for each in edited if each.old and each.old.kind == "constant"}
 
     def _differs(self, path: str, symbol: str) -> bool:
         old = self._change.index_before.definition(path, symbol)

@@ -20,14 +20,14 @@ if TYPE_CHECKING:
 _MOST_OTHERS_NAMED = 4
 
 
-def touched_findings(change: Change, survey: "Survey") -> Iterator[Remark]:
+def touched_findings(change: Change, survey: "Survey", follows_calls: bool) -> Iterator[Remark]:
     """Yield a remark for each finding, those whose own code changed before those whose callee did.
 
     A finding that is fresh after the change has been settled, and gets none.
     """
     effects, remarks = survey.effects(change.index_before, change.paths), []
     records = survey.around(change.paths, also=effects.added)
-    reach = Reach(change)
+    reach = Reach(change, follows_calls)
     for done, record in enumerate(records):
         try:
             deadline.check()
