@@ -3,9 +3,11 @@
     uv run benchmarks/guard_replay.py CLONE... [--commits 100]
     uv run benchmarks/guard_replay.py CLONE... --reverts
 
-Each of a clone's latest commits that edit a source file is replayed as an uncommitted change, with
-a finding on each of 30 functions in those files. The hooks see its first file as one edit, and
-every fifth turn ends with a stop. Each `broken` and `undoes` is printed, for a reader to judge.
+Each of a clone's latest commits that edit a source file is replayed as an uncommitted change, for
+`guard` with no findings. Every fifth also goes through the hooks, with a finding on each of 30
+functions in those files: its first file is one edit, and the whole of it is the turn.
+
+Each `broken` and `undoes` is printed, for a reader to judge.
 The goals count every `broken` as wrong, and every `undoes` of a commit that is not called a revert.
 """
 
@@ -33,9 +35,10 @@ from stilltrue.guard.undoes import undone_fixes
 from stilltrue.history.changes import is_product_code
 from stilltrue.history.messages import describe, is_fix, reverted_by_name
 from stilltrue.integrations.claude_hooks import run_hook
+from stilltrue.symbols.index import SymbolIndex
 
 MOST_BROKEN, MOST_UNDOES, LEAST_CAUGHT = 0.01, 0.02, 0.8
-COMMITS_FOR_EACH_STOP, MOST_REVERTS_READ = 5, 250
+HOOKS_EVERY, MOST_REVERTS_READ = 5, 250
 
 
 def hook(root: Path, name: str, session: str, path: str = "") -> str:
@@ -61,15 +64,17 @@ def replay(clone: Path, count: int, folder: Path, lengths: dict[str, list[int]])
     git(root, "checkout", "--quiet", f"{chosen[0][0]}~")
     with CodebaseMemory(root=root, embedder=lambda texts: [[1.0]] * len(texts)) as memory:
         memory.store_many(findings_on(root, [path for _, path in chosen]))
+    with CodebaseMemory(root=root, database=folder / "empty") as no_findings:
         for number, (commit, path) in enumerate(chosen):
             git(root, "checkout", "--quiet", "--force", f"{commit}~")
-            hook(root, "PreToolUse", commit, path)
-            git(root, "restore", "--source", commit, "--", path)
-            lengths["edit"].append(len(hook(root, "PostToolUse", commit, path)))
+            if has_hooks := number % HOOKS_EVERY == 0:
+                hook(root, "PreToolUse", commit, path)
+                git(root, "restore", "--source", commit, "--", path)
+                lengths["edit"].append(len(hook(root, "PostToolUse", commit, path)))
             git(root, "read-tree", "--reset", "-u", commit)
-            if number % COMMITS_FOR_EACH_STOP == 0:
+            if has_hooks:
                 lengths["stop"].append(len(hook(root, "Stop", commit)))
-            remarks = guard(root, memory=memory)
+            remarks = guard(root, memory=no_findings)
             counts.update(["commits", *{each["kind"] for each in remarks}])
             if judged := [each for each in remarks if each["kind"] in ("broken", "undoes")]:
                 message = git(root, "log", "-1", "--format=%B", commit)
@@ -108,15 +113,17 @@ def paths_of(clone: Path, commit: str) -> list[str]:
     return git(clone, "diff-tree", *options, commit).split("\0")[:-1]
 
 
+def tokens_of(index: SymbolIndex, paths: list[str]) -> list[list[str]]:
+    return [outline.whole.tokens for outline in map(index.outline, paths) if outline]
+
+
 def catch_reverts(clone: Path) -> Counter[str]:
     """Count the reverts, and those whose diff alone gets `undoes` for the right commit."""
     counts = Counter[str]()
     for commit, fix, code in reverts_of_fixes(clone):
         with Revision(clone, f"{commit}~") as before, Revision(clone, commit) as after:
             change = Change(before, after, paths_of(clone, commit), before.commit)
-            sides = change.index_before, change.index_after
-            old, new = ([(d := side.definition(p, "")) and d.tokens for p in code] for side in sides)
-            if old == new:
+            if tokens_of(change.index_before, code) == tokens_of(change.index_after, code):
                 continue  # it reverts only comments or layout
             named = {each["commit"] for each in undone_fixes(change)}
         counts.update(["reverts", *["caught"] * (fix in named)])

@@ -133,6 +133,25 @@ def test_small_fixes_of_each_shape(repo, path, text, bug, mended):
     assert commits_undone(repo, {path: text.replace("X", bug)}) == [fix]
 
 
+def test_a_block_that_goes_back_to_where_it_was(repo):
+    blocks = [f"\tif a.{name}() {{\n\t\treturn a.{name}Error\n\t}}\n" for name in "WXYZ"]
+
+    def source(*order):
+        body = "".join(blocks[n] for n in order)
+        return {"a.go": f"package a\n\nfunc F(a *A) error {{\n{body}}}\n"}
+
+    commit(repo, "Begin", source(0, 1, 2, 3))
+    fix = commit(repo, "Fix a crash", source(0, 2, 1, 3))
+    assert commits_undone(repo, source(0, 1, 2, 3)) == [fix]
+    assert commits_undone(repo, source(0, 2, 3, 1)) == []
+
+
+def test_the_fixes_helper_may_go_once_nothing_needs_it(repo):
+    commit(repo, "Add a pool", {"pool.py": POOL, "util.py": SIZE})
+    commit(repo, MESSAGE, {"pool.py": CALLING, "util.py": f"{SIZE}\n\n{HELPER}"})
+    assert undone(repo, {"pool.py": FIXED, "util.py": SIZE}) == []
+
+
 def test_leaving_the_fixes_helper_behind_does_not_hide_it(repo):
     commit(repo, "Add a pool", {"pool.py": POOL})
     fix = commit(repo, MESSAGE, {"pool.py": f"{CALLING}\n\n{HELPER}"})

@@ -66,7 +66,11 @@ def _neighbours(definitions: Iterable[Definition]) -> Counter[Phrase]:
     phrases: Counter[Phrase] = Counter()
     for definition in (each for each in definitions if each.kind != "file"):
         runs = groupby(definition.tokens, key=END.__eq__)
-        statements = (" ".join(tokens) for is_end, tokens in runs if not is_end)
+        statements: list[str] = []
+        for statement in (" ".join(tokens) for is_end, tokens in runs if not is_end):
+            # Every block ends alike, so its closing brace goes with its last statement.
+            is_brace = statements and not any(map(str.isalnum, statement))
+            statements.append(statements.pop() + statement if is_brace else statement)
         phrases.update((first, END, second) for first, second in pairwise(statements))
     return phrases
 

@@ -63,8 +63,8 @@ class FileEdit:
     def __init__(self, change: Change, file: ChangedFile, arrivals: Arrivals) -> None:
         self._change, self.file, self._arrivals = change, file, arrivals
         self._new_text = change.after.read_text(file.new)
-        self.old = squeezed_lines(change.before.read_text(file.old) or "")
-        self.new = squeezed_lines(self._new_text or "")
+        self._old_text = change.before.read_text(file.old) or ""
+        self.old, self.new = squeezed_lines(self._old_text), squeezed_lines(self._new_text or "")
 
     @cached_property
     def hunks(self) -> list[Hunk]:
@@ -96,6 +96,11 @@ class FileEdit:
             for first, last in old.spans
             for line in range(first, last + 1)
         ]
+
+    def old_text_of(self, lines: Collection[int]) -> str:
+        """Return some of the old lines as they were written."""
+        every = self._old_text.split("\n")
+        return "\n".join(every[line - 1] for line in lines)
 
     def place_of(self, line: int) -> int:
         """Return the new line at which the edit nearest to an old line starts."""

@@ -8,7 +8,9 @@ from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.patches import FilePatch, Patch
 from stilltrue.checkout.text import one_line
 from stilltrue.guard.undoes.difference import Difference, Repair, outermost
+from stilltrue.guard.undoes.edit import FileEdit
 from stilltrue.history.changes import is_product_code
+from stilltrue.history.lines import words_in
 from stilltrue.history.messages import describe, is_fix, reason
 from stilltrue.languages.cases import Case
 from stilltrue.languages.outline import Outline
@@ -16,7 +18,7 @@ from stilltrue.languages.reading import outline_of
 from stilltrue.languages.registry import language_of
 from stilltrue.redaction import redact
 
-_MOST_ADDED_LINES, _MOST_FILES = 300, 12
+_MOST_ADDED_LINES = 300
 _MOST_TEST_FILES, _MOST_TESTS_NAMED = 10, 3
 
 
@@ -31,16 +33,26 @@ class Fix:
         self.id, self._files, self._objects = patch.id, patch.files or [], objects
         self._description = describe(patch.message)
         self._code = [file for file in self._files if is_product_code(file.path)]
-        added = sum(len(file.added) for file in self._code)
-        is_small = added <= _MOST_ADDED_LINES and len(self._code) <= _MOST_FILES
+        is_small = sum(len(file.added) for file in self._code) <= _MOST_ADDED_LINES
         self.is_fix = is_small and is_fix(self._description)
+        self._repairs: dict[str, Repair | None] = {}
 
-    @cached_property
-    def repairs(self) -> list[Repair]:
-        """What it did to each file that was there before."""
-        outlines = map(self._outlines, self._code)
-        found = [each for old, new in outlines if old and new and (each := _repair(old, new))]
-        return [each for each in found if each.is_in_definitions] or found
+    def is_taken_back(self, edit: FileEdit, lines: list[int]) -> bool:
+        """Return whether an edit, which removes some of its lines, reverses its work in a file."""
+        words = words_in(edit.old_text_of(lines).encode(errors="replace"))
+        for file in self._code:
+            is_theirs = len(words & words_in(file.hunks)) >= len(words) / 2
+            if is_theirs and (repair := self._repair(file)) and edit.takes_back(repair, lines):
+                # A helper that it added is rightly removed once nothing needs it.
+                others = filter(None, map(self._repair, self._code))
+                return repair.is_in_definitions or not any(it.is_in_definitions for it in others)
+        return False
+
+    def _repair(self, file: FilePatch) -> Repair | None:
+        if file.path not in self._repairs:
+            old, new = self._outlines(file)
+            self._repairs[file.path] = _repair_between(old, new) if old and new else None
+        return self._repairs[file.path]
 
     @cached_property
     def summary(self) -> str:
@@ -76,7 +88,7 @@ class Fix:
         return None if text is None else outline_of(path, text)
 
 
-def _repair(old: Outline, new: Outline) -> Repair | None:
+def _repair_between(old: Outline, new: Outline) -> Repair | None:
     pairs = [
         (each, now)
         for name, each in old.definitions.items()

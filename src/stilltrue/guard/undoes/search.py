@@ -28,7 +28,7 @@ def undone_fixes(change: Change) -> Iterator[Remark]:
         finder = FixFinder(change, objects)
         for edit in chain([first], edits):
             for fix, lines in finder.fixes_behind(edit).items():
-                if fix.id not in said and any(edit.takes_back(each, lines) for each in fix.repairs):
+                if fix.id not in said and fix.is_taken_back(edit, lines):
                     said.add(fix.id)
                     line, message = edit.place_of(lines[0]), f"This takes back {fix.summary}"
                     yield remark("undoes", edit.file.new, line, message, commit=fix.id)
