@@ -67,7 +67,8 @@ def lookup_files(snapshot: Snapshot, anchor: Anchor) -> list[str]:
 def _adding_to_types(snapshot: Snapshot, anchor: Anchor, language: Language) -> Iterator[str]:
     """Yield the files beside an anchor's that add to its type, or may hide a member it uses."""
     used = (it.symbol for it in anchor.uses.values() if it.path and not it.is_guessed)
-    members = {f".{each.rpartition('.')[2]}" for each in used if "." in each}
+    # Hiding is usual only in Go and C#. In Rust most files have a `new`, and hooks would be slow.
+    members = {f".{it.rpartition('.')[2]}" for it in used if "." in it and language.shares_folder}
     sought = members | ({anchor.symbol.partition(".")[0]} if "." in anchor.symbol else set())
     for folder in {dirname(path) for path in anchor.digests} if sought else ():
         for path in set(snapshot.source_files_in(folder, language)) - anchor.digests.keys():
