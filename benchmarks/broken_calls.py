@@ -1,7 +1,7 @@
 """How well `broken` agrees with mypy and tsc, on seeded changes of signatures in real projects.
 
     uv run benchmarks/broken_calls.py
-    uv run benchmarks/broken_calls.py click --rounds 2 --failures 20
+    uv run benchmarks/broken_calls.py click --rounds 1 --failures 20
 
 Targets: the checker rejects 97% of the lines that are `broken`, and 80% of the calls that it
 rejects are `broken`. docs/benchmarks.md has the method. The exit status is 1 if one is missed.
@@ -135,9 +135,9 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("projects", nargs="*", metavar="PROJECT", default=list(SUBJECTS))
-    parser.add_argument("--rounds", type=int, default=3, help="runs of the checker")
-    parser.add_argument("--changes", type=int, default=60, help="functions changed in each round")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=2, help="runs of the checker")
+    parser.add_argument("--changes", type=int, default=100, help="functions changed in each round")
+    parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--failures", type=int, metavar="N", default=0, help="print N of each kind")
     options = parser.parse_args()
     if not set(options.projects) <= set(subjects):

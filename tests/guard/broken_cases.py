@@ -249,6 +249,9 @@ CASES["typescript: gone names"] = """
 --- lib/index.ts
 «export * from './tax';¦»
 export {kept«, dropped¦»} from './cart';
+--- view.tsx
+«import React from 'react';¦»
+export let view: React.ReactNode;
 --- lib/tax.ts
 export function rate() {}
 --- lib/cart.ts
@@ -321,6 +324,10 @@ package cart
 «¦func Moved() {}»
 func use() { min(1, 2); Moved() }
 func lost() { Gone() } // BROKEN
+--- pods.go
+package main
+import «v1 ¦»"k8s.io/api/core/v1"
+var pod v1.Pod
 --- main.go
 package main
 import "example.com/shop/cart"

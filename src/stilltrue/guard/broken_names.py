@@ -4,7 +4,7 @@ A use is broken if the same steps led to something before the change, and now le
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from stilltrue import deadline
 from stilltrue.guard.broken_code import ChangedCode, CodeState
 from stilltrue.guard.change import Change, ChangedFile
 from stilltrue.guard.remark import Remark, remark
+from stilltrue.import_graph.edge import Edge
 from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.users import DependentReach
 from stilltrue.languages.imports import MENTIONED
@@ -21,6 +22,7 @@ from stilltrue.languages.parsing.calls import Calls
 from stilltrue.languages.reading import calls_of, conditions_of
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import SUPER, Declared, Mention, extended
+from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.indexed_sources import IndexedSources
 from stilltrue.symbols.values import Value, Values, declared
 
@@ -48,7 +50,7 @@ def gone_names(change: Change, file: ChangedFile, supplied: set[str]) -> Iterato
         return
     if file.new != file.old:
         if _is_gone_for_good(change, file.old, supplied):
-            names = [*then.definitions, *_passed_on(change, file.old, then), _module_name(file.old)]
+            names = [*then.definitions, _module_name(file.old)]
             owners = () if language.open_types else then.definitions
             yield from (GoneName(file, it) for it in names if it.rpartition(".")[0] not in owners)
         return
@@ -75,7 +77,7 @@ def gone_names(change: Change, file: ChangedFile, supplied: set[str]) -> Iterato
         yield from (GoneName(file, name, was_imported=True) for name in sorted(dropped - {*names}))
 
 
-def _passed_on(change: Change, path: str, then: Outline, kept: Iterable[str] = ()) -> set[str]:
+def _passed_on(change: Change, path: str, then: Outline, kept: Iterable[str]) -> set[str]:
     """Return the names that a file imported, by name or by a wildcard that is not `kept`."""
     names, index = set(then.imports), change.index_before
     for module in set(then.wildcards).difference(kept) if then.usage.is_exact else ():
@@ -84,9 +86,13 @@ def _passed_on(change: Change, path: str, then: Outline, kept: Iterable[str] = (
     return names
 
 
+def _is_index(path: str) -> bool:
+    language = language_of(path, embedded=True)
+    return language is not None and splitext(basename(path))[0] in language.index_files
+
+
 def _module_name(path: str) -> str:
-    language, stem = language_of(path, embedded=True), splitext(basename(path))[0]
-    return basename(dirname(path)) if language and stem in language.index_files else stem
+    return basename(dirname(path)) if _is_index(path) else splitext(basename(path))[0]
 
 
 def supplied_names(change: Change) -> set[str]:
@@ -117,6 +123,8 @@ class GoneUses:
         self._code, self._change, self._after = code, code.change, code.after
         moved = (file for file in code.change.files if file.old and file.old != file.new)
         self._moved = {file.old: file.new for file in moved}
+        self._near: dict[str, set[str]] = {}
+        self._known_edges: dict[str, list[Edge]] = {}
 
     @cached_property
     def _graph(self) -> FileGraph:
@@ -169,8 +177,8 @@ class GoneUses:
 
     def of(self, word: str, gone: list[GoneName]) -> Iterator[Remark]:
         """Yield the broken uses of all the names that end with one word."""
-        files = sorted({path for each in gone for path in self._files_near(each)})
-        files = self._code.uses.sources.spelling(word, files)
+        near = {path for each in gone for path in self._files_near(each)}
+        files = sorted(self._code.uses.sources.spelling(word, list(near)))
         gone = [each for each in gone if not self._is_set_elsewhere(each, files)]
         for path in files if gone else ():
             calls = self._after.calls(path)
@@ -196,16 +204,30 @@ class GoneUses:
                     return True
         return False
 
-    def _files_near(self, gone: GoneName) -> set[str]:
+    def _files_near(self, gone: GoneName) -> Collection[str]:
         path, reach = gone.file.old, DependentReach(self._graph, gone.file.old)
-        if gone.was_imported:
-            near, language = reach.importers(path), language_of(path)
-            stems = language.index_files if language else ()
-            indexes = [each for each in near if splitext(basename(each))[0] in stems]
-            return near.union(*map(reach.importers, indexes))
         is_exact = self._code.before.sources.usage(path).is_exact
+        if gone.was_imported:
+            return self._takers(gone, reach) - (set() if is_exact else {path})
         # Where files find each other by what they declare, the edge has gone with the name.
-        return reach.dependents([path]) if is_exact else reach.family()
+        key = path if is_exact else family_of(path)
+        if key not in self._near:
+            self._near[key] = reach.dependents([path]) if is_exact else reach.family()
+        return self._near[key]
+
+    def _takers(self, gone: GoneName, reach: DependentReach) -> set[str]:
+        """Return a file, and those that may take a name from it that it had only passed on."""
+        path = gone.file.old
+        near = reach.importers(path)
+        if not _is_index(path):
+            edges = (edge for each in near for edge in self._edges(each) if edge.imported == path)
+            near = {path, *(it.importer for it in edges if {gone.name, "*"} & {*it.names})}
+        return near.union(*(reach.importers(each) for each in near if _is_index(each)))
+
+    def _edges(self, path: str) -> list[Edge]:
+        if path not in self._known_edges:
+            self._known_edges[path] = self._graph.edges_from(path)
+        return self._known_edges[path]
 
     def _fault(self, path: str, mention: Mention, calls: Calls, gone: list[GoneName]) -> str:
         word = gone[0].word
@@ -314,6 +336,8 @@ class GoneUses:
         is_bare = not self._bindings(path, mention) and not all(it.steps for it in mention.trails)
         is_member = "." in gone.name
         if (is_bare or is_member) and gone.word in calls.built_in:
+            return True
+        if is_bare and gone.was_imported and calls.has_open_globals:
             return True
         old = self._change.index_before.definition(gone.file.old, gone.name)
         if is_member:

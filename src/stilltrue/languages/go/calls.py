@@ -36,6 +36,11 @@ class GoCalls(Calls):
             written = [f"{part} _" for entry in written for part in entry.split(" , ")]
             yield self.read_signature(written)._replace(has_receiver="." in key)
 
+    def may_make_names(self, key: str) -> bool:
+        # An import whose guessed name is never used binds another.
+        guessed = self.outline.imports.keys() - {"_"}
+        return not key and not guessed <= {*self.outline.whole.tokens}
+
     def read_arguments(self, brackets: Node) -> Arguments | None:
         if [each.type for each in operands(brackets)] == ["call_expression"]:
             return Arguments(1, is_spread=True)  # it may return several values

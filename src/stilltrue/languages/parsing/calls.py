@@ -47,6 +47,8 @@ class Calls(ABC):
     """Whether a method that is not marked as an override overrides nothing."""
     has_open_objects: ClassVar[bool] = False
     """Whether an assignment can give an object a field that its class does not declare."""
+    has_open_globals: ClassVar[bool] = False
+    """Whether a host or a tool may supply any name that a file stops importing."""
     matching: ClassVar[Matching] = "same"
     built_in: ClassVar[frozenset[str]] = frozenset()
     """Names and members that exist without a definition, so that a project's own can go."""

@@ -39,6 +39,7 @@ class TypeScriptCalls(Calls):
     no_parameter = "^this :"
     spread = r"^\.\.\."
     has_open_objects = True
+    has_open_globals = True
     matching = "no more required"
     built_in = frozenset(_GLOBALS.split())
     makes_names = (
