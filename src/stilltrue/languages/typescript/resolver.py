@@ -52,7 +52,6 @@ class TypeScriptResolver(BaseResolver):
 
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterator[Link]:
         folder = folder_of(importer)
-        mocks_everything = self._mocks_everything
         for statement in imports:
             specifier, _, _, flags = statement
             named, stand_ins = self._specifiers.meaning(folder, specifier, flags)
@@ -61,8 +60,9 @@ class TypeScriptResolver(BaseResolver):
                     yield file, "string" if flags & MENTIONED else "import", statement
                 if not is_source(file):
                     yield from ((f, "string", statement) for f in self._assets.needed_by(file))
-                if flags & MOCK or mocks_everything:
-                    yield from ((f, "implicit", statement) for f in self._mocks_beside(file))
+                mocks = self._mocks_beside(file) if flags & MOCK or self._package_mocks else []
+                if mocks and (flags & MOCK or self._mocks_everything):
+                    yield from ((mock, "implicit", statement) for mock in mocks)
             for file in stand_ins:
                 yield file, "implicit", statement
             if specifier.removeprefix("node:") in self._package_mocks:
@@ -133,7 +133,7 @@ class TypeScriptResolver(BaseResolver):
 
     @cached_property
     def _mocks_everything(self) -> bool:
-        return bool(self._package_mocks) and any(
+        return any(
             keys[-1:] == ("automock",) and value is True
             for each in self._specifiers.configurations.all()
             for keys, value in each.settings
