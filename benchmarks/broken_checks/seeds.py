@@ -49,7 +49,7 @@ def possible_seeds(path: Path) -> Iterator[list[Seed]]:
         is_accessor = any(each.type in ("get", "set") for each in node.children)
         if text_of(name) in overloaded or is_accessor:
             continue
-        if name and brackets and not re.fullmatch(r"__(?!init_)\w+__|\[.*", text_of(name)):
+        if name and brackets and not re.fullmatch(r"__(?!init_)\w+__|[\[\d\"'].*", text_of(name)):
             yield list(_seeds(path, name, brackets))
 
 

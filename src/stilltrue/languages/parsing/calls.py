@@ -14,7 +14,6 @@ from stilltrue.languages.parsing.syntax import text_of
 
 NEVER = "(?!)"
 """The pattern for what a language does not have."""
-_EXPECTS_FAILURE = re.compile(r"@ts-(?:expect-error|ignore)|type: *ignore|pyright: *ignore")
 
 
 class Calls(ABC):
@@ -101,9 +100,7 @@ class Calls(ABC):
 
     def may_fail(self, offset: int) -> bool:
         """Return whether the code at a byte is ready for an error, as a test of one is."""
-        name = self.name_at(offset)
-        row = name.start_point.row if name else 0
-        return any(map(_EXPECTS_FAILURE.search, self.outline.lines[max(row - 1, 0) : row + 1]))
+        return False
 
     def is_assigned(self, offset: int) -> bool:
         """Return whether the name at a byte is being set, and may come to exist by that."""

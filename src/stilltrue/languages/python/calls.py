@@ -22,6 +22,7 @@ _KEEPS_SIGNATURE = re.compile(
 _KEEPS_CLASS = re.compile(r"(?:\w+\.)*(?:dataclass|final|runtime_checkable|total_ordering)\b")
 _HAS_FIELDS = re.compile(r"(?:\w+\.)?(?:dataclass(?:\([^()]*\))?|NamedTuple)")
 _ODD_FIELD = re.compile(r"\b(?:init|alias) *=|kw_only|KW_ONLY|\bField\(|\n {4}if ")
+_IGNORED = re.compile(r"(?:type|pyright): *ignore(?!\[)|ignore\[.*(?i:call|attr|name|import|over)")
 _CATCHES = re.compile(r"\b(?:Type|Attribute|Name|Import|ModuleNotFound)Error\b")
 _TESTS_PRESENCE = re.compile(r"\b(?:hasattr|getattr|version_info)\b")
 _NEEDS_A_VALUE = ("expression_statement", "subscript", "binary_operator", "unary_operator",
@@ -150,7 +151,10 @@ class PythonCalls(Calls):
 
     def may_fail(self, offset: int) -> bool:
         name = self.name_at(offset)
-        return super().may_fail(offset) or any(map(_is_ready, around(name) if name else ()))
+        if name is None:
+            return False
+        line = "".join(self.outline.lines[name.start_point.row :][:1])
+        return bool(_IGNORED.search(line)) or any(map(_is_ready, around(name)))
 
 
 def _has_default(value: str) -> bool:

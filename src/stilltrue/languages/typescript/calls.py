@@ -92,6 +92,11 @@ class TypeScriptCalls(Calls):
             _needs_a_value(it) and nearest(it, *binders.FUNCTIONS) == function for it in later
         )
 
+    def may_fail(self, offset: int) -> bool:
+        name = self.name_at(offset)
+        above = self.outline.lines[: name.start_point.row][-1:] if name else ()
+        return any("@ts-expect-error" in line or "@ts-ignore" in line for line in above)
+
     def may_make_names(self, key: str) -> bool:
         return (
             super().may_make_names(key) if key else bool(_MAKES_EXPORTS.search(self._usage.source))
