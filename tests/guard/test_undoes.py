@@ -56,7 +56,7 @@ def fix(repo):
 def test_it_names_the_fix_with_its_tests_and_reason(repo, fix, memory):
     repo.write({"pool.py": POOL})
     message = (
-        f'This takes back {fix:.7} "Fix a deadlock when the pool closes", which added the test'
+        f'This takes back {fix:.7} "Fix a deadlock when the pool closes", which is tested by'
         " `tests/test_pool.py::test_close_wakes_workers`. > A waiting worker never saw the flag."
     )
     place = {"path": "pool.py", "line": 4}

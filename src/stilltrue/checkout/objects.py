@@ -82,8 +82,7 @@ class Objects:
 
     def text_at(self, commit: str, path: str) -> str | None:
         """Return a file's text in a commit, or None if it is not there or cannot be read."""
-        blob = self.blob_at(commit, path)
-        return self.text(blob) if blob else None
+        return None if "\n" in path else self.text(f"{commit}:{path}")  # a line is one request
 
     def close(self) -> None:
         """End the git process. A later read starts another."""

@@ -59,10 +59,13 @@ class Fix:
         """Its hash, subject, tests and reason. The reason is last, so it cannot pass for ours."""
         subject = self._description.subject.replace('"', "'")
         said = f'{self.id:.7} "{subject}"'
-        if tests := [f"`{each}`" for each in self._added_tests()]:
+        tests: list[str] = []
+        with deadline.attempt(f"find the tests of {self.id:.7}"):
+            tests = [f"`{each}`" for each in self._added_tests()]
+        if tests:
             if rest := len(tests[_MOST_TESTS_NAMED:]):
                 tests[_MOST_TESTS_NAMED:] = [f"and {rest} more"]
-            said += f", which added the test{'s' * (len(tests) > 1)} {', '.join(tests)}"
+            said += f", which is tested by {', '.join(tests)}"
         why = reason(self._description.body)
         return one_line(f"{said}. > {why}" if why else f"{said}.")
 
