@@ -11,7 +11,7 @@ from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import EXPORT, FINDINGS
 from stilltrue.codebase_memory.shared.contents import corrections_in
 from stilltrue.freshness import judge
-from stilltrue.freshness.reading.history import digests_on_branch
+from stilltrue.freshness.reading.history import was_on_branch
 from stilltrue.freshness.sharing.screening import Screen
 from stilltrue.freshness.stored.anchor import AnchorSet, anchors_of, set_key
 
@@ -46,7 +46,7 @@ class Choice:
         self._reader, self._shared = reader, reader.view.shared
         self._named = named
         self._records = {record.id: record for record in reader.view.everything()}
-        self._digests_on_branch = cache(partial(digests_on_branch, reader.snapshot.tree.root))
+        self._was_on_branch = cache(partial(was_on_branch, reader.snapshot.tree.root))
         self._removed: set[str] = set()
         self.written: list[Lack] = []
         self.left_out: list[LeftOut] = []
@@ -162,7 +162,7 @@ class Choice:
             return True
         digests = [pair for anchor in anchors_of(stored) for pair in anchor.digests.items()]
         return bool(digests) and all(
-            digest == snapshot.digest(path) or digest in self._digests_on_branch(path)
+            digest == snapshot.digest(path) or self._was_on_branch(path, digest)
             for path, digest in digests
         )
 

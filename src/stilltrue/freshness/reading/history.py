@@ -38,16 +38,15 @@ def version_key(anchor: Anchor) -> tuple[str, ...]:
     return anchor.path, anchor.scheme, anchor.symbol, anchor.fingerprint, digest
 
 
-def digests_on_branch(root: Path, path: str) -> set[str]:
-    """Return the digests of a file's latest versions in the commits that led to this checkout."""
+def was_on_branch(root: Path, path: str, digest: str) -> bool:
+    """Return whether a file lately had a digest, in the commits that led to this checkout."""
     if (repository := repository_of(root, path)) is None:
-        return set()
+        return False
     top, path = repository
     with closing(Objects(top)) as objects:
-        return {
-            digest_of(objects.text(blob))
-            for blob in versions(top, path, MAX_COMMITS, on_any_branch=False)
-        }
+        blobs = versions(top, path, MAX_COMMITS, on_any_branch=False)
+        # To list them all would take git through the whole history of a file that seldom changes.
+        return any(digest_of(objects.text(blob)) == digest for blob in blobs)
 
 
 def committed_texts(objects: Objects, path: str) -> Iterator[str]:
