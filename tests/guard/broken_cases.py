@@ -498,7 +498,9 @@ pub fn total(a: u8«, b: u8¦») {}
 «pub fn gone() {}¦»
 --- src/app.rs
 use crate::cart::{handler, total, Cart};
+use regex::{«self, ¦»Regex};
 fn run(cart: &mut Cart) {
+    regex::escape("a");
     Cart::new(); // BROKEN
     cart.add(1); // BROKEN
     Cart::add(cart, 1); // BROKEN

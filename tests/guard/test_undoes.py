@@ -77,6 +77,9 @@ HARMLESS = {
     "rewrapped": {"pool.py": FIXED.replace("(None)", "(\n                None,\n            )")},
     "a variable renamed": {"pool.py": FIXED.replace("worker.", "w.").replace("worker in", "w in")},
     "mended in another way": {"pool.py": FIXED.replace(WAKE, "        worker.interrupt()\n")},
+    "rewritten whole": {
+        "pool.py": f"def close(pool, timeout):\n    pool.workers.clear()\n    drain()\n\n\n{SIZE}"
+    },
     "edited": {"pool.py": FIXED.replace("put_nowait", "put")},
 }
 
@@ -150,6 +153,14 @@ def test_the_fixes_helper_may_go_once_nothing_needs_it(repo):
     commit(repo, "Add a pool", {"pool.py": POOL, "util.py": SIZE})
     commit(repo, MESSAGE, {"pool.py": CALLING, "util.py": f"{SIZE}\n\n{HELPER}"})
     assert undone(repo, {"pool.py": FIXED, "util.py": SIZE}) == []
+
+
+def test_one_of_two_definitions_of_a_name_may_go(repo):
+    commit(repo, "Add a pool", {"pool.py": POOL})
+    commit(repo, MESSAGE, {"pool.py": FIXED})
+    other = "def close(pool, timeout):\n    pass\n"
+    commit(repo, "Add another", {"pool.py": f"{FIXED}\n\n{other}"})
+    assert undone(repo, {"pool.py": f"{SIZE}\n\n{other}"}) == []
 
 
 def test_leaving_the_fixes_helper_behind_does_not_hide_it(repo):

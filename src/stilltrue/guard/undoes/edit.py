@@ -127,10 +127,10 @@ class FileEdit:
             return True
         around = [hunk for hunk in self.hunks if any(line in hunk.old for line in lines)]
         removed = sum(bool(_WORD.search(self.old[n - 1])) for hunk in around for n in hunk.old)
-        if not repair.is_in_definitions and removed > 2 * len(lines):
-            return False  # the code that needed the fix has gone with it
         known = repair.earlier_tokens.union(*(each.tokens for each in olds))
         brought = {token for each in news for token in each.tokens} - known
+        if removed > 2 * len(lines) and (brought or not repair.is_in_definitions):
+            return False  # the code that needed the fix has gone with it, or was rewritten
         written = (self._new_text or "").split("\n")
         words = _WORD.findall(" ".join(written[n - 1] for hunk in around for n in hunk.new))
         return brought.isdisjoint(words) and not self._arrivals.hold(repair)
@@ -147,6 +147,7 @@ class FileEdit:
             and each.old.kind != "class"
             and any(first <= line <= last for first, last in each.old.spans for line in lines)
             and (new := each.new or self._moved(each))
+            and len(new.spans) >= len(each.old.spans)  # or the fix may have gone with an overload
         ]
         return outermost([old for old, _ in pairs]), outermost([new for _, new in pairs])
 
