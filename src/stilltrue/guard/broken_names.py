@@ -339,10 +339,6 @@ class GoneUses:
             return True
         if is_bare and gone.was_imported and calls.has_open_globals:
             return True
-        if is_bare and gone.was_imported and calls.sees_libraries:
-            imported = self._code.before.sources.usage(gone.file.old).imported(gone.word)
-            if Binding(gone.word) in imported:
-                return True
         old = self._change.index_before.definition(gone.file.old, gone.name)
         if is_member:
             return self._may_be_inherited(path, mention, calls, gone)

@@ -48,8 +48,6 @@ class Calls(ABC):
     """Whether an assignment can give an object a field that its class does not declare."""
     has_open_globals: ClassVar[bool] = False
     """Whether a host or a tool may supply any name that a file stops importing."""
-    sees_libraries: ClassVar[bool] = False
-    """Whether a library's own name can be used without an import."""
     matching: ClassVar[Matching] = "same"
     built_in: ClassVar[frozenset[str]] = frozenset()
     """Names and members that exist without a definition, so that a project's own can go."""

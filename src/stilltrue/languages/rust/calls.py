@@ -30,7 +30,6 @@ class RustCalls(QueryCalls):
     argument_lists = ("arguments", "token_tree")
     asynchronous = r"\basync (?:\w+ )*fn\b"
     marks_overrides = True
-    sees_libraries = True
     built_in = frozenset(_FROM_TRAITS.split())
     makes_names = r"\bDeref\b|(?m:^ *(?!macro_rules)\w+! *[{(]\s*(?:pub |fn |impl|\w+[,)]))"
 
