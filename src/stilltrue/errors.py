@@ -44,6 +44,10 @@ class ModelError(StilltrueError):
     """The embedding model could not be loaded or run."""
 
 
+class ReaderError(StilltrueError):
+    """The command that `settle` was given could not be run, failed or took too long."""
+
+
 class MissingExtraError(StilltrueError, ImportError):
     """An optional dependency is not installed."""
 

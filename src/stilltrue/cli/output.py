@@ -20,8 +20,8 @@ def show(text: str) -> None:
     print(_inert(text))
 
 
-def show_json(value: Any) -> None:
-    print(_COMMAND_ANYWHERE.sub(r"\1\\u005b", json.dumps(value, indent=2)))
+def show_json(value: Any, *, indent: int | None = 2) -> None:
+    print(_COMMAND_ANYWHERE.sub(r"\1\\u005b", json.dumps(value, indent=indent)))
 
 
 def tell(message: str) -> None:

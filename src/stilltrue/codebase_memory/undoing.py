@@ -4,6 +4,7 @@ Nothing is deleted for that. The settling is marked as undone, which reaches eve
 finding, and the anchors or the correction that it added are passed over from then on.
 """
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from stilltrue.codebase_memory.reading import FindingReader
@@ -41,27 +42,34 @@ def last_settled(reader: FindingReader, id: str) -> Settled | None:
     return _described(reader, *found) if found else None
 
 
-def undo(reader: FindingReader, id: str) -> Settled:
-    """Take back the latest thing that `settle` did to a finding, and return what that was."""
-    last_settled(reader, id)  # parses the code before the database is locked
-    with reader.store.transaction():
-        reader = reader.renewed()
-        asked = reader.record(id)
-        found = _to_undo(reader, asked)
-        if not found or not (settled := _described(reader, *found)):
-            raise InvalidInputError(
-                f"Finding {asked.id} has nothing to undo: `settle` was not the last to change it."
-            )
-        record, at = found
-        settlings = {**record.settlings, at: record.settlings[at].copy()}
-        settlings[at]["undone"] = now()
-        undone = record._replace(settlings=settlings)
-        if record.anchors and not undone.standing(record.anchors):
-            raise InvalidInputError(
-                f"The earlier code of finding {record.id} is not known here. Correct or retire it."
-            )
-        reader.store.save([reader.view.own_copy(undone)])
-    return settled
+def undo(reader: FindingReader, ids: Sequence[str], *, dry_run: bool = False) -> list[Settled]:
+    """Take back the latest thing that `settle` did to each finding, for all of them or none."""
+    planned = [_undone(reader, id) for id in ids]  # parses the code before the database is locked
+    if not dry_run:
+        with reader.store.transaction():
+            reader = reader.renewed()
+            planned = [_undone(reader, id) for id in ids]
+            reader.store.save([reader.view.own_copy(record) for record, _ in planned])
+    return list(dict.fromkeys(settled for _, settled in planned))
+
+
+def _undone(reader: FindingReader, id: str) -> tuple[Record, Settled]:
+    """Give the record that `settle` wrote to, with its settling marked as undone."""
+    asked = reader.record(id)
+    found = _to_undo(reader, asked)
+    if not found or not (settled := _described(reader, *found)):
+        raise InvalidInputError(
+            f"Finding {asked.id} has nothing to undo: `settle` was not the last to change it."
+        )
+    record, at = found
+    record = record._replace(
+        settlings={**record.settlings, at: {**record.settlings[at], "undone": now()}}
+    )
+    if record.anchors and not record.standing(record.anchors):
+        raise InvalidInputError(
+            f"The earlier code of finding {record.id} is not known here. Correct or retire it."
+        )
+    return record, settled
 
 
 def _to_undo(reader: FindingReader, record: Record) -> tuple[Record, str] | None:

@@ -1,0 +1,91 @@
+"""`stilltrue settle`, with small programs for readers."""
+
+import json
+import shlex
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.host_support import PROGRAM, stilltrue
+from tests.settling.support import as_lines, good_answers, state
+
+
+def reader(repo, code):
+    """Write a script, and name it as a user in the repository would."""
+    repo.write({"reader.py": f"import os, sys, time\n{code}\n"})
+    return f"{shlex.quote(sys.executable)} reader.py"
+
+
+def test_cases_answers_and_undo(repo, memory, ids, tmp_path):
+    before = state(memory)
+    cases = [json.loads(it) for it in stilltrue(repo.root, "settle", "--cases").stdout.splitlines()]
+    assert [list(case) for case in cases] == [["id", "token", "text"]] * 3
+    answers = good_answers(memory, ids)
+    assert {case["token"] for case in cases} == {answer["token"] for answer in answers}
+    file = tmp_path / "answers.jsonl"
+    file.write_text(as_lines(answers) + '{"id": "cut", "verdict": "ho', "utf-16", newline="\r\n")
+
+    tried = stilltrue(repo.root, "settle", "--answers", file, "--dry-run")
+    assert "Would settle 3 of 3" in tried.stderr
+    assert "Passed over 1 answer" in tried.stderr
+    assert state(memory) == before
+    done = stilltrue(repo.root, "settle", "--answers", "-", "--json", stdin=as_lines(answers))
+    assert [it["result"] for it in json.loads(done.stdout)] == ["confirmed", "corrected", "retired"]
+    assert "settled by answers" in stilltrue(repo.root, "show", ids.true).stdout
+    assert stilltrue(repo.root, "settle", "--undo", *vars(ids).values()).returncode == 0
+    assert state(memory) == before
+
+
+def test_a_command_reads_the_prompt_in_an_empty_folder(repo, memory, ids):
+    reply = f"Here you are:\n{as_lines(good_answers(memory, ids))}"
+    command = reader(
+        repo, f"assert 'return 45' in sys.stdin.read() and not os.listdir()\nprint({reply!r})"
+    )
+    assert "Would send 3" in stilltrue(repo.root, "settle", "--with", command, "--dry-run").stderr
+    done = stilltrue(repo.root, "settle", "--with", command)
+    assert done.stderr.startswith("Sending 3 findings and their code to ")
+    assert "Settled 3 of 3" in done.stderr
+    assert memory.get(ids.true)["settled_by"] == command
+
+
+@pytest.mark.parametrize(
+    ("code", "exit_code", "said"),
+    [
+        ("print('I cannot help with that.')", 0, "3 refused"),
+        ("print(REPLY); sys.exit('Please log in.')", 2, "exit code 1. Please log in."),
+        ("print(REPLY, flush=True); time.sleep(60)", 2, "did not answer in 2 seconds"),
+        ("while True: print('y' * 999)", 2, "printed over"),
+    ],
+)
+def test_a_reader_that_fails_changes_nothing(repo, memory, ids, code, exit_code, said):
+    before, reply = state(memory), as_lines(good_answers(memory, ids))
+    command = reader(repo, code.replace("REPLY", repr(reply)))
+    seconds = 2 if "sleep" in code else 60
+    done = stilltrue(repo.root, "settle", "--with", command, "--timeout", seconds)
+    assert (done.returncode, state(memory)) == (exit_code, before)
+    assert said in done.stderr
+
+
+def test_a_killed_run_keeps_what_it_settled_and_the_next_does_the_rest(repo, memory, ids, tmp_path):
+    answers, waits = good_answers(memory, ids), tmp_path / "waits"
+    first = as_lines([answers[1], {"id": ids.true, "verdict": "unsure"}])
+    code = f"""
+if 'gives 30' in sys.stdin.read():
+    print({first!r})
+else:
+    open({str(waits)!r}, 'w').close()
+    for _ in range(600):
+        time.sleep(0.1 * os.path.exists({str(waits)!r}))"""
+    command = [PROGRAM, "settle", "--with", reader(repo, code)]
+    with subprocess.Popen(command, cwd=repo.root) as process:
+        while not waits.exists():
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.kill()
+    waits.unlink()
+    assert memory.find_damage() == []
+    assert memory.get(ids.false)["replaced_by"]
+    done = stilltrue(repo.root, "settle", "--with", reader(repo, f"print({as_lines(answers)!r})"))
+    assert "Settled 2 of 2" in done.stderr
