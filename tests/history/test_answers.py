@@ -186,3 +186,35 @@ def test_bad_input_is_refused_and_no_history_is_told(repo, tmp_path_factory):
 def test_a_commit_that_changes_nothing_can_record_a_decision(repo, commit, fix):
     decision = commit("Stay with polling\n\nThe proxy drops sockets.")
     assert ids(History(repo.root).search("why polling?")) == [decision]
+
+
+def test_no_past_code_can_be_read_in_the_index(repo, commit):
+    token = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    commit("Connect", {"db.py": f"open_db('swordfish')\nkey = '{token}'\nport = 1\n"})
+    change = commit("Fix the port", {"db.py": f"open_db('swordfish')\nkey = '{token}'\nport = 2\n"})
+    commit(f'Revert "Use {token}"', {"db.py": "open_db(from_vault())\nport = 2\n"})
+    assert change in ids(History(repo.root).search("open_db"))
+    [file] = caches_folder().glob("*/history-*.db")
+    kept = file.read_bytes().lower()
+    assert b"fix the port" in kept
+    assert not [
+        word for word in ("swordfish", "open_db", token[4:14]) if word.lower().encode() in kept
+    ]
+
+
+def test_a_hyphenated_name_is_one_name_and_a_cap_is_a_maximum(repo, commit):
+    for number in range(6):
+        commit(f"Add job {number}", {f"job{number}.py": f"size = {number}\n"})
+    commit("Retry after a reset, and retry after a timeout", {"a.py": "again = True\n"})
+    capped = commit("Handle massive waits", {"b.py": "wait = min(wait, retry_after_max)\n"})
+    commit("Read the wait", {"c.py": "wait = read(wait, retry_after_header)\n"})
+    commit("Tidy the loop", {"d.py": "after = first(retry)\n"})
+    assert ids(History(repo.root).search("why is Retry-After capped"))[0] == capped
+
+
+def test_a_definition_is_listed_before_a_bare_line(repo, commit):
+    commit("Start", {"send.py": "def send(data):\n    write(data)\n"})
+    text = "set_largest_block_in_bytes(16384)\n\n\ndef send(data):\n    write(data[:16384])\n"
+    commit("Fix slow sending", {"send.py": text})
+    [found] = History(repo.root).search("slow sending", 1)
+    assert [place["symbol"] for place in found["places"]] == ["send", ""]

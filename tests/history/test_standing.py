@@ -120,3 +120,30 @@ def test_the_work_tree_counts_before_it_is_committed(repo, commit):
     assert history.search("overflow")[0]["places"] == [
         {"path": "b.py", "symbol": "LIMIT", "line": 1}
     ]
+
+
+@pytest.mark.parametrize(
+    ("now", "standing"),
+    [
+        ("    if job.attempts > most:\n        give_up(job)\n", "stands"),
+        ("    # A job that can never work would hold its worker for ever.\n", "gone"),
+        ("    if job.size > 1:\n        split(job)\n", "gone"),
+    ],
+)
+def test_a_change_is_its_code_and_not_its_comments(repo, commit, now, standing):
+    commit("Start", {"job.py": "def run(job):\n    job()\n"})
+    lines = "    # A job that can never work would hold its worker for ever.\n"
+    lines += "    if job.attempts > most:\n        give_up(job)\n"
+    commit("Fix a hang", {"job.py": f"def run(job):\n{lines}    job()\n"})
+    commit("Go on", {"job.py": f"def run(job):\n{now}    job()\n"})
+    assert History(repo.root).search("hang", 1)[0]["standing"] == standing
+
+
+def test_code_that_is_moved_between_two_questions_is_found(repo, commit):
+    code = "def run(job):\n    job.give_up_after(attempts=3)\n"
+    commit("Fix a hang", {"job.py": f"{code}    job.report_progress(every=10)\n"})
+    commit("Be quiet", {"job.py": code})
+    history = History(repo.root)
+    assert history.search("hang", 1)[0]["places"][0]["path"] == "job.py"
+    (repo.root / "job.py").rename(repo.root / "worker.py")
+    assert history.search("hang", 1)[0]["places"][0]["path"] == "worker.py"

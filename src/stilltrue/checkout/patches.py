@@ -3,7 +3,9 @@
 import codecs
 import os
 import re
+import sys
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -110,6 +112,7 @@ def _stream(top: Path, ids: Sequence[str], *, with_diffs: bool) -> Iterator[Patc
     ) as git:
         assert git.stdin
         assert git.stdout
+        _widen(git.stdout)
         try:
             with git.stdin:  # git reads all of this before it prints anything
                 git.stdin.write("\n".join([*ids, ""]).encode())
@@ -123,6 +126,15 @@ def _stream(top: Path, ids: Sequence[str], *, with_diffs: bool) -> Iterator[Patc
             raise MissingHistoryError from None
         finally:
             git.kill()
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """Let git work ahead of its reader, where the system allows a pipe to hold more."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 def _records(output: IO[bytes]) -> Iterator[tuple[bytes, bool]]:

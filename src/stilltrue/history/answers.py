@@ -2,7 +2,6 @@
 
 import math
 import sqlite3
-import zlib
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import cached_property
@@ -214,7 +213,7 @@ class History:
                     return attempt(file)
                 except sqlite3.OperationalError:
                     raise
-                except (sqlite3.DatabaseError, zlib.error):  # damaged
+                except sqlite3.DatabaseError:  # damaged
                     file.unlink(missing_ok=True)
                     return attempt(file)
             return attempt(None)  # a cache that cannot be written is done without

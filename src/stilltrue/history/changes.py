@@ -57,10 +57,11 @@ def moves(files: list[FilePatch]) -> Iterator[tuple[str, str]]:
     yield from ((file.old_path, file.path) for file in files if file.old_path != file.path)
     if len(files) < 2:
         return
-    origin = {line: file.path for file in files for line in bare(file.removed)}
-    for file in files:
+    removed = [set(bare(file.removed)) for file in files]
+    origin = {line: file.path for file, lines in zip(files, removed, strict=True) for line in lines}
+    for file, own in zip(files, removed, strict=True):
         moved: Counter[str] = Counter()
-        for line in origin.keys() & set(bare(file.added)) - set(bare(file.removed)):
+        for line in origin.keys() & set(bare(file.added)) - own:
             moved[origin[line]] += len(line) if len(line) >= _SHORTEST_TELLING else 0
         yield from ((old, file.path) for old, size in moved.items() if size >= _LEAST_MOVED)
 

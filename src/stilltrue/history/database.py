@@ -7,7 +7,6 @@ add the same commits, and one that is killed loses only its last batch.
 import marshal
 import os
 import sqlite3
-import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,10 +16,10 @@ from typing import NamedTuple
 from stilltrue import deadline
 from stilltrue.checkout.patches import Patch
 from stilltrue.history import changes, messages
-from stilltrue.history.changes import NetChange
-from stilltrue.history.entries import CommitEntry, entry_of, searched_terms
+from stilltrue.history.entries import MARSHAL_VERSION, CommitEntry, KeptChange, entry_of
+from stilltrue.redaction import redact
 
-FILE_NAME = "history-5.db"
+FILE_NAME = "history-6.db"
 """Raise its number when entries or terms are made differently."""
 
 _WORDS = "fts5(terms, content='', tokenize=\"ascii tokenchars '_.'\")"
@@ -44,7 +43,6 @@ COMMIT;
 """
 _BRANCHES_KEPT = 16
 _SHORT_HASH = 7
-_MARSHAL_VERSION = 4  # every supported Python reads it
 
 
 class IndexedCommit(NamedTuple):
@@ -76,14 +74,14 @@ class CommitRows(NamedTuple):
     def of(cls, patch: Patch) -> "CommitRows":
         moves = [(os.fsencode(a), os.fsencode(b)) for a, b in changes.moves(patch.files or [])]
         has_diff = patch.files is not None
-        if (entry := entry_of(patch)) is None:
+        if (kept := entry_of(patch)) is None:
             return cls(patch.id, has_diff, None, {}, moves, set())
+        entry, terms = kept
         named = messages.reverted_by_name(patch.message)
-        undoes = {name[:_SHORT_HASH] if name.isalnum() else name for name in named}
+        undoes = {name[:_SHORT_HASH] if name.isalnum() else redact(name) for name in named}
         undoes |= {"-".join(reversed(entry.effect.split("-")))} - {""}
         plain = (*entry[:-1], None if entry.changes is None else [*map(tuple, entry.changes)])
-        packed = zlib.compress(marshal.dumps(plain, _MARSHAL_VERSION), 1)
-        return cls(patch.id, has_diff, packed, searched_terms(entry, patch), moves, undoes)
+        return cls(patch.id, has_diff, marshal.dumps(plain, MARSHAL_VERSION), terms, moves, undoes)
 
 
 class CommitDatabase:
@@ -136,8 +134,11 @@ class CommitDatabase:
         (packed,) = self._db.execute(query, (number,)).fetchone()
         if packed is None:
             return None
-        entry = CommitEntry(*marshal.loads(zlib.decompress(packed)))
-        return entry._replace(changes=entry.changes and [NetChange(*c) for c in entry.changes])
+        try:
+            *fields, kept = marshal.loads(packed)
+            return CommitEntry._make([*fields, kept and [*map(KeptChange._make, kept)]])
+        except (EOFError, TypeError, ValueError) as error:
+            raise sqlite3.DatabaseError("An entry is damaged.") from error
 
     def matching(self, table: str, terms: Sequence[str], limit: int = 0) -> dict[int, float]:
         """Return the BM25 score of each commit that has one of some terms, or of the best few."""

@@ -15,6 +15,7 @@ _MOST_NAMES = 6
 _MOST_FILES = 4
 """A name that more files define does not say which definition is meant."""
 _MOST_PLACES = 3
+_ANY_NAME = re.compile(r"[^\s,(`]*[^\s,(`.?]")
 
 
 class CommitPlace(TypedDict):
@@ -29,6 +30,8 @@ class CommitPlace(TypedDict):
 
 def named_in(index: SymbolIndex, question: str) -> list[tuple[str, Definition]]:
     """Return the definitions, with their files, that a question names as code."""
+    if not any(map(_is_written_as_code, _ANY_NAME.finditer(question))):
+        return []  # without listing the project's files
     spelling = Spelling(index.languages)
     names = [
         spelling.without_marks(spelling.dotted(match[0]))
@@ -87,7 +90,8 @@ def places(index: SymbolIndex, lines: dict[str, list[int]]) -> list[CommitPlace]
             place["line"] = min(place["line"] or line, line)
         if len(found) >= _MOST_PLACES:
             break
-    return list(found.values())
+    order = {path: position for position, path in enumerate(lines)}
+    return sorted(found.values(), key=lambda place: (order[place["path"]], not place["symbol"]))
 
 
 def _is_written_as_code(match: re.Match[str]) -> bool:

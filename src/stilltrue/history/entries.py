@@ -1,8 +1,12 @@
-"""What is kept of each commit, and the words by which it is found."""
+"""What is kept of each commit, and the terms by which it is found.
 
+Past code may hold secrets that no rule knows, so only checksums of its lines and words are kept.
+"""
+
+import marshal
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -16,16 +20,50 @@ from stilltrue.history.changes import (
     net_changes,
     reordered_lines,
 )
-from stilltrue.history.lines import bare, words_in
+from stilltrue.history.lines import LineDigest, bare, digests, words_in
 from stilltrue.search.terms import count_terms
 
 MOST_LINES = 200
 """How many of a commit's added lines are kept, evenly spread. So are as many removed ones."""
-_LONGEST_LINE = 300
+MARSHAL_VERSION = 4  # every supported Python reads it
 _LONGEST_WORD = 60
 _MOST_SEARCHED_BYTES = 40_000
 _SHORTEST_KEYED = 6
 _SPACED = re.compile(r"[^\s,;:!?()\[\]{}<>`'\"=*/|-]+")
+_RANDOM = re.compile(r"(?:\D++\d++){3}")
+"""The start of a word that is no name. Its short parts could be worked out from checksums."""
+_ASIDE = re.compile(
+    rb"\s*+(?://|/\*|\*(?:[ /]|$)|#(?:[ #:]|$)|-- |(?:import|use|using|#include) |from \S+ import )"
+)
+"""A comment or an import. Past lines cannot be parsed, so this goes by how they start."""
+
+
+class KeptLines(NamedTuple):
+    """What is kept of the lines that a commit changed in one file."""
+
+    added: list[LineDigest]
+    removed: dict[int, int]
+    """The length of each, by its checksum."""
+    old_words: set[int]
+    """The checksums of the words in those removed."""
+
+
+class KeptChange(NamedTuple):
+    """A commit's change to one file. It stays packed, since few commits are looked at closely."""
+
+    path: str
+    packed: bytes
+
+    @classmethod
+    def of(cls, change: NetChange) -> "KeptChange":
+        removed = {crc32(line): len(line) for line in bare(change.removed)}
+        old_words = words_in(b"\n".join(change.removed)[:_MOST_SEARCHED_BYTES] * bool(change.added))
+        fields = digests(change.added), removed, {*map(crc32, old_words)}
+        return cls(change.path, marshal.dumps(fields, MARSHAL_VERSION))
+
+    def lines(self) -> KeptLines:
+        added, removed, old_words = marshal.loads(self.packed)
+        return KeptLines([*map(LineDigest._make, added)], removed, old_words)
 
 
 class CommitEntry(NamedTuple):
@@ -44,12 +82,12 @@ class CommitEntry(NamedTuple):
     size: int
     """The number of lines that it added and removed."""
     effect: str
-    changes: list[NetChange] | None
+    changes: list[KeptChange] | None
     """Those to the product's code, if it has any. None if the clone lacks them."""
 
 
-def entry_of(patch: Patch) -> CommitEntry | None:
-    """Return what is kept of a commit, or None if it can explain nothing."""
+def entry_of(patch: Patch) -> tuple[CommitEntry, dict[str, str]] | None:
+    """Return what is kept of a commit and its terms, or None if it can explain nothing."""
     description = messages.describe(patch.message)
     if not description.subject or messages.is_routine(patch.author, description.subject):
         return None
@@ -59,7 +97,8 @@ def entry_of(patch: Patch) -> CommitEntry | None:
     swept = is_sweep(code or files, changes)
     is_minor = messages.is_chore(description.subject) or swept or bool(files and not code)
     size = sum(len(file.added) + len(file.removed) for file in code or files)
-    return CommitEntry(
+    sample = _sample(changes or reordered_lines(code or files))
+    entry = CommitEntry(
         patch.id,
         patch.date,
         *description,
@@ -70,13 +109,37 @@ def entry_of(patch: Patch) -> CommitEntry | None:
         is_minor=is_minor,
         size=size,
         effect=effects(changes)[0] if changes else "",
-        changes=None if patch.files is None else _sample(changes or reordered_lines(code or files)),
+        changes=None if patch.files is None else [*map(KeptChange.of, _essential(sample))],
     )
+    return entry, _searched_terms(entry, patch, sample)
 
 
-def searched_terms(entry: CommitEntry, patch: Patch) -> dict[str, str]:
+def line_term(key: int, length: int) -> str:
+    """Return the term by which the commits that wrote a line are found, or "" for a short line."""
+    return f"{key:x}" if length >= _SHORTEST_KEYED else ""
+
+
+def line_terms(lines: list[bytes]) -> list[str]:
+    """Return the terms of those lines that are long enough to have one."""
+    return [f"{crc32(line):x}" for line in set(bare(lines)) if len(line) >= _SHORTEST_KEYED]
+
+
+def code_terms(terms: str) -> str:
+    """Return terms, with spaces between, as they are kept in the tables of code."""
+    return " ".join([f"{crc32(term):x}" for term in terms.encode(errors="replace").split()])
+
+
+def _essential(changes: list[NetChange]) -> list[NetChange]:
+    """Leave out comments and imports, which say little of a change that has anything else."""
+    code = [
+        NetChange(path, [*filterfalse(_ASIDE.match, added)], [*filterfalse(_ASIDE.match, removed)])
+        for path, added, removed in changes
+    ]
+    return [change for change in code if change.added or change.removed] or changes
+
+
+def _searched_terms(entry: CommitEntry, patch: Patch, changes: list[NetChange]) -> dict[str, str]:
     """Return the terms of a commit's message, its changed lines, its surroundings and its keys."""
-    changes = entry.changes or []
     paths = {change.path for change in changes}
     changed = b"\n".join(line for each in changes for line in (*each.added, *each.removed))
     hunks = b"\n".join(file.hunks for file in patch.files or () if file.path in paths)
@@ -84,25 +147,18 @@ def searched_terms(entry: CommitEntry, patch: Patch) -> dict[str, str]:
     added = [line for change in changes for line in change.added]
     terms = {
         "message": _terms(_SPACED.findall(f"{entry.subject} {entry.subject} {entry.body}")),
-        "changed": _code_terms(changed),
-        "around": _code_terms(names.encode(errors="replace") + b"\n" + hunks),
-        "written": _line_keys(added),
+        "changed": _terms_of_code(changed),
+        "around": _terms_of_code(names.encode(errors="replace") + b"\n" + hunks),
+        "written": " ".join(line_terms(added)),
     }
     if entry.is_revert:  # blame cannot see one that only deletes, so it is found by its neighbours
-        terms["beside"] = _line_keys([line[1:] for line in hunks.split(b"\n")[:MOST_LINES]])
+        terms["beside"] = " ".join(
+            line_terms([line[1:] for line in hunks.split(b"\n")[:MOST_LINES]])
+        )
     return terms
 
 
-def line_key(bare_line: bytes) -> str:
-    """Return the term by which the commits that wrote a line are found, or "" for a short line."""
-    return f"{crc32(bare_line):x}" if len(bare_line) >= _SHORTEST_KEYED else ""
-
-
-def _line_keys(lines: list[bytes]) -> str:
-    return " ".join(map(line_key, set(bare(lines))))
-
-
-def _code_terms(code: bytes) -> str:
+def _terms_of_code(code: bytes) -> str:
     return " ".join(map(_terms_of_name, words_in(code[:_MOST_SEARCHED_BYTES])))
 
 
@@ -112,7 +168,8 @@ def _terms(words: list[str]) -> str:
 
 @lru_cache(maxsize=100_000)
 def _terms_of_name(name: bytes) -> str:
-    return _terms_of_word.__wrapped__(name.decode(errors="replace"))
+    word = name.decode(errors="replace")
+    return "" if _RANDOM.match(word) else code_terms(_terms_of_word.__wrapped__(word))
 
 
 @lru_cache(maxsize=50_000)
@@ -130,4 +187,4 @@ def _sample(changes: list[NetChange]) -> list[NetChange]:
 
 
 def _spread(lines: list[bytes], total: int) -> list[bytes]:
-    return [line.strip()[:_LONGEST_LINE] for line in lines[:: 1 + total // (MOST_LINES + 1)]]
+    return lines[:: 1 + total // (MOST_LINES + 1)]

@@ -5,23 +5,24 @@ A score adds up how well a commit's words fit, what kind of commit it is, and wh
 
 import heapq
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import starmap
 from posixpath import basename
 from typing import NamedTuple
 
 from stilltrue.history.database import CommitDatabase
-from stilltrue.history.entries import CommitEntry, line_key
+from stilltrue.history.entries import CommitEntry, code_terms, line_term, line_terms
 from stilltrue.history.indexing import IndexedBranch
-from stilltrue.history.lines import bare
 from stilltrue.history.standing import Remains, RemainsFinder
-from stilltrue.search.terms import Keywords
+from stilltrue.search.terms import Keywords, count_terms
 
 _BEST_FIT = {"message": 2.5, "changed": 1.0, "around": 4.0}
 """What the best match in each table scores."""
 _SHARE_OF_MERGE = 0.7
 _IN_NAMED_DEFINITION = 2.0
-_FIX, _HAS_BODY, _MINOR, _SIZE = 1.2, 2.0, 1.0, 0.9
+_FIX, _HAS_BODY, _MINOR, _SIZE = 1.2, 1.2, 1.0, 0.9
 _LOST = {"stands": 0, "partly": 0.3, "unknown": 0.3, "reverted": 0.5, "gone": 1.8}
 
 _CANDIDATES = 120
@@ -30,6 +31,9 @@ _MOST_WRITERS = 12
 _MOST_REGION_LINES = 600
 _MOST_REVERTS = 10
 _MOST_TERMS = 60
+_BOUNDS = "cap limit bound clamp max maximum", "min minimum floor"
+"""Words for one thing. A question says "capped" of what code calls `max`."""
+_COMPOUND = re.compile(r"\b\w++(?:-\w++)+")
 
 
 class Region(NamedTuple):
@@ -67,7 +71,7 @@ class CommitRanker:
     ) -> list[RankedCommit]:
         """Rank the commits under a folder by a question's words and the definitions it names."""
         fit = self._fit(query)
-        writers = {number for region in regions for number in self._writers(self._lines(region))}
+        writers = {number for region in regions for number in self._writers_of(region)}
         candidates = [
             commit
             for commit in self._scored({*_best(fit, max(_CANDIDATES, count)), *writers}, fit)
@@ -94,7 +98,7 @@ class CommitRanker:
     ) -> list[RankedCommit]:
         """Rank the commits behind a region. Those that git blames come with a score to add."""
         known = {*blamed, *self._tried(region)}
-        numbers = known | self._writers(self._lines(region))
+        numbers = known | self._writers_of(region)
         fit = self._fit(query, among=numbers)
         candidates = self._scored(numbers, {n: fit.get(n, 0) + blamed.get(n, 0) for n in numbers})
 
@@ -105,10 +109,11 @@ class CommitRanker:
 
     def _fit(self, query: str, among: set[int] | None = None) -> dict[int, float]:
         """Return how well each commit's words fit a question."""
-        terms = Keywords.of(query).terms[:_MOST_TERMS]
+        terms = _terms_of(query)
         fit: dict[int, float] = defaultdict(float)
         for table, weight in _BEST_FIT.items():
-            found = self._database.matching(table, terms, 0 if among else 8 * _CANDIDATES)
+            asked = terms if table == "message" else [*map(code_terms, terms)]
+            found = self._database.matching(table, asked, 0 if among else 8 * _CANDIDATES)
             if table == "message":
                 for merge, score in list(found.items()):
                     for number in self._branch.brought_by(merge):
@@ -124,23 +129,26 @@ class CommitRanker:
         spans = (passage.lines[a - 1 : b] for a, b in region.spans) if passage else ()
         return [line for span in spans for line in span][:_MOST_REGION_LINES]
 
-    def _writers(self, lines: list[bytes]) -> set[int]:
+    def _writers_of(self, region: Region) -> set[int]:
+        return self._writers(line_terms(self._lines(region)))
+
+    def _writers(self, terms: Iterable[str]) -> set[int]:
         """Return the commits that wrote some lines, in whichever file."""
-        keys = filter(None, map(line_key, set(bare(lines))))
-        found = (self._database.having("written", key, _MOST_WRITERS + 1) for key in keys)
+        found = (self._database.having("written", key, _MOST_WRITERS + 1) for key in terms if key)
         return {number for numbers in found if len(numbers) <= _MOST_WRITERS for number in numbers}
 
     def _tried(self, region: Region) -> set[int]:
         """Return the reverts of changes in a region, and the commits that they took back."""
         passage = self._finder.passage(region.path)
         unique = [line for line in self._lines(region) if passage and len(passage.find(line)) == 1]
-        beside = self._database.matching("beside", [*filter(None, map(line_key, bare(unique)))])
+        beside = self._database.matching("beside", line_terms(unique))
         tried = set()
         for revert in self._scored(_best(beside, _MOST_REVERTS), {}):
             for change in revert.entry.changes or ():
                 if region.path in self._finder.homes(change.path):
                     tried.add(revert.number)
-                    for each in self._scored(self._writers(change.removed), {}):
+                    removed = starmap(line_term, change.lines().removed.items())
+                    for each in self._scored(self._writers(removed), {}):
                         if revert.number in self._finder.reverts_of(each.entry):
                             tried.add(each.number)
         return tried
@@ -176,10 +184,18 @@ class CommitRanker:
         return best
 
 
+def _terms_of(query: str) -> list[str]:
+    terms = Keywords.of(query).terms[:_MOST_TERMS]
+    alike = [term for group in map(count_terms, _BOUNDS) if group.keys() & terms for term in group]
+    # `Retry-After` is one name, whose parts count again where they stand together.
+    names = [" ".join(count_terms(name)) for name in _COMPOUND.findall(query)[:_MOST_TERMS]]
+    return [*filter(None, dict.fromkeys(terms + alike + names))]
+
+
 def _merit(entry: CommitEntry) -> float:
     """Score what a commit is, whatever was asked: a small fix that says why is best."""
     return (
-        _FIX * (entry.is_fix or entry.is_revert)
+        _FIX * (entry.is_revert or (entry.is_fix and not entry.is_minor))
         + _HAS_BODY * min(len(entry.body) / 100, 1)
         - _MINOR * entry.is_minor
         - _SIZE * math.log1p(entry.size / 20)

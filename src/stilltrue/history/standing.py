@@ -1,30 +1,36 @@
 """What became of a commit's change: where its lines are in the work tree, if anywhere."""
 
 import os
-from collections.abc import Iterable
+import time
+from collections.abc import Container, Iterable
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from stilltrue.checkout import Checkout, Stamp
 from stilltrue.checkout.branch import changed_files
-from stilltrue.history.changes import NetChange
+from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.history.database import CommitDatabase
-from stilltrue.history.entries import CommitEntry, line_key
+from stilltrue.history.entries import CommitEntry, KeptLines, line_term
 from stilltrue.history.indexing import IndexedBranch
-from stilltrue.history.lines import SearchableLines, bare, words_in
+from stilltrue.history.lines import LineDigest, SearchableLines
 
 Standing = Literal["stands", "partly", "gone", "reverted", "unknown"]
 
-_STANDS, _GONE = 0.8, 0.15
+_STANDS, _GONE = 0.75, 0.25
 """The shares of a change that must be left for it to stand, and for it to be more than gone."""
 _MOST_HOMES = 40
 _NEAREST_HOMES = 4
 """In further files, only a line that is wrapped as it was is looked for."""
 _SHORTEST_ELSEWHERE = 12
 _LONGEST_WEIGHED = 60
-_EDITED = 0.7
+_LEAST_EDITED = 0.5
+"""The share of the words that a commit gave a line, below which the line is another."""
+_EDITED = 0.8
 """What a line is worth at most once some of the words that the commit gave it have changed."""
 _MOST_WRITERS = 50
+_COARSEST_CLOCK = 2
+"""The seconds by which a disk may round the time of a change."""
 
 
 class Remains(NamedTuple):
@@ -41,6 +47,7 @@ class RemainsFinder:
     def __init__(self, top: Checkout, database: CommitDatabase, branch: IndexedBranch) -> None:
         self._top, self._database, self._branch = top, database, branch
         self._passages: dict[str, SearchableLines | None] = {}
+        self._past_homes: dict[str, list[str]] = {}
         self._homes: dict[str, list[str]] = {}
 
     def passage(self, path: str) -> SearchableLines | None:
@@ -54,7 +61,7 @@ class RemainsFinder:
     def homes(self, path: str) -> list[str]:
         """Return the files in which a past file's code may be now, the likeliest first."""
         if path not in self._homes:
-            paths = [path]
+            paths = self._past_homes[path] = [path]
             for each in paths:
                 if len(paths) < _MOST_HOMES:
                     paths += (new for new in self._database.moved_to(each) if new not in paths)
@@ -71,12 +78,13 @@ class RemainsFinder:
         if not entry.changes:
             otherwise: Standing = "unknown" if entry.changes is None else "stands"
             return Remains("reverted" if self.reverts_of(entry) else otherwise, {})
-        if any(change.added for change in entry.changes):
-            share, lines = self._added_share(entry.changes, ())
-            if thoroughly and share < 1 and self._uncommitted:
-                share, lines = self._added_share(entry.changes, self._uncommitted)
+        changes = {change.path: change.lines() for change in entry.changes}
+        if any(change.added for change in changes.values()):
+            share, lines = self._added_share(changes, ())
+            if thoroughly and share < 1 and any(map(self._is_edited, changes)):
+                share, lines = self._added_share(changes, self._uncommitted[:_MOST_HOMES])
         else:
-            share, lines = self._removed_share(entry, thoroughly)
+            share, lines = self._removed_share(entry, changes, thoroughly)
         if share >= _STANDS:
             return Remains("stands", lines)
         if self.reverts_of(entry):
@@ -85,82 +93,117 @@ class RemainsFinder:
 
     @cached_property
     def _uncommitted(self) -> list[str]:
-        return changed_files(self._top.root)[:_MOST_HOMES]
+        return changed_files(self._top.root)
+
+    @cached_property
+    def _earlier_edits(self) -> "_Edits":
+        return _edits(self._top.root, ascii(head_stamp(self._top.root)))
+
+    def _is_edited(self, path: str) -> bool:
+        """Return whether a past file's code is in one that differs from HEAD.
+
+        git is asked again only if such a file was touched since it was last asked.
+        """
+        earlier, homes = self._earlier_edits, self._past_homes[path]
+        return any(
+            (home in earlier.paths or _last_touched(self._top.root / home) >= earlier.time)
+            and home in self._uncommitted
+            for home in homes
+        )
 
     def _added_share(
-        self, changes: list[NetChange], also: Iterable[str]
+        self, changes: dict[str, KeptLines], also: Iterable[str]
     ) -> tuple[float, dict[str, list[int]]]:
         whole = left = 0.0
         lines: dict[str, list[int]] = {}
-        for change in changes:
-            homes = [*self.homes(change.path), *also]
-            replaced, last = set(bare(change.removed)), 0
-            old_words = words_in(b"\n".join(change.removed))
+        for old_path, change in changes.items():
+            homes, last = [*self.homes(old_path), *also], 0
             # The longest line is the surest, and tells which copy of a shorter one is meant.
-            pairs = zip(change.added, bare(change.added), strict=True)
-            for line, key in sorted(pairs, key=lambda pair: -len(pair[1])):
-                path, numbers = self._find(line, key, homes, replaced, lines)
-                worth = 1.0
-                if not numbers and homes:
-                    path = homes[0]
-                    numbers, worth = self._find_edited(line, path, old_words, replaced)
+            for line in sorted(change.added, key=lambda line: -line.length):
+                path, numbers, worth = *self._find(line, homes, change, lines), 1.0
+                if not numbers:
+                    path, numbers, worth = self._find_edited(line, homes, change, lines)
                 # A line that the file has several times may be there without this commit.
-                weight = min(len(key), _LONGEST_WEIGHED) / max(len(numbers), 1)
+                weight = min(line.length, _LONGEST_WEIGHED) / max(len(numbers), 1)
                 whole += weight
-                if numbers and key:
+                if numbers and line.length:
                     left += weight * worth
                     last = min(numbers, key=lambda number: abs(number - last))
                     lines.setdefault(path, []).append(last)
         return left / (whole or 1), lines
 
     def _find(
-        self, line: bytes, key: bytes, homes: list[str], replaced: set[bytes], used: Iterable[str]
+        self, line: LineDigest, homes: list[str], change: KeptLines, used: Container[str]
     ) -> tuple[str, list[int]]:
         for position, path in enumerate(homes):
-            if position and len(key) < _SHORTEST_ELSEWHERE and path not in used:
+            if position and line.length < _SHORTEST_ELSEWHERE and path not in used:
                 continue
             if passage := self.passage(path):
-                numbers = passage.find(line, key, rewrapped=position < _NEAREST_HOMES)
+                numbers = passage.with_key(line.key)
+                if not numbers and position < _NEAREST_HOMES:
+                    numbers = passage.find_rewrapped(line)
                 # A line that the commit shortened is also a part of the line that it replaced.
-                if numbers and passage.bare[numbers[0] - 1] not in replaced:
+                if numbers and passage.key_at(numbers[0]) not in change.removed:
                     return path, numbers
         return "", []
 
     def _find_edited(
-        self, line: bytes, path: str, old_words: set[bytes], replaced: set[bytes]
-    ) -> tuple[list[int], float]:
+        self, line: LineDigest, homes: list[str], change: KeptLines, used: Container[str]
+    ) -> tuple[str, list[int], float]:
         """Find a line that was edited since, and tell how much of the commit's part is left."""
-        if passage := self.passage(path):
-            number, share = passage.find_edited(line, words_in(line) - old_words)
-            if number and passage.bare[number - 1] not in replaced:
-                return [number], share if share == 1 else share * _EDITED
-        return [], 0
+        new_words = set(line.words) - change.old_words
+        for position, path in enumerate(homes):
+            is_likely = not position or path in used
+            if is_likely and (passage := self.passage(path)):
+                number, share = passage.find_edited(line, new_words or set(line.words))
+                if share >= _LEAST_EDITED and passage.key_at(number) not in change.removed:
+                    return path, [number], 1 if share == 1 and new_words else share * _EDITED
+        return "", [], 0
 
     def _removed_share(
-        self, entry: CommitEntry, thoroughly: bool
+        self, entry: CommitEntry, changes: dict[str, KeptLines], thoroughly: bool
     ) -> tuple[float, dict[str, list[int]]]:
         """Return how much of a deletion has not come back."""
         whole = back = 0
         lines: dict[str, list[int]] = {}
-        for change in entry.changes or ():
-            whole += sum(map(len, bare(change.removed)))
-            for path in self.homes(change.path)[:1]:
+        for old_path, change in changes.items():
+            whole += sum(change.removed.values())
+            for path in self.homes(old_path)[:1]:
                 lines[path], passage = [], self.passage(path)
-                for line, key in zip(change.removed, bare(change.removed), strict=True):
-                    if passage and passage.find(line, key, rewrapped=False):
+                for key, length in change.removed.items():
+                    if passage and passage.with_key(key):
                         # Otherwise it is another copy of the line, which was there all along.
-                        is_new = thoroughly and path in self._uncommitted
-                        back += len(key) if is_new or self._was_written_after(entry, key) else 0
+                        is_new = thoroughly and self._is_edited(old_path)
+                        if is_new or self._was_written_after(entry, line_term(key, length)):
+                            back += length
         return 1 - back / (whole or 1), lines
 
-    def _was_written_after(self, entry: CommitEntry, bare_line: bytes) -> bool:
-        key = line_key(bare_line)
-        numbers = self._database.having("written", key, _MOST_WRITERS) if key else []
+    def _was_written_after(self, entry: CommitEntry, term: str) -> bool:
+        numbers = self._database.having("written", term, _MOST_WRITERS) if term else []
         return bool(self._later(numbers, entry))
 
     def _later(self, numbers: list[int], entry: CommitEntry) -> list[int]:
         own = self._database.number_of(entry.id) if numbers else None
         return [n for n in numbers if own and own in self._branch and self._branch.is_after(n, own)]
+
+
+class _Edits(NamedTuple):
+    time: float
+    paths: set[str]
+
+
+@lru_cache(maxsize=8)
+def _edits(root: Path, _head: str) -> _Edits:
+    return _Edits(time.time() - _COARSEST_CLOCK, set(changed_files(root)))
+
+
+def _last_touched(file: Path) -> float:
+    """Return when a file last changed or, for a missing one, its folder."""
+    try:
+        status = file.lstat()
+    except OSError:
+        return time.time() if file.parent == file else _last_touched(file.parent)
+    return max(status.st_mtime, status.st_ctime)
 
 
 @lru_cache(maxsize=200)
