@@ -115,6 +115,18 @@ def has_text(folder: Path, texts: list[str], *, leaving_out: str) -> bool:
     return run_git(folder, "grep", "-IqF", *patterns, "--", f":!{leaving_out}") is not None
 
 
+def files_with_words(folder: Path, words: list[str], suffixes: list[str]) -> dict[str, set[str]]:
+    """Return, for each word that tracked files with those suffixes hold whole, their paths."""
+    patterns = (part for word in words for part in ("-e", word))
+    options = ("-IFowz", "--no-color", "--no-line-number", "--no-column", "--no-full-name")
+    output = run_git(folder, "grep", *options, *patterns, "--", *(f"*{it}" for it in suffixes))
+    found: dict[str, set[str]] = {}
+    for row in (output or "").splitlines():
+        path, _, word = row.partition("\0")
+        found.setdefault(word, set()).add(path)
+    return found
+
+
 def was_committed(root: Path, path: str) -> bool:
     """Return whether this branch has ever had a file or folder at `path`."""
     return bool(run_git(root, "--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path))

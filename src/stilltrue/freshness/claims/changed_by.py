@@ -33,10 +33,21 @@ class _Changed(NamedTuple):
 
 def changed_by(snapshot: Snapshot, text: str, status: str, compared: list[Comparison]) -> str:
     """Return a commit's short id and subject, or `uncommitted`; "" if git cannot tell."""
+    return next(iter(commits_behind(snapshot, text, status, compared)), "")
+
+
+def commits_behind(
+    snapshot: Snapshot, text: str, status: str, compared: list[Comparison]
+) -> list[str]:
+    """List the commit that changed each piece of a finding's code, the most telling first."""
     flagged = [each for each in compared if each.verdict.status == status]
     changed = [code for each in flagged for code in _changed_code(snapshot, each)]
     changes = [_change(snapshot, text, each) for each in changed[:_MAX_SEARCHES]]
-    description = one_line(redact(max(changes, default=(False, UNKNOWN))[1].description))
+    found = dict.fromkeys(commit.description for _, commit in sorted(changes, reverse=True))
+    return [_shortened(one_line(redact(description))) for description in found if description]
+
+
+def _shortened(description: str) -> str:
     if len(description) > _MAX_CHARACTERS:
         return f"{description[: _MAX_CHARACTERS - 3]}..."
     return description

@@ -32,13 +32,13 @@ class Explainer:
         # These load the parsers.
         from stilltrue.freshness.claims.changed_by import changed_by
         from stilltrue.freshness.claims.comparison import comparisons
-        from stilltrue.freshness.claims.evidence import evidence
+        from stilltrue.freshness.claims.selection import EVIDENCE_CHARACTERS, select_code
 
         with self._snapshot.consulting() as digests:
             compared = comparisons(self._snapshot, verdict)
-            lines = evidence(self._snapshot, text, verdict.status, compared)
+            code = select_code(self._snapshot, text, verdict.status, compared, EVIDENCE_CHARACTERS)
             commit = changed_by(self._snapshot, text, verdict.status, compared)
-        return Explanation(lines, commit, digests)
+        return Explanation(code.text, commit, digests)
 
     def _head(self, path: str) -> str:
         folder = path.rpartition("/")[0]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher, unified_diff
 
 from stilltrue.checkout.clone import warn_if_incomplete
+from stilltrue.checkout.index import read_index
 from stilltrue.freshness.reading.containers import excerpt
 from stilltrue.freshness.reading.history import definition_then
 from stilltrue.freshness.snapshot import Snapshot
@@ -16,6 +17,7 @@ from stilltrue.symbols.redacted import redacted_source, redacted_text
 MAX_SOURCE_CHARACTERS = 40_000
 _MAX_CONTAINER_LINES = 60
 _EXCERPT_HEADING = "@@ only lines with a name from the finding, and the line after each @@"
+_TASK_FILE = re.compile(r"(?i)(?:gnu)?makefile|\.?justfile")
 _MANIFEST_NAMES = "|".join(
     pattern
     for language in LANGUAGES
@@ -28,9 +30,18 @@ _MANIFEST_NAMES = "|".join(
 
 
 def may_hold_secrets(path: str) -> bool:
-    """Return whether a file's text must never be stored or shown: it is not code or a manifest."""
+    """Return whether a file's text must never be stored: it is not code or a manifest."""
     name = path.rpartition("/")[2]
     return language_of(path) is None and not re.fullmatch(_MANIFEST_NAMES, name)
+
+
+def may_be_quoted(snapshot: Snapshot, path: str) -> bool:
+    """Return whether a file's redacted lines may be shown. A file of tasks must be tracked."""
+    if not may_hold_secrets(path):
+        return not may_hold_secrets(snapshot.tree.link_target(path) or path)
+    if not _TASK_FILE.fullmatch(path.rpartition("/")[2]) or snapshot.tree.link_target(path):
+        return False
+    return path in snapshot.once("tracked", lambda: set(read_index(snapshot.tree.root)))
 
 
 def is_long(definition: Definition) -> bool:
