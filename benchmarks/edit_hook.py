@@ -142,7 +142,7 @@ def growth(files: int, folder: Path) -> float:
         for name in ("work", "other")
     ]
     side.run("-c", STORE, given=notes)
-    side.run("-m", "stilltrue", "guard", "--json")
+    side.run("-m", "stilltrue", "guard", "--json")  # which compiles the bytecode
     write(", b", " + other_{}()")
     seconds, output = side.run("-m", "stilltrue", "guard", "--json")
     kinds = [each["kind"] for each in json.loads(output)]

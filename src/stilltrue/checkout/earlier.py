@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from stilltrue.checkout.cache import Cache
+from stilltrue.checkout.paths import folders_above
 from stilltrue.checkout.tree import Stamp, Tree
 
 
@@ -15,6 +16,7 @@ class EarlierTree(Tree):
         self._earlier = {
             path: data for path, data in earlier.items() if data != now.read_bytes(path)
         }
+        self._folders = {it for path in self._earlier for it in folders_above(path)} - {"", "."}
 
     @property
     def changed(self) -> list[str]:
@@ -31,7 +33,7 @@ class EarlierTree(Tree):
         return self._now.exists(path) or self.is_folder(path)
 
     def is_folder(self, path: str) -> bool:
-        return self._now.is_folder(path) or any(p.startswith(f"{path}/") for p in self._earlier)
+        return path in self._folders or self._now.is_folder(path)
 
     def read_bytes(self, path: str) -> bytes | None:
         return self._earlier[path] if path in self._earlier else self._now.read_bytes(path)
