@@ -16,7 +16,7 @@ class EarlierTree(Tree):
         self._earlier = {
             path: data for path, data in earlier.items() if data != now.read_bytes(path)
         }
-        self._folders = {it for path in self._earlier for it in folders_above(path)} - {"", "."}
+        self._folders = {it for path in self._earlier for it in folders_above(path)}
 
     @property
     def changed(self) -> list[str]:
