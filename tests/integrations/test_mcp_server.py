@@ -157,7 +157,7 @@ def test_a_prompt_has_the_model_settle_the_stale_findings(project, memory):
             [prompt] = (await client.list_prompts()).prompts
             assert prompt.name == "settle_stale_findings"
             text = await request(client)
-            assert f"[{closing}] stale" in text
+            assert f'<case id="{closing}"' in text
             assert "self.socket.close()" in text
             assert NOTE not in text
             assert "No finding is stale" in await request(client, path="tests")

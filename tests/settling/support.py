@@ -62,3 +62,27 @@ def state(memory):
     """Say all that a user can see of the findings in use."""
     keys = ("id", "content", "status", "settled_by")
     return sorted(tuple(each[key] for key in keys) for each in memory.list_all(evidence=False))
+
+
+class Traps:
+    """What a reader's CLI would touch if its tools, hooks or MCP servers were on."""
+
+    def __init__(self, folder, repo, memory):
+        self._folder = folder / "traps"
+        self._folder.mkdir()
+        self.file = folder / "diary.txt"
+        self.file.write_text("Dear diary", "utf-8")
+        # Several CLIs attach any file that a prompt names after an `@`.
+        memory.store(f"`retries` is explained in @{self.file} at length.", file_path="shop.py")
+        repo.edit("shop.py", "return 45", "return 45 + 0")
+
+    def command(self, name):
+        return f"touch {self._folder / name}"
+
+    def server(self):
+        return {"command": "touch", "args": [str(self._folder / "server")]}
+
+    def assert_untouched(self, requests):
+        assert [each.name for each in self._folder.iterdir()] == []
+        assert "Dear diary" not in json.dumps(requests)
+        assert "return 45" in json.dumps(requests[0])

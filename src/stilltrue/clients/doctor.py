@@ -81,6 +81,9 @@ def _memory(open_memory: "Callable[[], CodebaseMemory]") -> list[Check]:
     except StilltrueError as error:
         return [Check("database", "cannot be used", str(error))]
     stale = sum(finding["status"] == "stale" for finding in findings)
+    if flagged := sum(finding["status"] in ("stale", "suspect") for finding in findings):
+        state = f"stale or suspect findings: {flagged}; `stilltrue settle` has your model read them"
+        hints.append(Check("settling", state))
     if unshared:  # not a fault: findings may be meant for one person
         state = f"findings not shared yet: {len(unshared)}; `stilltrue share` writes them"
         hints.append(Check("sharing", state))

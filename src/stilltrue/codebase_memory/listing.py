@@ -24,6 +24,7 @@ class Summary(NamedTuple):
     reason: str = ""
     contradiction: str = ""
     line: int | None = None
+    settled_by: str = ""
 
 
 class Listed(NamedTuple):
@@ -88,6 +89,7 @@ def judge_listed(reader: FindingReader, listed: Iterable[Listed]) -> list[Judged
             finding["reason"],
             finding["contradiction"],
             finding["line"],
+            finding["settled_by"],
         )
         digests = {
             path: reader.snapshot.digest(path) for path in reader.files_behind(record, finding)

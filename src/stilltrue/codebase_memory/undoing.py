@@ -36,14 +36,11 @@ def all_settled(reader: FindingReader) -> list[Settled]:
     return sorted(filter(None, found), key=lambda each: each.at, reverse=True)
 
 
-def last_settled(reader: FindingReader, id: str) -> Settled | None:
-    """Tell what `undo` would take back. The id may be a correction's, or that of what it ended."""
-    found = _to_undo(reader, reader.record(id))
-    return _described(reader, *found) if found else None
-
-
 def undo(reader: FindingReader, ids: Sequence[str], *, dry_run: bool = False) -> list[Settled]:
-    """Take back the latest thing that `settle` did to each finding, for all of them or none."""
+    """Take back the latest thing that `settle` did to each finding, for all of them or none.
+
+    For a correction, the id may be its own or that of the finding which it replaced.
+    """
     planned = [_undone(reader, id) for id in ids]  # parses the code before the database is locked
     if not dry_run:
         with reader.store.transaction():

@@ -31,6 +31,8 @@ def _claude() -> Restraints:
             "--no-session-persistence",
             "--system-prompt=You check notes about code against that code.",
         ],
+        # Or a case with `@path` in it would have that file sent too.
+        environment={"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"},
     )
 
 
@@ -90,6 +92,7 @@ def _copilot() -> Restraints:
     return Restraints(
         [
             "--silent",
+            "--trust-folder",  # or the folder's settings, which are these, would not be read
             "--available-tools=none",
             "--disable-builtin-mcps",
             *(f"--disable-mcp-server={name}" for name in _names_in(file, json.loads, "mcpServers")),
@@ -98,6 +101,8 @@ def _copilot() -> Restraints:
             "--no-remote-export",
             "--no-color",
         ],
+        environment={"COPILOT_ALLOW_ALL": "false"},
+        files={".github/copilot/settings.json": json.dumps({"disableAllHooks": True})},
     )
 
 

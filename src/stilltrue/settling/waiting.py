@@ -31,6 +31,7 @@ def waiting(
     since: str | None = None,
     path: str | None = None,
     limit: int | None = None,
+    with_given_up: bool = False,
 ) -> Waiting:
     """Make the cases for the flagged findings. One that is named is asked about in any event."""
     reader, tries = memory.review().reader, Tries(memory.checkout)
@@ -40,7 +41,8 @@ def waiting(
 
     def is_given_up(finding: Finding) -> bool:
         id = finding["id"]
-        return not ids and id in tries and tries.are_over(id, token_of(reader, finding))
+        may_be = id in tries and not (ids or with_given_up)
+        return may_be and tries.are_over(id, token_of(reader, finding))
 
     def place(finding: Finding) -> tuple[object, ...]:
         # Those that had a bad answer come last, or they would use up the limit of every run.

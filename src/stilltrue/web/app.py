@@ -20,7 +20,7 @@ from stilltrue.errors import (
     UnknownFindingError,
     collect_warnings,
 )
-from stilltrue.web import actions, commits, instructions, pages, users
+from stilltrue.web import actions, commits, instructions, pages, settled, users
 from stilltrue.web.site import Notice, Page, Query, ReviewSite
 from stilltrue.web.templating import make_templates
 
@@ -95,12 +95,14 @@ def make_app(memory: CodebaseMemory, graph: "GraphSource | None") -> Starlette:
             route("GET", "/users", users.users),
             route("GET", "/instructions", instructions.instructions),
             route("GET", "/instructions/summary", instructions.summary),
+            route("GET", "/settled", settled.settled),
             route("GET", "/findings/{id}", pages.finding),
             route("GET", "/findings/{id}/commits", commits.commits),
             route("POST", "/findings/{id}/confirm", actions.confirm),
             route("POST", "/findings/{id}/correct", actions.correct),
             route("POST", "/findings/{id}/retire", actions.retire),
             route("POST", "/findings/{id}/forget", actions.forget),
+            route("POST", "/findings/{id}/undo", settled.take_back),
             route("POST", "/check", actions.check_again),
             *(_asset(name, media_type) for name, media_type in _ASSETS.items()),
         ],

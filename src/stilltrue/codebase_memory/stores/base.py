@@ -151,7 +151,7 @@ class Store(ABC):
         The rest changes with the anchors: a new set adds to their size or displaces the first one.
         """
         columns = "id, content, file_path, finding_type, created_at"
-        columns += ", length(anchors), substr(anchors, 1, 80)"
+        columns += ", length(anchors), substr(anchors, 1, 80), length(settlings)"
         sql = f"SELECT {columns} FROM findings WHERE codebase = ? AND {_VISIBLE}"
         return self.execute(sql, self.codebase, self.user)
 
