@@ -66,7 +66,10 @@ def check(
             f"Each was stale or suspect at {since} already, and is listed without --since."
         )
     if outdated:
-        tell("Settle each with `confirm ID`, `remember TEXT --replaces ID` or `retire ID`.")
+        tell(
+            "Have your model go through them with `stilltrue settle --with claude`, or settle "
+            "each with `confirm ID`, `remember TEXT --replaces ID` or `retire ID`."
+        )
     if unshared:
         tell(f"Not shared yet: {counted(len(unshared), 'finding')}. Run `stilltrue share`.")
     if fail_on and any(_rank(finding) <= _WORST_FIRST.index(fail_on) for finding in outdated):
