@@ -33,6 +33,7 @@ _SETTER = "<set-{}>"
 
 _DECORATORS = frozenset({"decorator", "annotation", "marker_annotation", "attribute",
                          "attribute_list", "attribute_item", "attribute_declaration"})  # fmt: skip
+_FOR_A_LINTER = re.compile(r"#\[(?:allow|warn|deny|expect)\(|@Suppress(?:Warnings)?\(")
 _MODIFIER_LISTS = frozenset({"modifiers", "decorated_definition", "export_statement"})
 _STATEMENTS = frozenset({"expression_statement", "call", "if_modifier", "unless_modifier",
                          "assignment", "use_declaration"})  # fmt: skip
@@ -231,7 +232,8 @@ class _Class:
 
 def _decorators(node: Node) -> Iterator[Node]:
     if node.type in _DECORATORS:
-        yield node
+        if not _FOR_A_LINTER.match(text_of(node)):
+            yield node
         return
     for child in node.named_children:
         is_declaration = node.type in _MODIFIER_LISTS and "class" in child.type
