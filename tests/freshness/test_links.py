@@ -2,6 +2,8 @@
 
 import pytest
 
+from stilltrue.guard import guard
+
 PAY = "def charge(x):\n    return x + 1\n"
 IMPORTERS = {
     "ts": ("import { MAX } from './shared/lim'\nexport function getMax() { return MAX }\n",
@@ -50,3 +52,13 @@ def test_a_finding_is_found_by_either_path(repo, memory, stored, edited):
     assert [each["id"] for each in memory.anchored_in(f"{edited}/pay.py")] == [id]
     assert [each["id"] for each in memory.resting_on(["v1/pay.py"])] == [id]
     assert memory.anchored_in("v2/pay.py") == memory.resting_on(["v2/pay.py"]) == []
+
+
+def test_guard_sees_each_change_to_a_finding_that_was_stored_through_a_link(repo, memory):
+    repo.write({"v1/pay.py": PAY})
+    link(repo, "current", "v1")
+    id = memory.store("`charge` adds a fee.", file_path="current/pay.py")
+    for fee in "23":
+        repo.commit()
+        repo.write({"v1/pay.py": PAY.replace("1", fee)})
+        assert [each["finding"] for each in guard(repo.root, memory=memory)] == [id]

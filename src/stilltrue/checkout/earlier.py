@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from stilltrue.checkout.cache import Cache
+from stilltrue.checkout.links import Links
 from stilltrue.checkout.paths import folders_above
 from stilltrue.checkout.tree import Stamp, Tree
 
@@ -16,6 +17,7 @@ class EarlierTree(Tree):
         self._earlier = {
             path: data for path, data in earlier.items() if data != now.read_bytes(path)
         }
+        self._links = Links(now)
         self._folders = {it for path in self._earlier for it in folders_above(path)}
 
     @property
@@ -28,18 +30,18 @@ class EarlierTree(Tree):
         return sorted(path for path in paths if self._earlier.get(path, b"") is not None)
 
     def exists(self, path: str) -> bool:
-        if path in self._earlier:
-            return self._earlier[path] is not None
+        if key := self._key(path):
+            return self._earlier[key] is not None
         return self._now.exists(path) or self.is_folder(path)
 
     def is_folder(self, path: str) -> bool:
         return path in self._folders or self._now.is_folder(path)
 
     def read_bytes(self, path: str) -> bytes | None:
-        return self._earlier[path] if path in self._earlier else self._now.read_bytes(path)
+        return self._earlier[key] if (key := self._key(path)) else self._now.read_bytes(path)
 
     def stamp(self, path: str) -> Stamp | None:
-        return None if path in self._earlier else self._now.stamp(path)
+        return None if self._key(path) else self._now.stamp(path)
 
     def why_unread(self, path: str) -> str:
         return self._now.why_unread(path)
@@ -55,3 +57,8 @@ class EarlierTree(Tree):
 
     def cache(self, name: str) -> Cache:
         return Cache(self.root, f"before-changes-{name}")
+
+    def _key(self, path: str) -> str | None:
+        """Return the path under which a file was put back, which a link may lead to."""
+        known = path if path in self._earlier else self._links.real_path(path)
+        return known if known in self._earlier else None

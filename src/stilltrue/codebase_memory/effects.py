@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from stilltrue.checkout.branch import changed_files, commit_time, commits_since, fork_point
 from stilltrue.checkout.earlier import EarlierTree
+from stilltrue.checkout.links import Links
 from stilltrue.checkout.paths import PathSet
 from stilltrue.checkout.revision import Revision
 from stilltrue.codebase_memory.finding import Finding
@@ -47,6 +48,7 @@ class Effects:
         self._reader = reader
         self._paths = set(paths)
         self._changed = PathSet(self._paths)
+        self._links = Links(self.now.tree)
 
     def on(self, record: Record) -> Effect | None:
         """Return the effect on a finding, or None if the change left it alone or it is fresh."""
@@ -116,7 +118,8 @@ class Effects:
         """Judge today's code as if the finding had been confirmed just before the change."""
         places = [*earlier.places, *current.places]
         uses = (path for anchor, _ in earlier.parts for path in anchor.digests)
-        if not self._changed.overlaps([*(place["path"] for place in places), *uses]):
+        paths = [*(place["path"] for place in places), *uses]
+        if not self._changed.overlaps([*paths, *map(self._links.real_path, paths)]):
             return _UNTOUCHED
         from stilltrue.freshness.anchoring.capture import anchor_again, fingerprints_at
 

@@ -6,6 +6,7 @@ Judging a finding follows all that its code uses, which is too slow to do for ea
 import re
 from functools import cache
 
+from stilltrue.checkout.links import Links
 from stilltrue.codebase_memory.record import Record
 from stilltrue.freshness import Anchor
 from stilltrue.freshness.reading.surroundings import hashes_around
@@ -29,6 +30,7 @@ class Reach:
     def __init__(self, change: Change, follows_calls: bool) -> None:
         self._change, self._paths = change, set(change.paths)
         self._follows_calls = follows_calls
+        self._links = Links(change.index_after.tree)
         self._edited = cache(self._edited_names)
 
     def may_reach(self, record: Record) -> bool:
@@ -36,7 +38,7 @@ class Reach:
         return not anchors or any(map(self._may_reach, anchors))
 
     def _may_reach(self, anchor: Anchor) -> bool:
-        path, change = anchor.path, self._change
+        path, change = self._links.real_path(anchor.path), self._change
         if not anchor.symbol or anchor.scheme == TEXT or not language_of(path):
             return True
         new = change.index_after.definition(path, anchor.symbol)
