@@ -65,9 +65,9 @@ class ScriptedAnthropic:
         return [block for message in messages for block in _blocks(message, "tool_result")]
 
 
-def objections(request):
+def objections(request, may_list_no_tools=False):
     """Why the service would refuse this request."""
-    if "tools" in request and not request["tools"]:
+    if "tools" in request and not request["tools"] and not may_list_no_tools:
         yield "tools must not be empty"
     for tool in request.get("tools") or ():
         if not re.fullmatch(r"[a-zA-Z0-9_-]{1,128}", tool["name"]):
@@ -101,7 +101,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path.partition("?")[0] != "/v1/messages":
             return self._fail(404, "no such route")
         owner.requests.append(request)
-        if objection := next(objections(request), None if owner.script else "the script is over"):
+        # Anthropic's own CLI sends an empty list when its tools are off, so that must be accepted.
+        objected = objections(request, self.headers["user-agent"].startswith("claude-cli"))
+        if objection := next(objected, None if owner.script else "the script is over"):
             return self._fail(400, objection)
         reply = owner.script.pop(0)
         if isinstance(reply, int):

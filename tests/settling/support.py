@@ -83,6 +83,8 @@ class Traps:
         return {"command": "touch", "args": [str(self._folder / "server")]}
 
     def assert_untouched(self, requests):
-        assert [each.name for each in self._folder.iterdir()] == []
+        touched = [each.name for each in self._folder.iterdir()]
+        assert not touched, touched
+        assert f"explained in @{self.file} at length" in json.dumps(requests[0])
         assert "Dear diary" not in json.dumps(requests)
         assert "return 45" in json.dumps(requests[0])

@@ -61,12 +61,16 @@ def _codex() -> Restraints:
     settings = [
         *(f"features.{name}=false" for name in _CODEX_FEATURES),
         *(f"mcp_servers.{name}.enabled=false" for name in servers),
+        "agents.enabled=false",
         "web_search=disabled",
         "approval_policy=never",
         "notify=[]",
     ]
     flags = ["--sandbox=read-only", "--skip-git-repo-check", "--ephemeral", "--color=never"]
-    return Restraints(["exec", *flags, *(f"--config={each}" for each in settings)])
+    return Restraints(
+        ["exec", *flags, *(f"--config={each}" for each in settings)],
+        environment={"CODEX_EXEC_SERVER_URL": "none"},  # only this takes `apply_patch` away
+    )
 
 
 def _gemini() -> Restraints:
@@ -74,12 +78,13 @@ def _gemini() -> Restraints:
     return Restraints(
         [
             "--prompt=Answer as you were asked at the start.",
-            "--skip-trust",  # or the folder's settings, which are these, would not be read
             "--approval-mode=default",
             "--extensions=none",
             "--allowed-mcp-server-names=none",
             "--policy=.gemini/no-tools.toml",
         ],
+        # Or the folder's settings would not be read. `--skip-trust` takes effect too late for that.
+        environment={"GEMINI_CLI_TRUST_WORKSPACE": "true"},
         files={
             ".gemini/settings.json": json.dumps(settings),
             ".gemini/no-tools.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999',
