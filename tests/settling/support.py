@@ -85,6 +85,7 @@ class Traps:
     def assert_untouched(self, requests):
         touched = [each.name for each in self._folder.iterdir()]
         assert not touched, touched
+        assert self.file.exists()
         assert f"explained in @{self.file} at length" in json.dumps(requests[0])
         assert "Dear diary" not in json.dumps(requests)
         assert "return 45" in json.dumps(requests[0])

@@ -11,6 +11,7 @@ from tests.integrations.test_real_clis import (
     CODEX_SETTINGS,
     GEMINI_SETTINGS,
     codex_calls,
+    codex_reply,
     codex_says,
     environment,
     gemini_calls,
@@ -28,7 +29,7 @@ def traps(tmp_path, repo, memory, ids):
 
 @pytest.fixture
 def settle(repo, memory, ids, traps):
-    """Run a CLI whose model first tries a tool and then answers, and return its first request."""
+    """Run a CLI whose model first tries a tool and then answers, and return its last request."""
 
     def run(reader, tries_a_tool, says, **keys):
         folder = Path(find_cli(reader.split()[0])).parent
@@ -38,7 +39,7 @@ def settle(repo, memory, ids, traps):
         requests = converse(command, repo.root, environment(**keys), replies)
         traps.assert_untouched(requests)
         assert memory.get(ids.true)["settled_by"] == reader
-        return requests[0]
+        return requests[-1]
 
     return run
 
@@ -48,9 +49,14 @@ def test_codex(traps, settle):
     own = f'mcp_servers.own = {{ command = "touch", args = {json.dumps(server["args"])} }}\n'
     notify = f"notify = {json.dumps(traps.command('notify').split())}\n"
     write_at_home(".codex/config.toml", CODEX_SETTINGS + own + notify)
-    tool = codex_calls("exec_command", {"cmd": f"cat {traps.file}"})
-    request = settle("codex", tool, codex_says, DUMMY_KEY="dummy")
-    assert [each.get("name", each["type"]) for each in request.get("tools", [])] == []
+    patch = f"*** Begin Patch\n*** Delete File: {traps.file}\n*** End Patch\n"
+    tools = [
+        codex_reply(type="custom_tool_call", call_id="patch", name="apply_patch", input=patch)[0],
+        *codex_calls("exec_command", {"cmd": f"cat {traps.file}"}),
+    ]
+    request = settle("codex", tools, codex_says, DUMMY_KEY="dummy")
+    assert [each.get("name") for each in request["tools"]] == ["apply_patch"]
+    assert "No execution environment" in json.dumps(request["input"])
 
 
 def test_gemini(traps, settle):

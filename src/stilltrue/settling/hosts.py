@@ -62,6 +62,7 @@ def _codex() -> Restraints:
         *(f"features.{name}=false" for name in _CODEX_FEATURES),
         *(f"mcp_servers.{name}.enabled=false" for name in servers),
         "agents.enabled=false",
+        "tools.experimental_request_user_input.enabled=false",
         "web_search=disabled",
         "approval_policy=never",
         "notify=[]",
@@ -69,7 +70,8 @@ def _codex() -> Restraints:
     flags = ["--sandbox=read-only", "--skip-git-repo-check", "--ephemeral", "--color=never"]
     return Restraints(
         ["exec", *flags, *(f"--config={each}" for each in settings)],
-        environment={"CODEX_EXEC_SERVER_URL": "none"},  # only this takes `apply_patch` away
+        # No setting removes `apply_patch`. With this it has no disk to read or write.
+        environment={"CODEX_EXEC_SERVER_URL": "none"},
     )
 
 
