@@ -79,7 +79,7 @@ def test_the_readme_shows_real_output(repo, monkeypatch):
     check(checking)
     repo.edit("auth/tokens.py", "sign(token)", "sign(token, key)")
     check(guarding)
-    assert blocks(PROJECT / "docs" / "guard.md", "console") == [guarding]
+    assert blocks(PROJECT / "docs" / "reference" / "guard.md", "console") == [guarding]
 
 
 def test_the_quickstart_shows_the_tools_and_guard(tmp_path):
@@ -91,7 +91,7 @@ def test_the_quickstart_shows_the_tools_and_guard(tmp_path):
 
 
 def test_every_command_is_listed():
-    text = (PROJECT / "docs" / "cli.md").read_text("utf-8")
+    text = (PROJECT / "docs" / "reference" / "cli.md").read_text("utf-8")
     first_cells = " ".join(re.findall(r"^\| (`[a-z].*?) \|", text, re.MULTILINE))
     assert set(re.findall(r"`([a-z]+)", first_cells)) == set(COMMANDS)
 

@@ -48,7 +48,9 @@ _PROBLEMS: dict[type[psycopg.Error], str] = {
     errors.DiskFull: "cannot grow: the server's disk is full. Free some space.",
     errors.ReadOnlySqlTransaction: "is read-only. Connect to a server that takes writes.",
     errors.LockNotAvailable: f"was locked by another process for {SECONDS_TO_WAIT} s. Try again.",
-    errors.InsufficientPrivilege: "refused: {}. Grant this user the rights in docs/postgresql.md.",
+    errors.InsufficientPrivilege: (
+        "refused: {}. Grant this user the rights in docs/reference/postgresql.md."
+    ),
     errors.UndefinedTable: "is damaged: {}. Restore a backup or an export.",
     errors.DataCorrupted: "is damaged: {}. Restore a backup or an export.",
     SilentServerError: "is not responding: {}. Check that the server is running, and try again.",
