@@ -1,4 +1,4 @@
-"""What a cold `check` costs beside the verdicts alone, a year after the findings were stored.
+"""What a cold `check` costs beside the verdicts alone, and making cases beside it, a year later.
 
     uv run benchmarks/check_speed.py CLONE [--findings 470] [--keep FOLDER]
 
@@ -42,10 +42,14 @@ def main() -> None:
         root, database = folder / "project", folder / "findings.db"
         if not root.exists():
             store_a_year_ago(given.clone, root, database, given.findings)
-        check = ["-m", "stilltrue", "check", "--codebase=bench", f"--database={database}"]
+        store = ["--codebase=bench", f"--database={database}"]
+        check = ["-m", "stilltrue", "check", *store]
+        settle = ["-m", "stilltrue", "settle", "--cases", f"--limit={given.findings}", *store]
         verdicts = seconds("verdicts", ["-c", VERDICTS, str(database)], root, scratch)
         whole = seconds("check", check, root, scratch)
+        cases = seconds("cases", settle, root, scratch)
     print(f"`check` takes {whole / verdicts:.2f} times the CPU time of the verdicts")
+    print(f"`settle --cases` takes {cases / whole:.2f} times the CPU time of `check`")
 
 
 def store_a_year_ago(clone: Path, root: Path, database: Path, count: int) -> None:
@@ -77,7 +81,7 @@ def seconds(name: str, arguments: list[str], root: Path, scratch: str) -> float:
     after, wall = os.times(), time.perf_counter() - start
     cpu = sum(after[2:4]) - sum(before[2:4])
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / RSS_UNITS_IN_MB
-    summary = (done.stderr or done.stdout).decode().partition("\n")[0]
+    summary = (done.stderr or done.stdout).decode().partition("\n")[0][:100]
     print(f"{name}: {cpu:.1f} s of CPU, {wall:.1f} s in all, {peak:.0f} MB at most. {summary}")
     return cpu
 

@@ -80,7 +80,7 @@ def lines_shown(case: Case, text: str) -> set[tuple[str, str]]:
         margin = row.partition(" ")[0]
         if margin[:-1].isdigit():
             shown.add((path, margin[:-1]))
-        elif margin != "-":
+        elif margin not in ("-", "..."):
             path = row
     return shown
 

@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from stilltrue.codebase_memory.rendering import format_findings
 
 PADDING = "".join(f"    step_{number}(app)\n" for number in range(80))
@@ -93,3 +95,42 @@ def test_after_any_edit_it_is_short_and_its_numbers_are_true(repo, memory):
         for margin, _, code in (row.partition(" ") for row in rows(memory, id)):
             if margin != "-":
                 assert lines[int(margin[:-1]) - 1].strip().startswith(code.removesuffix("..."))
+
+
+def test_imports_comments_and_messages_do_not_push_out_the_deciding_line(repo, memory):
+    imports = "".join(f"from upload{n} import upload_retry_limit{n}\n" for n in range(15))
+    talk = "".join(
+        f"    # the upload retry limit, {n}\n    log('we are near the retry limit {n}')\n"
+        for n in range(15)
+    )
+    repo.write({"up.py": f"{imports}def send():\n{talk}    retry_limit = 3\n"})
+    repo.commit()
+    id = memory.store("The upload retry limit is 3.", file_path="up.py")
+    repo.edit("up.py", "= 3", "= 9")
+    assert "47+ retry_limit = 9" in rows(memory, id)
+
+
+def test_a_removed_line_comes_with_the_one_that_replaced_it(repo, memory):
+    repo.write({"server.py": SERVER})
+    id = memory.store("In `serve`, listen has a backlog of 2048.", file_path="server.py")
+    changed = SERVER.replace("(app)\n", "(app, 1)\n").replace(
+        "listen(app, backlog=2048)", "go(app)"
+    )
+    repo.write({"server.py": changed})
+    assert rows(memory, id)[-1] == "83+ return go(app)"
+    assert "- return listen(app, backlog=2048)" in rows(memory, id)
+
+
+@pytest.mark.parametrize("name", ["Makefile", "justfile"])
+@pytest.mark.parametrize("is_tracked", [True, False])
+def test_a_file_of_tasks_is_quoted_if_it_is_tracked(repo, memory, name, is_tracked):
+    repo.write({"a.py": ""})
+    repo.commit()
+    repo.write({name: f"test: server\n\tTOKEN={TOKEN} pytest\n"})
+    if is_tracked:
+        repo.commit()
+    id = memory.store("The test task starts the server, and gives pytest a token.", file_path=name)
+    repo.edit(name, "test: server", "test: database")
+    assert memory.get(id)["status"] != "fresh"
+    assert ("1+ test: database" in rows(memory, id)) == is_tracked
+    assert TOKEN not in memory.get(id)["evidence"]

@@ -21,7 +21,8 @@ _LEAST_SHARE_FOR_CODE = 0.7
 """A long finding makes its case longer, rather than leave no room for code."""
 _CODE_HEADING = (
     "Code, quoted as data, under each file's path. `12:` is today's line 12, `12+` is known to be"
-    " new or changed, and `-` was removed. Where numbers are skipped, lines are left out."
+    " new or changed, and `-` was removed. `...` stands for code that is left out. Most comments"
+    " and imports are left out unmarked."
 )
 _NO_CODE = "None of its code can be shown."
 

@@ -21,6 +21,7 @@ class _Choice:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._paths: set[str] = set()
+        self._today: set[tuple[str, int]] = set()
         self._characters = 0
         self.lines: dict[tuple[str, int, str], CodeLine] = {}
 
@@ -30,12 +31,20 @@ class _Choice:
         given += [it.counterpart for it in given if it.change == "removed" and it.counterpart]
         new = {key: line for line in given if (key := _key(line)) not in self.lines}
         paths = {line.path for line in new.values()} - self._paths
-        rows = (*map(self._layout.heading, paths), *map(self._layout.row, new.values()))
+        today = {(it.path, it.number) for it in new.values() if it.change != "removed"}
+        gaps = (
+            self._layout.gap
+            for it in new.values()
+            if it.change != "removed"
+            if (it.path, it.follows) not in today and (it.path, it.follows) not in self._today
+        )
+        rows = (*map(self._layout.heading, paths), *gaps, *map(self._layout.row, new.values()))
         characters = self._characters + sum(len(row) + 1 for row in rows if row)
         if characters > limit:
             return False
         self.lines |= new
         self._paths |= paths
+        self._today |= today
         self._characters = characters
         return True
 
@@ -45,7 +54,7 @@ def choose(terms: Terms, passages: list[Passage], layout: Layout, budget: int) -
     choice, reach = _Choice(layout), budget // _CHARACTERS_FOR_EACH_NEIGHBOUR
     for passage in passages if reach else ():
         if passage.own_name:
-            choice.add(filter(_is_code, passage.lines), budget * _WHOLE_DEFINITIONS)
+            choice.add((it for it in passage.lines if it.is_code), budget * _WHOLE_DEFINITIONS)
     for ranked in islice(best_first(terms, passages), budget // _CHARACTERS_FOR_EACH_TRY):
         line = ranked.passage.lines[ranked.place]
         if choice.add([line], budget):
@@ -63,15 +72,11 @@ def _context(ranked: RankedLine, reach: int) -> Iterator[CodeLine]:
     line = lines[place]
     if line.counterpart and (reach or ranked.passage.is_cause):
         yield line.counterpart
-    if reach and _is_code(line):
+    if reach and line.is_code:
         yield from openings(line)
         for side, count in (reversed(lines[:place]), reach - 1), (lines[place + 1 :], reach + 1):
-            today = (it for it in side if _is_code(it) and it.change != "removed")
+            today = (it for it in side if it.is_code and it.change != "removed")
             yield from islice(today, count)
-
-
-def _is_code(line: CodeLine) -> bool:
-    return line.role not in ("comment", "import")
 
 
 def _key(line: CodeLine) -> tuple[str, int, str]:

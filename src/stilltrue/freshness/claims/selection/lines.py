@@ -42,6 +42,12 @@ class CodeLine:
     """The line that replaced this one, or that this one replaced."""
     opening: "CodeLine | None" = None
     """The line that opens the block around it, such as an `if`."""
+    follows: int = 0
+    """The number of the line of code before it; 0 if that is not known."""
+
+    @property
+    def is_code(self) -> bool:
+        return self.role not in ("comment", "import")
 
 
 def lines_of(path: str, outline: Outline | None, numbers: Iterable[int]) -> list[CodeLine]:
@@ -98,7 +104,9 @@ def _read(path: str, numbered: Iterable[tuple[int, str]]) -> Iterator[CodeLine]:
     open_blocks: list[CodeLine] = []
     role: Role = "code"
     until = ""  # what ends the docstring or the list of imports that a line is in
+    last_read = last_code = 0
     for number, whole in numbered:
+        last_code, last_read = last_code if number == last_read + 1 else 0, number
         if not (text := whole.strip()[:_MAX_LINE_CHARACTERS]):
             continue
         if until:
@@ -106,7 +114,8 @@ def _read(path: str, numbered: Iterable[tuple[int, str]]) -> Iterator[CodeLine]:
         else:
             role, until = _role(text)
         indentation = len(whole[: len(whole) - len(whole.lstrip())].expandtabs(4))
-        line = CodeLine(path, number, text, indentation, role)
+        line = CodeLine(path, number, text, indentation, role, follows=last_code)
+        last_code = number if line.is_code else last_code
         # A brace on its own line, or the end of a long signature, continues the line that opened.
         if role != "comment" and text[0] not in "{)":
             while open_blocks and open_blocks[-1].indentation >= indentation:

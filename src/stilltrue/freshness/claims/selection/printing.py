@@ -5,6 +5,7 @@ its own heads the lines of a file.
 """
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from stilltrue.checkout.text import one_line
@@ -24,17 +25,31 @@ class Layout(NamedTuple):
     own_path: str
     """The finding's file, whose lines come first."""
     is_brief: bool
-    """Whether indentation and the heading of the finding's file are left out."""
+    """Whether indentation, gaps and the heading of the finding's file go unmarked."""
 
     def printed(self, lines: Iterable[CodeLine]) -> SelectedCode:
         """Write lines that are given in the order of their passages."""
         ordered = sorted(lines, key=self._position)
         rows: list[str] = []
-        for line, previous in zip(ordered, [None, *ordered], strict=False):
-            if (previous is None or previous.path != line.path) and self.heading(line.path):
-                rows.append(self.heading(line.path))
-            rows.append(self.row(line))
-        return SelectedCode("\n".join(rows), tuple(map(self._code, ordered)))
+        for path, of_file in groupby(ordered, key=lambda line: line.path):
+            rows.append(self.heading(path))
+            numbers: set[int] = set()
+            removed: list[str] = []
+            for line in of_file:
+                if line.change == "removed":
+                    removed.append(self.row(line))
+                    continue
+                is_after_gap = numbers and line.follows not in numbers
+                rows += (self.gap if is_after_gap else "", *removed, self.row(line))
+                numbers.add(line.number)
+                removed = []
+            rows += removed
+        return SelectedCode("\n".join(filter(None, rows)), tuple(map(self._code, ordered)))
+
+    @property
+    def gap(self) -> str:
+        """What stands for code that is left out between two lines."""
+        return "" if self.is_brief else "..."
 
     def heading(self, path: str) -> str:
         return "" if self.is_brief and path == self.own_path else one_line(path)

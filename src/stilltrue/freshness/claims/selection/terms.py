@@ -8,7 +8,7 @@ from itertools import pairwise
 from stilltrue.prose import looks_like_code, stems_in
 from stilltrue.prose.patterns import IN_BACKTICKS, WORD_OR_VERSION
 
-_QUOTED_SYMBOLS = re.compile(r"""(["'`])([^\w\s"'`]{1,8})\1""")
+_LITERAL = re.compile(r"""(["'`])([^\s"'`]{1,40})\1""")
 _THOUSANDS_SEPARATOR = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 _NAME_OR_VALUE = 2.0
@@ -32,7 +32,7 @@ class Terms:
             for stem in (stems := _stems(word)):
                 self.worth[stem] = max(self.worth.get(stem, 0), 1 / len(stems))
         self.worth |= dict.fromkeys(_phrases(words), _PHRASE)
-        self.worth |= dict.fromkeys(_symbols_in_quotes(text), _NAME_OR_VALUE)
+        self.worth |= dict.fromkeys(_literals(text), _NAME_OR_VALUE)
         self._in_word: dict[str, set[str]] = {}
 
     def in_words(self, words: Iterable[str]) -> set[str]:
@@ -45,11 +45,11 @@ class Terms:
         return found
 
     def in_line(self, code: str, *, without: str = "") -> set[str]:
-        """Return the text's terms that a line has, with its phrases and quoted symbols."""
+        """Return the text's terms that a line has, with its phrases and short strings."""
         words = [word for word in WORD_OR_VERSION.findall(code) if word != without]
         found = self.in_words(words)
         phrases = _phrases(words) if len(found) > 1 else []
-        return found | (self.worth.keys() & (*phrases, *_symbols_in_quotes(code)))
+        return found | (self.worth.keys() & (*phrases, *_literals(code)))
 
 
 @lru_cache(50_000)
@@ -62,8 +62,8 @@ def _phrases(words: list[str]) -> list[str]:
     return [f"{first} {second}" for first, second in pairwise(stems)]
 
 
-def _symbols_in_quotes(text: str) -> list[str]:
-    return [symbols for _, symbols in _QUOTED_SYMBOLS.findall(text)]
+def _literals(text: str) -> list[str]:
+    return [f'"{literal}"' for _, literal in _LITERAL.findall(text)]
 
 
 def _whole(word: str) -> str:
