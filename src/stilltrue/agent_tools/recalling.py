@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _ID = re.compile(r"\[?([0-9a-f]{12})\]?")
 _COMMITS = 3
-_SIZE, _LEAST_FOR_COMMITS = 1150, 450
+_SIZE, _LEAST_FOR_COMMITS = 1100, 400
 
 
 def answer_recall(
@@ -29,8 +29,7 @@ def answer_recall(
     if source is None or is_answered or not (commits := source.answering(query, _COMMITS)):
         return format_recalled(findings)
     if any(finding["similarity"] for finding in findings):
-        strong = strong_matches(findings, query)
-        text = format_recalled(findings, whole=len(strong) or 1, evidence=bool(strong))
+        text = format_recalled(findings, whole=1, evidence=bool(strong_matches(findings, query)))
     else:  # without the model, a strong match cannot be told from a weak one
         text = format_recalled(findings)
     if findings:

@@ -23,6 +23,8 @@ _BEST_FIT = {"message": 2.5, "changed": 1.0, "around": 4.0}
 _SHARE_OF_MERGE = 0.7
 _IN_NAMED_DEFINITION = 2.0
 _FIX, _HAS_BODY, _MINOR, _SIZE = 1.2, 1.2, 1.0, 0.9
+_HAS_BODY_AT_A_PLACE = 0.8
+"""More, where every commit is about the right code and the one that explains it is wanted."""
 _LOST = {"stands": 0, "partly": 0.3, "unknown": 0.3, "reverted": 0.5, "gone": 1.8}
 
 _CANDIDATES = 120
@@ -100,7 +102,11 @@ class CommitRanker:
         known = {*blamed, *self._tried(region)}
         numbers = known | self._writers_of(region)
         fit = self._fit(query, among=numbers)
-        candidates = self._scored(numbers, {n: fit.get(n, 0) + blamed.get(n, 0) for n in numbers})
+        scores = {number: fit.get(number, 0) + blamed.get(number, 0) for number in numbers}
+        candidates = [
+            commit._replace(score=commit.score + _HAS_BODY_AT_A_PLACE * _fullness(commit.entry))
+            for commit in self._scored(numbers, scores)
+        ]
 
         def doubt(number: int, remains: Remains) -> float | None:
             return 0 if number in known or _is_in(remains, region) else None
@@ -195,11 +201,15 @@ def _terms_of(query: str) -> list[str]:
 def _merit(entry: CommitEntry) -> float:
     """Score what a commit is, whatever was asked: a small fix that says why is best."""
     return (
-        _FIX * (entry.is_revert or (entry.is_fix and not entry.is_minor))
-        + _HAS_BODY * min(len(entry.body) / 100, 1)
+        _FIX * (entry.is_fix or entry.is_revert)
+        + _HAS_BODY * _fullness(entry)
         - _MINOR * entry.is_minor
         - _SIZE * math.log1p(entry.size / 20)
     )
+
+
+def _fullness(entry: CommitEntry) -> float:
+    return min(len(entry.body) / 100, 1)
 
 
 def _worth_of_naming(region: Region) -> float:
