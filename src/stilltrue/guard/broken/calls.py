@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from stilltrue.guard.broken_code import ChangedCode
+from stilltrue.guard.broken.code import ChangedCode
 from stilltrue.guard.change import Change, ChangedFile
 from stilltrue.languages.fitting import Arguments, Signature, can_override, misfit
 from stilltrue.languages.outline import Outline

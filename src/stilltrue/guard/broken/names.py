@@ -10,7 +10,7 @@ from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from stilltrue import deadline
-from stilltrue.guard.broken_code import ChangedCode, CodeState
+from stilltrue.guard.broken.code import ChangedCode, CodeState
 from stilltrue.guard.change import Change, ChangedFile
 from stilltrue.guard.remark import Remark, remark
 from stilltrue.import_graph.edge import Edge

@@ -1,13 +1,13 @@
-"""The `broken` remark: a use that is certain, and surely cannot fit after a change."""
+"""Going through the uses of what a change gave new parameters or removed."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from stilltrue import deadline
-from stilltrue.guard.broken_calls import CallJudge, ChangedSignature, changed_signatures
-from stilltrue.guard.broken_code import ChangedCode
-from stilltrue.guard.broken_names import GoneName, GoneUses, gone_names, supplied_names
+from stilltrue.guard.broken.calls import CallJudge, ChangedSignature, changed_signatures
+from stilltrue.guard.broken.code import ChangedCode
+from stilltrue.guard.broken.names import GoneName, GoneUses, gone_names, supplied_names
 from stilltrue.guard.change import Change
 from stilltrue.guard.remark import Remark, remark
 from stilltrue.import_graph import ImportGraph
