@@ -93,3 +93,19 @@ def test_after_any_edit_it_fits_its_budget_and_marks_every_gap(repo, memory):
                 assert lines[number - 1].strip() == code
                 assert expected in (None, number)
                 expected = number + 1
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "line"),
+    [
+        ("a.py", "def size():\n    return (\n  1\n  // parts\n    )\n", "// parts"),
+        ("a.py", 'def size():\n    return run(\n        """select""", 1\n    )\n', "select"),
+        ("a.c", "int size() {\n  return total(1)\n    * parts;\n}\n", "* parts;"),
+        ("A.cs", "class A {\n int size() {\n  using var f = F();\n  G(1);\n }\n}\n", "using var"),
+    ],
+)
+def test_code_that_starts_like_a_comment_or_an_import_is_shown(repo, memory, path, code, line):
+    repo.write({path: code})
+    id = memory.store("`size` is cheap.", file_path=path)
+    repo.edit(path, "1", "2")
+    assert line in case_of(memory, id).text

@@ -1,23 +1,15 @@
 """Today's code as numbered, redacted lines, with what has been added and removed."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
+from stilltrue.freshness.claims.selection.roles import Role, RoleReader
 from stilltrue.languages.outline import Outline
 from stilltrue.prose.patterns import WORD
 from stilltrue.symbols.redacted import redacted_lines
 
-Role = Literal["code", "comment", "import", "message"]
-
-_COMMENT = re.compile(r"//|/\*|[#*](?:[\s:/]|$)")
-_DOCSTRING = re.compile(r"""[rRuU]?("{3}|'{3})""")
-_IMPORT = re.compile(
-    r"(?:import|from \S+ import|(?:pub )?use|using|require(?:_relative)?|#include) (?![=(].)"
-)
-_SENTENCE_IN_QUOTES = re.compile(r"""["'`][^"'`]*?(?:\b[A-Za-z]{2,}+,? ){3}""")
 _MAX_LINES_ALIGNED = 5000
 _MAX_PAIRS = 100_000
 """The most pairs of a removed and an added line that are compared in one change."""
@@ -102,17 +94,13 @@ def _pair(removed: list[CodeLine], added: list[CodeLine], least_likeness: float)
 
 def _read(path: str, numbered: Iterable[tuple[int, str]]) -> Iterator[CodeLine]:
     open_blocks: list[CodeLine] = []
-    role: Role = "code"
-    until = ""  # what ends the docstring or the list of imports that a line is in
+    roles = RoleReader(path)
     last_read = last_code = 0
     for number, whole in numbered:
         last_code, last_read = last_code if number == last_read + 1 else 0, number
         if not (text := whole.strip()[:_MAX_LINE_CHARACTERS]):
             continue
-        if until:
-            until = "" if until in text else until
-        else:
-            role, until = _role(text)
+        role = roles.next(text)
         indentation = len(whole[: len(whole) - len(whole.lstrip())].expandtabs(4))
         line = CodeLine(path, number, text, indentation, role, follows=last_code)
         last_code = number if line.is_code else last_code
@@ -123,20 +111,6 @@ def _read(path: str, numbered: Iterable[tuple[int, str]]) -> Iterator[CodeLine]:
             line.opening = open_blocks[-1] if open_blocks else None
             open_blocks.append(line)
         yield line
-
-
-def _role(text: str) -> tuple[Role, str]:
-    """Return what a line is, and what ends that if it goes on over the next lines."""
-    if docstring := _DOCSTRING.match(text):
-        is_open = text.count(docstring[1]) == 1
-        return "comment", docstring[1] if is_open else ""
-    if _COMMENT.match(text):
-        return "comment", ""
-    if _IMPORT.match(text):
-        return "import", {"(": ")", "{": "}"}.get(text[-1], "")
-    if quotes := next((it for it in ('"""', "'''") if text.count(it) == 1), ""):
-        return "message", quotes
-    return "message" if _SENTENCE_IN_QUOTES.search(text) else "code", ""
 
 
 def _bare(text: str) -> str:
