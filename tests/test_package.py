@@ -14,6 +14,7 @@ PUBLIC = [
     "CodebaseMemory",
     "Edge",
     "Finding",
+    "History",
     "ImportGraph",
     "PathError",
     "StilltrueError",

@@ -28,7 +28,7 @@ _WARNING_WORDS = re.compile(
 )
 
 
-class _Site(NamedTuple):
+class _CallSite(NamedTuple):
     """One mention of a name that may have a finding."""
 
     path: str
@@ -67,9 +67,9 @@ def new_uses(change: Change, survey: "Survey") -> Iterator[Remark]:
     yield from (each for _, each in sorted(remarks.values(), key=lambda pair: pair[0]))
 
 
-def _added_sites(change: Change, names: Collection[str]) -> list[_Site]:
+def _added_sites(change: Change, names: Collection[str]) -> list[_CallSite]:
     """List the mentions that a definition has more of than it had, less those that only moved."""
-    gained: list[_Site] = []
+    gained: list[_CallSite] = []
     lost: Counter[tuple[str, str]] = Counter()
     in_lines = {file: _names_in_changed_lines(change, file, names) for file in change.files}
     added = set().union(*(new for new, _ in in_lines.values()))
@@ -112,7 +112,7 @@ def _names_in_changed_lines(
 
 def _sites(
     path: str, outline: Outline | str | None, names: set[str]
-) -> dict[tuple[str, str], list[_Site]]:
+) -> dict[tuple[str, str], list[_CallSite]]:
     """Group a file's uses of these names by the definition around them, and by name."""
     if not isinstance(outline, Outline):
         return {}
@@ -131,15 +131,15 @@ def _sites(
         if is_use and mention.line:
             owner = owners.get(mention.line, "")
             text = "".join(outline.lines[mention.line - 1].split())
-            sites[owner, mention.name].append(_Site(path, owner, mention, text))
+            sites[owner, mention.name].append(_CallSite(path, owner, mention, text))
     return sites
 
 
-def _spelling(site: _Site) -> tuple[str, str]:
+def _spelling(site: _CallSite) -> tuple[str, str]:
     return site.mention.name, site.text
 
 
-def _without(sites: list[_Site], spellings: Counter[tuple[str, str]]) -> list[_Site]:
+def _without(sites: list[_CallSite], spellings: Counter[tuple[str, str]]) -> list[_CallSite]:
     """Leave out one site for each of these spellings, which are used up."""
     kept = []
     for site in sites:
@@ -159,7 +159,7 @@ def _is_on(finding: Finding, path: str, symbol: str) -> bool:
     return any((each["path"], each["symbol"]) == (path, symbol) for each in finding["anchors"])
 
 
-def _is_inside(finding: Finding, site: _Site) -> bool:
+def _is_inside(finding: Finding, site: _CallSite) -> bool:
     """Return whether the use is in the finding's own code, where the remark is `touches`."""
     return bool(site.owner) and _is_on(finding, site.path, site.owner)
 
@@ -169,7 +169,7 @@ def _is_warning(finding: Finding) -> bool:
     return bool(_WARNING_TYPE.search(kind) or _WARNING_WORDS.search(text))
 
 
-def _remark(site: _Site, used: "Dependency", finding: Finding) -> Remark:
+def _remark(site: _CallSite, used: "Dependency", finding: Finding) -> Remark:
     user = f"`{site.owner}`" if site.owner else "This file"
     verb = "now uses" if used.certain else "may now use"
     said = f"{user} {verb} `{used.symbol}`, which has a finding ({finding['status']})."

@@ -30,7 +30,7 @@ class Use(NamedTuple):
 _Found = Iterator[tuple[Use, Mention]]
 
 
-class Reach(Protocol):
+class FileReach(Protocol):
     """What the import graph knows of where a file's definitions can get to."""
 
     def importers(self, path: str) -> Collection[str]:
@@ -47,7 +47,7 @@ class UseSearch:
     """Finds the uses of one definition. It parses only files that spell one of its names."""
 
     def __init__(
-        self, sources: Sources, reach: Reach, path: str, symbol: str, *, removed: bool = False
+        self, sources: Sources, reach: FileReach, path: str, symbol: str, *, removed: bool = False
     ) -> None:
         self._sources, self._reach = sources, reach
         self._target = declared(path, symbol)

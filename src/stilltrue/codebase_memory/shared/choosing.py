@@ -35,7 +35,7 @@ class LeftOut(NamedTuple):
     reason: str
 
 
-class Choice:
+class ShareChoice:
     """What to write and what to leave out, for all findings or for those that a person names.
 
     A finding that is named is written whatever its code, unless it is private or a reviewer

@@ -8,7 +8,7 @@ from stilltrue.codebase_memory.disk import clear_drafts, inside, write_whole
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.shared import ANCHORS, EXPORT, FINDINGS, FOLDER
-from stilltrue.codebase_memory.shared.choosing import Choice, Lack
+from stilltrue.codebase_memory.shared.choosing import Lack, ShareChoice
 from stilltrue.codebase_memory.shared.commits import ATTRIBUTES
 from stilltrue.codebase_memory.shared.edits import name_hash, unwrapped
 from stilltrue.codebase_memory.shared.entries import id_in_name, parse_finding
@@ -34,7 +34,7 @@ class Sharing:
         self._root = reader.snapshot.tree.root
         self._screen = Screen(reader.snapshot)
         named = None if ids is None else {self._whole_id(id) for id in ids}
-        choice = Choice(reader, named)
+        choice = ShareChoice(reader, named)
         self._lacks = choice.written
         self._unedited = _copies_that_lack_an_edit(reader)
         mended = {*exposing_ids(self._root, self._screen)}

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _MAX_LATER_COMMITS = 5
 
 
-class _PastCode(Code):
+class _CodeAtCommit(Code):
     """A commit's code. A file that is the same today is parsed once for both."""
 
     def __init__(self, revision: "Revision", now: Snapshot) -> None:
@@ -117,7 +117,7 @@ def _snapshot_at(now: Snapshot, commit: str) -> "tuple[Revision, Snapshot]":
 
     if now.past is None:
         revision = Revision(now.tree.root, commit)
-        now.past = revision, Snapshot(_PastCode(revision, now))
+        now.past = revision, Snapshot(_CodeAtCommit(revision, now))
     revision, then = now.past
     if revision.commit != commit:
         revision.switch(commit)

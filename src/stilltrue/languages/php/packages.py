@@ -23,7 +23,7 @@ _BOOTSTRAP = re.compile(r"""\bbootstrap=["']([^"']++)""")
 _CLASS = re.compile(r"""[cC]lass=["']([\w\\]++)""")
 
 
-class Packages:
+class ComposerPackages:
     """The Composer packages and PHPUnit suites of a project, each known by its folder."""
 
     def __init__(self, project: Project) -> None:

@@ -19,7 +19,7 @@ from stilltrue.languages.imports import (
 from stilltrue.languages.namespaces import NameScope, NamespaceResolver, aliases_in
 from stilltrue.languages.php import import_support
 from stilltrue.languages.php.outline import dotted
-from stilltrue.languages.php.packages import Packages
+from stilltrue.languages.php.packages import ComposerPackages
 from stilltrue.languages.php.scanner import COMPUTED
 
 # A test with one of these starts the application, which finds its classes without naming them.
@@ -35,7 +35,7 @@ class PhpResolver(NamespaceResolver):
 
     def __init__(self, project: Project) -> None:
         super().__init__(project, import_support())
-        self._packages = Packages(project)
+        self._packages = ComposerPackages(project)
 
     def scope(self, importer: str, imports: Sequence[Import]) -> NameScope:
         # Functions fall back to the global namespace, and names in strings start from it.

@@ -19,7 +19,7 @@ from stilltrue.languages.imports import (
 )
 from stilltrue.languages.python.collection import PytestCollection
 from stilltrue.languages.python.mentions import DJANGO_APPS, QUOTED_NAME
-from stilltrue.languages.python.roots import Layout, ModuleMatch, SearchPath, is_private
+from stilltrue.languages.python.roots import ModuleMatch, ProjectLayout, SearchPath, is_private
 from stilltrue.languages.python.scanner import scan
 from stilltrue.languages.python.startup import Startup
 from stilltrue.languages.python.testing import TEST_FOLDERS
@@ -39,7 +39,7 @@ _Targets = list[tuple[str, tuple[str, ...]]]
 class PythonResolver(BaseResolver):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._layout = Layout(project)
+        self._layout = ProjectLayout(project)
         self._startup = Startup(self._layout)
         self._collection = PytestCollection(project, self._layout.settings)
         self._search_from = self._layout.search_from

@@ -33,7 +33,7 @@ class ModuleMatch(NamedTuple):
     """How many parts at the end of the dotted name are not modules."""
 
 
-class Layout:
+class ProjectLayout:
     """The modules and packages of a project."""
 
     def __init__(self, project: Project) -> None:
@@ -175,7 +175,7 @@ class Layout:
 class SearchPath:
     """One file's stand-in for `sys.path`."""
 
-    def __init__(self, layout: Layout, roots: tuple[str, ...]) -> None:
+    def __init__(self, layout: ProjectLayout, roots: tuple[str, ...]) -> None:
         self._layout = layout
         self._roots = roots
 

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from stilltrue.languages.imports import inside, upwards
-from stilltrue.languages.python.roots import Layout, is_private
+from stilltrue.languages.python.roots import ProjectLayout, is_private
 from stilltrue.languages.python.runner_settings import read_ini, read_toml, toml_table
 
 _COMMAND_GROUPS = ("console_scripts", "gui_scripts")
@@ -23,7 +23,7 @@ _FOUND_BY_DJANGO = re.compile(
 
 
 class Startup:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: ProjectLayout) -> None:
         self._layout = layout
         self._project = layout.project
         self._entry_points = cache(lambda home: list(self._read_entry_points(home)))
