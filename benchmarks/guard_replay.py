@@ -11,15 +11,12 @@ Each `broken` and `undoes` is printed, for a reader to judge.
 The goals count every `broken` as wrong, and every `undoes` of a commit that is not called a revert.
 """
 
-import json
 import os
 import re
 import sys
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import redirect_stdout
-from io import StringIO
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -34,7 +31,7 @@ from stilltrue.guard.change import Change
 from stilltrue.guard.undoes import undone_fixes
 from stilltrue.history.changes import is_product_code
 from stilltrue.history.messages import describe, is_fix, reverted_by_name
-from stilltrue.integrations.claude_hooks import run_hook
+from stilltrue.integrations.claude_hooks import ClaudeEvent
 from stilltrue.symbols.index import SymbolIndex
 
 MOST_BROKEN, MOST_UNDOES, LEAST_CAUGHT = 0.01, 0.02, 0.8
@@ -46,10 +43,8 @@ def hook(root: Path, name: str, session: str, path: str = "") -> str:
     event = {"hook_event_name": name, "session_id": session, "cwd": str(root)}
     if path:
         event |= {"tool_name": "Edit", "tool_input": {"file_path": str(root / path)}}
-    with redirect_stdout(StringIO()) as printed:
-        run_hook(None, None, None, event_json=json.dumps(event).encode())
+    answer = ClaudeEvent(event).respond(None, None, None)
     assert not last_hook_run(root).error, last_hook_run(root)
-    answer = json.loads(printed.getvalue() or "{}")
     said = answer.get("reason") or answer.get("hookSpecificOutput", {}).get("additionalContext", "")
     assert "stilltrue failed" not in said, said
     return said

@@ -1,4 +1,4 @@
-"""Codex or Gemini CLI itself, talking to a scripted model, with no network but loopback.
+"""A host's own CLI, talking to a scripted model, with no network but loopback.
 
 `converse` starts this file as a program in a new network namespace, where it serves the model and
 runs the CLI.

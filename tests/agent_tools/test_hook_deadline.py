@@ -13,7 +13,7 @@ from stilltrue.agent_tools.conversation import Conversation
 from stilltrue.agent_tools.graphs import graph_on_demand
 from stilltrue.checkout import Checkout
 from stilltrue.checkout.git import run_git
-from stilltrue.integrations import claude_hooks, claude_sdk_hooks
+from stilltrue.integrations import claude_sdk_hooks
 from stilltrue.integrations.gemini_hooks import GeminiEvent
 from stilltrue.symbols.cache import SymbolCache
 from stilltrue.symbols.index import SymbolIndex
@@ -209,12 +209,11 @@ def test_a_locked_database_is_not_waited_for_past_the_deadline(memory, monkeypat
 
 
 def test_every_kind_of_host_sets_the_deadline(agent, repo, memory, monkeypatch):
-    for module in (hook_runs, claude_hooks, claude_sdk_hooks):
-        monkeypatch.setattr(module, "HOOK_SECONDS", 0)
+    monkeypatch.setattr(hook_runs, "HOOK_SECONDS", 0)
     event = {"cwd": str(repo.root), "tool_input": {"file_path": "cart.py"}, "prompt": "@cart.py"}
-    hooks = claude_hooks.Hooks(memory, None)
+    hooks = claude_sdk_hooks.SdkHooks(memory, None)
     gemini = GeminiEvent(event | {"hook_event_name": "AfterTool", "tool_name": "read_file"})
-    sdk = dict(claude_sdk_hooks.SdkHooks(hooks, None).matchers())["UserPromptSubmit"]
+    sdk = dict(hooks.matchers())["UserPromptSubmit"]
     answers = [
         hooks.respond(event | {"hook_event_name": "PostToolUse", "tool_name": "Read"}),
         gemini.respond(repo.root, memory.database, None),

@@ -44,7 +44,7 @@ SAVED_AS = {
 
 def cases(json_texts, toml_texts):
     return [
-        *(("vscode", text.replace("KEY", "servers")) for text in json_texts),
+        *(("cursor", text.replace("KEY", "mcpServers")) for text in json_texts),
         *(("codex", text) for text in toml_texts),
     ]
 

@@ -11,7 +11,7 @@ from stilltrue import CodebaseMemory, StilltrueError
 from stilltrue.clients.doctor import examine
 from stilltrue.clients.hook_command import HookCommand, only_runs_us, program_of, quoted_program
 from stilltrue.clients.known import CLIENTS
-from stilltrue.clients.setup import plan_addition, plan_removal
+from stilltrue.clients.setup import clients_set_up, plan_addition, plan_removal
 from tests.host_support import PROGRAM, add_worktree, examples
 
 SETTINGS = ".claude/settings.local.json"
@@ -140,7 +140,7 @@ def test_the_users_options_to_the_server_and_the_hook_are_kept(repo, on_path):
     plan_addition(repo.root, "claude").apply()
     assert entry(repo, "claude") == server | {"command": "stilltrue", "args": server["args"][1:]}
     assert parsed(repo, SETTINGS)["hooks"]["SessionStart"] == [
-        {"hooks": [hook | {"command": "stilltrue hook --codebase x"}]}
+        {"hooks": [hook | {"command": "stilltrue hook --codebase x; exit 0"}]}
     ]
 
 
@@ -264,6 +264,47 @@ def test_the_hooks_get_the_codebase_that_the_server_has(repo, on_path, server, o
     assert hook["command"] == f"stilltrue hook --host cursor{options}"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="runs the line in a POSIX shell")
+@pytest.mark.parametrize("client", ["claude", "copilot"])
+def test_no_hook_that_copilot_loads_fails_once_stilltrue_is_gone(repo, activated, client):
+    earlier = {"matcher": "Edit", "hooks": [{"command": "stilltrue hook"}]}
+    repo.write({SETTINGS: json.dumps({"hooks": {"PreToolUse": [earlier]}})})
+    plan_addition(repo.root, client).apply()
+    for group in parsed(repo, CLIENTS[client].hook_file.name)["hooks"]["PreToolUse"]:
+        (hook,) = group.get("hooks", [group])
+        line = hook["command"].replace("stilltrue hook", "stilltrue-is-gone hook")
+        done = subprocess.run(line, shell=True, input=b"{}", capture_output=True)
+        assert (done.returncode, b"stilltrue-is-gone" in done.stderr) == (0, True)
+
+
+@pytest.mark.parametrize(("first", "second"), [("claude", "copilot"), ("copilot", "claude")])
+def test_a_server_that_two_clients_share_goes_with_the_last(repo, activated, first, second):
+    plan_addition(repo.root, first).apply()
+    assert clients_set_up(repo.root) == [first]
+    plan_removal(repo.root, second).apply()
+    plan_addition(repo.root, second).apply()
+    assert clients_set_up(repo.root) == ["claude", "copilot"]
+    plan_removal(repo.root, first).apply()
+    assert clients_set_up(repo.root) == [second]
+    plan_removal(repo.root, second).apply()
+    assert snapshot(repo) == {}
+
+
+def test_vscodes_server_moves_to_where_copilot_reads_it(repo, on_path):
+    ours = {
+        "command": "stilltrue",
+        "args": ["serve", "--root", "${workspaceFolder}", "--read-only"],
+    }
+    repo.write({".vscode/mcp.json": json.dumps({"servers": {"stilltrue": ours, "other": {}}})})
+    plan_addition(repo.root, "vscode").apply()
+    assert parsed(repo, ".vscode/mcp.json") == {"servers": {"other": {}}}
+    assert entry(repo, "copilot")["args"] == ["serve", "--read-only"]
+    assert "--host vscode" in repo.read(".github/hooks/stilltrue.json")
+    assert plan_addition(repo.root, "copilot").changes() == []
+    plan_removal(repo.root, "vscode").apply()
+    assert clients_set_up(repo.root) == []
+
+
 def test_codex_gains_the_variables_that_an_earlier_entry_lacks(repo, on_path):
     earlier = '[mcp_servers.stilltrue]\nargs = ["serve"]\nenv_vars = ["MINE", "STILLTRUE_CACHE"]\n'
     repo.write({".codex/config.toml": earlier})
@@ -338,8 +379,8 @@ def test_a_teammate_gets_the_link_and_changes_no_shared_file(repo, on_path):
         ("claude", ".mcp.json", '{"mcpServers": {"stilltrue": {"args": "serve"}}}'),
         ("claude", ".mcp.json", '{"mcpServers": {"a": {}}, "mcpServers": {"b": {}}}'),
         ("cursor", ".cursor/mcp.json", "{}".encode("utf-16")),
-        ("vscode", ".vscode/mcp.json", "{\n/* An open comment.\n}"),
-        ("vscode", ".vscode/mcp.json", "{,}"),
+        ("vscode", ".vscode/mcp.json", '{"stilltrue": 1\n/* An open comment.\n}'),
+        ("copilot", ".mcp.json", "{,}"),
         ("codex", ".codex/config.toml", "[unclosed"),
     ],
 )
@@ -401,7 +442,8 @@ def test_doctor_reads_what_would_change_the_clients_behaviour(repo, on_path):
     remedies = {check.state: check.remedy for check in examine(repo.root, CodebaseMemory)}
     assert remedies[f"{SETTINGS} sets STILLTRUE_CODEBASE, so it uses another memory"] == ""
     assert remedies[f"{SETTINGS} turns them off"] == "Remove disableAllHooks."
-    assert remedies[".vscode/mcp.json starts git"] == ""
+    moved = "the server is in .vscode/mcp.json, which Copilot CLI does not read"
+    assert remedies[moved] == "Run `stilltrue init vscode`."
 
 
 def test_doctor_faults_a_broken_file_though_it_may_hold_comments(repo):

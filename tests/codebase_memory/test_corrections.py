@@ -5,7 +5,7 @@ import pytest
 from stilltrue.agent_tools.graphs import graph_on_demand
 from stilltrue.codebase_memory.rendering import heading
 from stilltrue.errors import InvalidInputError
-from stilltrue.integrations.claude_hooks import Hooks
+from stilltrue.integrations.claude_hooks import ClaudeEvent
 from tests.codebase_memory.team import CODE, listed, memory_of
 
 OLD, NEW = "`charge` is not idempotent.", "`charge` is idempotent."
@@ -142,7 +142,7 @@ def test_the_read_hook_tells_the_one_that_applies(repo, memory, ids, branch, tol
         "tool_name": "Read",
         "tool_input": {"file_path": str(repo.root / "pay.py")},
     }
-    output = Hooks(memory, graph_on_demand(repo.root)).respond(event)
+    output = ClaudeEvent(event).respond_from(memory, graph_on_demand(repo.root))
     context = output["hookSpecificOutput"]["additionalContext"]
     assert told in context
     assert untold not in context

@@ -8,7 +8,8 @@ import pytest
 
 from stilltrue import CodebaseMemory
 from stilltrue.agent_tools.graphs import graph_on_demand
-from stilltrue.integrations.claude_hooks import Hooks, last_hook_run
+from stilltrue.agent_tools.hook_runs import last_hook_run
+from stilltrue.integrations.claude_hooks import ClaudeEvent
 from tests.host_support import NOTE, stilltrue
 
 CLOSE = "`Session.close` leaves the socket open."
@@ -33,7 +34,7 @@ def told(project, memory):
     memory.store(NOTE, file_path="auth/session.py")
 
     def context(happened):
-        output = Hooks(memory, graph_on_demand(project.root)).respond(happened)
+        output = ClaudeEvent(happened).respond_from(memory, graph_on_demand(project.root))
         assert last_hook_run(memory.root).error == ""
         return output["hookSpecificOutput"]["additionalContext"] if output else ""
 
@@ -104,6 +105,13 @@ def test_a_prompt_brings_up_only_strong_matches_and_only_once(told):
     assert told(asked) == ""
 
 
+@pytest.mark.parametrize("tag", ["task-notification", "system_notification"])
+def test_a_hosts_own_notification_is_no_prompt(told, tag):
+    notification = f"<{tag}>\n{NOTE} @auth/session.py\n</{tag}>\nRead the output."
+    assert told(event("UserPromptSubmit", prompt=notification)) == ""
+    assert NOTE in told(event("UserPromptSubmit", prompt=f"What is this? {notification}"))
+
+
 def test_a_prompt_may_be_longer_than_a_query(told):
     assert NOTE in told(event("UserPromptSubmit", prompt="Retry the token refresh. " * 1000))
 
@@ -130,7 +138,7 @@ def test_an_edit_is_not_blamed_for_an_earlier_change(edit, project):
 def test_a_cache_that_cannot_be_written_costs_no_briefing(told, memory, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("STILLTRUE_CACHE", str(tmp_path / "file"))
-    assert Hooks(memory, None).respond(read())
+    assert ClaudeEvent(read()).respond_from(memory, None)
 
 
 def test_the_command_answers_for_the_folder_that_the_agent_is_in(told, project, tmp_path):

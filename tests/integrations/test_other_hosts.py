@@ -1,4 +1,4 @@
-"""The hooks of Codex, Gemini CLI, VS Code and Cursor, on events replayed in the form of each."""
+"""The hooks of every host but Claude Code, on events replayed in the form of each."""
 
 import asyncio
 import io
@@ -11,7 +11,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from stilltrue import CodebaseMemory
-from stilltrue.agent_tools.guidance import LAST_MESSAGE
+from stilltrue.agent_tools.guidance import LAST_MESSAGE, NO_ROOM
 from stilltrue.agent_tools.hook_runs import last_hook_run
 from stilltrue.cli.hook import run_hook_command
 from stilltrue.clients.known import CLIENTS
@@ -105,6 +105,24 @@ class VSCode(Codex):
         return super().stop_note(specific(output))
 
 
+class Copilot(VSCode):
+    name = "copilot"
+
+    def read(self, file, first=1, last=-1):
+        return tool("PostToolUse", "Read", path=file, view_range=[first, last])
+
+    def shell(self, command):
+        return tool("PostToolUse", "Bash", command=command)
+
+    def edit(self, file):
+        return [tool(event, "Edit", path=file) for event in ("PreToolUse", "PostToolUse")]
+
+    def context(self, output):
+        return output["additionalContext"]
+
+    stop_note = Codex.stop_note
+
+
 class Cursor:
     name, instructions = "cursor", ".cursor/rules/all.mdc"
     start = named("sessionStart")
@@ -133,7 +151,7 @@ class Cursor:
         return output["followup_message"]
 
 
-HOSTS = {host.name: host for host in (Codex(), Gemini(), VSCode(), Cursor())}
+HOSTS = {host.name: host for host in (Codex(), Gemini(), VSCode(), Copilot(), Cursor())}
 every_host = pytest.mark.parametrize("host", HOSTS.values(), ids=HOSTS)
 
 
@@ -156,10 +174,12 @@ def run(monkeypatch, capsys):
 
 
 @pytest.fixture
-def send(host, project, memory, run):
+def send(host, project, memory, run, monkeypatch):
     """Send an event of the host, and return the hook's output."""
     project.commit()
     memory.store(NOTE, file_path=FILE)
+    if host.name == "copilot":
+        monkeypatch.setenv("COPILOT_PROJECT_DIR", str(project.root))
 
     def output(event, *, names_host=True):
         data = json.dumps(host.common(project.root) | event).encode()
@@ -217,7 +237,7 @@ def test_a_file_is_briefed_again_after_a_compaction(host, send):
     assert NOTE in host.context(send(host.read(FILE)))
 
 
-@only("codex", "gemini", "vscode")
+@only("codex", "gemini", "vscode", "copilot")
 def test_a_prompt_brings_up_findings(host, send):
     assert NOTE in host.context(send(prompt(host, "Can Session.refresh be retried?")))
 
@@ -251,7 +271,7 @@ def test_what_gemini_adds_to_a_prompt_is_not_taken_for_the_users_words(host, sen
     assert send(prompt(host, f"<hook_context>{NOTE}</hook_context>\n\nHello{files}")) == {}
 
 
-@only("gemini")
+@only("gemini", "copilot")
 def test_the_note_at_the_stop_is_no_prompt(host, send, project):
     send(host.start)
     project.edit(FILE, '"token"', '"other"')
@@ -287,7 +307,83 @@ def test_vscodes_fields_as_they_are_documented(host, send):
     assert "Findings stored: 1" in host.context(send({"hookEventName": "SessionStart"}))
 
 
-@only("vscode", "cursor")
+@only("copilot")
+def test_vscodes_hooks_answer_copilot_in_its_form(host, send, run, project, monkeypatch):
+    monkeypatch.setenv("COPILOT_CLI", "1")
+    event = host.common(project.root) | host.read(FILE)
+    assert NOTE in host.context(run(json.dumps(event).encode(), "--host", "vscode"))
+
+
+@only("copilot")
+@pytest.mark.parametrize("given", [PATCH.format(FILE), {"input": PATCH.format(FILE)}])
+def test_copilots_patches(host, send, project, given):
+    send(named("PreToolUse", tool_name="Edit", tool_input=given))
+    project.edit(FILE, '"token"', '"other"')
+    assert NOTE in host.context(send(named("PostToolUse", tool_name="Edit", tool_input=given)))
+
+
+@only("copilot")
+def test_what_copilots_subagent_changes_is_raised_when_its_parent_stops(host, send, project):
+    subagent = {"session_id": "sub", "agent_id": "sub", "parent_agent_id": "one"}
+    send(host.start)
+    assert send({"agentName": "explore"} | subagent) == {}
+    assert "Findings stored" in host.context(send(prompt(host, "Look") | subagent))
+    project.edit(FILE, '"token"', '"other"')
+    send(host.shell("./fix.sh") | subagent)
+    assert send(host.stop | subagent) == {}
+    assert NOTE in host.stop_note(send(host.stop))
+
+
+@only("vscode", "copilot")
+def test_a_second_hook_does_not_blame_an_edit_for_the_users_change(host, send, project):
+    project.edit(FILE, '"token"', '"other"')
+    before, after = host.edit(FILE)
+    assert send(before) == send(before, names_host=False) == {}
+    project.edit(FILE, "None", "False")
+    assert send(after) == send(after, names_host=False) == {}
+
+
+@only("codex")
+@pytest.mark.parametrize("letter", ["w", "語"])
+def test_what_does_not_fit_in_a_reply_is_told_later(host, send, project, memory, letter):
+    files = [f"part{number}.py" for number in range(12)]
+    project.write(dict.fromkeys(files, "def total():\n    return 1\n"))
+    project.commit()
+    ids = {
+        memory.store(f"`total` in {file} {letter * 700}", file_path=file): file for file in files
+    }
+    patch = "".join(f"*** Update File: {file}\n" for file in files)
+
+    def told_after(old, new):
+        send(tool("PreToolUse", "apply_patch", command=patch))
+        for file in files:
+            project.edit(file, old, new)
+        output = send(tool("PostToolUse", "apply_patch", command=patch))
+        return host.context(output) if output else ""
+
+    replies = [told_after(f"return {number}", f"return {number + 1}") for number in range(1, 3)]
+    assert replies[0].count(NO_ROOM) == 1
+    assert all(len(reply.encode()) <= 10_000 for reply in replies)
+    first, second = ({id for id in ids if id in reply} for reply in replies)
+    assert first
+    assert not first & second
+    note = host.stop_note(send(host.stop))
+    assert len(note.encode()) <= 10_000
+
+
+@only("codex")
+def test_a_briefing_that_does_not_fit_comes_with_the_next_read(host, send, project, memory):
+    files = ["a.py", "b.py", "c.py"]
+    project.write(dict.fromkeys(files, "def total():\n    return 1\n"))
+    ids = [memory.store(f"`total` in {file} {'語' * 1100}", file_path=file) for file in files]
+    first = host.context(send(host.shell("cat a.py b.py c.py")))
+    assert len(first.encode()) <= 10_000
+    assert [id in first for id in ids] == [True, True, False]
+    second = host.context(send(host.shell("cat a.py b.py c.py")))
+    assert [id in second for id in ids] == [False, False, True]
+
+
+@only("vscode", "copilot", "cursor")
 def test_an_editor_that_also_runs_claudes_hooks_is_told_once(host, send, project):
     send(host.start)
     assert NOTE in host.context(send(host.read(FILE), names_host=False))
@@ -362,11 +458,10 @@ def test_the_command_that_init_wrote_answers(host, project):
         teams.store(NOTE, file_path=FILE)
     plan_addition(project.root, host.name, codebase="a team; $x").apply()
     event = host.read(str(project.root / FILE))
-    (group,) = json.loads(project.read(CLIENTS[host.name].hook_file.name))["hooks"][
-        event["hook_event_name"]
-    ]
+    file = CLIENTS.get(host.name, CLIENTS["copilot"]).hook_file.name
+    (group,) = json.loads(project.read(file))["hooks"][event["hook_event_name"]]
     (entry,) = group.get("hooks", [group])
-    assert event["tool_name"] in group.get("matcher", event["tool_name"]).split("|")
+    assert host.name == "vscode" or event["tool_name"] in group["matcher"].split("|")
     done = subprocess.run(
         entry["command"],
         shell=True,

@@ -1,4 +1,4 @@
-"""Whole conversations through Codex and Gemini CLI themselves, set up by `init`."""
+"""Whole conversations through Codex, Gemini CLI and Copilot CLI themselves, set up by `init`."""
 
 import json
 import os
@@ -160,3 +160,54 @@ def test_gemini(remembered, memory):
     keys = {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": URL}
     requests = converse(command, root, environment(**keys), replies)
     assert_told_at_each_step(news(requests, "contents"), "GEMINI.md", memory)
+
+
+def copilot_reply(reason, **delta):
+    choice = {"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": reason}
+    return [{"id": "reply", "object": "chat.completion.chunk", "choices": [choice]}]
+
+
+def copilot_calls(name, **arguments):
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    call = {"index": 0, "id": f"call{next(_call_ids)}", "type": "function", "function": function}
+    return copilot_reply("tool_calls", tool_calls=[call])
+
+
+def converse_with_copilot(root, replies):
+    keys = {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_ALLOW_ALL": "true",
+        "COPILOT_MODEL": "scripted",
+        "COPILOT_PROVIDER_API_KEY": "dummy",
+        "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
+    }
+    command = [find_cli("copilot"), "-p", PROMPT, "--allow-all-tools"]
+    return news(converse(command, root, environment(**keys), replies), "messages")
+
+
+@pytest.mark.parametrize("clients", [["copilot"], ["vscode", "claude"]], ids=" and ".join)
+def test_copilot(remembered, memory, clients):
+    root = remembered.root
+    for client in clients:
+        plan_addition(root, client).apply()
+    replies = [
+        copilot_calls("view", path=str(root / FILE)),
+        copilot_calls("edit", path=str(root / FILE), old_str="token", new_str="other"),
+        copilot_calls("bash", command=f"sed -i s/None/False/ {FILE}", description="Edit"),
+        copilot_calls("stilltrue-store_finding", **LEARNED),
+        copilot_reply("stop", content="Done."),
+        copilot_reply("stop", content="Done, and I saw the note."),
+    ]
+    steps = converse_with_copilot(root, replies)
+    assert_told_at_each_step(steps, "AGENTS.md", memory)
+    assert [steps[0].count(DEPLOYS), steps[1].count(NOTE), steps[2].count(NOTE)] == [1, 1, 1]
+
+
+def test_copilot_edits_once_stilltrue_is_gone(project):
+    for client in ("copilot", "claude"):
+        plan_addition(project.root, client).apply()
+    for file in (".github/hooks/stilltrue.json", ".claude/settings.local.json"):
+        project.write({file: project.read(file).replace("stilltrue hook", "uninstalled hook")})
+    edit = copilot_calls("edit", path=str(project.root / FILE), old_str="token", new_str="other")
+    converse_with_copilot(project.root, [edit, copilot_reply("stop", content="Done.")])
+    assert '"other"' in project.read(FILE)

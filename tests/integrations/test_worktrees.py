@@ -9,8 +9,9 @@ import pytest
 from stilltrue import CodebaseMemory
 from stilltrue.agent_tools import make_code_tools, make_tools
 from stilltrue.agent_tools.graphs import graph_on_demand
+from stilltrue.agent_tools.hook_runs import last_hook_run
 from stilltrue.errors import warn
-from stilltrue.integrations.claude_hooks import Hooks, last_hook_run
+from stilltrue.integrations.claude_sdk_hooks import SdkHooks
 from tests.host_support import NOTE, add_submodule, add_worktree, stilltrue
 
 FILE = "auth/session.py"
@@ -153,7 +154,7 @@ def test_the_hook_adds_the_agents_folder_and_decides_nothing(project):
 
 
 def test_a_file_is_judged_in_its_own_worktree(worktree, project, memory):
-    hooks = Hooks(memory, graph_on_demand(project.root))
+    hooks = SdkHooks(memory, graph_on_demand(project.root))
 
     def context(happened):
         return hooks.respond(happened).get("hookSpecificOutput", {}).get("additionalContext", "")

@@ -15,6 +15,7 @@ from stilltrue.agent_tools.briefing import WHOLE_FILE, brief, brief_lines, heade
 from stilltrue.agent_tools.checkouts import Checkouts
 from stilltrue.agent_tools.graphs import GraphSource
 from stilltrue.agent_tools.ledger import Ledger
+from stilltrue.agent_tools.room import Room
 from stilltrue.agent_tools.work import Work
 from stilltrue.checkout import Checkout
 from stilltrue.codebase_memory.finding import uncontradicted
@@ -42,6 +43,7 @@ class Conversation:
 
     Make one for each event: what it remembers is on disk. A file is absolute, or relative to `cwd`.
     Under a deadline, the text holds what there was time for, and ends by naming what there was not.
+    All that it returns fits in one reply, and what there was no room for is told at a later chance.
 
     Args:
         identity: The host's id for the session.
@@ -74,6 +76,8 @@ class Conversation:
         self._told = Ledger(memory.root, f"{identity}/{subagent}" if subagent else identity)
         self._work = Work(memory.root, identity)
         self._unreached_said = len(deadline.unreached())
+        self._room = Room()
+        self._has_named_cut = False
 
     def start_over(self) -> None:
         """The agent has lost its context, and with it all that it was told."""
@@ -104,9 +108,11 @@ class Conversation:
         """The user has sent a prompt, which may mention files with `@`."""
         from stilltrue.agent_tools import prompts
 
-        if prompt.strip() == self._told.get("stop note"):  # Gemini CLI sends it as a prompt
+        if prompt.strip() == self._told.get("stop note"):  # some hosts send it as a prompt
             return ""
         self._work.begin_turn(self._root)
+        if prompts.is_notification(prompt):
+            return ""
         with deadline.within(deadline.seconds_left() / 2):
             briefings = self._brief_each(prompts.mentions(prompt))
         news: list[Finding] = []
@@ -175,7 +181,7 @@ class Conversation:
             parts = list(self._left_open())
             is_unfinished = bool(deadline.unreached())
             with deadline.attempt("see whether anything was stored"):
-                parts.append(self._question())
+                parts.append(self._room.take_notice(self._question()))
             text = self._answer(*parts)
             if not text or not self._work.claim_stop():
                 return ""
@@ -193,7 +199,9 @@ class Conversation:
     def _guarding(self, root: Path) -> "Guarding":
         from stilltrue.agent_tools.guarding import Guarding
 
-        return Guarding(self._checkouts.at(root), self._told, self._work, self._can_store)
+        return Guarding(
+            self._checkouts.at(root), self._told, self._work, self._room, self._can_store
+        )
 
     def _question(self) -> str:
         if not self._can_store or not self._work.has_investigated():
@@ -222,25 +230,30 @@ class Conversation:
             text = brief(place.path, unseen, graph, lines, shown_earlier=len(offered) - len(news))
         else:
             text = brief_lines(place.path, news, lines)
-        self._show(text)
-        if deadline.unreached():  # so the next read brings the rest
+        text = self._show(text)
+        if deadline.unreached() or self._room.cuts:  # so the next read brings the rest
             self._told.remove(place.key("briefing"))
         elif not self._unshown(news):
             self._told.claim(place.key("all shown"))
         return self._placed(place.root, text)
 
     def _answer(self, *parts: str) -> str:
-        """Join the parts, and add what there was no time for, unless that has been said."""
+        """Join the parts, and add what there was no time or room for, unless that has been said."""
         unreached = deadline.unreached()[self._unreached_said :]
         self._unreached_said += len(unreached)
-        return _joined([*parts, guidance.no_time_to(unreached)])
+        notices = [guidance.no_time_to(unreached)]
+        if self._room.cuts and not self._has_named_cut:
+            self._has_named_cut = True
+            notices.insert(0, guidance.NO_ROOM)
+        return _joined([*parts, *map(self._room.take_notice, notices)])
 
     def _unshown(self, findings: "list[Finding]") -> "list[Finding]":
         shown = set(self._told.items("shown"))
         return [each for each in findings if f"{each['id']} {each['status']}" not in shown]
 
     def _show(self, text: str) -> str:
-        """Remember the findings that there was room for in `text`, and return it."""
+        """Return as much of `text` as there is room for, and remember the findings in that."""
+        text = self._room.take(text)
         for id, status in re.findall(r"^\[(.+?)\] (\w+)", text, re.MULTILINE):
             self._told.add("shown", f"{id} {status}")
         return text
@@ -251,7 +264,9 @@ class Conversation:
             return ""
         follows = self._root == self._project or self._tools_follow
         tools_root = self._root if follows else self._project
-        return text if root == tools_root else f"{text}\n{guidance.other_worktree(root)}"
+        if root == tools_root:
+            return text
+        return f"{text}\n{self._room.take_notice(guidance.other_worktree(root))}".rstrip("\n")
 
     def _locate(self, file: str | Path) -> _SeenFile:
         root = self._root_of(file)

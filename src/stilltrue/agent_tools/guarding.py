@@ -10,6 +10,7 @@ from stilltrue.agent_tools.edited_files import text_before_edit
 from stilltrue.agent_tools.graphs import current
 from stilltrue.agent_tools.ledger import Ledger
 from stilltrue.agent_tools.remark_lines import format_remarks
+from stilltrue.agent_tools.room import Room
 from stilltrue.agent_tools.testing import tests_to_run
 from stilltrue.agent_tools.work import Work
 from stilltrue.checkout.text import one_line
@@ -22,16 +23,20 @@ from stilltrue.languages.registry import language_of
 
 _TO_SETTLE = ("contradicts", "touches")
 _MOST_COUNTED = 5
+_ROOM_AROUND_REMARKS = 1000  # for the heading, the counts and the advice
 _MOST_EXPLAINED = 3  # evidence is long, and slow to gather
 
 
 class Guarding:
     """Runs `guard` on one checkout for one agent, and remembers what it has said."""
 
-    def __init__(self, checkout: OpenCheckout, told: Ledger, work: Work, can_store: bool) -> None:
+    def __init__(
+        self, checkout: OpenCheckout, told: Ledger, work: Work, room: Room, can_store: bool
+    ) -> None:
         self._memory, self._graph = checkout
         self._root = self._memory.root
         self._told, self._work, self._can_store = told, work, can_store
+        self._room = room
         self._failures: list[str] = []
         self._other_uses: dict[tuple[str, str], int] = {}
 
@@ -55,17 +60,18 @@ class Guarding:
         for key, each in self._keys(remarks):
             if key not in said:
                 news.setdefault(key, each)
-        text, shown = format_remarks(list(news.values()))
+        text, shown = self._format(list(news.values()))
         for key in _keys_of(shown, news):
             self._told.add(f"remarks {self._root}", key)
         can_settle = self._can_store and any(each["kind"] in _TO_SETTLE for each in shown)
-        return _lines(
+        text = _lines(
             text and "Your edit puts these at risk:",
             text,
             self._counts_of_uses(any(each["kind"] == "broken" for each in remarks)),
             guidance.RECHECK if can_settle else "",
             *self._failures,
         )
+        return self._room.take(text)
 
     def before_stop(self) -> str:
         """Name what the turn has left broken, undone or unsettled, and the tests to run first."""
@@ -80,7 +86,16 @@ class Guarding:
         with deadline.attempt("choose the tests to run (`stilltrue tests --first 10` does)"):
             if change and self._graph is not None:
                 tests = tests_to_run(change, self._graph, self._work.tested_at)
-        return "\n\n".join(filter(None, [_lines(text, *self._failures), tests]))
+        return self._room.take("\n\n".join(filter(None, [_lines(text, *self._failures), tests])))
+
+    def _format(
+        self, remarks: list[Remark], evidence: dict[str, list[str]] | None = None
+    ) -> tuple[str, list[Remark]]:
+        """Return the lines that fit in the reply, and the remarks that they show."""
+        text, shown = format_remarks(remarks, evidence, self._room.left - _ROOM_AROUND_REMARKS)
+        if remarks and not shown:
+            self._room.cuts += 1
+        return text if shown else "", shown
 
     def _remarks_on(self, change: Change) -> list[Remark]:
         graph = None if self._graph is None else partial(current, self._graph)
@@ -90,6 +105,8 @@ class Guarding:
 
     def _counts_of_uses(self, has_broken: bool) -> str:
         """Count the uses of each new signature that are not surely broken, once for each."""
+        if self._room.left < _ROOM_AROUND_REMARKS:
+            return ""
         counts = [
             f"`{one_line(name)}` has {count:,} {'other ' * has_broken}use{'s' * (count > 1)}"
             for (path, name), count in list(self._other_uses.items())[:_MOST_COUNTED]
@@ -127,7 +144,7 @@ class Guarding:
             with deadline.attempt("say what changed under each stale finding"):
                 evidence = {each["id"]: grounds(each) for each in survey.with_evidence(first)}
         left = sorted([*left, *unsettled.values()], key=lambda each: KINDS.index(each["kind"]))
-        text, shown = format_remarks(left, evidence)
+        text, shown = self._format(left, evidence)
         self._work.note_named(self._root, _keys_of(shown, unsettled))
         return _lines(
             text and "This conversation's changes have left these open:",

@@ -34,6 +34,8 @@ WORTH_KEEPING = (
     "store_finding saves it for later sessions. If not, there is nothing to do."
 )
 
+NO_ROOM = "There was no room for more. recall_findings and `stilltrue guard` have the rest."
+
 LAST_MESSAGE = "The caller gets only the last message, so that one has to hold the whole answer."
 
 ASK = (

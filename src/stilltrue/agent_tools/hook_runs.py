@@ -21,14 +21,14 @@ class HookRun(NamedTuple):
     error: str
 
 
-def starting_project(session: str, cwd: Path, started_in: str | None = None) -> Path | None:
+def starting_project(session: str, cwd: Path, started_in: Path | None = None) -> Path | None:
     """Return the project that the agent was started in, which a `cd` does not change.
 
     Args:
         started_in: The folder that it was started in, if the host says.
     """
     if started_in:
-        started = project_root(Path(started_in).resolve(), ROOT_MARKERS)
+        started = project_root(started_in.resolve(), ROOT_MARKERS)
         return started or project_root(cwd, ROOT_MARKERS)
     for folder in (cwd, *cwd.parents):  # the conversation has left its ledger there
         if (folder / ".git").exists() and Ledger(folder, session).exists():

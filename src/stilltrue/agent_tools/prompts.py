@@ -17,6 +17,13 @@ _PROMPT_LENGTH = 2000  # enough to tell the topic; embedding a pasted log would 
 
 _MENTION = re.compile(r"""(?<![^\s(\[])@(?:"([^"\n]+)"|((?:\\ |\S)+))""")
 _LINES = re.compile(r"(?:#L?|:)(\d{1,9})(?:-L?(\d{1,9}))?$")
+# Such as Claude Code's <task-notification> and Copilot's <system_notification>.
+_NOTIFICATION = re.compile(r"\s*(?:<system-reminder>\s*)?<[a-z]+[-_]notification>")
+
+
+def is_notification(prompt: str) -> bool:
+    """Return whether the host itself sent a prompt, as when a background task has finished."""
+    return bool(_NOTIFICATION.match(prompt))
 
 
 def mentions(prompt: str) -> Iterator[tuple[str, range]]:

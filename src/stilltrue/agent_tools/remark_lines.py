@@ -1,8 +1,10 @@
 """Remarks as a few lines for an agent."""
 
+import sys
 from collections.abc import Mapping
 from itertools import groupby
 
+from stilltrue.agent_tools.room import size
 from stilltrue.checkout.text import one_line
 from stilltrue.codebase_memory.rendering import shortened
 from stilltrue.guard.remark import Remark
@@ -12,7 +14,7 @@ _LINE_LIMIT, _PLACES_LIMIT, _EVIDENCE_LIMIT = 800, 700, 600
 
 
 def format_remarks(
-    remarks: list[Remark], evidence: Mapping[str, list[str]] | None = None
+    remarks: list[Remark], evidence: Mapping[str, list[str]] | None = None, limit: int = sys.maxsize
 ) -> tuple[str, list[Remark]]:
     """Return lines for remarks that are in order of urgency, and those that there was room for.
 
@@ -20,20 +22,25 @@ def format_remarks(
 
     Args:
         evidence: By a finding's id, the lines to put under its remark.
+        limit: The bytes that the remarks' lines may take. It overrides the rules above.
     """
     lines: list[str] = []
     shown: list[Remark] = []
+
+    def add(line: str, group: list[Remark]) -> None:
+        if size("\n".join([*lines, line])) <= limit:
+            lines.append(line)
+            shown.extend(group)
+
     for kind, of_kind in groupby(remarks, key=lambda each: each["kind"]):
         alike: dict[tuple[str, str], list[Remark]] = {}
         for each in of_kind:
             alike.setdefault((each["finding"], each["message"]), []).append(each)
         groups, room = list(alike.values()), max(min(_MOST_OF_A_KIND, _MOST_LINES - len(lines)), 1)
         for group in groups[:room]:
-            lines.append("\n".join([_line(group), *_fitting(evidence, group[0]["finding"])]))
-            shown += group
+            add("\n".join([_line(group), *_fitting(evidence, group[0]["finding"])]), group)
         if kind == "broken" and (rest := [each for group in groups[room:] for each in group]):
-            lines.append(f"- broken, too: {_places(rest)}")
-            shown += rest
+            add(f"- broken, too: {_places(rest)}", rest)
     if left_out := len(remarks) - len(shown):
         lines.append(f"({left_out:,} more; `stilltrue guard` lists them)")
     if any(each["finding"] for each in shown):

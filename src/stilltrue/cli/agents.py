@@ -97,7 +97,7 @@ def serve(
 @commands.command()
 def hook(
     host: Annotated[
-        Literal["claude", "cursor", "vscode", "codex", "gemini"] | None,
+        Literal["claude", "copilot", "cursor", "vscode", "codex", "gemini"] | None,
         Option(
             help="Whose event it is. Default: Claude Code's, or an editor's that runs its hooks."
         ),

@@ -3,12 +3,21 @@
 import json
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from stilltrue.integrations.host_event import HostEvent
 
-_HOSTS = ("claude", "codex", "cursor", "gemini", "vscode")
+_HOSTS = {
+    "claude": "ClaudeEvent",
+    "codex": "CodexEvent",
+    "copilot": "CopilotEvent",
+    "cursor": "CursorEvent",
+    "gemini": "GeminiEvent",
+    "vscode": "VSCodeEvent",
+}
+"""Each host's subclass of `HostEvent`, which is in `integrations/HOST_hooks.py`."""
 
 
 def run_hook_command(arguments: list[str]) -> None:
@@ -37,41 +46,33 @@ def answer_event(
     if host not in (None, *_HOSTS):
         print(f"error: --host takes one of {', '.join(_HOSTS)}.", file=sys.stderr)
         return
-    text = sys.stdin.buffer.read()
-    fields = _fields(text)
-    host = host or _sender(fields)
-    if host == "claude" or not fields:  # this also records an unreadable event for `doctor`
-        from stilltrue.integrations.claude_hooks import run_hook
-
-        run_hook(root, database, codebase, event_json=text)
-    elif output := _event_of(host, fields).respond(root, database, codebase):
-        print(json.dumps(output))
-
-
-def _event_of(host: str, fields: dict[str, Any]) -> HostEvent:
-    from stilltrue.integrations import codex_hooks, cursor_hooks, gemini_hooks, vscode_hooks
-
-    event_types: dict[str, type[HostEvent]] = {
-        "codex": codex_hooks.CodexEvent,
-        "cursor": cursor_hooks.CursorEvent,
-        "gemini": gemini_hooks.GeminiEvent,
-        "vscode": vscode_hooks.VSCodeEvent,
-    }
-    return event_types[host](fields)
-
-
-def _fields(text: bytes) -> dict[str, Any]:
     try:
-        fields = json.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-    return fields if isinstance(fields, dict) else {}
+        fields = json.loads(sys.stdin.buffer.read())
+        output = _event_of(host, fields).respond(root, database, codebase, hook=host or "claude")
+    except Exception as error:  # the event is not in the form that its host promises
+        from stilltrue.agent_tools.hook_runs import record_hook_run
+
+        record_hook_run(Path(root or ".").resolve(), "", error)
+    else:
+        if output:
+            print(json.dumps(output))
+
+
+def _event_of(host: str | None, fields: dict[str, Any]) -> HostEvent:
+    host = host or _sender(fields)
+    if host == "vscode" and "COPILOT_CLI" in os.environ:  # VS Code has two agents
+        host = "copilot"
+    module = import_module(f"stilltrue.integrations.{host}_hooks")
+    event: HostEvent = getattr(module, _HOSTS[host])(fields)
+    return event
 
 
 def _sender(fields: dict[str, Any]) -> str:
-    """Tell who runs a hook of Claude Code's settings, since Cursor and VS Code load those too."""
+    """Tell who runs a hook of Claude Code's settings, since other hosts load those too."""
     if "cursor_version" in fields:
         return "cursor"
+    if "timestamp" in fields and "COPILOT_PROJECT_DIR" in os.environ:
+        return "copilot"
     if "timestamp" in fields and "CLAUDE_CODE_ENTRYPOINT" not in os.environ:
         return "vscode"
     return "claude"

@@ -20,7 +20,7 @@ commands = Typer()
 @commands.command()
 def init(
     client: Annotated[
-        Literal["claude", "cursor", "vscode", "codex", "gemini"],
+        Literal["claude", "copilot", "cursor", "vscode", "codex", "gemini"],
         Argument(help="The client to set up."),
     ] = "claude",
     dry_run: Annotated[bool, Option("--dry-run", help="Show the changes and make none.")] = False,
@@ -31,11 +31,10 @@ def init(
 ) -> None:
     """Set up a client, the model and the index of commits."""
     from stilltrue.clients import claude_settings
-    from stilltrue.clients.doctor import clients_set_up
     from stilltrue.clients.ignoring import is_ignored
     from stilltrue.clients.known import CLIENTS
     from stilltrue.clients.launcher import LINK
-    from stilltrue.clients.setup import plan_addition, plan_removal
+    from stilltrue.clients.setup import clients_set_up, plan_addition, plan_removal
 
     project = Workspace(root, database, codebase).project()
     if project is None:
@@ -44,6 +43,7 @@ def init(
         plan = plan_removal(project, client)
     else:
         plan = plan_addition(project, client, database=database, codebase=codebase)
+    client = plan.client
     if dry_run:
         show(plan.diff() or "No file would change.")
         if plan.needs_link:

@@ -13,8 +13,8 @@ from stilltrue.checkout import Checkout
 from stilltrue.checkout.git import refusal, work_tree
 from stilltrue.clients import claude_settings, launcher
 from stilltrue.clients.config_file import ConfigFile
-from stilltrue.clients.known import CLIENTS
-from stilltrue.clients.setup import configured_command
+from stilltrue.clients.known import CLIENTS, VSCODE_FILE, VSCODE_KEY
+from stilltrue.clients.setup import clients_set_up, configured_command, mentions_us
 from stilltrue.errors import StilltrueError
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
 
@@ -133,8 +133,9 @@ def _model() -> Check:
 
 
 def _clients(root: Path) -> list[Check]:
-    checks: list[Check] = []
-    for name, client in CLIENTS.items():
+    checks = list(_left_in_vscode(root))
+    for name in clients_set_up(root):
+        client = CLIENTS[name]
         try:
             checks.extend(_client(root, name))
         except StilltrueError as error:
@@ -144,14 +145,20 @@ def _clients(root: Path) -> list[Check]:
     return [*checks, _last_hook(root)]
 
 
-def clients_set_up(root: Path) -> list[str]:
-    """Return the names of the clients whose settings in a project mention stilltrue."""
-    return [name for name, client in CLIENTS.items() if _mentions_us(root / client.file)]
+def _left_in_vscode(root: Path) -> Iterator[Check]:
+    try:
+        if mentions_us(root, VSCODE_FILE) and ConfigFile(root, VSCODE_FILE).get(
+            VSCODE_KEY, launcher.NAME
+        ):
+            state = f"the server is in {VSCODE_FILE}, which Copilot CLI does not read"
+            yield Check("VS Code", state, "Run `stilltrue init vscode`.")
+    except StilltrueError as error:
+        yield Check("VS Code", f"{VSCODE_FILE} cannot be checked", str(error))
 
 
 def _client(root: Path, name: str) -> Iterator[Check]:
     client, again = CLIENTS[name], f"Run `stilltrue init {name}`."
-    if not _mentions_us(root / client.file) or not (command := configured_command(root, client)):
+    if not (command := configured_command(root, client)):
         return
     if launcher.can_start(root, command):
         yield Check(client.title, f"{client.file} starts {command}")
@@ -171,14 +178,6 @@ def _client(root: Path, name: str) -> Iterator[Check]:
             yield Check("hooks", f"{settings.name} starts {program}, which is not there", again)
     if settings.get("disableAllHooks"):
         yield Check("hooks", f"{settings.name} turns them off", "Remove disableAllHooks.")
-
-
-def _mentions_us(file: Path) -> bool:
-    """A file that we cannot parse is no fault of ours unless we are in it."""
-    try:
-        return launcher.NAME.encode() in file.read_bytes()
-    except OSError:
-        return False
 
 
 def _last_hook(root: Path) -> Check:

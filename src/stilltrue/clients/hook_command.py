@@ -44,7 +44,7 @@ class HookCommand:
             entry.update(command=self.program, args=self._with_options(arguments))
             return
         rest = _UP_TO_HOOK.sub("", entry["command"], count=1)
-        ending = NEVER_FAIL if rest.endswith(NEVER_FAIL) else ""
+        ending = NEVER_FAIL if rest.endswith(NEVER_FAIL) else self.ending
         words = re.findall(rf"(?:{_QUOTED.pattern}|\S)+", rest.removesuffix(ending))
         rest = " ".join(self._with_options(words, quoted=True)) + ending
         entry["command"] = f"{self.in_shell or self.program} {rest}"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.clients import claude_settings
 from stilltrue.clients.hook_file import TIMEOUT_SECONDS, HookFile
-from stilltrue.integrations import codex_hooks, cursor_hooks, gemini_hooks, vscode_hooks
+from stilltrue.integrations import codex_hooks, copilot_hooks, cursor_hooks, gemini_hooks
 
 # Codex hands a server only the variables that it is told to. These decide which database, cache
 # and model it uses, and how it reaches PostgreSQL.
@@ -36,7 +36,12 @@ class Client(NamedTuple):
 
 # An editor does not promise to start a server inside the project, so it is told the root.
 _IN_AN_EDITOR = {"type": "stdio", "args": ["serve", "--root", "${workspaceFolder}"]}
+# Without alwaysLoad, a slow start leaves the tools out of Claude Code's first request.
+_IN_MCP_JSON = {"args": ["serve"], "alwaysLoad": True}
 _TIMEOUT = {"timeout": TIMEOUT_SECONDS}
+
+VSCODE_FILE, VSCODE_KEY = ".vscode/mcp.json", "servers"
+"""Where VS Code also keeps servers. Copilot CLI does not read it, so `init` moves ours out."""
 
 CLIENTS = {
     "claude": Client(
@@ -44,8 +49,7 @@ CLIENTS = {
         file=".mcp.json",
         servers_key="mcpServers",
         project_folder=".",
-        # Without alwaysLoad, a slow start leaves the tools out of the first request.
-        entry={"args": ["serve"], "alwaysLoad": True},
+        entry=_IN_MCP_JSON,
         hook_file=claude_settings.HOOK_FILE,
     ),
     "cursor": Client(
@@ -59,15 +63,16 @@ CLIENTS = {
         ),
         first_step="and turn the server on in its MCP settings",
     ),
-    "vscode": Client(
-        title="VS Code",
-        file=".vscode/mcp.json",
-        servers_key="servers",
-        project_folder="${workspaceFolder}",
-        entry=_IN_AN_EDITOR,
+    "copilot": Client(
+        title="Copilot",
+        file=".mcp.json",
+        servers_key="mcpServers",
+        project_folder=".",
+        entry=_IN_MCP_JSON,
         hook_file=HookFile(
-            ".github/hooks/stilltrue.json", vscode_hooks.HOOKS, _TIMEOUT, is_flat=True
+            ".github/hooks/stilltrue.json", copilot_hooks.HOOKS, _TIMEOUT, is_flat=True
         ),
+        first_step="and trust the folder",
     ),
     "codex": Client(
         title="Codex",

@@ -13,7 +13,7 @@ from stilltrue.checkout.paths import expand_home
 from stilltrue.clients import claude_settings, ignoring, launcher, originals
 from stilltrue.clients.config_file import ConfigFile
 from stilltrue.clients.hook_command import NEVER_FAIL, HookCommand, quoted_program
-from stilltrue.clients.known import CLIENTS, Client
+from stilltrue.clients.known import CLIENTS, VSCODE_FILE, VSCODE_KEY, Client
 from stilltrue.clients.launcher import LINK, NAME
 from stilltrue.errors import InvalidInputError, StilltrueError
 
@@ -75,6 +75,7 @@ class Plan:
 def plan_addition(
     root: Path, name: str, *, database: str | None = None, codebase: str | None = None
 ) -> Plan:
+    host, name = name, _client_named(name)
     client = CLIENTS[name]
     if database and (name != "claude" or "://" in database):
         raise InvalidInputError(
@@ -87,6 +88,11 @@ def plan_addition(
 
     files = {each: ConfigFile(root, each) for each in client.files}
     servers, hooks = files[client.file], files[client.hook_file.name]
+    if name == "copilot" and mentions_us(root, VSCODE_FILE):
+        files[VSCODE_FILE] = ConfigFile(root, VSCODE_FILE)
+        _move_server(files[VSCODE_FILE], servers, client)
+    if name == "copilot" and "--host vscode" in hooks.old_text:
+        host = "vscode"  # it answers Copilot as well as VS Code's Local agent
     _add_server(servers, client, use_link, variables)
     if name == "claude":
         if database:
@@ -95,8 +101,25 @@ def plan_addition(
         claude_settings.add(hooks, variables)
     else:
         codebase = _servers_codebase(servers, client)
-        client.hook_file.add(hooks, _shared_hook_command(root, name, use_link, codebase))
+        client.hook_file.add(hooks, _shared_hook_command(root, host, use_link, codebase))
     return Plan(root, name, list(files.values()), use_link)
+
+
+def _client_named(name: str) -> str:
+    return "copilot" if name == "vscode" else name
+
+
+def _move_server(vscode: ConfigFile, servers: ConfigFile, client: Client) -> None:
+    """Move our entry with the user's options, less the placeholder that only VS Code fills in."""
+    if vscode.get(VSCODE_KEY, NAME) is None:
+        return
+    if servers.get(client.servers_key, NAME) is None:
+        entry = servers.table(client.servers_key, NAME)
+        entry.update({**deepcopy(dict(client.entry)), **vscode.table(VSCODE_KEY, NAME)})
+        arguments = servers.array(client.servers_key, NAME, "args")
+        if ("--root", "${workspaceFolder}") in pairwise(arguments):
+            del arguments[(place := arguments.index("--root")) : place + 2]
+    vscode.delete(VSCODE_KEY, NAME)
 
 
 def _add_server(
@@ -131,11 +154,15 @@ def _servers_codebase(servers: ConfigFile, client: Client) -> str | None:
 
 
 def _personal_hook_command() -> HookCommand:
-    """A file that is not shared can hold a whole path, which works from any folder or worktree."""
+    """A file that is not shared can hold a whole path, which works from any folder or worktree.
+
+    Copilot loads these hooks too, and denies an edit if the command before it fails.
+    """
     if launcher.is_always_on_path():
-        return HookCommand(NAME)
+        return HookCommand(NAME, ending=NEVER_FAIL)
     path = launcher.installed_program().as_posix()
-    return HookCommand(path, in_shell=quoted_program(path, is_windows=os.name == "nt"))
+    in_shell = quoted_program(path, is_windows=os.name == "nt")
+    return HookCommand(path, in_shell=in_shell, ending=NEVER_FAIL)
 
 
 def _shared_hook_command(
@@ -143,8 +170,8 @@ def _shared_hook_command(
 ) -> HookCommand:
     options = {"--host": name} | ({"--codebase": codebase} if codebase else {})
     command = HookCommand(f"./{LINK}" if use_link else NAME, options)
-    if name == "vscode":
-        # GitHub's other agents read this file too, where stilltrue may not be installed.
+    if name in ("copilot", "vscode"):
+        # Where stilltrue is not installed, a command that fails would deny every edit.
         return replace(command, ending=NEVER_FAIL)
     if name == "codex" and use_link:  # the others run their hooks in the top folder
         way_up = "$(git rev-parse --show-cdup)" if (root / ".git").exists() else ""
@@ -153,7 +180,11 @@ def _shared_hook_command(
 
 
 def plan_removal(root: Path, name: str) -> Plan:
-    files = [ConfigFile(root, each) for each in CLIENTS[name].files]
+    client = CLIENTS[name := _client_named(name)]
+    names = [client.hook_file.name] if _sharers_with_hooks(root, client) else client.files
+    if name == "copilot" and mentions_us(root, VSCODE_FILE):
+        names.append(VSCODE_FILE)
+    files = [ConfigFile(root, each) for each in names]
     for file in files:
         _take_out(file, name)
     return Plan(root, name, files, is_removal=True)
@@ -167,6 +198,30 @@ def _take_out(file: ConfigFile, name: str) -> None:
         client.hook_file.remove(file)
     if file.name == claude_settings.FILE:
         claude_settings.remove(file)
+    if file.name == VSCODE_FILE:
+        file.delete(VSCODE_KEY, NAME)
+
+
+def clients_set_up(root: Path) -> list[str]:
+    """Return the names of the clients whose settings in a project mention stilltrue.
+
+    Clients that share a file of servers are told apart by their hooks. If none has any, it is the
+    first, Claude Code, whose hooks a teammate does not get from git.
+    """
+    found: dict[str, Client] = {}
+    for name, client in CLIENTS.items():
+        is_taken = any(other.file == client.file for other in found.values())
+        is_anothers = is_taken or _sharers_with_hooks(root, client)
+        has_hooks = mentions_us(root, client.hook_file.name)
+        if mentions_us(root, client.file) and (has_hooks or not is_anothers):
+            found[name] = client
+    return list(found)
+
+
+def _sharers_with_hooks(root: Path, client: Client) -> list[Client]:
+    """Return the other clients that take our server from the same file, and have our hooks."""
+    sharers = (each for each in CLIENTS.values() if each is not client and each.file == client.file)
+    return [each for each in sharers if _holds(root, each.hook_file.name, '"hooks"', NAME)]
 
 
 def configured_command(root: Path, client: Client) -> str | None:
@@ -176,10 +231,19 @@ def configured_command(root: Path, client: Client) -> str | None:
 
 
 def _every_file() -> list[str]:
-    return [name for client in CLIENTS.values() for name in client.files]
+    return [name for client in CLIENTS.values() for name in (*client.files, VSCODE_FILE)]
+
+
+def mentions_us(root: Path, name: str) -> bool:
+    """A file that we cannot parse is no fault of ours unless we are in it."""
+    return _holds(root, name, NAME)
 
 
 def _mentions_link(root: Path, name: str) -> bool:
+    return _holds(root, name, LINK)
+
+
+def _holds(root: Path, name: str, *texts: str) -> bool:
     with suppress(OSError):
-        return LINK.encode() in (root / name).read_bytes()
+        return all(text.encode() in (root / name).read_bytes() for text in texts)
     return False

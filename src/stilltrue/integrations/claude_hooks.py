@@ -1,37 +1,21 @@
-"""Claude Code's hooks, which bring findings up without being asked.
+"""Claude Code's hooks."""
 
-`stilltrue hook` starts once for every file that an agent reads, so keep this module's imports few.
-"""
-
-import json
 import os
-import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from stilltrue import deadline
-from stilltrue.agent_tools.checkouts import CHECKOUT_ARGUMENT, Checkouts
-from stilltrue.agent_tools.conversation import Conversation
-from stilltrue.agent_tools.graphs import GraphSource, graph_on_demand
-from stilltrue.agent_tools.guidance import LAST_MESSAGE
-from stilltrue.agent_tools.hook_runs import (
-    HOOK_SECONDS,
-    last_hook_run,
-    record_hook_run,
-    starting_project,
-)
-from stilltrue.codebase_memory import CodebaseMemory
-from stilltrue.errors import collect_warnings
-from stilltrue.integrations.host_event import Hook, context_reply, lines_read
+from stilltrue.integrations.host_event import Hook, HostEvent, lines_read
 
-__all__ = ["EDIT_TOOLS", "HOOKS", "Hook", "Hooks", "last_hook_run", "run_hook"]
+if TYPE_CHECKING:
+    from stilltrue.agent_tools.conversation import Conversation
 
 EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _SHELL_TOOLS = ("Bash", "PowerShell")
 # By name, since a program may put tools of its own on the same server.
 _OUR_TOOLS = tuple(
-    f"mcp__stilltrue__{name}"
+    f"mcp__{server}__{name}"
+    for server in ("stilltrue", "plugin_stilltrue_stilltrue")
     for name in ("recall_findings", "store_finding", "impact_analysis", "review_finding")
 )
 _INSTRUCTIONS = (
@@ -56,134 +40,83 @@ HOOKS = (
     Hook("PostToolUseFailure", "|".join(_SHELL_TOOLS)),  # as when an edit is followed by a test
     Hook("Stop"),
 )
-"""The events that `Hooks` answers, for `init` and the Agent SDK to register."""
+"""The events that `ClaudeEvent` answers, for `init` and the Agent SDK to register."""
 
 
-class Hooks:
-    """Answers events for the project of `memory`, in whichever of its worktrees they happen.
+class ClaudeEvent(HostEvent):
+    tools_follow = True
 
-    Args:
-        is_headless: Whether a program runs the agent, and so gets only its last message.
-    """
+    @property
+    def is_headless(self) -> bool:
+        """Whether a program runs the agent, and so gets only its last message."""
+        return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
 
-    def __init__(
-        self,
-        memory: CodebaseMemory,
-        graph: "GraphSource | None",
-        *,
-        can_store: bool = True,
-        is_headless: bool = False,
-    ) -> None:
-        self._memory = memory
-        self._graph = graph
-        self._checkouts = Checkouts(memory, graph)
-        self._can_store = can_store
-        self._is_headless = is_headless
+    @property
+    def started_in(self) -> Path | None:
+        folder = os.environ.get("CLAUDE_PROJECT_DIR")
+        return Path(folder) if folder else None
 
-    def respond(self, event: Event, treat_as: str | None = None) -> dict[str, Any]:
-        """The hook's output. A failure is recorded for `doctor`, and never reaches the agent."""
-        name = event.get("hook_event_name", "")
-        try:
-            if _is_call_to_our_tool(event):
-                return _add_checkout(event)
-            with deadline.within(HOOK_SECONDS), collect_warnings():
-                context = _tell(self._conversation(event), treat_as or name, event)
-        except (Exception, deadline.OutOfTime) as error:
-            record_hook_run(self._memory.root, name, error)
-            return {}
-        record_hook_run(self._memory.root, name)
-        if context and name == "Stop" and self._is_headless:
-            context += f"\n\n{LAST_MESSAGE}"
-        return context_reply(name, context)
+    @property
+    def is_of_interest(self) -> bool:
+        return not self._is_call_to_our_tool
 
-    def _conversation(self, event: Event) -> Conversation:
-        return Conversation(
-            str(event.get("session_id")),
-            self._memory,
-            self._graph,
-            can_store=self._can_store,
-            subagent=event.get("agent_id"),
-            cwd=event.get("cwd"),
-            tools_follow=True,
-            checkouts=self._checkouts,
-        )
+    def tell(self, conversation: "Conversation") -> str:
+        if self.name == "PreCompact" or self.fields.get("source") in ("compact", "clear"):
+            conversation.start_over()
+        arguments = self.arguments
+        file = str(arguments.get("file_path") or arguments.get("notebook_path", ""))
+        match self.name:
+            case "SessionStart" | "SubagentStart":
+                return self.opening(conversation)
+            case "UserPromptSubmit":
+                return conversation.on_prompt(self.fields["prompt"])
+            case "PreToolUse" if self.tool in EDIT_TOOLS:
+                conversation.before_edit(file)
+            case "PostToolUse" if self.tool in EDIT_TOOLS:
+                return conversation.after_edit(file)
+            case "PostToolUse" if self.tool == "Read":
+                lines = lines_read(arguments.get("offset"), count=arguments.get("limit"))
+                return conversation.after_read(file, lines)
+            case "PostToolUse" | "PostToolUseFailure" if self.tool in _SHELL_TOOLS:
+                return conversation.after_shell(arguments["command"])
+            case "Stop":
+                return self._before_stop(conversation)
+        return ""
 
-
-def _tell(conversation: Conversation, name: str, event: Event) -> str:
-    if name == "PreCompact" or event.get("source") in ("compact", "clear"):
-        conversation.start_over()
-    if name in ("SessionStart", "SubagentStart"):
+    def opening(self, conversation: "Conversation") -> str:
         return conversation.opening(_INSTRUCTIONS)
-    if name == "UserPromptSubmit":
-        return conversation.on_prompt(event["prompt"])
-    if name == "Stop":
-        return conversation.before_stop(was_held_up=bool(event.get("stop_hook_active")))
 
-    tool, arguments = event.get("tool_name"), event.get("tool_input") or {}
-    file = str(arguments.get("file_path") or arguments.get("notebook_path", ""))
-    if name in ("PostToolUse", "PostToolUseFailure") and tool in _SHELL_TOOLS:
-        return conversation.after_shell(arguments["command"])
-    if name == "PostToolUse" and tool == "Read":
-        lines = lines_read(arguments.get("offset"), count=arguments.get("limit"))
-        return conversation.after_read(file, lines)
-    if name == "PostToolUse" and tool in EDIT_TOOLS:
-        return conversation.after_edit(file)
-    if name == "PreToolUse" and tool in EDIT_TOOLS:
-        conversation.before_edit(file)
-    return ""
+    def reply(self, text: str) -> dict[str, Any]:
+        if self._is_call_to_our_tool and self.takes_checkout:
+            return self._with_checkout()
+        return super().reply(text)
 
+    def _with_checkout(self) -> dict[str, Any]:
+        """Tell the server where the agent is, since the server stays where it was started.
 
-def _is_call_to_our_tool(event: Event) -> bool:
-    return event.get("hook_event_name") == "PreToolUse" and event.get("tool_name") in _OUR_TOOLS
+        The answer has no `permissionDecision`, so the user's own rules still decide on the call.
+        """
+        from stilltrue.agent_tools.checkouts import CHECKOUT_ARGUMENT
 
+        if self.arguments.get(CHECKOUT_ARGUMENT) or not self.fields.get("cwd"):
+            return {}
+        updated = {**self.arguments, CHECKOUT_ARGUMENT: self.fields["cwd"]}
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": updated}}
 
-def _add_checkout(event: Event) -> dict[str, Any]:
-    """Tell the server where the agent is, since the server stays where it was started.
+    @property
+    def _is_call_to_our_tool(self) -> bool:
+        return self.name == "PreToolUse" and self.tool in _OUR_TOOLS
 
-    The answer has no `permissionDecision`, so the user's own rules still decide on the call.
-    """
-    arguments = event.get("tool_input") or {}
-    if arguments.get(CHECKOUT_ARGUMENT) or not event.get("cwd"):
-        return {}
-    updated = {**arguments, CHECKOUT_ARGUMENT: event["cwd"]}
-    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": updated}}
+    @property
+    def takes_checkout(self) -> bool:
+        """Whether the server that is called takes an argument that is not in its schemas.
 
+        One from `create_sdk_mcp_server` does not, and `claude_agent_options` has its own hook.
+        """
+        return (self.fields.get("mcp_server") or {}).get("source") != "sdk"
 
-def run_hook(
-    root: str | Path | None = None,
-    database: str | None = None,
-    codebase: str | None = None,
-    *,
-    event_json: bytes | None = None,
-) -> None:
-    """Answer an event, by default from standard input. Whatever goes wrong, the agent goes on."""
-    name, place = "", Path(root or ".")
-    try:
-        event = json.loads(sys.stdin.buffer.read() if event_json is None else event_json)
-        name = event["hook_event_name"]
-        if _is_call_to_our_tool(event):
-            # `create_sdk_mcp_server` refuses an argument that is not in the schema, and the
-            # server of `claude_agent_options` has a hook of its own.
-            if (event.get("mcp_server") or {}).get("source") != "sdk":
-                _print(_add_checkout(event))
-            return
-        if not root:
-            place = Path(event.get("cwd") or ".").resolve()
-            session = str(event.get("session_id"))
-            root = starting_project(session, place, os.environ.get("CLAUDE_PROJECT_DIR"))
-        place = Path(root or place)
-        is_headless = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
-        with (
-            deadline.within(HOOK_SECONDS),
-            CodebaseMemory(codebase, root=root, database=database, download=False) as memory,
-        ):
-            graph = graph_on_demand(root)
-            hooks = Hooks(memory, graph, is_headless=is_headless)
-            _print(hooks.respond(event))
-    except (Exception, deadline.OutOfTime) as error:
-        record_hook_run(place.resolve(), name, error)
+    def _before_stop(self, conversation: "Conversation") -> str:
+        from stilltrue.agent_tools.guidance import LAST_MESSAGE
 
-
-def _print(output: dict[str, Any]) -> None:
-    if output:
-        print(json.dumps(output))
+        text = conversation.before_stop(was_held_up=self.was_held_up)
+        return f"{text}\n\n{LAST_MESSAGE}" if text and self.is_headless else text

@@ -4,27 +4,47 @@ import asyncio
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from stilltrue import deadline
-from stilltrue.agent_tools.hook_runs import HOOK_SECONDS
-from stilltrue.integrations.claude_hooks import HOOKS, Event, Hook, Hooks
-from stilltrue.integrations.host_event import context_reply
+from stilltrue.agent_tools.checkouts import Checkouts
+from stilltrue.integrations.claude_hooks import HOOKS, ClaudeEvent, Event
+from stilltrue.integrations.host_event import Hook, context_reply
 
 if TYPE_CHECKING:
     from claude_agent_sdk import HookMatcher
 
+    from stilltrue.agent_tools.conversation import Conversation
+    from stilltrue.agent_tools.graphs import GraphSource
+    from stilltrue.codebase_memory import CodebaseMemory
+
 _TURNS_TO_SETTLE = 5  # to read the code, settle findings, read and edit instructions, and answer
 
 
+class _SdkEvent(ClaudeEvent):
+    is_headless = takes_checkout = True
+
+    def tell(self, conversation: "Conversation") -> str:
+        """The SDK never calls back on SessionStart, so the first prompt stands in for it."""
+        opening = self.opening(conversation) if self.name == "UserPromptSubmit" else ""
+        return "\n\n".join(filter(None, [opening, super().tell(conversation)]))
+
+
 class SdkHooks:
-    """Adapts `Hooks` to the SDK.
+    """Answers events for the project of `memory`, in whichever of its worktrees they happen.
 
     Args:
         max_turns: The run's limit. A run that passes it ends in an error and loses its answer, so
             an agent that is near the limit is not held up at the stop.
     """
 
-    def __init__(self, hooks: Hooks, max_turns: int | None) -> None:
-        self._hooks = hooks
+    def __init__(
+        self,
+        memory: "CodebaseMemory",
+        graph: "GraphSource | None",
+        *,
+        can_store: bool = True,
+        max_turns: int | None = None,
+    ) -> None:
+        self._memory, self._graph, self._can_store = memory, graph, can_store
+        self._checkouts = Checkouts(memory, graph)
         self._max_turns = max_turns
         self._calls: Counter[str] = Counter()  # in each session, since its last prompt
 
@@ -42,15 +62,19 @@ class SdkHooks:
             matchers.append(("PreToolUse", HookMatcher(None, [self._count_call])))
         return matchers
 
+    def respond(self, fields: Event) -> dict[str, Any]:
+        if not (event := _SdkEvent(fields)).is_of_interest:
+            return event.reply("")
+        return event.respond_from(
+            self._memory, self._graph, can_store=self._can_store, checkouts=self._checkouts
+        )
+
     async def _respond(self, event: Event, *_: Any) -> Any:
-        return await asyncio.to_thread(self._hooks.respond, event)
+        return await asyncio.to_thread(self.respond, event)
 
     async def _on_prompt(self, event: Event, *_: Any) -> Any:
-        """The SDK never calls back on SessionStart, so the first prompt stands in for it."""
         del self._calls[str(event.get("session_id"))]
-        with deadline.within(HOOK_SECONDS):  # for both, since the SDK sees one hook
-            opening = await asyncio.to_thread(self._hooks.respond, event, "SessionStart")
-            return _answer(event, _context(opening), _context(await self._respond(event)))
+        return await self._respond(event)
 
     async def _count_call(self, event: Event, *_: Any) -> Any:
         """No hook marks a turn, so each call counts as one, although a turn may hold several."""
@@ -66,12 +90,8 @@ class SdkHooks:
             return {}
         context = _context(await self._respond(event))
         limit = f"The run fails unless that message comes within {turns_left} turns."
-        return _answer(event, f"{context} {limit}") if context else {}
+        return context_reply("Stop", f"{context} {limit}") if context else {}
 
 
 def _context(answer: dict[str, Any]) -> str:
     return str(answer["hookSpecificOutput"]["additionalContext"]) if answer else ""
-
-
-def _answer(event: Event, *contexts: str) -> dict[str, Any]:
-    return context_reply(event["hook_event_name"], "\n\n".join(filter(None, contexts)))

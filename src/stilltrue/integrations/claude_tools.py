@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from stilltrue.agent_tools.tools import ToolOptions, make_tools
 from stilltrue.errors import InvalidInputError, needs_extra
-from stilltrue.integrations.claude_hooks import Hooks
 from stilltrue.integrations.claude_sdk_hooks import SdkHooks
 from stilltrue.integrations.messages_loop import Dispatch, ToolFailure, run_messages_agent_loop
 from stilltrue.toolkit import Tool, Toolkit
@@ -116,8 +115,8 @@ def claude_agent_options(
     allowed = [f"mcp__{SERVER_NAME}__{tool.name}" for tool in toolkit]
     hooks = dict(options.get("hooks") or {})
     can_store = toolkit.get("store_finding") is not None
-    ours = Hooks(memory, graph, can_store=can_store, is_headless=True)
-    for event, matcher in SdkHooks(ours, options.get("max_turns")).matchers():
+    ours = SdkHooks(memory, graph, can_store=can_store, max_turns=options.get("max_turns"))
+    for event, matcher in ours.matchers():
         if event != "Stop" or enable_stop_hook:
             hooks[event] = [*hooks.get(event, ()), matcher]
 

@@ -33,10 +33,6 @@ class CodexEvent(HostEvent):
         """Codex runs a hook where the session began, while the event's `cwd` is the command's."""
         return Path.cwd()
 
-    @property
-    def cwd(self) -> Path:
-        return Path(self.fields.get("cwd") or ".").resolve()
-
     def tell(self, conversation: "Conversation") -> str:
         if self.fields.get("source") in ("compact", "clear"):
             conversation.start_over()

@@ -27,6 +27,10 @@ _ADDED_TO_PROMPT = re.compile(
 
 class GeminiEvent(HostEvent):
     @property
+    def started_in(self) -> Path:
+        return super().cwd
+
+    @property
     def cwd(self) -> Path:
         return self.started_in / (self.arguments.get("dir_path") or "")
 

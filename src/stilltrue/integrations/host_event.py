@@ -1,9 +1,10 @@
-"""What the hooks of Codex, Gemini CLI, VS Code and Cursor share.
+"""What the hooks of every host share.
 
 A host's module subclasses `HostEvent`, to turn an event into a call of `Conversation` and the
-answer into the host's JSON. VS Code runs a hook for every tool, so the memory is imported late.
+answer into the host's JSON. Many events are of no interest, so the memory is imported late.
 """
 
+import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from stilltrue import deadline
 
 if TYPE_CHECKING:
+    from stilltrue.agent_tools.checkouts import Checkouts
     from stilltrue.agent_tools.conversation import Conversation
+    from stilltrue.agent_tools.graphs import GraphSource
+    from stilltrue.codebase_memory import CodebaseMemory
 
 _LINES_READ_BY_DEFAULT = 2000
 _MOST_EDITS_CHECKED = 20  # the rest of a larger patch is judged before the stop
@@ -27,6 +31,9 @@ class Hook(NamedTuple):
 
 class HostEvent(ABC):
     """One event. The defaults are the fields and replies that hosts took over from Claude Code."""
+
+    tools_follow = False
+    """Whether the host tells our tools which worktree the agent is in."""
 
     def __init__(self, fields: Mapping[str, Any]) -> None:
         self.fields = fields
@@ -42,14 +49,18 @@ class HostEvent(ABC):
         return str(self.fields.get("session_id"))
 
     @property
-    def started_in(self) -> Path:
-        """The folder that the host was started in, which decides the project."""
-        return Path(self.fields.get("cwd") or ".").resolve()
+    def subagent(self) -> str | None:
+        return self.fields.get("agent_id")
+
+    @property
+    def started_in(self) -> Path | None:
+        """The folder that the host was started in, if it says. It decides the project."""
+        return self.cwd
 
     @property
     def cwd(self) -> Path:
         """The folder that this event's relative paths start from."""
-        return self.started_in
+        return Path(self.fields.get("cwd") or ".").resolve()
 
     @property
     def was_held_up(self) -> bool:
@@ -70,34 +81,82 @@ class HostEvent(ABC):
         return context_reply(self.name, text)
 
     def respond(
-        self, root: str | Path | None, database: str | None, codebase: str | None
+        self,
+        root: str | Path | None,
+        database: str | None,
+        codebase: str | None,
+        *,
+        hook: str = "",
     ) -> dict[str, Any]:
-        """Return the hook's output. A failure is recorded for `doctor`, and the agent goes on."""
+        """Open the memory, and return the hook's output. Whatever goes wrong, the agent goes on.
+
+        Args:
+            hook: What tells this hook from another of ours that the host runs for the same event.
+        """
         if not self.is_of_interest:
             return self.reply("")
 
-        from stilltrue.agent_tools.conversation import Conversation
         from stilltrue.agent_tools.graphs import graph_on_demand
         from stilltrue.agent_tools.hook_runs import HOOK_SECONDS, record_hook_run, starting_project
         from stilltrue.codebase_memory import CodebaseMemory
         from stilltrue.errors import collect_warnings
 
         try:
-            root = root or starting_project(self.session, self.cwd, str(self.started_in))
+            root = root or starting_project(self.session, self.cwd, self.started_in)
             with (
                 deadline.within(HOOK_SECONDS),
                 collect_warnings(),
                 CodebaseMemory(codebase, root=root, database=database, download=False) as memory,
             ):
-                graph, subagent = graph_on_demand(root), self.fields.get("agent_id")
-                text = self.tell(
-                    Conversation(self.session, memory, graph, subagent=subagent, cwd=self.cwd)
-                )
+                if self._is_answered_by_another(memory.root, hook):
+                    return self.reply("")
+                return self.respond_from(memory, graph_on_demand(root))
         except (Exception, deadline.OutOfTime) as error:
             record_hook_run(Path(root or ".").resolve(), self.name, error)
             return self.reply("")
+
+    def respond_from(
+        self,
+        memory: "CodebaseMemory",
+        graph: "GraphSource | None",
+        *,
+        can_store: bool = True,
+        checkouts: "Checkouts | None" = None,
+    ) -> dict[str, Any]:
+        """Return the hook's output from an open memory. A failure is recorded for `doctor`."""
+        from stilltrue.agent_tools.conversation import Conversation
+        from stilltrue.agent_tools.hook_runs import HOOK_SECONDS, record_hook_run
+        from stilltrue.errors import collect_warnings
+
+        try:
+            with deadline.within(HOOK_SECONDS), collect_warnings():
+                conversation = Conversation(
+                    self.session,
+                    memory,
+                    graph,
+                    can_store=can_store,
+                    subagent=self.subagent,
+                    cwd=self.cwd,
+                    tools_follow=self.tools_follow,
+                    checkouts=checkouts,
+                )
+                text = self.tell(conversation)
+        except (Exception, deadline.OutOfTime) as error:
+            record_hook_run(memory.root, self.name, error)
+            return self.reply("")
         record_hook_run(memory.root, self.name)
         return self.reply(text)
+
+    def _is_answered_by_another(self, root: Path, hook: str) -> bool:
+        """A host may load Claude Code's settings as well as its own, and run us for each."""
+        from stilltrue.agent_tools.ledger import Ledger
+
+        events = Ledger(root, f"events of {self.session}")
+        event = json.dumps(self.fields, sort_keys=True)
+        if events.claim(event):
+            events.put(event, hook)
+            return False
+        return events.get(event) != hook
 
 
 def context_reply(event_name: str, text: str) -> dict[str, Any]:

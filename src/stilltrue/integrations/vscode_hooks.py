@@ -1,10 +1,10 @@
-"""The hooks of VS Code's agent. They have no matchers, so every tool call arrives here."""
+"""The hooks of VS Code's Local agent. It ignores matchers, so every tool call arrives here."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from stilltrue.integrations.copilot_hooks import INSTRUCTIONS
 from stilltrue.integrations.host_event import (
-    Hook,
     HostEvent,
     after_edits,
     before_edits,
@@ -15,21 +15,6 @@ from stilltrue.integrations.host_event import (
 if TYPE_CHECKING:
     from stilltrue.agent_tools.conversation import Conversation
 
-HOOKS = (
-    Hook("SessionStart"),
-    Hook("SubagentStart"),
-    Hook("UserPromptSubmit"),
-    Hook("PreToolUse"),
-    Hook("PostToolUse"),
-    Hook("PreCompact"),
-    Hook("Stop"),
-)
-_INSTRUCTIONS = (
-    ".github/copilot-instructions.md",
-    ".github/instructions/**/*.md",
-    "AGENTS.md",
-    "CLAUDE.md",
-)
 _EDIT_TOOLS = (
     "apply_patch",
     "create_file",
@@ -58,7 +43,7 @@ class VSCodeEvent(HostEvent):
     def tell(self, conversation: "Conversation") -> str:
         match self.name, self.tool:
             case "SessionStart" | "SubagentStart", _:
-                return conversation.opening(_INSTRUCTIONS)
+                return conversation.opening(INSTRUCTIONS)
             case "UserPromptSubmit", _:
                 return conversation.on_prompt(self.fields["prompt"])
             case "PostToolUse", "read_file":
