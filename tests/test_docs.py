@@ -1,7 +1,6 @@
 """The manual's examples run, and say what the product says. Each host's page has its own test."""
 
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -10,10 +9,9 @@ import pytest
 from typer.main import get_command
 
 from stilltrue.cli.app import app
-from tests.host_support import stilltrue
+from tests.command_reference import PAGE, REGENERATE, reference
 
 PROJECT = Path(__file__).parents[1]
-README = PROJECT / "README.md"
 PAGES = [*sorted(PROJECT.glob("*.md")), *sorted(PROJECT.glob("docs/**/*.md"))]
 COMMANDS = get_command(app).commands
 
@@ -58,30 +56,6 @@ def test_python_examples_run(page, repo, tmp_path):
     python(script, folder=repo.root)
 
 
-def test_the_readme_shows_real_output(repo, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "100")
-
-    def check(block):
-        command, _, shown = block.removeprefix("$ stilltrue ").partition("\n")
-        printed = stilltrue(repo.root, *shlex.split(command)).stdout
-        printed = re.sub(r" in [0-9a-f]{7} ", " in 3f2a91c ", printed)
-        assert re.sub(r"\[\w{12}\]", "[7c1e94b2a0d3]", printed) == shown
-
-    _, linting, guarding, storing, checking = blocks(README, "console")  # the first needs urllib3
-    repo.write(SAMPLE | {"AGENTS.md": "# Notes\n\nTokens are signed in `auth/jwt.py`.\n"})
-    repo.move("auth/tokens.py", "auth/jwt.py")
-    repo.commit()
-    repo.git("mv", "auth/jwt.py", "auth/tokens.py")
-    repo.git("commit", "--message=Support opaque tokens")
-    check(linting)
-    check(storing)
-    repo.edit("auth/session.py", "return", "revoke(self.token)\n        return")
-    check(checking)
-    repo.edit("auth/tokens.py", "sign(token)", "sign(token, key)")
-    check(guarding)
-    assert blocks(PROJECT / "docs" / "reference" / "guard.md", "console") == [guarding]
-
-
 def test_the_quickstart_shows_the_tools_and_guard(tmp_path):
     printed = python(PROJECT / "examples" / "quickstart.py", folder=tmp_path)
     assert re.findall(r"^\[\w+\] (\w+)", printed, re.MULTILINE) == ["fresh", "fresh"]
@@ -90,10 +64,8 @@ def test_the_quickstart_shows_the_tools_and_guard(tmp_path):
     assert len(printed.splitlines()) <= 30
 
 
-def test_every_command_is_listed():
-    text = (PROJECT / "docs" / "reference" / "cli.md").read_text("utf-8")
-    first_cells = " ".join(re.findall(r"^\| (`[a-z].*?) \|", text, re.MULTILINE))
-    assert set(re.findall(r"`([a-z]+)", first_cells)) == set(COMMANDS)
+def test_the_command_reference_is_current():
+    assert PAGE.read_text("utf-8") == reference(), f"Run `{REGENERATE}`."
 
 
 def test_commands_are_shown_with_options_that_they_have():

@@ -22,10 +22,12 @@ from stilltrue.cli import (
     upkeep,
     why,
 )
+from stilltrue.cli.jobs import CommandsByJob
 from stilltrue.cli.output import show, standard_output, tell
 from stilltrue.errors import StilltrueError, StilltrueWarning
 
 app = Typer(
+    cls=CommandsByJob,
     help="Codebase memory for coding agents that checks itself against the code.",
     no_args_is_help=True,
     add_completion=False,
@@ -33,7 +35,7 @@ app = Typer(
     pretty_exceptions_enable=False,  # they would print local variables, a database URL among them
 )
 
-_IN_ORDER = (
+_MODULES = (
     findings,
     why,
     guard,
@@ -49,7 +51,7 @@ _IN_ORDER = (
     setup,
     ui,
 )
-for module in _IN_ORDER:
+for module in _MODULES:
     app.add_typer(module.commands)
 
 

@@ -73,7 +73,7 @@ def settle(
     database: Database = None,
     codebase: Codebase = None,
 ) -> None:
-    """Have your own model confirm, correct or retire flagged findings."""
+    """Have your model confirm, correct or retire flagged findings."""
     if sum([reader is not None, cases, answers is not None, undo]) != 1:
         raise InvalidInputError(
             "Give one of --with, --cases, --answers and --undo, as in `settle --with claude`."
