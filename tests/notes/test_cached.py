@@ -3,8 +3,10 @@ import sys
 
 import pytest
 
+from stilltrue import deadline
 from stilltrue.checkout import files
 from stilltrue.notes import cached_lint, lint
+from stilltrue.notes.cached import lint_and_cache
 
 HIT = """
 import sys
@@ -49,3 +51,13 @@ def test_a_change_that_alters_the_answer_is_noticed(cached, change):
     before = cached_lint(cached.root)
     change(cached)
     assert cached_lint(cached.root) == lint(cached.root) != before
+
+
+def test_an_answer_about_files_that_were_just_written_is_kept_and_still_checked(project):
+    project.save({"src/a.txt": "a", "src/b.txt": "b", "AGENTS.md": "`src/a.txt`"})
+    project.delete("src/a.txt")
+    alarms = lint_and_cache(project.root).alarms
+    with deadline.within(0):
+        assert cached_lint(project.root) == alarms != []
+    project.write({"AGENTS.md": "`src/b.txt`"})
+    assert cached_lint(project.root) == []

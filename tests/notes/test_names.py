@@ -163,11 +163,13 @@ def test_a_function_that_lost_a_parameter_is_suspect(project):
     assert project.reasons() == [f"`add_item` stopped taking `count` {commit}"]
 
 
-def test_a_name_left_in_a_comment_is_reported_only_to_the_branch_that_removed_it(project):
+@pytest.mark.parametrize("left", ["# Like load_all.\n", "rows = []  # as load_all did\n"])
+def test_a_name_left_only_in_a_comment_is_suspect(project, left):
     project.save({"a.py": "def load_all(): ...\n", "AGENTS.md": "Call `load_all`."})
-    project.save({"a.py": "# Like load_all.\n"})
+    project.save({"a.py": left})
+    assert project.alarms() == [(1, "suspect", "load_all")]
+    project.save({"b.py": "from loaders import load_all  # moved to a library\n"})
     assert project.alarms() == []
-    assert project.alarms(since="HEAD~") == [(1, "suspect", "load_all")]
 
 
 def test_a_name_outside_a_sparse_checkout_is_not_called_gone(project):

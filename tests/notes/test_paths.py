@@ -239,3 +239,29 @@ def test_without_history_a_command_is_not_taken_for_a_path_with_spaces(tmp_path)
     (tmp_path / "run.py").write_text(CODE)
     (tmp_path / "AGENTS.md").write_text("Run `python run.py`.")
     assert lint(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("`python ${CLAUDE_SKILL_DIR}/scripts/go.py`", "stale"),
+        ("`${CLAUDE_PLUGIN_ROOT}/ship/scripts/go.py`", "stale"),
+        ("`$CLAUDE_PROJECT_DIR/kit/ship/scripts/go.py`", "stale"),
+        ("[it](${CLAUDE_SKILL_DIR}/scripts/go.py)", "stale"),
+        ("`scripts/{go,stay}.py`", "stale"),
+        ("`kit/ship/scripts/{stay.sh, go.py}`", "stale"),
+        ("[it](my%20caf%C3%A9.txt)", "stale"),
+        ("`kit/**/*.py`", "suspect"),
+        ("`backend/**/*.php`", "stale"),
+        ("`$OUT/scripts/go.py`", None),
+        ("`kit/**/*.{sh,py}`", None),
+        ("`kit/*/scripts/*.sh`", None),
+        ("`kit/**/*.log`", None),
+    ],
+)
+def test_a_path_behind_a_variable_braces_a_pattern_or_an_encoding(project, text, status):
+    gone = ["kit/ship/scripts/go.py", "kit/ship/my café.txt", "backend/a.php"]
+    kept = ["kit/ship/scripts/stay.sh", "apps/backend/b.php"]
+    project.save({**{path: path for path in gone + kept}, "kit/ship/SKILL.md": f"See {text}."})
+    project.remove(*gone)
+    assert [found for _, found, _ in project.alarms()] == ([status] if status else [])

@@ -22,23 +22,31 @@ CHECKING = "check the project's instructions against the code (`stilltrue lint` 
 _MOST_SHOWN, _LINE_LIMIT = 6, 250
 
 
-def outdated_in_given(root: Path, cwd: Path, patterns: Sequence[str], work: "Work") -> str:
-    """Name the outdated statements in the instruction files that a host gives an agent in `cwd`."""
-    checkout = Checkout(root)
-    if not (given := _given_files(checkout, cwd, patterns)):
-        return ""
+def outdated_in_given(
+    root: Path, cwd: Path, patterns: Sequence[str], work: "Work", memory_file: Path | None = None
+) -> str:
+    """Name the outdated statements in the files that a host gives an agent in `cwd`.
+
+    Args:
+        memory_file: The host's own notes on the project, which may be outside it.
+    """
+    given = _given_files(Checkout(root), cwd, patterns)
+    alarms: list[Alarm] = []
     try:
         # Once it has been too slow, each subagent would wait as long, so only the cache is asked.
         with deadline.within(0 if work.was_lint_too_slow() else math.inf):
-            alarms = _outdated(cached_lint(root))
+            if given:
+                alarms += (alarm for alarm in cached_lint(root) if alarm["file"] in given)
+            if memory_file and os.path.isfile(memory_file):
+                alarms += cached_lint(root, os.fspath(memory_file))
     except deadline.OutOfTime:
         work.note_lint_too_slow()
         deadline.note_unreached(CHECKING)
-        return ""
     except StilltrueError as error:
         return one_line(f"The project's instructions were not checked against the code. {error}")
-    shown = [alarm for alarm in alarms if alarm["file"] in given]
-    return _listed("These statements in the project's instructions are outdated:", shown)
+    return _listed(
+        "These statements in the project's instructions are outdated:", _outdated(alarms)
+    )
 
 
 def _given_files(checkout: Checkout, cwd: Path, patterns: Sequence[str]) -> set[str]:

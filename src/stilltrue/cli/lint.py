@@ -1,5 +1,6 @@
 """The command that checks Markdown instructions against the code."""
 
+import os
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,11 +8,13 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option, Typer
 
 from stilltrue.checkout import Checkout
+from stilltrue.checkout.text import one_line
 from stilltrue.cli.annotations import Annotation, Format, annotate, refuse_two_formats
 from stilltrue.cli.output import counted, show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Root, Workspace
 from stilltrue.errors import PathError
 from stilltrue.notes.alarm import WORST_FIRST, Alarm, format_alarm
+from stilltrue.redaction import redact
 
 commands = Typer()
 
@@ -33,11 +36,16 @@ def lint(
         Literal["stale", "suspect", "unverified"] | None,
         Option(help="Exit 1 if one is this, or worse."),
     ] = None,
+    fix: Annotated[
+        bool,
+        Option("--fix", help="Rewrite moved paths and renamed names, where that is certain."),
+    ] = False,
     output_format: Format = "text",
     as_json: AsJson = False,
     root: Root = None,
 ) -> None:
     """List what is outdated in AGENTS.md or any Markdown."""
+    from stilltrue.notes.fixing import apply_fixes
     from stilltrue.notes.linter import run_linter
 
     refuse_two_formats(output_format, as_json)
@@ -46,9 +54,12 @@ def lint(
     if project is None and not files:  # this folder may be a whole disk
         raise PathError("This folder is in no repository. Run this in one, or give --root.")
     top = Checkout(project or Path.cwd()).root
-    report = run_linter(
-        top, [workspace.path(file) for file in files] if files else None, since=since
-    )
+    paths = [_place(file, workspace) for file in files] if files else None
+    report = run_linter(top, paths, since=since)
+    if fix and report.new_spellings:
+        for file, line, old, new in apply_fixes(report):
+            tell(one_line(redact(f"{file}:{line} fixed: `{old}` is now `{new}`")))
+        report = run_linter(top, paths, since=since)
     alarms = report.alarms
     if as_json:
         show_json(alarms)
@@ -58,10 +69,17 @@ def lint(
         for alarm in with_unverified_merged(alarms):
             show(format_alarm(alarm))
     tell(summary(report.files, report.statement_count, alarms))
+    if not fix and (count := sum(map(len, report.new_spellings.values()))):
+        tell(f"`--fix` can rewrite {counted(count, 'reference')}.")
     if fail_on and any(
         a["status"] in WORST_FIRST[: WORST_FIRST.index(fail_on) + 1] for a in alarms
     ):
         raise Exit(1)
+
+
+def _place(typed: str, workspace: Workspace) -> str:
+    """Read a path against the working directory first, even if it leads out of the project."""
+    return os.path.abspath(typed) if os.path.exists(typed) else workspace.path(typed)
 
 
 def _annotation(alarm: Alarm) -> Annotation:

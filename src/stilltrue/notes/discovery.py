@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from os import PathLike
+from pathlib import Path
 
 from stilltrue.checkout.paths import folders_above
 from stilltrue.errors import PathError
@@ -85,9 +86,15 @@ def named_files(present: Present, names: Iterable[str | PathLike[str]]) -> list[
     """Return the files that a user named, and the Markdown in those folders but changelogs."""
     checkout = present.checkout
     found: list[str] = []
+    outside: set[str] = set()
     for name in names:
         path = checkout.relative(name)
-        if checkout.is_folder(path):
+        place = Path(os.path.realpath(checkout.root / path))
+        is_outside = os.path.isabs(path) or path.partition("/")[0] == ".."
+        if is_outside and os.path.exists(place):  # such as a host's own memory of the project
+            files = place.glob("*.md") if place.is_dir() else [place]
+            outside.update(file.resolve().as_posix() for file in files)
+        elif checkout.is_folder(path):
             prefix = "" if path == "." else f"{path}/"
             found += (
                 file
@@ -100,7 +107,7 @@ def named_files(present: Present, names: Iterable[str | PathLike[str]]) -> list[
             found.append(path)
         else:
             raise PathError(f"{os.fspath(name)} is not a file in {checkout.root}.")
-    return _without_links(present, found)
+    return _without_links(present, found) + sorted(outside)
 
 
 def _imported(present: Present, paths: list[str]) -> set[str]:

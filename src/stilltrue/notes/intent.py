@@ -49,6 +49,8 @@ _PAST_TITLE = re.compile(
 _PAST_COLUMN = re.compile(
     rf"^\W*(?:{_BAD}|was|previous(?:ly)?|former(?:ly)?|legacy|replaces)\b|[❌🚫✗✘]", re.IGNORECASE
 )
+_REMOVALS_TITLE = re.compile(r"^\W*(?:removed|deleted|deprecat)", re.IGNORECASE)
+_REPLACEMENT_COLUMN = re.compile(r"^\W*(?:new|now|use|instead|replace(?:ment|d by))\b", re.I)
 _EXAMPLE = re.compile(
     r"\b(?:e\.?g|examples?|for\s+instance|such\s+as|like|naming)\b(?![/.]\w)", re.I
 )
@@ -96,6 +98,11 @@ def titles_the_past(title: str) -> bool:
 def heads_the_past(header: str) -> bool:
     """Return whether a table's column lists what is old or wrong."""
     return bool(_PAST_COLUMN.search(header))
+
+
+def heads_replacements(title: str, header: str) -> bool:
+    """Return whether a column, in a section on what was removed, lists what to use instead."""
+    return bool(_REMOVALS_TITLE.search(title) and _REPLACEMENT_COLUMN.search(header))
 
 
 def is_work_log(path: str) -> bool:

@@ -13,6 +13,7 @@ from stilltrue.notes.origins import Origin, Origins
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import Citation, Kind
 from stilltrue.notes.rewording import Rewording
+from stilltrue.notes.rules.globs import GlobRule
 from stilltrue.notes.rules.manifests import TaskRule, VersionRule
 from stilltrue.notes.rules.names import NameRule
 from stilltrue.notes.rules.paths import PathRule
@@ -20,6 +21,7 @@ from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
 
 _RULES: dict[Kind, type[Rule]] = {
     "path": PathRule,
+    "glob": GlobRule,
     "name": NameRule,
     "task": TaskRule,
     "version": VersionRule,
@@ -46,6 +48,7 @@ class Fault(NamedTuple):
     reference: Citation
     status: Status
     reason: str
+    new_spelling: str
 
 
 class Judge:
@@ -78,7 +81,8 @@ class Judge:
             if verdict.status == "stale" and self._may_be_on_purpose(mention, verdict):
                 verdict = Ruling("suspect", verdict.reason)
             if verdict.status != "fresh":
-                yield mention, Fault(mention.reference, verdict.status, verdict.reason)
+                spelling = verdict.new_spelling if verdict.status == "stale" else ""
+                yield mention, Fault(mention.reference, verdict.status, verdict.reason, spelling)
 
     def _verdict(self, mention: FileCitation, origins: Origins) -> Ruling:
         if self._history.head is None:

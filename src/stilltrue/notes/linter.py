@@ -1,5 +1,6 @@
 """Reads the statements of some files, has them judged, and makes the alarms."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from os import PathLike
@@ -15,6 +16,7 @@ from stilltrue.notes.present import Present
 from stilltrue.notes.references import Citation, references_of
 from stilltrue.notes.rules.rule import FileCitation
 from stilltrue.notes.statements import CodeBlock, Statement, statements_of
+from stilltrue.notes.watched import holder_of
 from stilltrue.redaction import redact
 
 
@@ -25,6 +27,10 @@ class Report(NamedTuple):
     statement_count: int
     alarms: list[Alarm]
     present: Present
+    new_spellings: dict[str, dict[Citation, str]]
+    """For each file, the references that can be rewritten with certainty."""
+    untracked: set[str]
+    """Those of these files that are in no commit."""
 
 
 class _Note(NamedTuple):
@@ -57,19 +63,42 @@ def run_linter(
         is_before_first_commit = since == "HEAD" and history.head is None
         base = None if since is None or is_before_first_commit else fork_point(history.root, since)
         faults = dict(Judge(present, history, base).faults(list(mentions)))
+        spellings: dict[str, dict[Citation, str]] = {}
+        for (file, reference), fault in faults.items():
+            if fault.new_spelling:
+                spellings.setdefault(file, {})[reference] = fault.new_spelling
+        untracked = {
+            f for f in spellings if history.head and f not in history.entries(history.head)
+        }
     alarms = [alarm for note in notes for alarm in _alarms(note, faults)]
-    return Report(paths, sum(len(note.statements) for note in notes), alarms, present)
+    statement_count = sum(len(note.statements) for note in notes)
+    return Report(paths, statement_count, alarms, present, spellings, untracked)
 
 
 def _read(present: Present, path: str) -> _Note:
     present.watch(path)
-    text = present.checkout.read_text(path)
+    folder, name = holder_of(present.checkout, path)
+    text = folder.read_text(name)
     if text is None:
-        is_read = present.checkout.read_bytes(path) is not None
-        cause = "not UTF-8 text" if is_read else present.checkout.why_unread(path)
-        return _Note(path, [], [], cause)
+        is_read = folder.read_bytes(name) is not None
+        return _Note(path, [], [], "not UTF-8 text" if is_read else folder.why_unread(name))
     statements = [(statement, references_of(statement)) for statement in statements_of(text)]
+    if os.path.isabs(path):
+        statements = [(it, list(_from_outside(present, folder, cited))) for it, cited in statements]
     return _Note(path, text.split("\n"), statements)
+
+
+def _from_outside(present: Present, folder: Checkout, cited: list[Citation]) -> Iterator[Citation]:
+    """Yield what a file in another folder says of the project, which it may name by full path."""
+    root = present.checkout.root.as_posix()
+    for reference in cited:
+        path = reference.parts[0]
+        if reference.kind != "path":
+            yield reference
+        elif path.startswith(f"{root}/"):
+            yield reference._replace(parts=(path.removeprefix(root),))
+        elif not folder.exists(path):
+            yield reference
 
 
 def _alarms(note: _Note, every_fault: dict[FileCitation, Fault]) -> Iterator[Alarm]:

@@ -8,7 +8,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from stilltrue.checkout import decode
 from stilltrue.checkout.history import Ancestry
@@ -54,13 +56,14 @@ class Origins:
     ) -> None:
         self._present = present
         self._history = history
-        self._files = files
+        self._files = [file for file in files if not os.path.isabs(file)]
         self._base = base
         self._versions: dict[tuple[str, str], _Versions] = {}
         self._texts: dict[str | None, str] = {None: ""}
         self._neighbours: dict[str | None, dict[str, str]] = {}
         self._uncommitted: dict[str, str] = {}
         self._saved_at: dict[str, str] = {}
+        self._folders_begun: dict[Path, str] = {}
 
     def of(self, file: str, written: str) -> Iterator[Origin]:
         """Yield where a reference first appeared in a file, then in each that its text came from.
@@ -69,6 +72,11 @@ class Origins:
         """
         history, tip = self._history, self._history.head
         assert tip
+        if os.path.isabs(file):
+            # A host saves its memory again with each addition, so a statement may be older.
+            commits = [self._head_when_saved(file), self._head_when_begun(Path(file).parent)]
+            yield from (Origin(self._base or each, file) for each in dict.fromkeys(commits) if each)
+            return
         if self._base and self._was_at_base(file, written):
             yield Origin(self._base, file)
             return
@@ -146,6 +154,13 @@ class Origins:
             self._saved_at[file] = self._history.head_at(saved) or self._history.head or ""
         return self._saved_at[file]
 
+    def _head_when_begun(self, folder: Path) -> str:
+        """Return the newest commit that is older than all the Markdown in a folder, or ""."""
+        if folder not in self._folders_begun:
+            saved = [int(file.lstat().st_mtime) for file in folder.glob("*.md")]
+            self._folders_begun[folder] = self._history.head_at(min(saved)) if saved else ""
+        return self._folders_begun[folder]
+
     def _text(self, blob: str | None) -> str:
         if blob not in self._texts:
             assert blob
@@ -159,8 +174,8 @@ class Origins:
 
 
 def _unwrapped(text: str) -> str:
-    """Return text without what a formatter changes: white space, and escaped underscores."""
-    return " ".join(text.replace("\\_", "_").split())
+    """Return text without what a formatter changes: white space, and escapes."""
+    return " ".join(unquote(text).replace("\\_", "_").split())
 
 
 def _holds(text: str, written: str) -> bool:

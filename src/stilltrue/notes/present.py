@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Collection
 
-from stilltrue.checkout import Checkout, Stamp
+from stilltrue.checkout import Checkout
 from stilltrue.checkout.path_index import PathIndex
+from stilltrue.notes.watched import holder_of, state_of
 
 MARKDOWN_ENDINGS = (".md", ".mdc", ".mdx", ".markdown")
 
@@ -33,7 +34,7 @@ class Present:
         self.checkout = checkout
         self.files = checkout.files()
         self.index = PathIndex(self.files)
-        self.stamps: dict[str, Stamp | None] = {}
+        self.states: dict[str, object] = {}
         """The files whose contents an answer rests on."""
         self.paths_tried: dict[str, bool] = {}
         """The paths whose presence or absence an answer rests on."""
@@ -46,13 +47,16 @@ class Present:
 
     def watch(self, path: str) -> None:
         """Record that an answer rests on a file's contents, or on its absence."""
-        if path not in self.stamps and self.is_on_disk(path) and self.checkout.exists(path):
-            self.stamps[path] = self.checkout.stamp(path)
+        if path not in self.states and self.is_on_disk(path):
+            folder, name = holder_of(self.checkout, path)
+            if folder.exists(name):
+                self.states[path] = state_of(self.checkout, path)
 
     def read(self, path: str) -> str:
         """Return a file's text, or "" if it has none."""
         self.watch(path)
-        return self.checkout.read_text(path) or ""
+        folder, name = holder_of(self.checkout, path)
+        return folder.read_text(name) or ""
 
     def files_with(self, words: Collection[str]) -> dict[str, list[str]]:
         """Return the files that hold each word. Prose does not count: it may be outdated too."""

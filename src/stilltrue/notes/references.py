@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.languages.registry import LANGUAGES
+from stilltrue.notes.commands import task_calls
 from stilltrue.notes.intent import dates_an_event
 from stilltrue.notes.statements import CodeBlock, Span, Statement
 from stilltrue.prose import looks_like_code
 
-Kind = Literal["path", "name", "task", "version"]
+Kind = Literal["path", "glob", "name", "task", "version"]
 Setting = Literal["prose", "marked", "link", "tree", "example"]
 """Where it stands: in plain words, in inline code or a command, or in a block of source code."""
 
@@ -23,7 +24,7 @@ class Citation(NamedTuple):
     text: str
     """How it is shown in a report."""
     parts: tuple[str, ...]
-    """A path; a name after its owners; a runner and its task; or a package and its version."""
+    """A path or pattern; a name after its owners; a `TaskCall`; or a package and its version."""
     written: str
     """The text by which it is recognised in earlier versions of the file."""
     setting: Setting
@@ -49,6 +50,15 @@ _URL = re.compile(r"\b\w{2,12}://\S+")
 _BETWEEN_WORDS = re.compile(r"[\s\"'`,;=|\u201c\u201d\u2018\u2019\u2014\u2013→]+")
 _LOCATION = re.compile(r"(?<=\w)(?:::|#|:(?![\\/])).*")
 _PLACEHOLDER = re.compile(r"[*?{<$…]|\.\.\.")
+_HOSTS_FOLDER = re.compile(
+    r"(?:\$\{?(?:(?P<root>(?:CLAUDE|CURSOR|GEMINI)_PROJECT_DIR|GITHUB_WORKSPACE|workspaceFolder)"
+    r"|CLAUDE_SKILL_DIR|(?:CLAUDE_)?PLUGIN_ROOT|extensionPath)\}?|\{baseDir\})/"
+)
+"""A variable that a host sets to the project's root, or to a folder that holds the file."""
+_BRACES = re.compile(
+    r"(?<![^\s\"'`(])([\w.${}/-]{0,200}?)\{([\w./-]++(?:, ?[\w./-]++)++)\}([\w./-]*+)"
+)
+_GLOB = re.compile(r"[\w.@+/-]+/[\w.@+-]*\*[\w.@+*/-]*")
 _PATH = re.compile(r"[\w.@+()\[\]/-]+")
 _QUOTED_WORDS = re.compile(r"([\"'])([\w./\\-]++(?: \w[\w./\\-]*+)++)\1")
 _FILE_NAME = re.compile(r"[\w.@+\[\]-]*\.[A-Za-z]\w*|[A-Z]\w+file|justfile")
@@ -62,13 +72,11 @@ _CALL = re.compile(r"[?!]?(?:\(.*)?")
 _PARAMETER = re.compile(r"[(,] *+([^\W\d]\w++)(?=\??[ ]*+[,:=)])")
 _PATH_LIKE = re.compile(r"(?<![\w./-])[\w.-]*+/[\w./-]*+")
 
-_TASK = re.compile(
-    r"(?<![\w./-])(make|just|task|rake|(?:mise|npm|composer) run|(?:pnpm|yarn|bun)(?: run)?)"
-    r" +([A-Za-z][\w:.-]*+)(?![*<{/=])"
-)
 _VERSION = re.compile(
-    r"(?<![\w./@-])(@?[A-Za-z][\w./-]*+)(?: \(?|@)(?:version |[>~^]=? ?)?(v?\d++(?:\.\d++)*+)"
-    r"(?![\w%/-])"
+    r"(?<![\w./@-])(@?[A-Za-z][\w./-]*+)"
+    r"(?: (?:toolchain|runtime|compiler|SDK|framework|gem|version))?"
+    r"(?: is)?(?: (?:pinned|locked|set))?(?: to| at)?"
+    r"(?: \(?|@)(?:version |[>~^]=? ?)?(v?\d++(?:\.\d++)*+)(?![\w%/-])"
 )
 
 
@@ -81,7 +89,7 @@ def references_of(statement: Statement) -> list[Citation]:
                 if reference.kind == "name" and not span.text.startswith(reference.written):
                     continue  # in "such as `type AgentName string`", the name is made up
                 reference = reference._replace(is_illustration=True)
-            if reference.kind == "path":  # spelled as git's answers are, in any locale
+            if reference.kind in ("path", "glob"):  # spelled as git's answers are, in any locale
                 reference = reference._replace(parts=(os.fsdecode(reference.parts[0].encode()),))
             found.setdefault((reference.kind, reference.parts), reference)
     spans = (span for span in statement.spans if not span.is_illustration)
@@ -106,12 +114,12 @@ def _in_span(span: Span, block: CodeBlock | None) -> Iterator[Citation]:
         if block and block.language not in _PLAIN:
             setting = "example"
         yield from _paths(text, setting)
+        yield from _paths_in_braces(text, setting)
         yield from _names(text, "example" if block else setting)
         if setting == "marked":
             yield from _paths_with_spaces(text if block else f'"{text}"')
-            for match in _TASK.finditer(text):
-                task = match[2].rstrip(".:")
-                yield Citation("task", f"{match[1]} {task}", (match[1], task), task, setting)
+            for call in task_calls(text):
+                yield Citation("task", f"{call.runner} {call.task}", call, call.task, setting)
 
 
 def _linked(target: str) -> Iterator[Citation]:
@@ -119,7 +127,13 @@ def _linked(target: str) -> Iterator[Citation]:
     path = unquote(written)
     is_local = ":" not in path and not path.startswith("//")
     if is_local and path.strip("./") and path.isprintable() and len(path) <= _LONGEST_WORD:
-        yield Citation("path", path, (path,), path.rpartition(" ")[2], "link")
+        yield Citation("path", path, (_expanded(path),), path.rpartition(" ")[2], "link")
+
+
+def _expanded(path: str) -> str:
+    """Replace a host's variable at the start of a path."""
+    match = _HOSTS_FOLDER.match(path)
+    return ("/" if match["root"] else "./") + path[match.end() :] if match else path
 
 
 def _drawn(path: str, drawing: frozenset[str]) -> Iterator[Citation]:
@@ -133,10 +147,9 @@ def _paths(text: str, setting: Setting) -> Iterator[Citation]:
         if len(word) > _LONGEST_WORD or not ("/" in word or "." in word or word.endswith("file")):
             continue
         written = _trimmed(word)
-        path = written.replace("\\", "/")
+        path = whole = _expanded(written.replace("\\", "/"))
         if placeholder := _PLACEHOLDER.search(path):  # only the folders before it are certain
             path = path[: path.rfind("/", 0, placeholder.start()) + 1]
-            written = written[: len(path)]
         if not (_PATH.fullmatch(path) and path.strip("./")):
             continue
         is_file = bool(_FILE_NAME.fullmatch(path.rpartition("/")[2]))
@@ -149,8 +162,23 @@ def _paths(text: str, setting: Setting) -> Iterator[Citation]:
             is_path = is_file or path.endswith("/") or path.count("/") > 1
         else:
             is_path = has_folder and not path.startswith(("./", "../", "/"))
-        if is_path:
-            yield Citation("path", written, (path,), written, setting)
+        if not is_path:
+            continue
+        if _GLOB.fullmatch(whole):
+            yield Citation("glob", written, (whole,), written, setting)
+        written = written[: len(written) - len(whole) + len(path)]
+        if "*" in whole and path.count("/") == 1:
+            path = f"./{path}"  # a pattern does not match just any folder of that name
+        yield Citation("path", written, (path,), written, setting)
+
+
+def _paths_in_braces(text: str, setting: Setting) -> Iterator[Citation]:
+    """Yield each path that `src/{cart,tax}.py` stands for."""
+    for match in _BRACES.finditer(text) if "{" in text else ():
+        start, choices, end = match.groups()
+        if start or end.strip("."):
+            words = " ".join(start + choice.strip() + end for choice in choices.split(","))
+            yield from (it._replace(written=match[0].rstrip(".")) for it in _paths(words, setting))
 
 
 def _paths_with_spaces(text: str) -> Iterator[Citation]:

@@ -67,6 +67,7 @@ class _MarkdownReader:
         self._is_next_exempt = False
         self._skipped_through = 0
         self._skipped_section: str | None = None
+        self._skipped_title = ""
         self._lead_in = ""
         self._past_columns: list[bool] = []
 
@@ -111,21 +112,28 @@ class _MarkdownReader:
     def _enter_section(self, level: str, title: str) -> None:
         if self._skipped_section is None or level <= self._skipped_section:
             self._skipped_section = level if intent.titles_the_past(title) else None
+            self._skipped_title = title
 
     def _read_row(self, row: list[Token], *, is_header: bool) -> None:
         start, *cells = row
-        if is_header:
+        if is_header and self._skipped_section:
+            title = self._skipped_title
+            self._past_columns = [not intent.heads_replacements(title, c.content) for c in cells]
+        elif is_header:
             self._past_columns = [intent.heads_the_past(cell.content) for cell in cells]
         kept = [cell for cell, past in zip(cells, self._past_columns, strict=False) if not past]
         # The parser drops a comment that follows the last bar, as one cell too many.
         if not self._take_exemptions(self._lines[_lines(start)[0] - 1].rpartition("|")[2]):
-            self._read_inline(start, kept)
+            self._read_inline(start, kept, in_any_section=bool(kept))
 
-    def _read_inline(self, start: Token, parts: list[Token]) -> None:
+    def _read_inline(
+        self, start: Token, parts: list[Token], *, in_any_section: bool = False
+    ) -> None:
         children = [child for part in parts for child in (*(part.children or ()), _SPACE)]
         comments = " ".join(child.content for child in children if child.type == "html_inline")
         if not self._take_exemptions(comments):
-            self._add(Statement(*_lines(start), _current_spans(list(_spans(children)))))
+            statement = Statement(*_lines(start), _current_spans(list(_spans(children))))
+            self._add(statement, in_any_section=in_any_section)
 
     def _read_block(self, token: Token) -> None:
         first_line = _lines(token)[0] + (token.type == "fence")
@@ -163,8 +171,9 @@ class _MarkdownReader:
                 self._is_range_exempt = word == "ignore-start"
         return "ignore" in words
 
-    def _add(self, statement: Statement) -> None:
-        is_skipped = self._skipped_section or statement.line <= self._skipped_through
+    def _add(self, statement: Statement, *, in_any_section: bool = False) -> None:
+        is_in_the_past = self._skipped_section and not in_any_section
+        is_skipped = is_in_the_past or statement.line <= self._skipped_through
         if not (is_skipped or self._is_range_exempt):
             self.statements.append(statement)
 

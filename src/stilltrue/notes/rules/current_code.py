@@ -13,6 +13,8 @@ from stilltrue.symbols.cache import SymbolCache
 from stilltrue.symbols.dependencies import DependencySearch
 from stilltrue.symbols.index import SymbolIndex
 
+_END_COMMENT = re.compile(r"\s(?:#|//) [^\"']*$")
+
 
 class CurrentCode:
     """Answers from one pass over the work tree for `words`, and parses only a few files."""
@@ -31,11 +33,11 @@ class CurrentCode:
         return bool(self._files[word])
 
     def is_only_in_comments(self, word: str) -> bool:
-        """Return whether every line that holds a word looks like a comment."""
+        """Return whether a word stands only in what look like comments."""
         if word not in self._only_in_comments:
             texts = map(self._present.read, self._files[word])
             lines = (line for text in texts for line in text.split("\n") if word in line)
-            in_code = (line for line in lines if not is_comment(line))
+            in_code = (_END_COMMENT.sub("", line) for line in lines if not is_comment(line))
             self._only_in_comments[word] = not any(word in WORD.findall(line) for line in in_code)
         return self._only_in_comments[word]
 

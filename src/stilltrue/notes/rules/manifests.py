@@ -1,12 +1,15 @@
 """Tasks and versions that a project's own files gave when they were written, and do not now."""
 
+import posixpath
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
 from stilltrue.checkout.commits import when
 from stilltrue.checkout.history import Ancestry
+from stilltrue.checkout.paths import folders_above
 from stilltrue.languages.registry import LANGUAGES
+from stilltrue.notes.commands import ANYWHERE
 from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
@@ -26,7 +29,13 @@ _RUNNERS = {
 }
 """For each task runner, patterns for the names of its files and for a task's definition."""
 
-_MANIFEST = "|".join(
+_OWN_FILE = re.compile(r"(?:^|/)(?:(?:package|composer)\.json|(?:GNU)?[Mm]akefile)$")
+"""A file whose tasks are its folder's alone. Any other may be included from elsewhere."""
+_JSON_SCRIPTS = re.compile(r'"scripts"\s*:\s*\{((?:"(?:\\.|[^"\\])*+"|[^"}])*+)')
+_RUNS_DEPENDENCIES = ("pnpm", "yarn", "yarn run", "bun", "bun run")
+"""With no script of a name, these run the program of a dependency."""
+
+_MANIFEST = r"Gemfile|.*\.gemspec|" + "|".join(
     pattern
     for language in LANGUAGES
     for pattern in (
@@ -73,7 +82,7 @@ class _ManifestRule(Rule):
 
     def _when_changed(self, reference: Citation, paths: list[str], since: str) -> str:
         """Return the phrase that names the commit after which the files no longer agreed."""
-        if self._agreeing(reference, self.history.head):
+        if set(paths).intersection(self._agreeing(reference, self.history.head)):
             return when(None)
         for commit in self.history.changes(paths, f"{since}..HEAD"):
             before = (self.history.read(p, path) for p in commit.parents for path in commit.changes)
@@ -86,22 +95,50 @@ class TaskRule(_ManifestRule):
     """A task is only ever suspect, since a runner can include or generate it from elsewhere."""
 
     def in_doubt(self, mentions: Sequence[FileCitation]) -> list[FileCitation]:
-        return [mention for mention in mentions if not self._agreeing(mention.reference)]
+        return [mention for mention in mentions if not self._holds(mention)]
 
     def is_missing(self, mention: FileCitation) -> bool:
         runner = mention.reference.parts[0]
-        is_task = runner not in ("pnpm", "yarn", "bun")  # `yarn install` is none
-        return is_task and not self._is_a_file(mention.reference)
+        is_task = runner not in ("pnpm", "yarn", "bun")  # it may be any program
+        return is_task and not (
+            self._agreeing(mention.reference) or self._is_a_file(mention.reference)
+        )
 
     def judge(self, mention: FileCitation, origin: Origin) -> Ruling | None:
         reference = mention.reference
         paths = self._agreeing(reference, origin.commit)
         if not paths:
             return None
+        own = self._own_file(mention, origin.commit)
+        if own in paths and own in self._files(reference):
+            paths = [own]
+            if any(p == own or not _OWN_FILE.search(p) for p in self._agreeing(reference)):
+                return FRESH
+        elif self._agreeing(reference):
+            return FRESH
         if any(map(self.present.checkout.why_hidden, paths)) or self._is_a_file(reference):
             return FRESH
         phrase = self._when_changed(reference, paths, origin.commit)
         return Ruling("suspect", f"`{reference.text}` was removed from {paths[0]} {phrase}")
+
+    def _holds(self, mention: FileCitation) -> bool:
+        agreeing = self._agreeing(mention.reference)
+        own = self._own_file(mention)
+        return own in agreeing if own else bool(agreeing)
+
+    def _own_file(self, mention: FileCitation, commit: str | None = None) -> str:
+        """Return the file of the package that a command names, else the nearest one, else ""."""
+        place = mention.reference.parts[2]
+        if place == ANYWHERE:
+            return ""
+        texts = self._files(mention.reference, commit)
+        files = {posixpath.dirname(path): path for path in texts if _OWN_FILE.search(path)}
+        for folder in (*folders_above(mention.file), ""):
+            joined = posixpath.normpath(posixpath.join(folder, place))
+            if path := files.get("" if joined == "." else joined):
+                return path
+        name = re.compile(rf'"name"\s*:\s*"(?:@[\w.-]+/)?{re.escape(place)}"')
+        return next((path for path in files.values() if place and name.search(texts[path])), "")
 
     def _is_a_file(self, reference: Citation) -> bool:
         """Return whether a script in a folder of tasks has the task's name, as mise allows."""
@@ -114,8 +151,10 @@ class TaskRule(_ManifestRule):
         return _RUNNERS[reference.parts[0].split()[0]][0]
 
     def _bears_out(self, reference: Citation, text: str) -> bool:
-        runner, task = reference.parts
-        definition = _RUNNERS[runner.split()[0]][1]
+        runner, task, _ = reference.parts
+        files, definition = _RUNNERS[runner.split()[0]]
+        if files.endswith("json") and runner not in _RUNS_DEPENDENCIES:
+            text = "\n".join(_JSON_SCRIPTS.findall(text))
         return task in text and bool(re.search(definition.format(re.escape(task)), text))
 
 
@@ -164,7 +203,12 @@ def _versions(package: str, text: str) -> list[str]:
     name, text = package.lower().removesuffix(".js"), text.lower()
     if name not in text or name in ("version", "v"):
         return []
-    start = r"(?:(?<![\w@.-])(?<!@types/)|(?<=requires-))"
-    between = r"(?:[.-]version|\[[\w,-]*\]|/v\d+)?[ \t\"':=^~>@,({]+(?:version[ =\"']+)?v?"
+    # A framework goes by its vendor's name, as `laravel/framework` and `@angular/core` do.
+    name_pattern = re.escape(name)
+    framework = rf"(?<=[\"'])@?{name_pattern}/(?:framework(?:-bundle)?|core(?:-recommended)?)"
+    plain = rf"(?:(?<![\w@.-])(?<!@types/)|(?<=requires-)){name_pattern}"
+    between = r"(?:[._-]version|\[[\w,-]*\]|/v\d+)?[ \t\"':=^~>@,({]+(?:version[ =\"']+)?v?"
+    choices = r"\d[\d.]*+(?:\*? ?\|\|? ?[\^~]?\d[\d.]*+)*"
     lines = (line for line in text.split("\n") if name in line and not is_comment(line))
-    return re.findall(rf"{start}{re.escape(name)}{between}(\d+(?:\.\d+)*)", "\n".join(lines))
+    found = re.findall(rf"(?:{framework}|{plain}){between}({choices})", "\n".join(lines))
+    return re.findall(r"\d+(?:\.\d+)*", " ".join(found))

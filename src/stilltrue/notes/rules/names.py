@@ -1,5 +1,6 @@
 """Names that were defined when they were written, and are gone from the code or their owner."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from stilltrue.languages.reading import declared_names
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.references import Citation
 from stilltrue.notes.rules.current_code import CurrentCode
-from stilltrue.notes.rules.past_code import PastCode
+from stilltrue.notes.rules.past_code import PastCode, Removal
 from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
 from stilltrue.notes.rules.sites import CodeLocation, parameters_of, sites_in
 from stilltrue.prose import looks_like_code
@@ -32,7 +33,8 @@ class NameRule(Rule):
 
     def is_missing(self, mention: FileCitation) -> bool:
         reference = mention.reference
-        is_lost = any(map(looks_like_code, self._lost_words(reference)))
+        lost = (word for word in self._lost_words(reference) if not self._now.has_word(word))
+        is_lost = any(map(looks_like_code, lost))
         return super().is_missing(mention) and (is_lost or self._lacks_member(reference))
 
     def judge(self, mention: FileCitation, origin: Origin) -> Ruling | None:
@@ -57,13 +59,13 @@ class NameRule(Rule):
         return [reference.parts[-1]] if self._lost_parameters(reference) else []
 
     def _lost_words(self, reference: Citation) -> list[str]:
-        long_enough = (part for part in reference.parts if len(part) >= _SHORTEST_NAME)
-        # Comments often outlast a name. Only on the branch that removed it is that worth a word.
+        words = [part for part in reference.parts if len(part) >= _SHORTEST_NAME]
+        lost = [word for word in words if not self._now.has_word(word)]
+        if lost or self._lacks_member(reference):
+            return lost
+        # Comments often outlast a name.
         return [
-            part
-            for part in long_enough
-            if not self._now.has_word(part)
-            or (self.base and looks_like_code(part) and self._now.is_only_in_comments(part))
+            word for word in words if looks_like_code(word) and self._now.is_only_in_comments(word)
         ]
 
     def _lacks_member(self, reference: Citation) -> bool:
@@ -92,8 +94,20 @@ class NameRule(Rule):
             shown = reference.text if word == reference.parts[-1] else word
             fate = self._past.fate(site, then, word)
             reason = f"`{shown}` {fate.words}"
-            return Ruling("stale" if is_certain else "suspect", reason, fate.commit)
+            spelling = self._respelled(reference, word, fate) if len(owned or sites) == 1 else ""
+            return Ruling("stale" if is_certain else "suspect", reason, fate.commit, spelling)
         return None
+
+    def _respelled(self, reference: Citation, word: str, fate: Removal) -> str:
+        """Return a reference with a word's new name, if the code has that whole name today."""
+        if not fate.new_name:
+            return ""
+        parts = tuple(fate.new_name if part == word else part for part in reference.parts)
+        now = CurrentCode(self.present, parts)
+        is_lacking = len(parts) > 1 and now.lacks_member(*parts[-2:])
+        if is_lacking or not (now.sites(fate.new_name) and now.has_word(parts[-1])):
+            return ""
+        return re.sub(rf"\b{word}\b", fate.new_name, reference.text)
 
     def _may_be_an_examples_own(self, mention: FileCitation, word: str, site: CodeLocation) -> bool:
         file, reference = mention
@@ -113,7 +127,8 @@ class NameRule(Rule):
         has_bases = any(site.definition.heritage for site in self._now.sites(owner))
         fate = self._past.fate(sites[0], then, owner)
         reason = f"`{reference.text}` {fate.words}"
-        return Ruling("suspect" if has_bases else "stale", reason, fate.commit)
+        spelling = self._respelled(reference, member, fate) if len(sites) == 1 else ""
+        return Ruling("suspect" if has_bases else "stale", reason, fate.commit, spelling)
 
     def _judge_parameters(self, reference: Citation, then: str) -> Ruling | None:
         name = reference.parts[-1]

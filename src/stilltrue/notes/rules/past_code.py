@@ -17,6 +17,7 @@ from stilltrue.notes.rules.sites import CodeLocation, parsed, sites_in
 
 _MOST_MOVES = 8
 _RENAME_SIMILARITY = 0.8
+_CERTAIN_SIMILARITY = 0.95
 _FEWEST_TOKENS_TO_COMPARE = 12
 _MOST_TOKENS_TO_COMPARE = 1000
 
@@ -27,6 +28,8 @@ class Removal(NamedTuple):
     words: str
     """They follow its name in a sentence, as in "was removed in 3f2a91c"."""
     commit: LogEntry | None = None
+    new_name: str = ""
+    """Its new name, if one definition alone took its place, with all but the same code."""
 
 
 class PastCode:
@@ -136,14 +139,21 @@ def _described(old: CodeLocation, text_after: str, commit: LogEntry | None) -> R
     """Say that a definition was renamed if one much like it took its place, or else removed."""
     definition = old.definition
     tokens = definition.tokens[:_MOST_TOKENS_TO_COMPARE]
-    likeness = {}
+    likeness, copies = {}, []
     if not old.field and len(tokens) >= _FEWEST_TOKENS_TO_COMPARE:
         for symbol, new in parsed(old.path, text_after).definitions.items():
             if symbol not in definition.outline.definitions and new.owner == definition.owner:
                 matcher = SequenceMatcher(None, tokens, new.tokens[:_MOST_TOKENS_TO_COMPARE], False)
                 if matcher.quick_ratio() >= _RENAME_SIMILARITY:
                     likeness[new.short_name] = matcher.ratio()
+                    matcher.set_seq1(
+                        [new.short_name if t == definition.short_name else t for t in tokens]
+                    )
+                    if matcher.ratio() >= _CERTAIN_SIMILARITY:
+                        copies.append(new.short_name)
     best = max(likeness, key=likeness.__getitem__, default=None)
     if best and likeness[best] >= _RENAME_SIMILARITY:
-        return Removal(f"was renamed to `{best}` {when(commit)}", commit)
+        return Removal(
+            f"was renamed to `{best}` {when(commit)}", commit, best if copies == [best] else ""
+        )
     return Removal(f"was removed {when(commit)}", commit)

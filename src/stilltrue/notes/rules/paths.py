@@ -1,5 +1,6 @@
 """Paths that existed when they were written, and have been moved or deleted."""
 
+import os
 import posixpath
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,6 +15,7 @@ from stilltrue.notes.discovery import is_sample
 from stilltrue.notes.origins import Origin
 from stilltrue.notes.present import Present
 from stilltrue.notes.references import COMMON_EXTENSIONS, Citation
+from stilltrue.notes.rules.respelling import is_certain_move, respelled
 from stilltrue.notes.rules.rule import FRESH, FileCitation, Rule, Ruling
 
 
@@ -28,7 +30,7 @@ class PathRule(Rule):
     def in_doubt(self, mentions: Sequence[FileCitation]) -> list[FileCitation]:
         doubted = [mention for mention in mentions if not self._holds(mention)]
         self._moves.expect(
-            place for file, reference in doubted for place in _places(reference, file)
+            place for file, reference in doubted for place in places_of(reference, file)
         )
         return doubted
 
@@ -49,7 +51,7 @@ class PathRule(Rule):
         then = self.history.index(origin.commit)
         if reference.drawing and not self._draws_the_project(reference, origin):
             return None
-        exact = [place for place in _places(reference, origin.file) if place in then]
+        exact = [place for place in places_of(reference, origin.file) if place in then]
         meant = exact[:1] or _loosely_meant(reference, then)
         if not meant:
             return None
@@ -72,7 +74,10 @@ class PathRule(Rule):
             and (is_located or not self._is_in_code(reference))
         )
         reason = f"`{reference.text}` {fate}"
-        return Ruling("stale" if is_certain else "suspect", reason, fate.commit)
+        spelling = respelled(mention, meant[0], fate.path) if is_certain and fate.path else ""
+        if spelling and not is_certain_move(self.present, self.history, meant[0], fate):
+            spelling = ""
+        return Ruling("stale" if is_certain else "suspect", reason, fate.commit, spelling)
 
     def judge_unknown(self, mention: FileCitation) -> Ruling | None:
         file, reference = mention
@@ -80,7 +85,7 @@ class PathRule(Rule):
         is_example = reference.setting == "example" or reference.is_illustration
         if not has_parts or is_example or self._found_by_suffix(reference):
             return None
-        for place in _places(reference, file):
+        for place in places_of(reference, file):
             is_whole = place.endswith(posixpath.normpath(reference.parts[0]).lstrip("./"))
             if is_whole and self._moves.was_deleted(place) and not self._is_there(place):
                 fate = self._moves.fate(place)
@@ -96,7 +101,7 @@ class PathRule(Rule):
             then = self.history.index(origin.commit)
             entries = [reference._replace(parts=(path,)) for path in reference.drawing]
             real = sum(
-                any(place in then for place in _places(entry, origin.file))
+                any(place in then for place in places_of(entry, origin.file))
                 or bool(_loosely_meant(entry, then))
                 for entry in entries
             )
@@ -111,7 +116,7 @@ class PathRule(Rule):
         )
         if is_dotted and path.rpartition(".")[2] not in self._extensions:
             return True  # `cart.total` is no file
-        places = _places(reference, file)
+        places = places_of(reference, file)
         for place in places:
             if place in self.present.index and self.present.is_on_disk(place):
                 return True
@@ -151,13 +156,13 @@ class PathRule(Rule):
         return COMMON_EXTENSIONS.union(path.rpartition(".")[2] for path in self.present.files)
 
 
-def _places(reference: Citation, file: str) -> list[str]:
+def places_of(reference: Citation, file: str) -> list[str]:
     """Return the paths from the root that a reference in `file` could mean, likeliest first."""
     path = reference.parts[0]
     spellings = [path]
     if reference.setting == "tree" and "/" in path.rstrip("/"):
         spellings.append(path.partition("/")[2])  # a drawing's top is often the project's name
-    folders = [""] if path.startswith("/") else [*folders_above(file), ""]
+    folders = [""] if path.startswith("/") or os.path.isabs(file) else [*folders_above(file), ""]
     joined = (
         posixpath.normpath(posixpath.join(folder, spelling.lstrip("/")))
         for spelling in spellings

@@ -26,6 +26,8 @@ class Ruling(NamedTuple):
     reason: str = ""
     commit: LogEntry | None = None
     """The commit that outdated it, if one is known to have."""
+    new_spelling: str = ""
+    """What the reference's text should be now, if that is certain."""
 
 
 FRESH = Ruling("fresh")
