@@ -57,3 +57,17 @@ def test_check_annotates_a_finding_on_one_line(repo, memory):
     (line,) = stilltrue(repo.root, "check", "--format", "github").stdout.splitlines()
     assert line.startswith("::error file=a.py,line=2,endLine=2,title=Contradicted finding::[")
     assert "seconds.%0A> ::error::100%25%0A" in line
+
+
+def test_fix_says_what_it_rewrote_and_reports_the_rest(outdated):
+    outdated.git("mv", "src/b.py", "src/c.py")
+    assert "`--fix` can rewrite 1 reference." in stilltrue(outdated.root, "lint").stderr
+    done = stilltrue(outdated.root, "lint", "--fix", "--json", "--fail-on", "stale")
+    assert done.stderr.startswith("AGENTS.md:2 fixed: `src/b.py` is now `src/c.py`\n")
+    assert (done.returncode, [alarm["line"] for alarm in json.loads(done.stdout)]) == (1, [1])
+
+
+def test_a_file_outside_is_found_from_the_working_directory(outdated):
+    (outdated.root.parent / "MEMORY.md").write_text("`src/a.py`")
+    done = stilltrue(outdated.root / "src", "lint", "../../MEMORY.md")
+    assert "/MEMORY.md:1 stale: `src/a.py` was removed" in done.stdout

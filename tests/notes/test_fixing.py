@@ -55,7 +55,7 @@ def test_a_fix_changes_the_references_and_no_other_byte(project, seed):
         start, end = pick.choice(["", "- ", "> ", "# "]), pick.choice(endings) * 2
         end = pick.choice(["", end]) if number == len(pairs) else end
         before, after = before + start + old + end, after + start + new + end
-    file, link, twin = (project.root / name for name in ("AGENTS.md", "CLAUDE.md", "twin.bak"))
+    file, link, twin = (project.root / name for name in ("AGENTS.md", "CLAUDE.md", "twin.md"))
     file.write_bytes(before.encode())
     file.chmod(pick.choice([0o600, 0o644, 0o755]))
     link.symlink_to(file.name)
@@ -80,7 +80,7 @@ def test_a_link_stays_relative_to_its_file(project):
     refactor(project)
     fix(project)
     assert (project.root / "src/AGENTS.md").read_text() == (
-        "[a](../lib/new/cart.py), [b](../lib/new/cart.py), [c][d], `lib/new/cart.py`\n\n"
+        "[a](../lib/new/cart.py), [b](../lib/new/cart.py), [c][d], `../lib/new/cart.py`\n\n"
         "[d]: /lib/new/\n"
     )
 

@@ -92,7 +92,7 @@ class _MarkdownReader:
                 row.append(token)
             elif token.type == "inline":
                 self._read_inline(token, [token])
-                self._lead_in = token.content
+                self._lead_in = "" if self._skipped_section else token.content
             elif token.type in ("fence", "code_block"):
                 self._read_block(token)
             elif token.type == "html_block":

@@ -61,11 +61,10 @@ def respelled(mention: FileCitation, old: str, new: str) -> str:
     ):
         return ""
     spelling = posixpath.relpath(f"/{new}", f"/{base}")
-    if spelling.startswith("../") and not tail.startswith("../"):
-        if reference.setting == "link" or start == "./":
-            start = start.removesuffix("./")
-        elif not start:
-            spelling = new.rstrip("/")
+    if spelling.startswith("../") and base == posixpath.dirname(file):
+        start = start.removesuffix("./")
+    elif spelling.startswith("../"):  # nothing tells a reader which folder it starts from
+        spelling = "" if start or reference.setting == "link" else new.rstrip("/")
     if not _NEEDS_NO_QUOTING.fullmatch(spelling):
         return ""
     text = start + spelling + end
