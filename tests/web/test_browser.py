@@ -2,7 +2,10 @@
 
 import os
 import re
+import shlex
 import shutil
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -142,8 +145,35 @@ def test_what_was_typed_outlasts_an_error_and_a_stray_click(stale, page):
     expect(text).to_be_focused()
     expect(text).to_have_value("Shorter.")
     page.keyboard.press("Escape")
+    expect(text).to_be_hidden()
     page.reload()
     expect(text).to_be_hidden()
+    page.get_by_role("button", name="Go on correcting").click()
+    expect(text).to_have_value("Shorter.")
+    page.get_by_role("button", name="Discard").click()
+    page.reload()
+    page.get_by_role("button", name="Correct", exact=True).click()
+    expect(text).to_have_value(re.compile("lasts 60 seconds"))
+
+
+def test_a_click_as_the_next_finding_loads_does_nothing_and_z_undoes(repo, memory, page):
+    ids = [memory.store(f"Fact {n} on `issue`.", file_path="auth/tokens.py") for n in (1, 2)]
+    repo.edit("auth/tokens.py", "return", "yield")
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    page.goto(f"/findings/{ids[0]}?status=stale")
+    confirm = page.get_by_role("button", name="Confirm")
+    with page.expect_event("load"):
+        confirm.click()
+    confirm.click(force=True)
+    page.keyboard.press("c")
+    page.clock.run_for(1500)
+    expect(confirm).to_be_enabled()
+    assert [memory.get(id)["status"] for id in ids] == ["fresh", "stale"]
+
+    go(page, "z")
+    expect(page.locator(".statement")).to_contain_text("Fact 1")
+    assert [memory.get(id)["status"] for id in ids] == ["stale", "stale"]
 
 
 def test_a_hub_is_clicked_through_and_fits_a_phone(repo, memory, stale, page):
@@ -225,3 +255,11 @@ def test_verdicts_and_outdated_instructions_are_filled_in(repo, memory, stale, p
     expect(page.get_by_role("link", name="Review 1 stale")).to_be_visible()
     expect(page.get_by_role("progressbar")).to_have_count(0)
     expect(page.get_by_role("region", name="Instructions")).to_contain_text("AGENTS.md:1")
+
+
+def test_the_command_that_the_empty_page_suggests_reaches_its_database(repo, page, monkeypatch):
+    monkeypatch.delenv("STILLTRUE_DATABASE")
+    suggested = page.locator("pre", has_text="remember").inner_text()
+    subprocess.run([sys.executable, "-m", *shlex.split(suggested)], cwd=repo.root, check=True)
+    page.reload()
+    expect(page.locator(".row")).to_contain_text("must not be retried")

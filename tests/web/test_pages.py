@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from starlette.testclient import TestClient
 
@@ -226,3 +228,39 @@ def test_contradicted_findings_come_first_and_have_a_filter(client, repo, memory
     assert "Review 1 contradicted" in page.text
     text = Document(client.get(f"/findings/{stale}")).text
     assert "Contradicted: it says 60, and Session.refresh now has 300" in text
+
+
+def test_the_filter_leads_to_the_drawing_of_a_file_without_findings(client, stale):
+    assert "/file?path=app.py" in Document(client.get("/?path=app.py")).links("primary")
+    assert "drawing" not in Document(client.get("/?path=auth&type=none")).text
+
+
+def test_a_forgotten_successor_is_not_linked_to(client, memory, stale):
+    second = memory.store("`Session.refresh` is the second.", replaces=stale)
+    third = memory.store("`Session.refresh` is the third.", replaces=second)
+    memory.forget(second)
+    page = client.get(f"/findings/{stale}").text
+    assert f"/findings/{second}" not in page
+    assert f'"/findings/{third}">Open' in page
+    memory.forget(third)
+    page = client.get(f"/findings/{stale}").text
+    assert "has since been forgotten" in page
+    assert f"/findings/{second}" not in page
+
+
+def test_correct_is_the_highlighted_button_on_a_contradicted_finding(client, stale):
+    buttons = [it for tag, it in Document(client.get(f"/findings/{stale}")).elements]
+    keys = [it.get("aria-keyshortcuts") for it in buttons if it.get("class") == "primary"]
+    assert list(filter(None, keys)) == ["e"]
+
+
+def test_evidence_is_indented_and_does_not_repeat_the_diff(client, repo, memory, stale):
+    def evidence():
+        section = client.get(f"/findings/{stale}").text.partition('id="evidence-title"')[2]
+        return re.sub("<[^>]*>", "", section.partition("</section>")[0])
+
+    assert "lifetime=300" in memory.get(stale)["evidence"]
+    assert "lifetime=300" not in evidence()
+    memory.confirm(stale)
+    repo.edit("auth/tokens.py", "'lifetime': lifetime", "'lifetime': lifetime * 2")
+    assert "6        self.token = issue(lifetime=300)" in evidence()

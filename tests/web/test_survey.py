@@ -76,14 +76,25 @@ def test_a_kept_verdict_ends_when_its_code_or_its_finding_changes(
         assert Document(client.get("/?status=stale")).listed == []
 
 
-@pytest.mark.parametrize("renewal", ["time", "button"])
-def test_a_kept_verdict_is_renewed_for_code_that_turns_up_elsewhere(
-    client, repo, stale, large, monkeypatch, renewal
+@pytest.mark.parametrize("other", ["app.py", "login/session.py"])
+def test_code_that_is_cut_and_then_pasted_is_found_by_the_next_list(
+    client, repo, stale, large, other
 ):
     source = repo.read("auth/session.py").replace("300", "60")
-    repo.delete("auth/session.py")
+    repo.write({"auth/session.py": "import os\n"})
     assert settled(client, "/?status=stale").listed == [stale]
-    repo.write({"login/session.py": source})
+    repo.write({other: source})
+    assert Document(client.get("/?status=stale")).listed == []
+
+
+@pytest.mark.parametrize("renewal", ["time", "button"])
+def test_a_kept_verdict_is_renewed_even_if_it_seems_current(
+    client, repo, stale, large, monkeypatch, renewal
+):
+    assert settled(client, "/?status=stale").listed == [stale]
+    monkeypatch.setattr(Review, "is_current", lambda *_: True)
+    repo.edit("auth/session.py", "300", "60")
+    assert settled(client, "/?status=stale").listed == [stale]
     if renewal == "button":
         client.post("/check")
     else:

@@ -1,5 +1,6 @@
 """The command that serves the review page."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -29,7 +30,12 @@ def ui(
 
     workspace = Workspace(root, database, codebase)
     with workspace.memory() as memory:
-        app = make_app(memory, graph_on_demand(workspace.project()))
+        options = ["--root", str(memory.root)] if root else []
+        if database or os.environ.get("STILLTRUE_DATABASE"):
+            options += ["--database", memory.database]
+        if codebase or os.environ.get("STILLTRUE_CODEBASE"):
+            options += ["--codebase", memory.codebase_id]
+        app = make_app(memory, graph_on_demand(workspace.project()), options)
         server = LoopbackServer(port)
         link = f"{server.url}/?token={server.token}"
         show(link)

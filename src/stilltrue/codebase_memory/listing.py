@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stilltrue.codebase_memory.reading import FindingReader
+from stilltrue.freshness import Snapshot
 from stilltrue.symbols.digests import Digests
 
 UNCHECKED = "unchecked"
@@ -49,6 +50,8 @@ class Judged(NamedTuple):
     version: object
     digests: Digests
     """Of the files that the verdict rests on."""
+    all_files: int | None
+    """If some of its code is gone, the state of every file, since it may turn up in any."""
 
 
 def list_findings(reader: FindingReader) -> list[Listed]:
@@ -94,5 +97,17 @@ def judge_listed(reader: FindingReader, listed: Iterable[Listed]) -> list[Judged
         digests = {
             path: reader.snapshot.digest(path) for path in reader.files_behind(record, finding)
         }
-        judged.append(Judged(summary, versions[record.id], digests))
+        is_gone = finding["status"] == "stale" and not all(it["line"] for it in finding["anchors"])
+        all_files = state_of_files(reader.snapshot) if is_gone else None
+        judged.append(Judged(summary, versions[record.id], digests, all_files))
     return judged
+
+
+def state_of_files(snapshot: Snapshot) -> int:
+    """Give a number that differs once any file of the project is added, edited or deleted."""
+
+    def state() -> int:
+        stamp = snapshot.tree.stamp  # it has none for a file that was written a moment ago
+        return hash(tuple((path, stamp(path) or snapshot.digest(path)) for path in snapshot.files))
+
+    return snapshot.once("state of files", state)

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.codebase_memory import writing
 from stilltrue.codebase_memory.finding import Finding
-from stilltrue.codebase_memory.listing import Judged, Listed, judge_listed, list_findings
+from stilltrue.codebase_memory.listing import (
+    Judged,
+    Listed,
+    judge_listed,
+    list_findings,
+    state_of_files,
+)
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record, Settling
 from stilltrue.errors import InvalidInputError, UnknownFindingError
@@ -48,6 +54,9 @@ class Shown(NamedTuple):
     """Stands for its text and its code. An edit elsewhere in the file leaves it as it is."""
     history: list[Finding]
     family: list[str]
+    successor: str
+    """The id of a finding that took its place and can be opened, or "" if there is none."""
+    is_withdrawn: bool
 
 
 class Review:
@@ -68,6 +77,8 @@ class Review:
         """Tell whether a finding and the files behind it are as they were when it was judged."""
         if judged.version != listed.version:
             return False
+        if judged.all_files and judged.all_files != state_of_files(self.reader.snapshot):
+            return False
         return not judged.digests or self.reader.snapshot.matches(judged.digests)
 
     def ids_near(self, path: str) -> set[str]:
@@ -83,7 +94,8 @@ class Review:
         record = reader.record(id)
         finding = reader.shown(record)
         history = reader.findings(reader.corrections.predecessors(record))
-        return Shown(finding, token_of(reader, finding), history, self.family(id))
+        token, successor = token_of(reader, finding), _successor(reader, finding)
+        return Shown(finding, token, history, self.family(id), successor, record.is_withdrawn)
 
     def family(self, id: str) -> list[str]:
         """List a finding's whole id, then those of the findings linked to it by corrections."""
@@ -174,12 +186,25 @@ def _require_open(reader: FindingReader, finding: Finding) -> None:
 
 def _replaced(reader: FindingReader, finding: Finding) -> ChangedError:
     """Make the error that names the finding which applies, however many corrections away it is."""
-    family = reader.view.get(sorted(reader.corrections.family(finding["id"])))
-    if applying := reader.applying(family.values()):
-        return ReplacedError(applying[0].id)
+    if applying := _applying_in_family(reader, finding):
+        return ReplacedError(applying)
     if finding["retired"]:
         return ChangedError("This finding has been retired.")
     return ChangedError("This finding was replaced, and its replacement has been forgotten.")
+
+
+def _successor(reader: FindingReader, finding: Finding) -> str:
+    if not (id := finding["replaced_by"]):
+        return ""
+    other = reader.view.get([id]).get(id)
+    if other and not other.is_forgotten and id != finding["id"]:
+        return id
+    return _applying_in_family(reader, finding)
+
+
+def _applying_in_family(reader: FindingReader, finding: Finding) -> str:
+    family = reader.view.get(sorted(reader.corrections.family(finding["id"])))
+    return next((each.id for each in reader.applying(family.values())), "")
 
 
 def _existing(reader: FindingReader, typed: str, old: Finding) -> str:

@@ -1,16 +1,20 @@
-"""Listing what `settle` did, and taking it back.
+"""Listing what `settle` did, and taking back that or what a person did on the review page.
 
 Nothing is deleted for that. The settling is marked as undone, which reaches every copy of the
 finding, and the anchors or the correction that it added are passed over from then on.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.errors import InvalidInputError
 from stilltrue.freshness.stored.anchor import now
+
+_Change = tuple[Record, str]
+"""The record that was written to, and when."""
+_Find = Callable[[FindingReader, Record], _Change | None]
 
 
 class Settled(NamedTuple):
@@ -41,19 +45,43 @@ def undo(reader: FindingReader, ids: Sequence[str], *, dry_run: bool = False) ->
 
     For a correction, the id may be its own or that of the finding which it replaced.
     """
-    planned = [_undone(reader, id) for id in ids]  # parses the code before the database is locked
+    return _undo(reader, ids, _to_undo, dry_run)
+
+
+def last_change(reader: FindingReader, id: str) -> str:
+    """Give the time of anyone's latest change to a finding, or "" if it cannot be taken back."""
+    try:
+        return _undo(reader, [id], _last_change, dry_run=True)[0].at
+    except InvalidInputError:
+        return ""
+
+
+def undo_change(reader: FindingReader, id: str, at: str) -> None:
+    """Take back the confirmation, correction or retirement made at a time, if it is the latest."""
+
+    def find(reader: FindingReader, record: Record) -> _Change:
+        for found in _to_undo(reader, record), _last_change(reader, record):
+            if found and found[1] == at:
+                return found
+        raise InvalidInputError("This finding has been changed again since. Nothing was done.")
+
+    _undo(reader, [id], find, dry_run=False)
+
+
+def _undo(reader: FindingReader, ids: Sequence[str], find: _Find, dry_run: bool) -> list[Settled]:
+    planned = [_undone(reader, id, find) for id in ids]  # parses the code before the lock is taken
     if not dry_run:
         with reader.store.transaction():
             reader = reader.renewed()
-            planned = [_undone(reader, id) for id in ids]
+            planned = [_undone(reader, id, find) for id in ids]
             reader.store.save([reader.view.own_copy(record) for record, _ in planned])
     return list(dict.fromkeys(settled for _, settled in planned))
 
 
-def _undone(reader: FindingReader, id: str) -> tuple[Record, Settled]:
-    """Give the record that `settle` wrote to, with its settling marked as undone."""
+def _undone(reader: FindingReader, id: str, find: _Find) -> tuple[Record, Settled]:
+    """Give the record that was written to, with its settling marked as undone."""
     asked = reader.record(id)
-    found = _to_undo(reader, asked)
+    found = find(reader, asked)
     if not found or not (settled := _described(reader, *found)):
         raise InvalidInputError(
             f"Finding {asked.id} has nothing to undo: `settle` was not the last to change it."
@@ -69,16 +97,40 @@ def _undone(reader: FindingReader, id: str) -> tuple[Record, Settled]:
     return record, settled
 
 
-def _to_undo(reader: FindingReader, record: Record) -> tuple[Record, str] | None:
+def _to_undo(reader: FindingReader, record: Record) -> _Change | None:
     """Find the record that `settle` wrote to, and the time of that settling."""
     other = reader.corrections.replaced_by(record.id)
     if other is None:
         return (record, record.settled_at) if record.settled_by else None
-    later = reader.view.get([other]).get(other)
+    later = _own_successor(reader, record, other)
     if not later or not later.settled_by or later.created_at not in later.settlings:
         return None
+    return later, later.created_at
+
+
+def _last_change(reader: FindingReader, record: Record) -> _Change | None:
+    """Find the latest change, whoever made it.
+
+    A person's gets its settling only here. Were each noted when made, two teammates who confirm
+    one finding would both edit its shared file, and get a merge conflict.
+    """
+    if other := reader.corrections.replaced_by(record.id):
+        if not (later := _own_successor(reader, record, other)):
+            return None
+        record, at = later, later.created_at
+    else:
+        at = max((each["at"] for each in record.standing(record.anchors)), default="")
+        if at <= record.created_at:
+            return None
+    return record._replace(settlings={at: {"by": ""}, **record.settlings}), at
+
+
+def _own_successor(reader: FindingReader, record: Record, other: str) -> Record | None:
+    """Give the record that displaces a finding, if it was written to end that one, and stands."""
+    if not (later := reader.view.get([other]).get(other)):
+        return None
     is_its_own = any(each.id == record.id for each in reader.corrections.predecessors(later))
-    return (later, later.created_at) if is_its_own and _stands(reader, later) else None
+    return later if is_its_own and _stands(reader, later) else None
 
 
 def _stands(reader: FindingReader, record: Record) -> bool:

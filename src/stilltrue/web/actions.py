@@ -8,6 +8,7 @@ from collections.abc import Callable
 from stilltrue.codebase_memory import Finding
 from stilltrue.codebase_memory.limits import check_text
 from stilltrue.codebase_memory.review import ChangedError, RepeatError, ReplacedError, Review
+from stilltrue.codebase_memory.undoing import last_change, undo_change
 from stilltrue.errors import CodeGoneError, StilltrueError
 from stilltrue.web import pages
 from stilltrue.web.selection import Selection, typed_path
@@ -47,6 +48,16 @@ def correct(site: ReviewSite, query: Query, id: str) -> Page | str:
     return answer
 
 
+def undo(site: ReviewSite, query: Query, id: str) -> Page | str:
+    """Take back the action whose time the button sends as `shown`, and show the finding again."""
+    try:
+        undo_change(site.memory.review().reader, id, query.get("shown", ""))
+    except StilltrueError as error:
+        return _refused(site, query, id, error)
+    site.notices.append(Notice("done", "Undone. The finding is as it was before."))
+    return Selection.of(query).finding_url(id)
+
+
 def check_again(site: ReviewSite, query: Query) -> str:
     site.survey.expire()
     return Selection.of(query).list_url()
@@ -61,10 +72,16 @@ def _settle(
         id, *_ = family = review.family(id)
         if selection.is_queue:
             queue = selection.ids(review, site.survey.listing(review, at_once={id}).findings)
+        was_fresh = review.reader.verdict(review.reader.record(id)).status == "fresh"
         new = change(site.memory.review())
     except StilltrueError as error:
         return _refused(site, query, id, error)
-    site.notices.append(Notice("done", _what_was_done(id, new), new, family))
+    done, undo_url = _what_was_done(id, new), ""
+    # Confirming what was fresh renews the anchors that it had, and those must not be taken away.
+    can_undo = new and not (was_fresh and done == "Confirmed")
+    if can_undo and (at := last_change(site.memory.review().reader, id)):
+        undo_url = selection.finding_url(id, "undo", shown=at)
+    site.notices.append(Notice("done", done, new, family, undo_url))
     if not selection.is_queue:
         return selection.finding_url(new["id"]) if new else selection.list_url()
     place = queue.index(id) if id in queue else 0

@@ -1,6 +1,6 @@
 """The routes, and the one place where a page or a failure becomes an HTTP response."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from urllib.parse import parse_qsl
 
@@ -46,9 +46,15 @@ _FAILURES = {
 }
 
 
-def make_app(memory: CodebaseMemory, graph: "GraphSource | None") -> Starlette:
-    """It admits everyone: serve it behind a `LoopbackGuard`."""
-    site, templates = ReviewSite(memory, graph), make_templates()
+def make_app(
+    memory: CodebaseMemory, graph: "GraphSource | None", options: Sequence[str] = ()
+) -> Starlette:
+    """It admits everyone: serve it behind a `LoopbackGuard`.
+
+    Args:
+        options: What the commands that pages suggest need in order to reach this memory.
+    """
+    site, templates = ReviewSite(memory, graph), make_templates(options)
 
     def render(page: Page, status: int, notices: list[Notice]) -> Response:
         html = templates.get_template(page.template).render(
@@ -102,7 +108,8 @@ def make_app(memory: CodebaseMemory, graph: "GraphSource | None") -> Starlette:
             route("POST", "/findings/{id}/correct", actions.correct),
             route("POST", "/findings/{id}/retire", actions.retire),
             route("POST", "/findings/{id}/forget", actions.forget),
-            route("POST", "/findings/{id}/undo", settled.take_back),
+            route("POST", "/findings/{id}/undo", actions.undo),
+            route("POST", "/settled/{id}/undo", settled.take_back),
             route("POST", "/check", actions.check_again),
             *(_asset(name, media_type) for name, media_type in _ASSETS.items()),
         ],

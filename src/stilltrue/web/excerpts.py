@@ -60,7 +60,10 @@ def excerpt(checkout: Checkout, place: Place) -> Excerpt:
 
 def one_line_of(path: str, outline: Outline, number: int) -> list[Piece]:
     """Return a line of a file, without its indentation."""
-    line = "".join(redacted_lines(outline, [number])).strip()
+    return highlighted_line(path, "".join(redacted_lines(outline, [number])).strip())
+
+
+def highlighted_line(path: str, line: str) -> list[Piece]:
     return _highlighted(path, _shortened(line))[0]
 
 

@@ -8,6 +8,7 @@ from stilltrue.agent_tools.graphs import current
 from stilltrue.codebase_memory.listing import Summary
 from stilltrue.errors import PathError, UnknownFindingError
 from stilltrue.web.drawing import side
+from stilltrue.web.evidence import evidence
 from stilltrue.web.excerpts import diffs, excerpt
 from stilltrue.web.folders import branch, branches, shared_folder, statuses_of
 from stilltrue.web.selection import DOUBTFUL, PAGE_SIZE, Selection, typed_path
@@ -45,6 +46,8 @@ def overview(site: ReviewSite, query: Query) -> Page:
         "findings": listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
         "count": len(listed),
         "last_page": last_page,
+        "is_file": site.checkout.exists(selection.path)
+        and not site.checkout.is_folder(selection.path),
     }
     return Page("overview.html", values)
 
@@ -70,6 +73,7 @@ def finding(site: ReviewSite, query: Query, id: str) -> Page:
         "position": ids.index(own["id"]) if own["id"] in ids else None,
         "is_count_final": not (listing.waiting and selection.status),
         "diffs": diffs(own["diff"]),
+        "evidence": evidence(review.reader, own),
         "excerpts": [excerpt(site.checkout, place) for place in own["anchors"]],
         "with_users": [place for place in own["anchors"] if has_users(site, place)],
     }

@@ -19,6 +19,7 @@ class Notice(NamedTuple):
     finding: Finding | None = None
     spent_drafts: Sequence[str] = ()
     """The ids under which the browser may hold a correction that is no longer wanted."""
+    undo_url: str = ""
 
 
 class Page(NamedTuple):

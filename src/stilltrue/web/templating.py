@@ -1,7 +1,11 @@
 """The templates, and the few functions that they call. Whatever they print is escaped."""
 
 import json
+import os
 import re
+import shlex
+import subprocess
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
 
@@ -17,7 +21,8 @@ _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 _UNITS = {"year": 31_536_000, "month": 2_592_000, "day": 86_400, "hour": 3_600, "minute": 60}
 
 
-def make_templates() -> Environment:
+def make_templates(options: Sequence[str] = ()) -> Environment:
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     templates = Environment(
         loader=PackageLoader("stilltrue.web"),
         autoescape=True,
@@ -31,6 +36,7 @@ def make_templates() -> Environment:
         STATUSES=STATUSES,
         UNCHECKED=UNCHECKED,
         address=address,
+        options=f" {join(options)}" if options else "",
         selection=Selection(),
     )
     templates.filters.update(

@@ -8,7 +8,7 @@ document.addEventListener("keydown", (event) => {
   if (event.isComposing || document.querySelector(":popover-open")) return;
   const hasModifier = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   if (isEditing()) {
-    if (event.key === "Escape") editor.reset();
+    if (event.key === "Escape") document.querySelector("#close").click();
     if (event.key === "Enter" && hasModifier) editor.requestSubmit();
   } else if (event.target.matches("input, select, textarea")) {
     if (event.key === "Escape") event.target.blur();
@@ -44,6 +44,12 @@ document.addEventListener("submit", (event) => {
   isPosting = true;
   setTimeout(() => (isPosting = false), 3000); // the user may have stopped the request
 });
+
+// The next finding's Confirm appears under the pointer, so it waits until that finding has been seen.
+const MILLISECONDS_TO_SEE = 1000;
+for (const button of document.querySelectorAll("[data-after-action]")) {
+  requestAnimationFrame(() => setTimeout(() => (button.disabled = false), MILLISECONDS_TO_SEE));
+}
 
 // A page that Back brings out of the browser's memory shows old verdicts, and filters as they were left.
 addEventListener("pageshow", ({ persisted }) => {
@@ -82,21 +88,36 @@ if (editor) {
   };
   const button = document.querySelector("#edit");
   button?.addEventListener("click", edit);
-  editor.addEventListener("input", () => {
+  const keep = (isClosed) => {
     dropDrafts(family);
-    sessionStorage.setItem(`correction-${family[0]}`, JSON.stringify({ text: text.value, path: path.value }));
+    sessionStorage.setItem(`correction-${family[0]}`, JSON.stringify({ text: text.value, path: path.value, isClosed }));
+  };
+  const close = (hasDraft) => {
+    card.classList.remove("editing", "comparing");
+    if (button) button.firstChild.textContent = hasDraft ? "Go on correcting" : "Correct";
+  };
+  editor.addEventListener("input", () => keep(false));
+  document.querySelector("#close").addEventListener("click", () => {
+    const hasDraft = Boolean(findDraft(family));
+    if (hasDraft) keep(true);
+    close(hasDraft);
+    button?.focus();
   });
   editor.addEventListener("reset", () => {
     dropDrafts(family);
-    card.classList.remove("editing", "comparing");
+    close(false);
     button?.focus();
   });
   const draft = findDraft(family);
   if (draft && (draft.text !== text.value || draft.path !== path.value)) {
     text.value = draft.text;
     path.value = draft.path;
-    card.classList.add("comparing");
-    edit();
+    if (draft.isClosed && button) {
+      close(true);
+    } else {
+      card.classList.add("comparing");
+      edit();
+    }
   }
 }
 
