@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 from collections import defaultdict
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import stilltrue
@@ -84,3 +85,29 @@ def test_no_two_classes_have_the_same_name():
                 homes[node.name.lstrip("_")].append(file.relative_to(package).as_posix())
     assert homes["CodebaseMemory"] == ["codebase_memory/memory.py"]
     assert {name: files for name, files in homes.items() if len(files) > 1} == {}
+
+
+def imported_packages(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def test_every_package_that_is_imported_is_declared():
+    def normalised(requirement):
+        return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
+
+    manifest = Path(__file__).parents[1] / "pyproject.toml"
+    project = tomllib.loads(manifest.read_text("utf-8"))["project"]
+    groups = [project["dependencies"], *project["optional-dependencies"].values()]
+    declared = {normalised(each) for group in groups for each in group}
+    files, providers = Path(stilltrue.__file__).parent.rglob("*.py"), packages_distributions()
+    imported = {name for file in files for name in imported_packages(file)}
+    assert "tomlkit" in imported
+    assert [
+        name
+        for name in sorted(imported - sys.stdlib_module_names)
+        if declared.isdisjoint(map(normalised, providers.get(name, [name])))
+    ] == []

@@ -48,7 +48,9 @@ def answer_event(
         return
     try:
         fields = json.loads(sys.stdin.buffer.read())
-        output = _event_of(host, fields).respond(root, database, codebase, hook=host or "claude")
+        # Claude Code runs the plugin's hook as well as that of its settings.
+        hook = host or os.environ.get("CLAUDE_PLUGIN_ROOT", "claude")
+        output = _event_of(host, fields).respond(root, database, codebase, hook=hook)
     except Exception as error:  # the event is not in the form that its host promises
         from stilltrue.agent_tools.hook_runs import record_hook_run
 
