@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -136,6 +137,25 @@ def test_the_handshake_loads_no_model_or_graph_and_closing_stdin_ends_it():
         "impact_analysis": (True, False),
         "review_finding": (False, True),
     }
+
+
+def test_a_handshake_after_an_abandoned_discovery_needs_no_memory():
+    Path(os.environ["STILLTRUE_DATABASE"]).write_text("Not a database, though long enough. " * 9)
+    client = {"name": "test", "version": "1"}
+    meta = {"protocolVersion": "2026-07-28", "clientInfo": client, "clientCapabilities": {}}
+    envelope = {"_meta": {f"io.modelcontextprotocol/{key}": each for key, each in meta.items()}}
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([PROGRAM, "serve"], **pipes) as process:
+
+        def ask(method, params):
+            request = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}
+            print(json.dumps(request), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        assert "2026-07-28" in ask("server/discover", envelope)["result"]["supportedVersions"]
+        assert ask("initialize", hello)["result"]["protocolVersion"] == "2025-11-25"
+        assert "database" in ask("tools/list", {})["error"]["message"]
 
 
 def test_the_documented_example(capsys):

@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -269,6 +270,27 @@ def test_cursor_with_several_folders_and_a_byte_order_mark(host, send, run, proj
 def test_what_gemini_adds_to_a_prompt_is_not_taken_for_the_users_words(host, send):
     files = f"\n--- Content from referenced files ---\n{NOTE}"
     assert send(prompt(host, f"<hook_context>{NOTE}</hook_context>\n\nHello{files}")) == {}
+
+
+@only("gemini")
+@pytest.mark.parametrize("owner", ["project", "user"])
+@pytest.mark.parametrize("setting", ["CONTEXT.md", ["AGENTS.md", "CONTEXT.md"]])
+def test_the_context_file_that_geminis_settings_name_is_checked(
+    host, send, project, owner, setting
+):
+    instructions = dict.fromkeys(["GEMINI.md", "CONTEXT.md"], "Start it with `./run.py`.\n")
+    project.write({"run.py": "print()\n", **instructions})
+    project.commit()
+    project.delete("run.py")
+    project.commit()
+    assert "GEMINI.md:1 stale" in host.context(send(host.start | {"session_id": "earlier"}))
+
+    file = (project.root if owner == "project" else Path.home()) / ".gemini/settings.json"
+    file.parent.mkdir()
+    file.write_text("// Mine.\n" + json.dumps({"context": {"fileName": setting}}), "utf-8-sig")
+    opening = host.context(send(host.start))
+    assert "CONTEXT.md:1 stale" in opening
+    assert "GEMINI.md" not in opening
 
 
 @only("gemini", "copilot")

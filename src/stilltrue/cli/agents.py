@@ -60,16 +60,17 @@ def serve(
     codebase: Codebase = None,
 ) -> None:
     """Run the MCP server, by default on standard input and output."""
-    from stilltrue.agent_tools import make_tools
-    from stilltrue.agent_tools.graphs import graph_on_demand
     from stilltrue.checkout.roots import project_root
-    from stilltrue.integrations.mcp_server import make_server, serve_stdio
+    from stilltrue.integrations.mcp_server import make_lazy_server, serve_stdio
     from stilltrue.languages.registry import ROOT_MARKERS
 
     workspace = Workspace(root, database, codebase)
 
     @cache
     def open_project(project: Path | None) -> "tuple[Toolkit, CodebaseMemory]":
+        from stilltrue.agent_tools import make_tools
+        from stilltrue.agent_tools.graphs import graph_on_demand
+
         memory, can_write = replace(workspace, root=project).memory(), not read_only
         graph = graph_on_demand(project)
         return make_tools(memory, graph, enable_store=can_write, enable_review=can_write), memory
@@ -78,10 +79,16 @@ def serve(
         return open_project(project_root(folder, ROOT_MARKERS) or first)[0]
 
     first = workspace.project()
-    server = make_server(*open_project(first), tools_in=None if root or http else tools_in)
+    server = make_lazy_server(
+        lambda: open_project(first),
+        can_store=not read_only,
+        can_settle=not read_only,
+        tools_in=None if root or http else tools_in,
+    )
     if http:
         from stilltrue.integrations.loopback import LoopbackServer
 
+        open_project(first)  # no client is waiting yet, and whoever started it sees any error
         given = os.environ.get("STILLTRUE_TOKEN")
         listener = LoopbackServer(port, token=given)
         tell(f"Serving {listener.url}/mcp")

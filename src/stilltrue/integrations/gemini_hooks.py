@@ -1,5 +1,6 @@
 """Gemini CLI's hooks."""
 
+import glob
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +19,6 @@ HOOKS = (
     Hook("PreCompress", "manual"),
     Hook("AfterAgent"),
 )
-_INSTRUCTIONS = ("GEMINI.md",)
 # What Gemini CLI puts around the user's words: our opening notes, and the files that they mention.
 _ADDED_TO_PROMPT = re.compile(
     r"\A<hook_context>.*?</hook_context>|\n--- Content from referenced files ---.*", re.DOTALL
@@ -40,7 +40,7 @@ class GeminiEvent(HostEvent):
             conversation.start_over()
         match self.name, self.tool:
             case "SessionStart", _:
-                return conversation.opening(_INSTRUCTIONS)
+                return conversation.opening(self._instructions())
             case "BeforeAgent", _:
                 return conversation.on_prompt(_ADDED_TO_PROMPT.sub("", self.fields["prompt"]))
             case "BeforeTool", "replace" | "write_file":
@@ -60,3 +60,8 @@ class GeminiEvent(HostEvent):
         if text and self.name == "AfterAgent":
             return {"decision": "deny", "reason": text}
         return super().reply(text)
+
+    def _instructions(self) -> list[str]:
+        from stilltrue.notes.gemini_context import context_file_names
+
+        return [glob.escape(name) for name in context_file_names(self.started_in)]
