@@ -43,7 +43,6 @@ def init(
         plan = plan_removal(project, client)
     else:
         plan = plan_addition(project, client, database=database, codebase=codebase)
-    client = plan.client
     if dry_run:
         show(plan.diff() or "No file would change.")
         if plan.needs_link:
@@ -56,7 +55,7 @@ def init(
     if plan.needs_link:
         show(f"{LINK}, which git ignores, links to this installation. Teammates run init too.")
     if remove:
-        for other in (name for name in clients_set_up(project) if name != client):
+        for other in (name for name in clients_set_up(project) if name != plan.client):
             show(f"{CLIENTS[other].title} is still set up: `stilltrue init {other} --remove`.")
     else:
         if claude_settings.FILE in changed:
@@ -65,9 +64,8 @@ def init(
             show(f"{claude_settings.FILE} is your own{advice}.")
         _fetch_model()
         _index_history(project)
-        steps = filter(
-            None, [f"Start {CLIENTS[client].title} in {project}", CLIENTS[client].first_step]
-        )
+        known = CLIENTS[plan.client]
+        steps = filter(None, [f"Start {known.title} in {project}", known.first_step])
         show(f"{', '.join(steps)}. `stilltrue doctor` checks the set-up.")
         _show_lint(project)
 

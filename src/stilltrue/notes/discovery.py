@@ -9,6 +9,7 @@ from pathlib import Path
 
 from stilltrue.checkout.paths import folders_above
 from stilltrue.errors import PathError
+from stilltrue.notes.gemini_context import context_file_names, settings_files
 from stilltrue.notes.imports import imported_by
 from stilltrue.notes.present import MARKDOWN_ENDINGS, Present, is_changelog
 
@@ -76,6 +77,7 @@ def instruction_files(present: Present) -> list[str]:
             present.watch(folder)
             inside = (file.relative_to(root).as_posix() for file in (root / folder).glob("*.md*"))
             found += filter(is_instruction_file, inside)
+    found += _configured_for_gemini(present)
     found += _imported(present, found)
     # A submodule's instructions are its own repository's to check, against its own history.
     own = (p for p in found if not any((root / f / ".git").exists() for f in folders_above(p)))
@@ -108,6 +110,16 @@ def named_files(present: Present, names: Iterable[str | PathLike[str]]) -> list[
         else:
             raise PathError(f"{os.fspath(name)} is not a file in {checkout.root}.")
     return _without_links(present, found) + sorted(outside)
+
+
+def _configured_for_gemini(present: Present) -> list[str]:
+    root = present.checkout.root
+    for file in settings_files(root):
+        present.watch(os.fspath(file))
+    names = [posixpath.normpath(name) for name in context_file_names(root)]
+    endings = tuple(f"/{name}" for name in names)
+    nested = (path for path in present.files if path.endswith(endings) and not is_sample(path))
+    return [*filter(present.is_on_disk, names), *nested]
 
 
 def _imported(present: Present, paths: list[str]) -> set[str]:
