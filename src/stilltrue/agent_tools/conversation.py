@@ -83,12 +83,15 @@ class Conversation:
         """The agent has lost its context, and with it all that it was told."""
         self._told.clear()
 
-    def opening(self, instructions: Sequence[str] = ("AGENTS.md",)) -> str:
+    def opening(
+        self, instructions: Sequence[str] = ("AGENTS.md",), memory_file: Path | None = None
+    ) -> str:
         """A conversation or a subagent starts.
 
         Args:
             instructions: Patterns for the files that the host has given the agent, such as
                 `.claude/rules/**/*.md`. They apply in `cwd` and each folder above it.
+            memory_file: The notes on the project that the host keeps and has loaded itself.
         """
         from stilltrue.agent_tools.instructions import outdated_in_given
         from stilltrue.agent_tools.opening import describe_memory
@@ -101,7 +104,8 @@ class Conversation:
         parts = [guidance.when_to_use(can_store=self._can_store)]
         with deadline.attempt("read the findings", share=0.5):
             parts += describe_memory(self._memory(self._root))
-        parts.append(outdated_in_given(self._root, self._cwd.resolve(), instructions, self._work))
+        cwd = self._cwd.resolve()
+        parts.append(outdated_in_given(self._root, cwd, instructions, self._work, memory_file))
         return self._answer(self._placed(self._root, self._show("\n".join(filter(None, parts)))))
 
     def on_prompt(self, prompt: str) -> str:

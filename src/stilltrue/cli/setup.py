@@ -71,10 +71,10 @@ def init(
 
 
 def _show_lint(project: Path) -> None:
-    from stilltrue.notes.linter import run_linter
+    from stilltrue.notes.cached import lint_and_cache
 
     try:
-        report = run_linter(project)
+        report = lint_and_cache(project)  # so that the first hook need not wait for it
     except StilltrueError as error:  # the set-up is done all the same
         tell(f"warning: The instructions were not checked. {error}")
         return

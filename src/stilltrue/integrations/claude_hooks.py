@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from stilltrue.integrations.claude_memory import memory_file
 from stilltrue.integrations.host_event import Hook, HostEvent, lines_read
 
 if TYPE_CHECKING:
@@ -84,7 +85,10 @@ class ClaudeEvent(HostEvent):
         return ""
 
     def opening(self, conversation: "Conversation") -> str:
-        return conversation.opening(_INSTRUCTIONS)
+        if self.name == "SubagentStart":  # it is not given the session's memory
+            return conversation.opening(_INSTRUCTIONS)
+        folder = self.started_in or Path(self.fields.get("cwd") or ".")
+        return conversation.opening(_INSTRUCTIONS, memory_file(folder.resolve()))
 
     def reply(self, text: str) -> dict[str, Any]:
         if self._is_call_to_our_tool and self.takes_checkout:
