@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from stilltrue import deadline
-from stilltrue.guard.broken.calls import CallJudge, ChangedSignature, changed_signatures
-from stilltrue.guard.broken.code import ChangedCode
-from stilltrue.guard.broken.names import GoneName, GoneUses, gone_names, supplied_names
+from stilltrue.guard.broken.gone import GoneName, gone_names, supplied_names
+from stilltrue.guard.broken.signatures import ChangedSignature, changed_signatures
 from stilltrue.guard.change import Change
 from stilltrue.guard.remark import Remark, remark
-from stilltrue.import_graph import ImportGraph
+
+# These are slow to import, and most edits change no signature and remove no name.
+if TYPE_CHECKING:
+    from stilltrue.guard.broken.code import ChangedCode
+    from stilltrue.import_graph import ImportGraph
 
 
 class BrokenSearch:
@@ -20,9 +24,8 @@ class BrokenSearch:
         graph: Gives the current graph of `change.after`. It is called only if there is a need.
     """
 
-    def __init__(self, change: Change, graph: Callable[[], ImportGraph] | None = None) -> None:
-        self._change = change
-        self._graph = graph or (lambda: ImportGraph.from_tree(change.after))
+    def __init__(self, change: Change, graph: "Callable[[], ImportGraph] | None" = None) -> None:
+        self._change, self._graph = change, graph
         self._broken: set[tuple[str, int]] = set()
         self.other_callers: dict[tuple[str, str], int] = {}
         """By the path and name of each function with new parameters, how many lines call it and
@@ -36,8 +39,12 @@ class BrokenSearch:
                 yield each
 
     @cached_property
-    def _code(self) -> ChangedCode:
-        return ChangedCode(self._change, self._graph().file_graph)
+    def _code(self) -> "ChangedCode":
+        from stilltrue.guard.broken.code import ChangedCode
+        from stilltrue.import_graph import ImportGraph
+
+        graph = self._graph() if self._graph else ImportGraph.from_tree(self._change.after)
+        return ChangedCode(self._change, graph.file_graph)
 
     def _search(self) -> Iterator[Remark]:
         change, supplied = self._change, supplied_names(self._change)
@@ -47,6 +54,8 @@ class BrokenSearch:
             gone[name.word].append(name)
         if not signatures and not gone and all(it.old in ("", it.new) for it in change.files):
             return
+        from stilltrue.guard.broken.names import GoneUses
+
         self._code.uses.sources.expect([*gone, *(it.name.rpartition(".")[2] for it in signatures)])
         uses = GoneUses(self._code)
         yield from uses.imports(supplied)
@@ -56,6 +65,8 @@ class BrokenSearch:
             yield from uses.of(word, names)
 
     def _misfits(self, changed: ChangedSignature) -> Iterator[Remark]:
+        from stilltrue.guard.broken.calls import CallJudge
+
         if (calls := self._code.after.calls(changed.path)) is None:
             return
         judge, others = CallJudge(self._code, changed, calls), set()
