@@ -52,6 +52,17 @@ def test_history_can_be_turned_off(memory):
     assert "commits" in make_claude_tools(memory)[0][0]["description"]
 
 
+def test_the_first_commit_is_no_reason(tmp_path):
+    young = Repository.create(tmp_path / "young")
+    young.write({"retry.py": "def wait_for(response):\n    return response.delay\n"})
+    commit(young, "Copy the source")
+    source = commits.CommitSource(young.root)
+    assert source.explaining("retry.py", "wait_for", 2) == []
+    young.edit("retry.py", "response.delay", "min(response.delay, 60)")
+    commit(young, CAP)
+    assert [each["subject"] for each in source.explaining("retry.py", "wait_for", 1)] == [CAP]
+
+
 def test_impact_gives_commits_for_a_definition_only(memory, repo):
     assert f"> {CAP}\n> {REASON}" in impact(memory, "wait_for").output
     assert CAP not in impact(memory, "").output

@@ -42,8 +42,15 @@ class CommitSource:
         return self._ask(lambda history: history.search(question, top_k))
 
     def explaining(self, path: str, symbol: str, top_k: int, query: str = "") -> "list[Commit]":
-        """Return the commits that explain a definition, or the file if `symbol` is empty."""
-        return self._ask(lambda history: history.of(path, symbol, query=query, top_k=top_k))
+        """Return the commits that explain a definition, or the file if `symbol` is empty.
+
+        The first commit is left out: it added everything, so it is no reason for one thing.
+        """
+        from stilltrue.checkout.patches import without_parents
+
+        commits = self._ask(lambda history: history.of(path, symbol, query=query, top_k=top_k + 1))
+        first = without_parents(self._root, [each["commit"] for each in commits])
+        return [each for each in commits if each["commit"] not in first][:top_k]
 
     @cached_property
     def _history(self) -> "History":

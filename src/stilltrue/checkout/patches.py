@@ -64,6 +64,12 @@ def parents_of_all(top: Path) -> dict[str, list[str]]:
     return {ids[0]: ids[1:] for ids in map(str.split, lines)}
 
 
+def without_parents(folder: Path, ids: Sequence[str]) -> set[str]:
+    """Return those of some commits with which this clone's history begins."""
+    options = "--no-walk", "--max-parents=0", "--ignore-missing"
+    return set((run_git(folder, "rev-list", *options, *ids, "--") or "").split()) if ids else set()
+
+
 def read_patches(top: Path, ids: Sequence[str]) -> Generator[Patch, None, None]:
     """Yield the patches of some commits, given by their whole hashes, in that order.
 
