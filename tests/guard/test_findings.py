@@ -98,6 +98,22 @@ def test_a_stale_finding_is_contradicted_by_a_value_in_another_file(repo, memory
     assert memory.outdated_since("HEAD") == []
 
 
+@pytest.mark.parametrize(
+    ("text", "call", "kind"),
+    [
+        ("`show_url` never calls `expand`, so it cannot hang.", "expand(url)", "contradicts"),
+        ("`show_url` does not call `expand()`.", "expand(url)", "contradicts"),
+        ("`show_url` never calls `expand`.", "url.expand()", "touches"),
+        ("`show_url` never calls `expand` twice.", "expand(url)", "touches"),
+        ("If it is empty, `show_url` never calls `expand`.", "expand(url)", "touches"),
+    ],
+)
+def test_a_call_that_a_finding_denies_by_name(repo, memory, said, text, call, kind):
+    memory.store(text, file_path="urls.py")
+    repo.edit("urls.py", "show_url(url):\n    return url", f"show_url(url):\n    return {call}")
+    assert [each["kind"] for each in said()] == [kind]
+
+
 def test_a_change_to_a_callee_is_remarked_on_where_it_was_made(repo, memory, said):
     memory.store("`first` returns at once.", file_path="app.py")
     repo.edit("urls.py", "pattern[:LIMIT]", "pattern[:LIMIT] * 2")

@@ -1,6 +1,7 @@
 """Contradictions in which a function now does the very thing that the text says it never does."""
 
 import re
+from collections.abc import Sequence
 
 from stilltrue.freshness.claims.edit import CodeEdit
 from stilltrue.freshness.claims.statement import FindingText
@@ -18,6 +19,10 @@ def denied_call(statement: FindingText, changed: list[CodeEdit]) -> str:
     for edit in changed:
         if edit.then is None or edit.now.kind != "function":
             continue
+        for denial in statement.denied_calls:
+            is_new = denial.subject == edit.now.short_name and denial.action not in edit.then.tokens
+            if is_new and _calls(edit.now.tokens, denial.action):
+                return f'it says "{denial.phrase}", and {edit.subject} now calls `{denial.action}`'
         known = set(stems_in(" ".join(edit.then.tokens)))
         for denial in statement.denials:
             # Without an object, or with a verb that the code had, this may be a refactoring.
@@ -34,3 +39,15 @@ def denied_call(statement: FindingText, changed: list[CodeEdit]) -> str:
                     callee = call["callee"]
                     return f'it says "{denial.phrase}", and {edit.subject} now calls `{callee}`'
     return ""
+
+
+def _calls(tokens: Sequence[str], name: str) -> bool:
+    """Return whether code calls a name, other than as the method of some other object."""
+    padded = ["", "", *tokens]
+    return any(
+        (token, after) == (name, "(")
+        and (before not in (".", "?.", "&.", "->", "::") or owner in _RECEIVERS)
+        for owner, before, token, after in zip(
+            padded, padded[1:], padded[2:], padded[3:], strict=False
+        )
+    )

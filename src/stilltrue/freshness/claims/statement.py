@@ -22,6 +22,10 @@ _DENIAL = re.compile(
     r"(\w+)(?:\(\))?`? ((?:never|does not|doesn['’]t) ([a-z]+ (?:the |its )?[a-z]+))(?:[.;]|$)",  # noqa: RUF001
     re.I,
 )
+_DENIED_CALL = re.compile(
+    r"(\w+)(?:\(\))?`? ((?:never calls|does not call|doesn['’]t call) `(\w+)(?:\(\))?`)"  # noqa: RUF001
+    r"(?:[.;]|, so |$)"
+)
 _NUMBER = re.compile(r"(?<![\w.#])v?(\d[\d_]*+(?:,\d{3}\b)*+(?:\.\d++)*+(?:[xo][\da-fA-F]++)?)")
 _QUOTED = re.compile(r"""`["']?([^`]+?)["']?`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)""")
 _NAME = re.compile(r"[^\W\d]\w*+(?:\.\w++)*+")
@@ -35,7 +39,7 @@ class Denial(NamedTuple):
     phrase: str
     """Such as "never revokes the token"."""
     action: str
-    """Such as "revokes the token"."""
+    """Such as "revokes the token", or the name of a function that is never called."""
 
 
 class FindingText:
@@ -90,10 +94,18 @@ class FindingText:
     @cached_property
     def denials(self) -> list[Denial]:
         """What it says is never done, in sentences that have no condition."""
+        return self._denied(_DENIAL)
+
+    @cached_property
+    def denied_calls(self) -> list[Denial]:
+        """The functions that it says are never called, in sentences that have no condition."""
+        return self._denied(_DENIED_CALL)
+
+    def _denied(self, wording: re.Pattern[str]) -> list[Denial]:
         sentences = re.split(r"(?<=[.;]) ", self.text)
         plain = (each for each in sentences if not _CONDITION.search(f" {each}"))
         return [
             Denial("it" if subject == "It" else subject, phrase, action)
             for each in plain
-            for subject, phrase, action in _DENIAL.findall(each)
+            for subject, phrase, action in wording.findall(each)
         ]
