@@ -1,6 +1,6 @@
 import pytest
 
-from stilltrue.history.messages import describe, is_fix, is_routine, reason
+from stilltrue.history.messages import describe, is_fix, is_routine, reason, tells_of_a_fix
 
 SQUASHED = """Cap the wait (#12)
 
@@ -53,13 +53,14 @@ def test_a_long_body_is_cut_to_its_cause():
         ("Fix a crash on empty input", True),
         ("Close the socket\n\nOtherwise it leaks.", True),
         ("fix: keep the comments of a file that is saved again", True),
+        ("Ensure reap does not enter an infinite loop", True),
         ("Fix typo", False),
         ("docs: fix the example", False),
         ("Add a prefix option", False),
     ],
 )
 def test_fixes(message, expected):
-    assert is_fix(describe(message)) == expected
+    assert is_fix(describe(message)) == tells_of_a_fix(message) == expected
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ _CHORE_WORDS = (
 _CHORE = re.compile(rf"\b(?:{_CHORE_WORDS})\b", re.IGNORECASE)
 _FIX = re.compile(
     r"\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|crash\w*|race|deadlock\w*|leak\w*|regression|hangs?"
-    r"|work ?around|overflow\w*|vulnerab\w+|CVE-\d+|GHSA|prevents?|avoids?|panics?|segfault\w*)\b",
+    r"|work ?around|overflow\w*|vulnerab\w+|CVE-\d+|GHSA|prevents?|avoids?|panics?|segfault\w*"
+    r"|(?:infinite|endless) (?:loop|recursion)s?)\b",
     re.IGNORECASE,
 )
 _CAUSE = re.compile(
@@ -71,8 +72,16 @@ class Description(NamedTuple):
 
 def describe(message: str) -> Description:
     """Clean a message. A merge is described by what its author added to git's own first line."""
-    text = printable(redact(message[:_LONGEST_READ])).strip()
-    subject, _, rest = text.partition("\n")
+    return _without_paperwork(redact(message[:_LONGEST_READ]))
+
+
+def tells_of_a_fix(message: str) -> bool:
+    """Like `is_fix`, for a message that may never be shown and so is not worth redacting."""
+    return is_fix(_without_paperwork(message[:_LONGEST_READ]))
+
+
+def _without_paperwork(message: str) -> Description:
+    subject, _, rest = printable(message).strip().partition("\n")
     if _MERGE.match(subject):
         pull = _PULL.match(subject)
         subject, _, rest = rest.strip().partition("\n")

@@ -11,7 +11,7 @@ from stilltrue.guard.undoes.difference import Difference, Repair, outermost
 from stilltrue.guard.undoes.edit import FileEdit
 from stilltrue.history.changes import is_product_code
 from stilltrue.history.lines import words_in
-from stilltrue.history.messages import describe, is_fix, reason
+from stilltrue.history.messages import describe, reason, tells_of_a_fix
 from stilltrue.languages.cases import Case
 from stilltrue.languages.outline import Outline
 from stilltrue.languages.reading import outline_of
@@ -31,10 +31,10 @@ class Fix:
 
     def __init__(self, patch: Patch, objects: Objects) -> None:
         self.id, self._files, self._objects = patch.id, patch.files or [], objects
-        self._description = describe(patch.message)
+        self._message = patch.message
         self._code = [file for file in self._files if is_product_code(file.path)]
         is_small = sum(len(file.added) for file in self._code) <= _MOST_ADDED_LINES
-        self.is_fix = is_small and is_fix(self._description)
+        self.is_fix = is_small and tells_of_a_fix(patch.message)
         self._repairs: dict[str, Repair | None] = {}
 
     def is_taken_back(self, edit: FileEdit, lines: list[int]) -> bool:
@@ -57,7 +57,8 @@ class Fix:
     @cached_property
     def summary(self) -> str:
         """Its hash, subject, tests and reason. The reason is last, so it cannot pass for ours."""
-        subject = self._description.subject.replace('"', "'")
+        description = describe(self._message)
+        subject = description.subject.replace('"', "'")
         said = f'{self.id:.7} "{subject}"'
         tests: list[str] = []
         with deadline.attempt(f"find the tests of {self.id:.7}"):
@@ -66,7 +67,7 @@ class Fix:
             if rest := len(tests[_MOST_TESTS_NAMED:]):
                 tests[_MOST_TESTS_NAMED:] = [f"and {rest} more"]
             said += f", which is tested by {', '.join(tests)}"
-        why = reason(self._description.body)
+        why = reason(description.body)
         return one_line(f"{said}. > {why}" if why else f"{said}.")
 
     def _added_tests(self) -> Iterator[str]:
