@@ -174,6 +174,28 @@ except ImportError:
     pass
 """
 
+CASES["ruby: raising an error is not expecting one"] = """
+--- «lib/old.rb¦»
+puts "loaded"
+--- lib/pool.rb
+class Pool
+  «def idle; end¦»
+  def reap(seconds)
+    raise ArgumentError, "no seconds" unless seconds
+    idle # BROKEN
+  end
+  def probe
+    idle
+  rescue NameError
+  end
+end
+require_relative "old" # BROKEN
+begin
+  require_relative "old"
+rescue LoadError
+end
+"""
+
 CASES["python: gone files"] = """
 --- shop/__init__.py
 --- «shop/tax.py¦»
@@ -192,8 +214,7 @@ from shop import tax  # BROKEN
 from shop.cart import total  # BROKEN
 from shop.ship import send
 import six
-total()  # BROKEN
-send(), six.PY3
+total(), send(), six.PY3
 --- mended.py
 from shop.«cart¦basket» import total
 total()

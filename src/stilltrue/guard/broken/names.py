@@ -33,6 +33,7 @@ class GoneUses:
         self._code, self._change, self._after = code, code.change, code.after
         moved = (file for file in code.change.files if file.old and file.old != file.new)
         self._moved = {file.old: file.new for file in moved}
+        self._misimported: set[str] = set()
         self._near: dict[str, set[str]] = {}
         self._known_edges: dict[str, list[Edge]] = {}
 
@@ -55,8 +56,9 @@ class GoneUses:
             if importers and is_gone_for_good(self._change, old, supplied):
                 message = f"this imports {old}, which {f'has moved to {new}' if new else 'is gone'}"
                 for path in importers:
-                    lines = self._lines_importing(path, old)
-                    yield from (remark("broken", path, line, message) for line in lines)
+                    for line in self._lines_importing(path, old):
+                        self._misimported.add(old)
+                        yield remark("broken", path, line, message)
 
     def _lines_importing(self, path: str, old: str) -> Iterator[int]:
         sources = self._after.sources
@@ -162,9 +164,21 @@ class GoneUses:
         if lost.was_imported:
             verb = "imports" if path == lost.file.new else "provides"
             return f"{lost.file.old} no longer {verb} `{lost.name}`"
+        if self._is_mended_by_imports(path, lost):
+            return ""
         if lost.file.new and lost.file.new != lost.file.old:
             return f"`{lost.name}` is gone from {lost.file.old}, which has moved to {lost.file.new}"
         return f"`{lost.name}` is gone from {lost.file.old}"
+
+    def _is_mended_by_imports(self, path: str, gone: GoneName) -> bool:
+        """Return whether a name has moved with its file, whose broken imports were remarked on."""
+        old, new = gone.file
+        return bool(
+            new
+            and old in self._misimported
+            and self._after.sources.usage(path).imported(gone.word)
+            and self._change.index_after.definition(new, gone.name)
+        )
 
     def _led_through(self, gone: GoneName, path: str, earlier: Values) -> bool:
         """Return whether a name was an import or a module, which has no definition of its own."""

@@ -14,7 +14,9 @@ from stilltrue.languages.parsing.syntax import field, text_of
 _OF_EVERY_OBJECT = """class clone display dup eql? equal? format freeze frozen? hash inspect itself
 method methods name new nil? open p print puts raise respond_to? send system tap then to_h to_json
 to_s warn blank? present? presence try as_json"""
-_EXPECTS_ERROR = re.compile(r"\b(?:Argument|NoMethod|Name)Error\b|respond_to\?|defined\?")
+_EXPECTS_ERROR = re.compile(
+    r"(?<!\braise[ (])\b(?:Argument|NoMethod|Name|Load)Error\b|respond_to\?|defined\?"
+)
 
 
 class RubyCalls(QueryCalls):
@@ -79,8 +81,11 @@ class RubyCalls(QueryCalls):
 
     def may_fail(self, offset: int) -> bool:
         name = self.name_at(offset)
-        outer = around(name) if name else ()
-        holder = next((it for it in outer if it.type in ("method", "do_block", "program")), None)
-        if holder and holder.type == "do_block":
-            holder = holder.parent
+        holder = name  # ends as a method, a call with a block, or a statement of the file
+        for each in around(name) if name else ():
+            if each.type == "program":
+                break
+            holder = each.parent if each.type == "do_block" else each
+            if each.type in ("method", "singleton_method", "do_block"):
+                break
         return bool(_EXPECTS_ERROR.search(text_of(holder)))
