@@ -50,15 +50,6 @@ class OriginFinder:
             spans = as_spans(again)
         return found
 
-    def of_few(
-        self, path: str, spans: Sequence[tuple[int, int]], *, revision: str = ""
-    ) -> dict[int, Patch]:
-        """Like `of`, but quicker for a few lines: those around them are often much older."""
-        lines = blame(self._root, path, spans, revision=revision) or {}
-        found = self._patches(lines)
-        again = [n for n, it in lines.items() if self._commits[it.commit].may_have_moved(it.text)]
-        return found | (self.of(path, as_spans(sorted(again)), revision=revision) if again else {})
-
     def last_to_place(
         self, path: str, spans: Sequence[tuple[int, int]], *, revision: str = ""
     ) -> dict[int, Patch]:
@@ -90,14 +81,6 @@ class _BlamedCommit:
         """Return whether it took a line that is blamed on it from what was there."""
         return self._wrote_nothing or bool(self._moved and self._moved.find(line))
 
-    def may_have_moved(self, line: bytes) -> bool:
-        """Return whether a line that is blamed on it may be older."""
-        return self._wrote_nothing or bool(self._removed.find(line))
-
-    @cached_property
-    def _removed(self) -> SearchableLines:
-        return SearchableLines([line for file in self._files for line in file.removed])
-
     @cached_property
     def _wrote_nothing(self) -> bool:
         return self._is_ignored or is_sweep(self._files, net_changes(self._files))
@@ -105,7 +88,7 @@ class _BlamedCommit:
     @cached_property
     def _moved(self) -> SearchableLines | None:
         """The lines that it removed, unless they are so few that moving them was the point."""
-        removed = self._removed
+        removed = SearchableLines([line for file in self._files for line in file.removed])
         if len(removed.lines) > _LARGEST_REORDERING:
             return removed
         added = bare(line for file in self._files for line in file.added)

@@ -44,7 +44,7 @@ class FixFinder:
         in_commit = kept_lines(edit.old, squeezed_lines(committed))
         reordered = set(edit.reordered_lines())
         for lines, find in (
-            (set(edit.removed_lines) - reordered, self._origins.of_few),
+            (set(edit.removed_lines) - reordered, self._origins.of),
             (reordered, self._origins.last_to_place),
         ):
             if asked := {in_commit[line]: line for line in lines if line in in_commit}:
