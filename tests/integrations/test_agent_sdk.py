@@ -52,6 +52,7 @@ def read_edit_and_confirm(api, memory, stored, options):
         turn(call("Read", file_path=file)),
         turn(call("Edit", file_path=file, old_string='"token"', new_string='"other"')),
         turn(call("mcp__stilltrue__review_finding", id=stored, outcome="confirm")),
+        turn(text("It is fixed.")),
         turn(text("Done.")),
     ]
 
@@ -59,7 +60,9 @@ def read_edit_and_confirm(api, memory, stored, options):
         return [message async for message in query(prompt="Fix the typo.", options=options)]
 
     assert asyncio.run(run())[-1].result == "Done."
-    first, after_read, after_edit, _ = (json.dumps(sent["messages"]) for sent in api.requests)
+    first, after_read, after_edit, _, stop = (json.dumps(sent["messages"]) for sent in api.requests)
+    assert "No test has been run" in stop
+    assert "left these open" not in stop
     assert "mcp__stilltrue__recall_findings" in [tool["name"] for tool in api.requests[0]["tools"]]
     assert "Findings stored: 1" in first
     assert NOTE not in first
