@@ -101,3 +101,10 @@ def test_the_plugins_tools_are_told_the_worktree(project):
     event = {"hook_event_name": "PreToolUse", "tool_name": f"{PREFIX}recall_findings", "cwd": "w"}
     said = stilltrue(project.root, "hook", stdin=json.dumps(event)).stdout
     assert json.loads(said)["hookSpecificOutput"]["updatedInput"] == {"checkout": "w"}
+
+
+def test_only_one_of_two_hooks_answers_an_event(stored, project, monkeypatch):
+    event = json.dumps({"hook_event_name": "SessionStart", "session_id": "s", "source": "clear"})
+    assert "Findings stored" in stilltrue(project.root, "hook", stdin=event).stdout
+    monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", str(PLUGIN))
+    assert stilltrue(project.root, "hook", stdin=event).stdout == ""
