@@ -145,3 +145,11 @@ def test_one_failure_among_good_replies_does_not_end_the_run(memory, ids, monkey
     with pytest.warns(StilltrueWarning, match="busy"):
         assert list(run(memory, read).values()).count("refused") == 1
     assert len(calls) == 3
+
+
+@pytest.mark.parametrize("name", ["retry.methods", "Client.#clean"])
+def test_a_correction_may_name_an_option_or_a_private_member(repo, memory, ids, name):
+    source = "class Client {\n  #clean(options) { return options.retry.methods }\n}\n"
+    repo.write({"client.ts": f"{source}export const retry = defaults()\n"})
+    answer = good_answers(memory, ids)[1] | {"correction": f"{CORRECTION} See `{name}`."}
+    assert Settler(memory, "my-model").apply(ids.false, [answer])["result"] == "corrected"

@@ -11,6 +11,7 @@ from stilltrue.errors import InvalidInputError, PathError
 from stilltrue.freshness import Snapshot, judge
 from stilltrue.freshness.anchoring.mentions import is_distinctive, mentions
 from stilltrue.freshness.stored.anchor import anchors_of
+from stilltrue.languages.outline import names_a_class
 from stilltrue.languages.registry import language_of
 from stilltrue.notes.present import Present, is_prose
 from stilltrue.notes.rules.current_code import CurrentCode
@@ -46,7 +47,9 @@ def _missing(snapshot: Snapshot, present: Present, text: str, path: str) -> list
         own = set(WORD.findall(present.read(path)))
         words = [word for word in words if word not in own]
     code = CurrentCode(present, words)
-    members = (pair for name in names for pair in pairwise(name) if set(pair) <= set(words))
+    pairs = (pair for name in names for pair in pairwise(name) if set(pair) <= set(words))
+    # Only a class lists its members. A variable, as in `retry.methods`, may hold anything.
+    members = (pair for pair in pairs if names_a_class(pair[0]))
     files = (it for it in said.paths if language_of(it) and ("/" in it or f"`{it}`" in text))
     return [
         *(each for each in files if not _is_file(present, each)),

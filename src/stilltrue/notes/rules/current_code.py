@@ -83,7 +83,8 @@ class CurrentCode:
 
     def _has_member(self, owner: str, member: str) -> bool:
         for path in self._declaring(owner):
-            if sites_in(path, self._present.read(path), f"{owner}.{member}"):
+            text = self._present.read(path)
+            if any(sites_in(path, text, f"{owner}.{mark}{member}") for mark in ("", "#")):
                 return True
         # A macro, a constructor's parameter or an assignment in a method may make one too.
         word = re.compile(rf"\b{member}\b")
