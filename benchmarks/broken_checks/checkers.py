@@ -12,7 +12,7 @@ from corpora import npm_tools
 _MYPY = re.compile(r"(?m)^(.+?):(\d+): error: (.*)  \[([\w-]+)\]$")
 _TSC = re.compile(r"(?m)^(.+?)\((\d+),\d+\): error (?=TS\d+: (.*))TS(\d+)")
 _TSC_OPTIONS = """--noEmit --strict --skipLibCheck --allowImportingTsExtensions --pretty false
---target es2022 --module preserve --lib esnext,dom,dom.iterable"""
+--target es2022 --jsx preserve --module preserve --lib esnext,dom,dom.iterable"""
 
 WRONG_ARGUMENTS = {"call-arg", "2554", "2555", "2556", "2575"}
 """The codes of errors in the number or the names of arguments."""
@@ -42,7 +42,8 @@ def mypy(root: Path, folders: list[str]) -> set[Fault]:
 def tsc(root: Path, folders: list[str]) -> set[Fault]:
     # Later versions let a class with a computed method, such as rxjs's, have any member at all.
     program = npm_tools("typescript@5.6.3") / "node_modules/typescript/bin/tsc"
-    files = [str(it.relative_to(root)) for each in folders for it in (root / each).rglob("*.ts")]
+    found = (it for each in folders for it in (root / each).rglob("*"))
+    files = [str(it.relative_to(root)) for it in found if it.suffix in (".ts", ".tsx")]
     return _faults(_TSC, root, ["node", str(program), *_TSC_OPTIONS.split(), *files])
 
 
