@@ -27,7 +27,7 @@ with TemporaryDirectory() as scratch:
     database = Path(scratch, "findings.db")
     with CodebaseMemory(root=root, database=database) as memory:
         graph = ImportGraph.from_directory(root)
-        _, dispatch = make_claude_tools(memory, graph, enable_history=False)
+        _, dispatch = make_claude_tools(memory, graph)
 
         def call(why: str, tool: str, **arguments: str) -> None:
             print(f">>> {tool}  # {why}\n{dispatch(tool, arguments)}")

@@ -57,7 +57,7 @@ def test_the_first_commit_is_no_reason(tmp_path):
     young.write({"retry.py": "def wait_for(response):\n    return response.delay\n"})
     commit(young, "Copy the source")
     source = commits.CommitSource(young.root)
-    assert source.explaining("retry.py", "wait_for", 2) == []
+    assert source.explaining("retry.py", "wait_for", 2) == source.answering("`wait_for`", 2) == []
     young.edit("retry.py", "response.delay", "min(response.delay, 60)")
     commit(young, CAP)
     assert [each["subject"] for each in source.explaining("retry.py", "wait_for", 1)] == [CAP]

@@ -39,18 +39,11 @@ class CommitSource:
 
     def answering(self, question: str, top_k: int) -> "list[Commit]":
         """Return the commits that best fit a question."""
-        return self._ask(lambda history: history.search(question, top_k))
+        return self._ask(lambda history: history.search(question, top_k + 1))[:top_k]
 
     def explaining(self, path: str, symbol: str, top_k: int, query: str = "") -> "list[Commit]":
-        """Return the commits that explain a definition, or the file if `symbol` is empty.
-
-        The first commit is left out: it added everything, so it is no reason for one thing.
-        """
-        from stilltrue.checkout.patches import without_parents
-
-        commits = self._ask(lambda history: history.of(path, symbol, query=query, top_k=top_k + 1))
-        first = without_parents(self._root, [each["commit"] for each in commits])
-        return [each for each in commits if each["commit"] not in first][:top_k]
+        """Return the commits that explain a definition, or the file if `symbol` is empty."""
+        return self._ask(lambda it: it.of(path, symbol, query=query, top_k=top_k + 1))[:top_k]
 
     @cached_property
     def _history(self) -> "History":
@@ -59,11 +52,16 @@ class CommitSource:
         return History(self._root, index_seconds=_INDEXING_SECONDS)
 
     def _ask(self, question: "Callable[[History], list[Commit]]") -> "list[Commit]":
+        """Leave out the first commit, which added everything and is no reason for one thing."""
+        from stilltrue.checkout.patches import without_parents
+
         if work_tree(self._root) is None:
             return []
         with suppress(PathError, InvalidInputError):  # code that is gone has no lines to explain
             try:
-                return question(self._history)
+                commits = question(self._history)
+                first = without_parents(self._root, [each["commit"] for each in commits])
+                return [each for each in commits if each["commit"] not in first]
             except StorageError as error:
                 warn(f"Commits were not searched. {error}")
         return []
