@@ -32,11 +32,11 @@ with TemporaryDirectory() as scratch:
         def call(why: str, tool: str, **arguments: str) -> None:
             print(f">>> {tool}  # {why}\n{dispatch(tool, arguments)}")
 
+        call("what would an edit break?", "impact_analysis", file_path=PATHS, symbol="shared_start")
         note = "`shared_start` stops at the shortest path, since it passes strict=False to zip."
         call("an agent notes what it learned", "store_finding", content=note, file_path=PATHS)
         question = "what if one of the zipped paths is shorter?"
         call(question, "recall_findings", query=question)
-        call("what would an edit break?", "impact_analysis", file_path=PATHS, symbol="shared_start")
 
     source = (root / PATHS).read_text("utf-8").replace("strict=False", "strict=True")
     source = source.replace("def shared_start(", "def shared_start(top: str, ")

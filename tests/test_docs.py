@@ -58,7 +58,7 @@ def test_python_examples_run(page, repo, tmp_path):
 
 def test_the_quickstart_shows_the_tools_and_guard(tmp_path):
     printed = python(PROJECT / "examples" / "quickstart.py", folder=tmp_path)
-    assert re.findall(r"^\[\w+\] (\w+)", printed, re.MULTILINE) == ["fresh", "fresh"]
+    assert re.findall(r"^\[\w+\] (\w+)", printed, re.MULTILINE) == ["fresh"]
     assert re.findall(r"^([a-z]+): src/", printed, re.MULTILINE) == ["broken", "contradicts"]
     assert "Tests to run first" in printed
     assert len(printed.splitlines()) <= 30
