@@ -18,7 +18,7 @@ _MARK = re.compile(r"zqmark(\d+)z")
 _BEFORE_THE_MARK = re.compile(rb"(?:.*[/\\])?[^/\\]*?(?:%..|[A-Za-z]|(?=[\x80-\xff])|\d)")
 
 
-class Fix(NamedTuple):
+class Respelling(NamedTuple):
     """One reference that was rewritten."""
 
     file: str
@@ -33,7 +33,7 @@ class _Occurrence(NamedTuple):
     reference: Citation
 
 
-def apply_fixes(report: Report) -> Iterator[Fix]:
+def apply_fixes(report: Report) -> Iterator[Respelling]:
     """Rewrite the files of a report, and yield each change once it is saved."""
     for file, spellings in report.new_spellings.items():
         path = report.present.checkout.root / file
@@ -52,7 +52,7 @@ def apply_fixes(report: Report) -> Iterator[Fix]:
 
 def _rewritten(
     file: str, data: bytes, spellings: Mapping[Citation, str]
-) -> tuple[bytes, list[Fix]]:
+) -> tuple[bytes, list[Respelling]]:
     found = [
         _Occurrence(*match.span(), reference)
         for reference in spellings
@@ -65,7 +65,7 @@ def _rewritten(
         if start >= done:
             pieces += data[done:start], spellings[reference].encode()
             line = len(data[: start + 1].splitlines())
-            fixes.append(Fix(file, line, reference.text, spellings[reference]))
+            fixes.append(Respelling(file, line, reference.text, spellings[reference]))
             done = end
     return b"".join([*pieces, data[done:]]), fixes
 

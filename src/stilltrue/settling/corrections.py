@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from stilltrue.checkout import Checkout, match_path
 from stilltrue.codebase_memory.finding import Finding
+from stilltrue.codebase_memory.limits import check_text
 from stilltrue.codebase_memory.reading import FindingReader
 from stilltrue.codebase_memory.record import Record
 from stilltrue.codebase_memory.writing import draft_correction
@@ -23,6 +24,7 @@ def checked_correction(
     reader: FindingReader, checkout: Checkout, old: Finding, text: str
 ) -> Record:
     """Draft the correction of a finding, or raise the reason why it cannot be trusted."""
+    check_text("The correction", text)
     snapshot, path = reader.snapshot, old["file_path"]
     if text.split() == old["content"].split():
         raise InvalidInputError("The correction is the finding's own text.")
