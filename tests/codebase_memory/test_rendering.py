@@ -6,7 +6,7 @@ from stilltrue.codebase_memory.rendering import format_findings
 
 def finding(id, content, **fields):
     plain = {"file_path": "a.py", "line": 3, "finding_type": "note", "replaced_by": None}
-    plain |= {"private": False, "retired": False}
+    plain |= {"private": False, "retired": False, "settled_by": ""}
     verdict = {"status": "stale", "reason": "f changed", "diff": "--- a\n+++ b\n-old\n+new"}
     verdict |= {"contradiction": "", "evidence": "- old\n3+ new", "changed_by": "a2e5037 Renew"}
     return {"id": id, "content": content, **plain, **verdict, **fields}
