@@ -5,6 +5,7 @@ for used in search.of("shop/cart.py", definition).found: ...
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from stilltrue import deadline
@@ -59,6 +60,8 @@ class DependencySearch:
         self.sources = IndexedSources(index)
         self._index = index
         self._evaluators: dict[type[Usage], Evaluator] = {}
+        # Each mention of a constant asks this, and the answer takes a walk of the whole constant.
+        self._wrapped = cache(lambda constant: tuple(self._wrapped_by(constant)))
         self._namesakes: dict[tuple[str, str, bool], list[Value]] = {}
 
     def evaluator(self, path: str) -> Evaluator:
@@ -160,7 +163,7 @@ class DependencySearch:
             guesses = self._guesses(path, mention, lost)
         else:
             guesses = self._overrides(path, mention.name, self._receiver_types(path, mention))
-        wrapped = (it for each in certain for it in self._wrapped_by(each))
+        wrapped = (it for each in certain for it in self._wrapped(each))
         for each in dict.fromkeys((*guesses, *wrapped)):
             if each not in certain:
                 add(each.path, each.key, False)

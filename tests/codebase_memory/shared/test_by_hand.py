@@ -250,3 +250,27 @@ def test_a_hook_starts_with_its_file_and_the_next_goes_on(dated, monkeypatch):
         assert (anchored, unreached) == (["a.py"], ["check all of the findings written by hand"])
         assert [each["status"] for each in memory.list_all()] == ["fresh"] * 3
     assert sorted(anchored) == ["a.py", "b.py", "c.py"]
+
+
+def test_one_that_no_hook_has_time_for_does_not_hold_up_the_rest(dated, monkeypatch):
+    from stilltrue.codebase_memory.shared.described_code import DescribedCode
+
+    for name in "ab":
+        finding = MARKDOWN.replace("pay.py", f"{name}.py")
+        commit(dated, {f"{name}.py": CODE, f".stilltrue/findings/{name}.md": finding})
+    anchor = DescribedCode.anchor
+
+    def too_slowly(self, entry):
+        if entry.record.file_path == "a.py" and deadline.seconds_left() <= 100:
+            raise deadline.OutOfTime
+        return anchor(self, entry)
+
+    monkeypatch.setattr(DescribedCode, "anchor", too_slowly)
+    for _ in range(4):
+        with memory_of(dated) as memory, deadline.within(100, lambda: 0) as unreached:
+            with deadline.needing("a.py"):
+                statuses = {each["file_path"]: each["status"] for each in memory.list_all()}
+            assert unreached
+    assert statuses == {"a.py": "unverified", "b.py": "fresh"}
+    with memory_of(dated) as memory:
+        assert [each["status"] for each in memory.list_all()] == ["fresh"] * 2

@@ -4,6 +4,7 @@ Each is anchored once, to the code that its author saw, and that is kept on disk
 lies beyond a shallow clone's history gets no anchors, and is `unverified`.
 """
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +12,7 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from stilltrue import deadline
+from stilltrue.checkout.cache import Cache
 from stilltrue.checkout.git import work_tree
 from stilltrue.checkout.git_folder import head_stamp
 from stilltrue.codebase_memory.record import Record
@@ -24,6 +26,8 @@ _DERIVED = ("file_path", "finding_type", "anchors", "created_at", "replaces", "r
 _SHARE_OF_TIME = 0.6
 """Of what a hook has left. The rest is for its answer."""
 _SECONDS_BETWEEN_SAVES = 1
+_MOST_TRIES = 3
+"""How many hooks may spend all their time on one entry. It then waits for a tool or a command."""
 _TOO_SHALLOW = (
     "this clone lacks the history of the code that it was written about, so it is unverified. "
     "Run `git fetch --unshallow`, or run `stilltrue share` in a full clone."
@@ -65,6 +69,11 @@ def _key(entry: SharedVersion) -> str:
     return repr((entry.record.id, entry.fields))
 
 
+def _tries(code: Code) -> Cache:
+    """Give the count, for each entry, of the hooks that started with it and did not finish it."""
+    return code.tree.cache("by-hand-tries-1")
+
+
 def _taken_in(
     entries: list[SharedVersion], shared: Shared, code: Code, store: Store
 ) -> dict[str, Derived]:
@@ -74,7 +83,11 @@ def _taken_in(
     saved = {key: Derived(*each) for key, each in (on_disk.load() or {}).items()}
     # Another branch's entries stay, as they were first anchored.
     known = {key: each for key, each in saved.items() if each.head in ("", head)}
-    if not (new := [entry for entry in entries if _key(entry) not in known]):
+    new = [entry for entry in entries if _key(entry) not in known]
+    if new and math.isfinite(deadline.seconds_left()):
+        tries = _tries(code).load() or {}
+        new = [entry for entry in new if tries.get(_key(entry), 0) < _MOST_TRIES]
+    if not new:
         return known
 
     def save() -> None:
@@ -99,9 +112,14 @@ def _derive(
 
     deadline.check()
     with DescribedCode(entries, shared, code, store) as described:
-        for entry in described.in_best_order(entries):
+        for done, entry in enumerate(described.in_best_order(entries)):
             try:
                 record, warnings, lacks_history = described.anchor(entry)
+            except deadline.OutOfTime:
+                if not done:
+                    tries = _tries(code).load() or {}
+                    _tries(code).save(tries | {_key(entry): tries.get(_key(entry), 0) + 1})
+                raise
             except InvalidInputError as error:
                 yield entry, Derived(None, [], [str(error)], lacks_history=False, head=head)
                 continue
