@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -121,10 +121,6 @@ class ImportGraph:
         With `removed`, `symbol` is the whole name of a definition that `path` no longer has.
         """
         return self._use_finder.find(self._view, path, symbol, removed=removed)
-
-    def each_use(self, path: AnyPath, symbol: str, *, removed: bool = False) -> Iterator["Use"]:
-        """Like `uses`, but unsorted and as they are found, for a caller that may stop early."""
-        return self._use_finder.each(self._view, path, symbol, removed=removed)
 
     def blast_radius(
         self, changed: AnyPath | Iterable[AnyPath], *, depth: int | None = 1
