@@ -23,6 +23,18 @@ def test_it_gives_the_reason_its_standing_and_its_place(root, repo, monkeypatch)
     )
 
 
+def test_a_runner_up_gets_one_line_and_its_hash_gives_the_rest(root, repo, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    first = repo.git("rev-parse", "HEAD~1")[:8]
+    answer = stilltrue(root, "why", "retry.py", "what did a hostile server do?").stdout
+    assert REASON in answer
+    assert answer.endswith(f"shows one):\n{first} still stands > Add the client\n")
+    whole = stilltrue(root, "why", first).stdout
+    assert whole.startswith(f"{first} (")
+    assert CAP not in whole
+    assert whole in stilltrue(root, "why", "retry.py").stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "subject"),
     [

@@ -41,10 +41,24 @@ def test_secrets_and_terminal_codes_are_not_passed_on():
 
 def test_a_long_body_is_cut_to_its_cause():
     steps = " ".join(f"Step {n} of the work is listed here." for n in range(40))
-    text = reason(f"{steps} It is capped because sleep overflows. {steps}")
+    text = reason(describe(f"Cap\n\n{steps} It is capped because sleep overflows. {steps}"))
     assert len(text) <= 400
     assert "It is capped because sleep overflows." in text
-    assert len(reason("word " * 500)) <= 400
+    assert len(reason(describe("Cap\n\n" + "word " * 500))) <= 400
+
+
+def test_a_reason_neither_repeats_the_subject_nor_lists_tests():
+    message = """fix: cap the wait of retries (#12)
+
+* Cap the wait of a retry
+* A server can ask for years
+* Add unit tests for `wait_for`
+* test: cover the new maximum
+* Update the tests, since they slept for a day
+"""
+    assert reason(describe(message)) == (
+        "A server can ask for years. Update the tests, since they slept for a day"
+    )
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,12 @@ def commit_heading(commit: "Commit", *, places: int = 0) -> str:
     return f"{line}, at {where}" if where else line
 
 
+def commit_in_brief(commit: "Commit") -> str:
+    """Give a commit one line: its hash, its standing and its subject."""
+    subject = opening_words(commit["subject"], _SUBJECT_LIMIT)
+    return f"{commit['commit'][:8]} {STANDING_IN_WORDS[commit['standing']]} > {subject}"
+
+
 def format_place(place: "CommitPlace") -> str:
     where = place["path"] + (f":{place['line']}" if place["line"] else "")
     return one_line(f"{where} in {place['symbol']}" if place["symbol"] else where)

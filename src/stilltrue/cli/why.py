@@ -29,8 +29,8 @@ def why(
     words: Annotated[
         list[str],
         Argument(
-            metavar="QUESTION | PATH[:LINE] [QUESTION]",
-            help="A question, or a place in the code, or a place and then a question about it.",
+            metavar="QUESTION | PATH[:LINE] [QUESTION] | HASH",
+            help="A question, a place in the code, a place and then a question, or a commit.",
         ),
     ],
     symbol: Annotated[
@@ -51,14 +51,18 @@ def why(
     if sys.stderr.isatty():
         with collect_warnings():  # the answer repeats them
             index_commits(history)
-    if place:
-        commits = history.of(place[0], symbol, place[1], " ".join(words[1:]), top_k)
+    path, line = place or (None, None)
+    question = " ".join(words[1:] if path else words)
+    if path:
+        commits = history.of(path, symbol, line, question, top_k)
     else:
-        commits = history.search(" ".join(words), top_k)
+        commits = history.search(question, top_k)
     if as_json:
         show_json(commits)
     elif commits:
-        show("\n\n".join(map(_entry, commits)))
+        # A question or a line has one answer, where a file or a definition has many reasons.
+        whole = 1 if question or line else len(commits)
+        show("\n\n".join([*map(_entry, commits[:whole]), *_runners_up(commits[whole:])]))
     else:
         tell("No commit explains that code." if place else "No commit fits that question.")
 
@@ -97,6 +101,13 @@ def _entry(commit: "Commit") -> str:
     return "\n".join(
         lines + [f"  at {format_place(it)}" for it in commit["places"][:_PLACES_SHOWN]]
     )
+
+
+def _runners_up(commits: "list[Commit]") -> list[str]:
+    from stilltrue.agent_tools.commits import commit_in_brief
+
+    lines = ["Next best (`why HASH` shows one):", *map(commit_in_brief, commits)]
+    return ["\n".join(lines)] if commits else []
 
 
 def _quoted(text: str) -> list[str]:

@@ -83,7 +83,7 @@ class History:
         return self._with_index(lambda index: index.branch.size, math.inf, progress) or 0
 
     def search(self, query: str, top_k: int = 5) -> list[Commit]:
-        """Return the commits that best fit a question, the best first."""
+        """Return the commits that best fit a question, the best first, or the one with a hash."""
         _check(query, top_k)
         if not query.strip():
             raise InvalidInputError("The question is empty.")
@@ -183,7 +183,7 @@ class History:
             commit=entry.id,
             date=entry.date,
             subject=entry.subject,
-            message=messages.reason(body, query),
+            message=messages.reason(messages.Description(entry.subject, body), query),
             standing=remains.standing,
             places=definitions.places(symbols, lines),
         )

@@ -126,8 +126,9 @@ class CommitDatabase:
         return found
 
     def number_of(self, id: str) -> int | None:
-        query = "SELECT number FROM commits WHERE id = ? ORDER BY has_diff DESC"
-        return next((int(number) for (number,) in self._db.execute(query, (id,))), None)
+        """Return the commit that has a hash, which may be shortened."""
+        query = "SELECT number FROM commits WHERE id BETWEEN ? AND ? ORDER BY has_diff DESC"
+        return next((int(number) for (number,) in self._db.execute(query, (id, f"{id}g"))), None)
 
     def entry(self, number: int) -> CommitEntry | None:
         query = "SELECT entry FROM commits WHERE number = ?"

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from stilltrue.checkout.text import printable
@@ -12,6 +13,7 @@ LONGEST_REASON = 400
 _LONGEST_SUBJECT = 200
 _LONGEST_BODY = 4000
 _LONGEST_READ = 30_000
+_NEW_IN_A_REPEAT = 0.1
 
 _MERGE = re.compile(
     r"Merged? (?:pull request|PR |(?:remote(?:-tracking)? )?branch|tag|commit|in |\S+ into )"
@@ -60,6 +62,10 @@ _BOT = re.compile(
 )
 _REVERTS = re.compile(r"\b[Rr]evert(?:s|ed|ing)?:? (?:commit )?([0-9a-f]{7,64})\b")
 _REVERT_SUBJECT = re.compile(r'[Rr]evert:? "(.+)"')
+_LISTS_TESTS = re.compile(
+    r"tests?(?:\(\S+\))?: |(?:also )?(?:add|update)(?:s|e?d)? (?:\w+ ){0,3}tests?\b", re.IGNORECASE
+)
+_UNFINISHED = re.compile(r"(?<=[\w`])$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`])|\n")
 
 
@@ -94,9 +100,11 @@ def _without_paperwork(message: str) -> Description:
     return Description(_shortened(subject, _LONGEST_SUBJECT), body[:_LONGEST_BODY])
 
 
-def reason(body: str, query: str = "") -> str:
-    """Return the sentences of a cleaned body that give a cause or fit a question, in order."""
-    sentences = [each for each in _SENTENCE_END.split(body) if each]
+def reason(description: Description, query: str = "") -> str:
+    """Return the sentences of a body that give a cause or fit a question, in order."""
+    sentences = list(_telling_sentences(description))
+    # The items of a list have no full stops, and would run into each other.
+    sentences[:-1] = [_UNFINISHED.sub(".", each) for each in sentences[:-1]]
     if len(whole := " ".join(sentences)) <= LONGEST_REASON:
         return whole
     asked = set(stems_in(query))
@@ -118,6 +126,16 @@ def reason(body: str, query: str = "") -> str:
         f"… {sentences[n]}" if n != kept[0] and n - 1 not in kept else sentences[n] for n in kept
     )
     return _shortened(" ".join(parts), LONGEST_REASON)
+
+
+def _telling_sentences(description: Description) -> Iterator[str]:
+    """Yield a body's sentences, less those that repeat the subject or only list its tests."""
+    said = set(stems_in(description.subject))
+    for sentence in _SENTENCE_END.split(description.body):
+        stems = set(stems_in(sentence))
+        is_repeat = len(stems - said) <= len(stems) * _NEW_IN_A_REPEAT
+        if not (is_repeat or (_LISTS_TESTS.match(sentence) and not _CAUSE.search(sentence))):
+            yield sentence
 
 
 def is_fix(description: Description) -> bool:

@@ -35,6 +35,7 @@ _MOST_REVERTS = 10
 _MOST_TERMS = 60
 _BOUNDS = "cap limit bound clamp max maximum", "min minimum floor"
 """Words for one thing. A question says "capped" of what code calls `max`."""
+_HASH = re.compile(r"[0-9a-f]{7,64}")
 _COMPOUND = re.compile(r"\b\w++(?:-\w++)+")
 
 
@@ -72,6 +73,9 @@ class CommitRanker:
         self, query: str, regions: list[Region], prefix: str, count: int
     ) -> list[RankedCommit]:
         """Rank the commits under a folder by a question's words and the definitions it names."""
+        number = self._database.number_of(query) if _HASH.fullmatch(query) else None
+        if number and (given := self._scored([number], {})):
+            return given
         fit = self._fit(query)
         writers = {number for region in regions for number in self._writers_of(region)}
         candidates = [

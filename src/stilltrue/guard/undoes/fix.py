@@ -67,7 +67,7 @@ class Fix:
             if rest := len(tests[_MOST_TESTS_NAMED:]):
                 tests[_MOST_TESTS_NAMED:] = [f"and {rest} more"]
             said += f", which is tested by {', '.join(tests)}"
-        why = reason(description.body)
+        why = reason(description)
         return one_line(f"{said}. > {why}" if why else f"{said}.")
 
     def _added_tests(self) -> Iterator[str]:
