@@ -1,6 +1,6 @@
 import pytest
 
-from stilltrue.errors import PathError
+from stilltrue.errors import PathError, StilltrueWarning
 from stilltrue.notes import lint
 
 INSTRUCTIONS = [
@@ -48,3 +48,9 @@ def test_an_unreadable_file_is_unverified_and_the_rest_are_checked(project):
     project.remove("a/b.py")
     assert project.alarms() == [(1, "unverified", ""), (1, "stale", "a/b.py")]
     assert "not UTF-8" in project.reasons()[0]
+
+
+def test_gemini_settings_that_cannot_be_parsed_are_named_with_the_cause(project):
+    project.save({".gemini/settings.json": '{"context":\n{"fileName" "RULES.md"}}'})
+    with pytest.warns(StilltrueWarning, match=r"settings\.json cannot be read .*line 2"):
+        assert lint(project.root) == []

@@ -56,6 +56,7 @@ def test_versions_that_say_nothing(project):
         ("Taskfile.yml", "tasks:\n  check-all:\n    cmd: x\n", "task check-all"),
         ("package.json", '{"scripts": {"check-all": "x"}}', "npm run check-all"),
         ("package.json", '{"scripts": {"check-all": "x"}}', "pnpm check-all"),
+        ("composer.json", '{"scripts": {"check-all": "x"}}', "composer check-all"),
     ],
 )
 def test_a_task_that_is_gone_is_suspect(project, file, text, command):

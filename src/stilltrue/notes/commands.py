@@ -32,6 +32,7 @@ _BUILT_IN = {
     "pnpm": (*_MANAGING, "deploy", "dlx", "fetch", "list", "pack", "prune", "rebuild", "update"),
     "yarn": (*_MANAGING, "cache", "config", "dlx", "info", "pack", "upgrade", "version"),
     "bun": (*_MANAGING, "build", "pm", "test", "update", "upgrade", "x"),
+    "composer": (*_MANAGING, "config", "require", "show", "status", "update", "validate"),
 }
 """The commands that a package manager runs itself, even if a script has the same name."""
 
@@ -67,13 +68,13 @@ def _call(program: str, arguments: list[str], place: str) -> TaskCall | None:
         elif task:
             if program not in ("npm", "make") or word == "--":
                 break  # the other runners pass the rest on to the task
-        elif word in ("run", "run-script") and program in ("npm", "mise", "composer", *_BUILT_IN):
+        elif word in ("run", "run-script") and program in ("npm", "mise", *_BUILT_IN):
             runner = f"{program} run"
         elif match := _TASK.match(word):
             task = match[0].rstrip(".:")
         elif word not in _QUIET:
             return None  # an unknown option may take the next word as its value
-    needs_run = runner in ("mise", "composer") or (runner == "npm" and task != "test")
+    needs_run = runner == "mise" or (runner == "npm" and task not in ("test", "start"))
     if not task or needs_run or task in _BUILT_IN.get(runner, ()):
         return None
     return TaskCall(runner, task, place)

@@ -99,7 +99,7 @@ class TaskRule(_ManifestRule):
 
     def is_missing(self, mention: FileCitation) -> bool:
         runner = mention.reference.parts[0]
-        is_task = runner not in ("pnpm", "yarn", "bun")  # it may be any program
+        is_task = runner not in ("pnpm", "yarn", "bun", "composer")  # it may be any command
         return is_task and not (
             self._agreeing(mention.reference) or self._is_a_file(mention.reference)
         )
