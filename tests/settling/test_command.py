@@ -9,7 +9,7 @@ import time
 import pytest
 
 from tests.host_support import PROGRAM, stilltrue
-from tests.settling.support import as_lines, good_answers, state
+from tests.settling.support import CORRECTION, as_lines, good_answers, state
 
 
 def reader(repo, code):
@@ -20,6 +20,7 @@ def reader(repo, code):
 
 def test_cases_answers_and_undo(repo, memory, ids, tmp_path):
     before = state(memory)
+    memory.share([ids.gone])
     cases = [json.loads(it) for it in stilltrue(repo.root, "settle", "--cases").stdout.splitlines()]
     assert [list(case) for case in cases] == [["id", "token", "text"]] * 3
     answers = good_answers(memory, ids)
@@ -34,15 +35,21 @@ def test_cases_answers_and_undo(repo, memory, ids, tmp_path):
     done = stilltrue(repo.root, "settle", "--answers", "-", "--json", stdin=as_lines(answers))
     assert [it["result"] for it in json.loads(done.stdout)] == ["confirmed", "corrected", "retired"]
     assert "settled by answers" in stilltrue(repo.root, "show", ids.true).stdout
+    again = stilltrue(repo.root, "settle", "--answers", file)
+    assert (again.returncode, again.stdout.count("nothing to settle")) == (1, 3)
+    memory.share()
     assert stilltrue(repo.root, "settle", "--undo", *vars(ids).values()).returncode == 0
     assert state(memory) == before
+    shared = stilltrue(repo.root, "share").stdout
+    assert f"[{ids.gone}] (no longer retired)" in shared
+    assert f"(undone) shop.py: {CORRECTION}" in shared
 
 
 def test_a_command_reads_the_prompt_in_an_empty_folder(repo, memory, ids):
     reply = f"Here you are:\n{as_lines(good_answers(memory, ids))}"
-    command = reader(
-        repo, f"assert 'return 45' in sys.stdin.read() and not os.listdir()\nprint({reply!r})"
-    )
+    checks = "'return 45' in sys.stdin.read() and not os.listdir() and sys.argv[1] == 'run'"
+    command = reader(repo, f"assert {checks}\nprint({reply!r})") + " run"
+    repo.write({"run": "A script that has the name of the reader's argument."})
     assert "Would send 3" in stilltrue(repo.root, "settle", "--with", command, "--dry-run").stderr
     done = stilltrue(repo.root, "settle", "--with", command)
     assert done.stderr.startswith("Sending 3 findings and their code to ")
@@ -53,7 +60,7 @@ def test_a_command_reads_the_prompt_in_an_empty_folder(repo, memory, ids):
 @pytest.mark.parametrize(
     ("code", "exit_code", "said"),
     [
-        ("print('I cannot help with that.')", 0, "3 refused"),
+        ("print('I cannot help with that.')", 1, "holds no answer: I cannot help with that."),
         ("print(REPLY); sys.exit('Please log in.')", 2, "exit code 1. Please log in."),
         ("print(REPLY, flush=True); time.sleep(60)", 2, "did not answer in 2 seconds"),
         ("while True: print('y' * 999)", 2, "printed over"),

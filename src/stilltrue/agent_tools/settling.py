@@ -25,8 +25,7 @@ def settling_request(memory: "CodebaseMemory", path: str = "") -> str:
     from stilltrue.settling.prompt import framed
     from stilltrue.settling.waiting import waiting
 
-    # An agent can read further, so it may settle what a reader without tools could not.
-    found = waiting(memory, path=path, limit=_MOST_AT_ONCE, with_given_up=True)
+    found = waiting(memory, path=path, limit=_MOST_AT_ONCE, can_read_files=True)
     if not found.cases:
         where = f" on {one_line(path)}" if path else ""
         return f"No finding is stale or suspect{where}. Tell me so; there is nothing to settle."

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from stilltrue.checkout.text import one_line
 from stilltrue.cli.output import counted, show, show_json, tell
@@ -104,8 +104,16 @@ def _waiting(
             f"Left out {counted(found.given_up, 'finding')} that a reader was twice unsure about. "
             "Name one to ask again."
         )
+    if found.without_code:
+        tell(
+            f"Left out {counted(len(found.without_code), 'finding')} with no code that may be "
+            f"shown, for you to confirm, correct or retire: {' '.join(found.without_code)}"
+        )
     if found.over_limit:
-        tell(f"Left {counted(found.over_limit, 'finding')} for the next run, or raise --limit.")
+        tell(
+            f"Left out {counted(found.over_limit, 'finding')} over the limit. "
+            "Raise --limit, or run this again once these are settled."
+        )
     if not found.cases:
         tell("There is nothing to settle.")
     return found.cases
@@ -163,7 +171,9 @@ def _apply(
         raise InvalidInputError(f"{file} is over {_MOST_ANSWER_BYTES:,} bytes.")
     text = data.decode(json.detect_encoding(data), "replace")
     answers = answers_in(text)
-    if text.strip() and not answers:
+    if not text.strip():  # no error, since `--cases` prints nothing when all is settled
+        warn(f"{file} is empty, so nothing was settled.")
+    elif not answers:
         raise InvalidInputError(f"{file} holds no JSON object with an id and a verdict.")
     if (unread := text.count('"verdict"') - len(answers)) > 0:
         warn(f"Passed over {counted(unread, 'answer')} that had no id, or was not whole JSON.")
@@ -194,6 +204,8 @@ def _report(outcomes: "Iterable[Outcome]", dry_run: bool, as_json: bool) -> None
             tell(f"{verb} {settled:,} of {counted(len(done), 'finding')}: {counts}.")
         if settled and not dry_run:
             tell("Look them over with `stilltrue ui`. To take one back: stilltrue settle --undo ID")
+    if done and tally["refused"] == len(done):
+        raise Exit(1)
 
 
 def _entry(outcome: "Outcome") -> str:

@@ -69,9 +69,10 @@ def share(
 def _summary(record: "Record") -> str:
     """Return one line with a finding's whole text, since any part of it may be unfit to share."""
     if record.is_retirement:
-        return one_line(f"[{record.replaces}] (retired)")
+        return one_line(f"[{record.replaces}] ({'no longer ' * record.is_withdrawn}retired)")
     where = f" {record.file_path}:" if record.file_path else ""
-    return one_line(f"[{record.id}]{where} {record.content or '(forgotten)'}")
+    undone = " (undone)" if record.is_withdrawn else ""
+    return one_line(f"[{record.id}]{undone}{where} {record.content or '(forgotten)'}")
 
 
 def _pathspec(root: Path) -> str:

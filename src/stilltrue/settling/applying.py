@@ -1,6 +1,7 @@
 """Checking a reader's answer about one finding, and acting on it if it passes."""
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 from stilltrue.codebase_memory.finding import Finding
@@ -13,7 +14,7 @@ from stilltrue.settling.answers import Answer
 from stilltrue.settling.cases import FindingCase, make_case
 from stilltrue.settling.corrections import checked_correction
 from stilltrue.settling.tries import Tries
-from stilltrue.settling.waiting import is_flagged
+from stilltrue.settling.waiting import is_flagged, nothing_to_settle
 
 if TYPE_CHECKING:
     from stilltrue.codebase_memory import CodebaseMemory
@@ -64,8 +65,11 @@ class Settler:
             outcome["id"], outcome["content"] = finding["id"], finding["content"]
             token = token_of(review.reader, finding)
             answer = _the_one(answers)
-            tokens = {answer.get("token", shown and shown.token), shown.token if shown else token}
-            if tokens != {token} or not is_flagged(finding):
+            if not is_flagged(finding):
+                raise InvalidInputError(nothing_to_settle(finding))
+            if not (shown or "token" in answer):
+                raise InvalidInputError("The answer has no token. Copy it from the case.")
+            if answer.get("token", token) != token or (shown and shown.token != token):
                 raise InvalidInputError(_CHANGED)
             if answer["verdict"] == "unsure":
                 self.tries.note_unsure(finding["id"], token)
@@ -88,7 +92,7 @@ class Settler:
         answer: Answer,
         shown: FindingCase | None,
     ) -> str:
-        quote = answer.get("quote", "")
+        quote, holds = answer.get("quote", ""), answer["verdict"] == "holds"
         if len(_unspaced(quote)) < _SHORTEST_QUOTE or not re.search(r"\w", quote):
             raise InvalidInputError("The answer quotes no code.")
         budgets = reversed(self.tries.budgets(finding["id"], token))
@@ -96,12 +100,10 @@ class Settler:
             # The token covers the anchored code, and a case may show more than that.
             if shown and case.lines != shown.lines:
                 raise InvalidInputError(_CHANGED)
-            lines = [_unspaced(line) for line in case.lines]
-            margin = _MARGIN.match(quote)
-            for piece in (quote, quote[margin.end() :] if margin else ""):
-                wanted = _unspaced(piece)
-                if len(wanted) >= _SHORTEST_QUOTE and any(wanted in line for line in lines):
-                    return redact(" ".join(piece.split()))
+            if found := _quoted_from(case.lines_today if holds else case.lines, quote):
+                return redact(" ".join(found.split()))
+            if _quoted_from(case.lines, quote):
+                raise InvalidInputError("The quote is of removed code, which confirms nothing.")
             if shown:
                 break
         raise InvalidInputError("The quote is not in the case's code.")
@@ -145,6 +147,16 @@ def _the_one(answers: list[Answer]) -> Answer:
         if not isinstance(answer.get(key, ""), str):
             raise InvalidInputError(f"The {key} is not text.")
     return answer
+
+
+def _quoted_from(lines: Iterable[str], quote: str) -> str:
+    """Return the quote, without a margin that was copied with it, if it is in one of the lines."""
+    unspaced, margin = [_unspaced(line) for line in lines], _MARGIN.match(quote)
+    for piece in (quote, quote[margin.end() :] if margin else ""):
+        wanted = _unspaced(piece)
+        if len(wanted) >= _SHORTEST_QUOTE and any(wanted in line for line in unspaced):
+            return piece
+    return ""
 
 
 def _unspaced(text: str) -> str:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from stilltrue.errors import ReaderError, UnknownFindingError, warn
-from stilltrue.settling.answers import answers_in, by_finding
+from stilltrue.redaction import redact
+from stilltrue.settling.answers import Answer, answers_in, by_finding
 from stilltrue.settling.applying import Outcome, Settler
 from stilltrue.settling.cases import FindingCase
 from stilltrue.settling.prompt import prompt_for
 from stilltrue.settling.waiting import is_flagged, next_case
 
+_SHOWN_OF_A_REPLY = 200
 _MOST_CASES = 5
 _MOST_CHARACTERS = 26_000
 """Of one prompt's cases. A small local model must be able to hold them."""
@@ -30,22 +32,21 @@ def ask(
 ) -> Iterator[Outcome]:
     """Yield each finding's outcome once it is stored, so a run may be cut short at any point.
 
-    If `read` fails for the first prompt, or for two in a row, the run ends with its error.
+    The run ends with an error if `read` fails at once, or two prompts in a row get no answer.
     """
-    may_fail = False
+    is_first, has_failed = True, False
     while cases:
         unsure = []
         for batch in batches(cases):
             prompt = prompt_for(batch)
             try:
-                reply, may_fail = read(prompt), True
+                reply, is_first = read(prompt), False
+                answers, has_failed = _answers_to(prompt, reply), False
             except ReaderError as error:
-                if not may_fail:
+                if is_first or has_failed:
                     raise
                 warn(str(error))
-                reply, may_fail = "", False
-            planted = answers_in(prompt)  # in a finding or its code, for the reader to repeat
-            answers = by_finding([each for each in answers_in(reply) if each not in planted])
+                answers, has_failed = {}, True
             for case in batch:
                 outcome = settler.apply(case.id, answers.get(case.id, []), case)
                 if outcome["result"] != "unsure" or settler.tries.are_over(case.id, case.token):
@@ -53,6 +54,14 @@ def ask(
                 else:
                     unsure.append(case)
         cases = list(_with_more_code(settler, unsure))
+
+
+def _answers_to(prompt: str, reply: str) -> dict[str, list[Answer]]:
+    planted = answers_in(prompt)  # in a finding or its code, for the reader to repeat
+    if answers := [each for each in answers_in(reply) if each not in planted]:
+        return by_finding(answers)
+    said = " ".join(redact(reply).split())[:_SHOWN_OF_A_REPLY]
+    raise ReaderError(f"The reader's reply holds no answer: {said or 'it is empty.'}")
 
 
 def _with_more_code(settler: Settler, cases: list[FindingCase]) -> Iterator[FindingCase]:

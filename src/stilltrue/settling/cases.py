@@ -1,5 +1,6 @@
 """Puts together all that a reader needs to decide about one flagged finding."""
 
+import re
 from typing import NamedTuple
 
 from stilltrue.checkout.text import one_line, printable
@@ -25,6 +26,7 @@ _CODE_HEADING = (
     " and imports are left out unmarked."
 )
 _NO_CODE = "None of its code can be shown."
+_LINE_OF_TODAY = re.compile(r"^\d+[:+] +(.*)", re.MULTILINE)
 
 
 class FindingCase(NamedTuple):
@@ -36,6 +38,11 @@ class FindingCase(NamedTuple):
     """What the reader is shown. It holds no instructions, and says how its own lines are marked."""
     lines: tuple[str, ...]
     """The lines of code in `text`, without their margins. A quote must be a piece of one."""
+
+    @property
+    def lines_today(self) -> list[str]:
+        """Those of `lines` that have not been removed."""
+        return _LINE_OF_TODAY.findall(self.text)
 
 
 def make_case(

@@ -19,6 +19,9 @@ from stilltrue.notes.rules.current_code import CurrentCode
 from stilltrue.prose.patterns import IN_BACKTICKS, WORD
 from stilltrue.symbols.spelling import Spelling
 
+_PLACEHOLDER_CHARACTERS = 20
+"""Small models fill a key that they should leave out with "N/A", "..." or "not applicable"."""
+
 
 def checked_correction(
     reader: FindingReader, checkout: Checkout, old: Finding, text: str
@@ -28,6 +31,8 @@ def checked_correction(
     snapshot, path = reader.snapshot, old["file_path"]
     if text.split() == old["content"].split():
         raise InvalidInputError("The correction is the finding's own text.")
+    if len(text) < _PLACEHOLDER_CHARACTERS and not _words(text) & _words(old["content"]):
+        raise InvalidInputError("The correction is only a placeholder.")
     if missing := _missing(snapshot, Present(checkout), text, path):
         raise InvalidInputError(f"The correction names {missing[0]}, which is not in the code.")
     if path and not snapshot.tree.exists(path):  # it goes where the code that it names is
@@ -37,6 +42,10 @@ def checked_correction(
     if judge(snapshot, draft.anchors).status != "fresh":
         raise InvalidInputError("The correction names no code to which it could be anchored.")
     return draft
+
+
+def _words(text: str) -> set[str]:
+    return {word for word in WORD.findall(text.lower()) if len(word) > 1}
 
 
 def _missing(snapshot: Snapshot, present: Present, text: str, path: str) -> list[str]:

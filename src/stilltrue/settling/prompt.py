@@ -16,7 +16,7 @@ Print one line of JSON for each case, and nothing else:
 - verdict: "holds" if today's code shows that all of the note is true. "false" if it shows that \
 any part is not. "unsure" if the code that would decide is not shown. Never guess.
 - quote: the code that decides, copied exactly from ONE line of code in that case, without the \
-line's margin. Leave it out if you are unsure.
+line's margin. For "holds" it must not be a removed line. Leave it out if you are unsure.
 - correction: only for "false". The whole note as it should read today: as short as the original, \
 with the reasons that still apply, and with names in backticks. State only what the case shows. \
 Name no code that has been removed, and do not tell what changed. Leave it out if what the note \

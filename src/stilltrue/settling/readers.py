@@ -40,9 +40,7 @@ class ReaderCommand:
     def __call__(self, prompt: str) -> str:
         """Run it in a folder of its own, so that it finds no project's files or settings."""
         restraints = HOSTS[self.name]() if self.is_host else Restraints([])
-        # A script that was named from the user's folder must be found from that one too.
-        own = [os.path.abspath(it) if os.path.isfile(it) else it for it in self._arguments]
-        command = [self.find(), *restraints.arguments, *own]
+        command = [self.find(), *restraints.arguments, *map(_from_anywhere, self._arguments)]
         with (
             TemporaryDirectory(prefix="stilltrue-", ignore_cleanup_errors=True) as folder,
             TemporaryFile() as stdin,
@@ -95,6 +93,12 @@ def _words(command: str) -> list[str]:
     if "|" in words or "&&" in words:
         raise InvalidInputError("--with is not run by a shell. Write it as: sh -c '...'")
     return words
+
+
+def _from_anywhere(argument: str) -> str:
+    """Make a file's path absolute. A bare word, as in `ollama run`, may be a file's name too."""
+    is_file = not argument.isalpha() and os.path.isfile(argument)
+    return os.path.abspath(argument) if is_file else argument
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
