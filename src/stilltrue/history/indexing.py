@@ -2,9 +2,10 @@
 
 import time
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import closing
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 from stilltrue import deadline
@@ -37,21 +38,13 @@ class IndexedBranch:
     def size(self) -> int:
         return len(self._positions) - self._positions.count(_ABSENT)
 
-    @cached_property
-    def _members(self) -> dict[int, list[int]]:
-        members: dict[int, list[int]] = {}
-        for number, merge in enumerate(self._merges):
-            if merge > _UNMERGED:
-                members.setdefault(merge, []).append(number)
-        return members
-
     def is_after(self, number: int, other: int) -> bool:
         """Return whether a commit reached this branch after another. Dates cannot tell."""
         return number in self and self._positions[number] > self._positions[other]
 
-    def brought_by(self, merge: int) -> list[int]:
-        """Return the commits that a merge describes."""
-        return self._members.get(merge, [])
+    def brought_by(self, merges: Container[int]) -> list[tuple[int, int]]:
+        """Return each commit that one of some merges describes, with that merge."""
+        return [*compress(enumerate(self._merges), map(merges.__contains__, self._merges))]
 
     def merge_of(self, number: int) -> int | None:
         """Return the merge that describes a commit."""

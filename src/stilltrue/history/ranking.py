@@ -125,9 +125,8 @@ class CommitRanker:
             asked = terms if table == "message" else [*map(code_terms, terms)]
             found = self._database.matching(table, asked, 0 if among else 8 * _CANDIDATES)
             if table == "message":
-                for merge, score in list(found.items()):
-                    for number in self._branch.brought_by(merge):
-                        found[number] = max(found.get(number, 0), score * _SHARE_OF_MERGE)
+                for number, merge in self._branch.brought_by(found):
+                    found[number] = max(found.get(number, 0), found[merge] * _SHARE_OF_MERGE)
             found = {n: score for n, score in found.items() if n in (among or self._branch)}
             best = max(found.values(), default=0) or 1
             for number, score in found.items():
