@@ -1,6 +1,7 @@
 """`stilltrue settle`, with small programs for readers."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -96,3 +97,17 @@ else:
     assert memory.get(ids.false)["replaced_by"]
     done = stilltrue(repo.root, "settle", "--with", reader(repo, f"print({as_lines(answers)!r})"))
     assert "Settled 2 of 2" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There, a terminated process is not told.")
+def test_a_terminated_run_ends_its_reader(repo, ids, tmp_path):
+    pid = tmp_path / "pid"
+    code = f"print(os.getpid(), file=open({str(pid)!r}, 'w'), flush=True); time.sleep(60)"
+    command = [PROGRAM, "settle", "--with", reader(repo, code)]
+    with subprocess.Popen(command, cwd=repo.root) as process:
+        while not (pid.exists() and pid.read_text("utf-8")):
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.terminate()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text("utf-8")), 0)

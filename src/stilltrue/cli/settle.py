@@ -1,6 +1,7 @@
 """The command that has the user's own model go through the flagged findings."""
 
 import json
+import signal
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -156,7 +157,15 @@ def _ask(
             tell(f"Asking {one_line(command.name)} ({step}, {len(prompt):,} characters)...")
             return command(prompt)
 
+        _stop_as_on_ctrl_c()
         _report(ask(Settler(memory, given), cases, read), dry_run, as_json)
+
+
+def _stop_as_on_ctrl_c() -> None:
+    """End the reader too when the run is killed or its terminal closes, as it gets no signal."""
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) == signal.SIG_DFL:  # under nohup, it is ignored
+            signal.signal(number, signal.default_int_handler)
 
 
 def _apply(

@@ -133,5 +133,5 @@ def _names_in(file: Path, parse: Callable[[str], Any], key: str) -> list[str]:
         return []
     except (ValueError, AttributeError, TypeError) as error:
         raise ReaderError(
-            f"{file} cannot be read, so its MCP servers cannot be turned off."
+            f"{file} cannot be read ({error}), so its MCP servers cannot be turned off."
         ) from error
