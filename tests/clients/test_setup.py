@@ -481,3 +481,11 @@ def test_git_ignores_the_personal_settings_in_a_worktree(repo, on_path, tmp_path
     repo.git("worktree", "add", other := tmp_path / "other")
     plan_addition(other, "claude").apply()
     assert repo.git("-C", other, "status", "--porcelain").split() == ["??", ".mcp.json"]
+
+
+def test_doctor_blames_only_the_file_that_is_broken(repo, on_path):
+    plan_addition(repo.root, "claude").apply()
+    repo.write({SETTINGS: f"{repo.read(SETTINGS)}oops"})
+    checks = [each for each in examine(repo.root, CodebaseMemory) if each.subject == "Claude Code"]
+    assert SETTINGS in checks[-1].remedy
+    assert ".mcp.json" not in checks[-1].state

@@ -139,7 +139,7 @@ def _clients(root: Path) -> list[Check]:
         try:
             checks.extend(_client(root, name))
         except StilltrueError as error:
-            checks.append(Check(client.title, f"{client.file} cannot be checked", str(error)))
+            checks.append(Check(client.title, "its settings cannot be checked", str(error)))
     if not checks:  # not a fault: the library and the command line need no client
         return [Check("clients", "none set up; `stilltrue init` adds one")]
     return [*checks, _last_hook(root)]
