@@ -43,6 +43,8 @@ def test_a_runner_up_gets_one_line_and_its_hash_gives_the_rest(root, repo, monke
         (["net/retry.py:2"], CAP),
         (["retry.py:6:5"], "Add the client"),
         (["retry.py", "--symbol", "jitter"], "Add the client"),
+        (["--symbol", "jitter"], "Add the client"),
+        (["--symbol", "wait_for", "what did a hostile server do?"], CAP),
         (["retry.py", "what did a hostile server do?"], CAP),
     ],
 )
@@ -75,3 +77,15 @@ def test_a_missing_file_is_searched_for_as_words(root):
 
 def test_init_builds_the_index(root):
     assert "Indexed 2 commits." in stilltrue(root, "init", "cursor").stdout
+
+
+@pytest.mark.parametrize("command", ["why", "impact"])
+def test_a_symbol_alone_must_have_one_file(root, repo, command):
+    repo.write(
+        {"tests/test_retry.py": "def wait_for(): ...\n", "net/poll.py": "def jitter(): ...\n"}
+    )
+    assert "net/retry.py" in stilltrue(root / "net", command, "--symbol", "wait_for").stdout
+    for symbol, complaint in [("jitter", "net/poll.py, net/retry.py"), ("nap", "was not found")]:
+        done = stilltrue(root, command, "--symbol", symbol)
+        assert done.returncode == 2
+        assert complaint in done.stderr

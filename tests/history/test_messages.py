@@ -1,6 +1,13 @@
 import pytest
 
-from stilltrue.history.messages import describe, is_fix, is_routine, reason, tells_of_a_fix
+from stilltrue.history.messages import (
+    Description,
+    describe,
+    is_fix,
+    is_routine,
+    reason,
+    tells_of_a_fix,
+)
 
 SQUASHED = """Cap the wait (#12)
 
@@ -59,6 +66,19 @@ def test_a_reason_neither_repeats_the_subject_nor_lists_tests():
     assert reason(describe(message)) == (
         "A server can ask for years. Update the tests, since they slept for a day"
     )
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_squashed_steps_that_only_finish_a_change_do_not_make_it_a_fix(newline):
+    steps = ["Accept any mapping", "Fix the type of Extensions", "Copy it, since callers reuse it"]
+    message = "Loosen extensions (#9)" + "".join(f"\n\n* {step}" for step in steps)
+    description = describe(message.replace("\n", newline))
+    assert description.body == f"{steps[0]}\n{steps[2]}"
+    assert not is_fix(description)
+
+
+def test_a_pull_requests_number_does_not_make_a_repeat_new():
+    assert reason(Description("Fix the slow upload", "Fix the slow upload (#627)")) == ""
 
 
 @pytest.mark.parametrize(

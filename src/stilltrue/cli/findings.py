@@ -78,7 +78,8 @@ def recall(
         findings = memory.recall(
             query, top_k=top_k, score_threshold=threshold, file_path=path, finding_type=kind
         )
-    show_findings(findings, as_json, otherwise="No relevant findings.")
+    otherwise = "No relevant findings. `stilltrue why` searches the commits."
+    show_findings(findings, as_json, otherwise=otherwise)
 
 
 @commands.command("list")

@@ -24,7 +24,10 @@ _FINDINGS_LIMIT = 4000
 
 @commands.command()
 def impact(
-    paths: Annotated[list[str], Argument(help="Files of the repository.")],
+    paths: Annotated[
+        list[str] | None,
+        Argument(help="Files of the repository. With --symbol, one or none.", show_default=False),
+    ] = None,
     depth: Annotated[int, Option(min=0, help="How many imports away to look; 0 for all.")] = 1,
     why: Annotated[
         str | None, Option(metavar="FILE", help="Show only how this file depends on them.")
@@ -43,6 +46,9 @@ def impact(
     from stilltrue.import_graph.impact import Impact
 
     workspace = Workspace(root, database, codebase)
+    if not paths and not symbol:
+        raise InvalidInputError("Give a file, or --symbol NAME.")
+    paths = paths or [str(workspace.checkout().root / workspace.file_defining(symbol or ""))]
     if symbol is not None:
         if len(paths) > 1 or why is not None:
             raise InvalidInputError("--symbol takes one file, and no --why.")

@@ -11,7 +11,7 @@ from typer import Argument, Option, Typer
 from stilltrue.checkout.text import one_line, printable
 from stilltrue.cli.output import progress_bar, show, show_json, tell
 from stilltrue.cli.workspace import AsJson, Codebase, Database, Root, Workspace
-from stilltrue.errors import collect_warnings
+from stilltrue.errors import InvalidInputError, collect_warnings
 
 if TYPE_CHECKING:
     from stilltrue.history import Commit, History
@@ -27,14 +27,15 @@ _PLACES_SHOWN = 2
 @commands.command()
 def why(
     words: Annotated[
-        list[str],
+        list[str] | None,
         Argument(
             metavar="QUESTION | PATH[:LINE] [QUESTION] | HASH",
             help="A question, a place in the code, a place and then a question, or a commit.",
+            show_default=False,
         ),
-    ],
+    ] = None,
     symbol: Annotated[
-        str, Option(metavar="NAME", help="A definition in that file.", show_default=False)
+        str, Option(metavar="NAME", help="A definition, in that file or any.", show_default=False)
     ] = "",
     top_k: Annotated[int, Option(min=1, help="The most commits to show.")] = 3,
     as_json: AsJson = False,
@@ -46,13 +47,16 @@ def why(
     from stilltrue.history import History
 
     workspace = Workspace(root, database, codebase)
-    place = _place(workspace, words, is_required=bool(symbol))
+    if not words and not symbol:
+        raise InvalidInputError("Give a question, a file, a commit or --symbol NAME.")
+    path, line = (words and _place(workspace, words, has_symbol=bool(symbol))) or ("", None)
+    question = " ".join((words or [])[bool(path) :])
+    if symbol and not path:
+        path = workspace.file_defining(symbol)
     history = History(workspace.project())
     if sys.stderr.isatty():
         with collect_warnings():  # the answer repeats them
             index_commits(history)
-    path, line = place or (None, None)
-    question = " ".join(words[1:] if path else words)
     if path:
         commits = history.of(path, symbol, line, question, top_k)
     else:
@@ -64,7 +68,7 @@ def why(
         whole = 1 if question or line else len(commits)
         show("\n\n".join([*map(_entry, commits[:whole]), *_runners_up(commits[whole:])]))
     else:
-        tell("No commit explains that code." if place else "No commit fits that question.")
+        tell("No commit explains that code." if path else "No commit fits that question.")
 
 
 def index_commits(history: "History") -> int:
@@ -74,16 +78,16 @@ def index_commits(history: "History") -> int:
 
 
 def _place(
-    workspace: Workspace, words: list[str], is_required: bool
+    workspace: Workspace, words: list[str], has_symbol: bool
 ) -> tuple[str, int | None] | None:
     """Return the file and line that the first argument names, or None if it starts a question."""
     if not (match := _PATH_AND_LINE.fullmatch(words[0])):
         return None
     checkout, typed, line = workspace.checkout(), match[1], int(match[2]) if match[2] else None
     is_like_a_path = bool(_LIKE_A_PATH.fullmatch(typed))
-    is_required = is_required or (is_like_a_path and line is not None)
+    is_required = is_like_a_path and (has_symbol or line is not None)
     path = workspace.path(typed)
-    if is_required or is_like_a_path:
+    if is_like_a_path:
         path = checkout.resolve(path)
     if is_required or (checkout.exists(path) and not checkout.is_folder(path)):
         return path, line

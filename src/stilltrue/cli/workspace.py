@@ -56,6 +56,14 @@ class Workspace:
 
         return ImportGraph.from_directory(self.checkout().root)
 
+    def file_defining(self, symbol: str) -> str:
+        """Return the file that `--symbol` means when it comes without one."""
+        from stilltrue.history.definitions import file_defining
+        from stilltrue.symbols.cache import SymbolCache
+        from stilltrue.symbols.index import SymbolIndex
+
+        return file_defining(SymbolIndex(SymbolCache(self.checkout())), symbol)
+
     def path(self, typed: str) -> str:
         """A path as typed, read against the working directory first."""
         checkout = self.checkout()

@@ -3,6 +3,7 @@
 import re
 from typing import TypedDict
 
+from stilltrue.checkout.paths import listed
 from stilltrue.errors import InvalidInputError
 from stilltrue.history.changes import is_product_code
 from stilltrue.languages.outline import Definition
@@ -40,7 +41,8 @@ def named_in(index: SymbolIndex, question: str) -> list[tuple[str, Definition]]:
     ]
     found = []
     for name in list(dict.fromkeys(names))[:_MOST_NAMES]:
-        for path in _files_defining(index, name):
+        paths = [*filter(is_product_code, _files_declaring(index, name))]
+        for path in paths if len(paths) <= _MOST_FILES else ():
             if outline := index.outline(path):
                 meant = definitions_named(outline, path, name)
                 found += [
@@ -61,6 +63,21 @@ def given(index: SymbolIndex, path: str, symbol: str) -> list[Definition]:
         hint = near_names(symbol, outline) if outline else ""
         raise InvalidInputError(f"{path} does not define {symbol}. {hint}".strip())
     return [outline.definitions[name] for name in names]
+
+
+def file_defining(index: SymbolIndex, symbol: str) -> str:
+    """Return the one file that defines a name. The product's code comes before its tests."""
+    spelling = Spelling(index.languages)
+    paths = [
+        path
+        for path in _files_declaring(index, spelling.without_marks(spelling.dotted(symbol)))
+        if (outline := index.outline(path)) and definitions_given(outline, path, symbol, spelling)
+    ]
+    paths = [*filter(is_product_code, paths)] or paths
+    if len(paths) == 1:
+        return paths[0]
+    problem = f"is defined in {listed(paths)}" if paths else "was not found"
+    raise InvalidInputError(f"{symbol} {problem}. Give its file too.")
 
 
 def around(index: SymbolIndex, path: str, line: int) -> Definition | None:
@@ -103,12 +120,12 @@ def _is_written_as_code(match: re.Match[str]) -> bool:
     )
 
 
-def _files_defining(index: SymbolIndex, name: str) -> list[str]:
+def _files_declaring(index: SymbolIndex, name: str) -> list[str]:
+    """Guess, without parsing, which files may define a dotted name."""
     parts, catalogue = name.split("."), index.catalogue
     owners: set[str] = set()
     members: set[str] = set()
     for family in {language.family for language in index.languages}:
         owners |= catalogue.declaring(family, name)
         members |= catalogue.with_method(family, parts[-1]) | catalogue.declaring(family, parts[-1])
-    paths = sorted(filter(is_product_code, owners & members or owners or members))
-    return paths if len(paths) <= _MOST_FILES else []
+    return sorted(owners & members or owners or members)

@@ -14,11 +14,15 @@ _LONGEST_SUBJECT = 200
 _LONGEST_BODY = 4000
 _LONGEST_READ = 30_000
 _NEW_IN_A_REPEAT = 0.1
+_LONGEST_BARE_STEP = 10
 
 _MERGE = re.compile(
     r"Merged? (?:pull request|PR |(?:remote(?:-tracking)? )?branch|tag|commit|in |\S+ into )"
 )
 _PULL = re.compile(r"Merge pull request (#\d+)")
+_PULL_NUMBER = re.compile(r"\(#\d+\)$")
+_STEP = re.compile(r"(?:\A|\n)\n\* (.*)(?=\n\n|\s*\Z)")
+"""The subject of a squashed commit, as GitHub lists it. People put no blank lines in a list."""
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _PAPERWORK = re.compile(
     r"""[\w-]+-(?:by|id|on|to|session|source-id):\s | (?:cc|author|reviewers?|subscribers):\s
@@ -65,7 +69,7 @@ _REVERT_SUBJECT = re.compile(r'[Rr]evert:? "(.+)"')
 _LISTS_TESTS = re.compile(
     r"tests?(?:\(\S+\))?: |(?:also )?(?:add|update)(?:s|e?d)? (?:\w+ ){0,3}tests?\b", re.IGNORECASE
 )
-_UNFINISHED = re.compile(r"(?<=[\w`])$")
+_UNFINISHED = re.compile(r"(?<=[\w`)])$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`])|\n")
 
 
@@ -95,6 +99,8 @@ def _without_paperwork(message: str) -> Description:
             return Description("", "")
         subject += f" ({pull[1]})" if pull and subject else ""
     subject = subject.strip()
+    if _PULL_NUMBER.search(subject):
+        rest = _without_later_steps(rest)
     paragraphs = dict.fromkeys(_paragraphs(_ADDRESS.sub("", _COMMENT.sub("", rest))))
     body = "\n".join(each for each in paragraphs if not subject.startswith(each))
     return Description(_shortened(subject, _LONGEST_SUBJECT), body[:_LONGEST_BODY])
@@ -132,7 +138,7 @@ def _telling_sentences(description: Description) -> Iterator[str]:
     """Yield a body's sentences, less those that repeat the subject or only list its tests."""
     said = set(stems_in(description.subject))
     for sentence in _SENTENCE_END.split(description.body):
-        stems = set(stems_in(sentence))
+        stems = set(stems_in(_PULL_NUMBER.sub("", sentence)))
         is_repeat = len(stems - said) <= len(stems) * _NEW_IN_A_REPEAT
         if not (is_repeat or (_LISTS_TESTS.match(sentence) and not _CAUSE.search(sentence))):
             yield sentence
@@ -162,6 +168,16 @@ def reverted_by_name(message: str) -> list[str]:
     """Return the hashes, perhaps shortened, or else the subject of what a message reverts."""
     subject = _REVERT_SUBJECT.match(message)
     return _REVERTS.findall(message[:_LONGEST_READ]) or ([subject[1]] if subject else [])
+
+
+def _without_later_steps(body: str) -> str:
+    """Drop the squashed commits that only finished the first. What they fix was never merged."""
+    end = first.end() if (first := _STEP.search(body)) else 0
+    return body[:end] + _STEP.sub(lambda step: step[0] if _says_why(step[1]) else "", body[end:])
+
+
+def _says_why(step: str) -> bool:
+    return len(step.split()) > _LONGEST_BARE_STEP or bool(_CAUSE.search(step))
 
 
 def _paragraphs(text: str) -> list[str]:
