@@ -75,7 +75,6 @@ class Snapshot(SymbolIndex):
         self.past: tuple[Revision, Snapshot] | None = None
         """The commit that `earlier_uses` last read in this call."""
         self._answers: dict[Hashable, tuple[Any, Digests]] = {}
-        self._kinds: dict[tuple[str, str], Kind | None] = {}
         self._is_present: dict[str, bool] = {}
         self._why_hidden = cache(self.tree.why_hidden)
         self._remembering = cache(lru_cache(_RECENT_FILES))
@@ -113,16 +112,31 @@ class Snapshot(SymbolIndex):
         """Return the definition or key with a dotted name, or the whole file if `symbol` is ""."""
         keys = self.keys(path) if symbol else None
         outline = keys or self.outline(path)
-        found = _find(outline, "" if symbol == ALL_DATA else symbol) if outline else None
-        self._kinds[path, symbol] = found.kind if found else None
-        return found
+        return _find(outline, symbol) if outline else None
+
+    def about(
+        self, path: str, symbol: str, question: Callable[[Definition], _Result]
+    ) -> _Result | None:
+        """Return the answer to a question about a definition, or None if there is no such one.
+
+        It is kept as those of `FileAnswers` are.
+        """
+
+        def answer(*_: object) -> _Result | None:
+            found = self.definition(path, symbol)
+            return question(found) if found else None
+
+        if key_format(path) or not language_of(path):
+            return answer()
+        return self.answers(path).to(answer, symbol, question.__code__)
 
     def kind(self, path: str, symbol: str) -> Kind | None:
         """Return a definition's kind, or None if there is none. Its file is not parsed twice."""
-        if (path, symbol) not in self._kinds:
-            self.definition(path, symbol)
-        self.consult(path)
-        return self._kinds[path, symbol]
+        return self.about(path, symbol, lambda it: it.kind)
+
+    def fingerprint(self, path: str, symbol: str) -> str:
+        """Return a definition's fingerprint, or "" if there is no such definition."""
+        return self.about(path, symbol, lambda it: it.fingerprint) or ""
 
     def matches(self, digests: Digests) -> bool:
         """Return whether there are digests, and every file still has its own."""
@@ -172,7 +186,7 @@ class Snapshot(SymbolIndex):
 
 def _find(outline: Outline, symbol: str) -> Definition | None:
     """Return a definition, a key, or a part of a class such as `Cart.<settings>`."""
-    if (found := outline.find(symbol)) or not symbol.endswith(">"):
+    if (found := outline.find("" if symbol == ALL_DATA else symbol)) or not symbol.endswith(">"):
         return found
     from stilltrue.languages.classes.parts import class_part  # which loads the parsers
 

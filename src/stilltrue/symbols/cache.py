@@ -15,6 +15,7 @@ from stilltrue.symbols.digests import digest_of
 
 if TYPE_CHECKING:
     from stilltrue.languages.imports import Declaration
+    from stilltrue.symbols.answers import Answered
 
 # An outline with its syntax tree takes about 50 bytes for each character of source.
 _MAX_PARSED_CHARACTERS = 2_500_000
@@ -54,6 +55,7 @@ class OutlineCache:
         self._parse = parse
         self._hashed: dict[str, _Hashed] = {}
         self._parsed: OrderedDict[str, _Parsed] = OrderedDict()  # least recently used first
+        self._answered: dict[str, tuple[str, Answered]] = {}
         self._parsed_characters = 0
         self._dropped_characters = 0
         self._lock = Lock()
@@ -65,6 +67,13 @@ class OutlineCache:
         if stamp is None or known is None or known.stamp != stamp:
             known = self._hashed[path] = _Hashed(stamp, digest_of(self.read(path)))
         return known.digest
+
+    def answered(self, path: str, digest: str) -> "Answered":
+        """Return the answers that are kept for a file while it has this digest."""
+        known = self._answered.get(path)
+        if known is None or known[0] != digest:
+            known = self._answered[path] = digest, {}
+        return known[1]
 
     def outline(self, path: str, digest: str) -> Outline | None:
         """Return a file's outline, parsing it unless the one that is kept has this digest."""
@@ -78,9 +87,11 @@ class OutlineCache:
         deadline.check()
         self._free_dropped()
         text = self.read(path)
+        if (current := digest_of(text)) != digest:  # answers from it are not that version's
+            self._answered.pop(path, None)
         if text is None:
             return None
-        parsed = _Parsed(digest_of(text), len(text), self._parse(path, text))
+        parsed = _Parsed(current, len(text), self._parse(path, text))
         with self._lock:
             self._keep(path, parsed)
         return parsed.outline

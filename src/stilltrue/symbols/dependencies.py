@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from stilltrue import deadline
 from stilltrue.languages.imports import shared_depth
-from stilltrue.languages.outline import Binding, Chain, Definition
+from stilltrue.languages.outline import Binding, Chain, Definition, Outline
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import INSTANCE, Mention, Trail, Usage, trail_of
 from stilltrue.symbols.catalogue import family_of
@@ -66,17 +66,21 @@ class DependencySearch:
 
     def evaluator(self, path: str) -> Evaluator:
         """Return what follows trails in a file's language."""
-        language = type(self.sources.usage(path))
+        language = self.sources.answers(path).language
         if language not in self._evaluators:
             self._evaluators[language] = Evaluator(self.sources, language)
         return self._evaluators[language]
 
     def of(self, path: str, definition: Definition) -> Dependencies:
         """Return what a definition uses. That of a class or a file includes its members'."""
+        is_code = language_of(path) is not None
+        mentions = definition.outline.usage.mentions_in(definition) if is_code else ()
+        return self.of_mentions(path, mentions)
+
+    def of_mentions(self, path: str, mentions: Iterable[Mention]) -> Dependencies:
+        """Return what the names in some code stand for."""
         result = Dependencies([], [])
-        if language_of(path) is None:
-            return result
-        for mention in definition.outline.usage.mentions_in(definition):
+        for mention in mentions:
             deadline.check()
             if mention.role != "member" and mention.line:
                 self._add(result, path, mention, self._wants_guesses)
@@ -123,7 +127,7 @@ class DependencySearch:
         """Return a class and its bases. One that does not resolve counts by its name."""
         line = [declared(path, name)]
         for each in line:
-            trails = self.sources.usage(each.path).bases(each.key)
+            trails = self.sources.answers(each.path).bases(each.key)
             names = ((it.start, *it.steps) for it in trails if isinstance(it.start, str))
             named = self.of_names(each.path, names)
             guessed = [declared(it.path, it.symbol) for it in named.found if not it.certain]
@@ -132,12 +136,13 @@ class DependencySearch:
                     line.append(base)
         return line
 
-    def is_made_from_fields(self, path: str, made: Definition) -> bool:
+    def is_made_from_fields(self, path: str, name: str) -> bool:
         """Return whether this is a class that neither has nor inherits a constructor."""
-        constructor = made.outline.constructor
-        if made.kind != "class" or not constructor:
+        file = self.sources.answers(path)
+        constructor, _ = file.to(_construction)
+        if file.defined.get(name) != "class" or not constructor:
             return False
-        return self.evaluator(path).step(declared(path, made.name), constructor) == (UNKNOWN,)
+        return self.evaluator(path).step(declared(path, name), constructor) == (UNKNOWN,)
 
     def _add(self, result: Dependencies, path: str, mention: Mention, guess: bool = True) -> None:
         evaluator = self.evaluator(path)
@@ -158,7 +163,7 @@ class DependencySearch:
         if not guess:
             return
         lost = [trail for trail in mention.trails if self._is_lost(path, trail, mention.name)]
-        if lost and not (certain and not self.sources.usage(path).is_exact):
+        if lost and not (certain and not self.sources.answers(path).language.is_exact):
             result.unresolved.append(mention)
             guesses = self._guesses(path, mention, lost)
         else:
@@ -183,25 +188,21 @@ class DependencySearch:
     def _other_declarations(self, value: Value) -> Iterator[Value]:
         """Yield the same definition in other files: a header's body, or another platform's."""
         for file in self.sources.neighbours(value.path, value.key.partition(".")[0]):
-            if value.key in self.sources.usage(file).outline.definitions:
+            if value.key in self.sources.answers(file).defined:
                 yield declared(file, value.key)
 
     def _initialisers(self, value: Value) -> Iterator[Value]:
         """Yield the function that runs when a variable's file is loaded, if it names that."""
-        outline = self.sources.usage(value.path).outline
-        initialiser = outline.definitions.get(outline.semantics.initialiser)
-        is_variable = self.evaluator(value.path).kind(value) == "constant"
-        if initialiser and is_variable and value.key in initialiser.tokens:
-            yield declared(value.path, initialiser.name)
+        file = self.sources.answers(value.path)
+        name, tokens = file.to(_initialiser)
+        if value.key in tokens and file.kind(value.key) == "constant":
+            yield declared(value.path, name)
 
     def _wrapped_by(self, constant: Value) -> Iterator[Value]:
         """Yield the function that a constant such as `memo(Button)` or `partial(load)` may run."""
-        evaluator, usage = self.evaluator(constant.path), self.sources.usage(constant.path)
-        definition = usage.outline.definitions.get(constant.key)
-        if not definition or definition.kind != "constant":
-            return
-        if UNKNOWN in evaluator.opened(constant):
-            passed = (each for each in usage.mentions_in(definition) if not each.is_called)
+        evaluator, file = self.evaluator(constant.path), self.sources.answers(constant.path)
+        if file.defined.get(constant.key) == "constant" and UNKNOWN in evaluator.opened(constant):
+            passed = (each for each in file.to(_mentions_in, constant.key) if not each.is_called)
             for each in evaluator.follow_all(
                 constant.path, (t for it in passed for t in it.trails)
             ):
@@ -210,24 +211,24 @@ class DependencySearch:
 
     def _constructors(self, made: Value) -> Iterator[Value]:
         """Yield what calling a class runs, and its bases if their fields are its parameters."""
-        evaluator, outline = self.evaluator(made.path), self.sources.usage(made.path).outline
-        constructor = outline.constructor or made.key.rpartition(".")[2]
-        for name in (constructor, *outline.semantics.construction_hooks):
+        evaluator = self.evaluator(made.path)
+        constructor, hooks = self.sources.answers(made.path).to(_construction)
+        for name in (constructor or made.key.rpartition(".")[2], *hooks):
             found = [each for each in evaluator.step(made, name) if each.form == "declared"]
             for each in found:
                 yield from (each, *self._other_declarations(each))
-            if name == outline.constructor and not found:
+            if name == constructor and not found:
                 bases = evaluator.ancestors(declared(made.path, made.key))[1:]
                 yield from (each for each in bases if each.form == "declared")
 
     def _imports(self, path: str, mention: Mention) -> list[Binding]:
         """Return the imports that bind a name, or the module that it is a member of."""
-        usage, found = self.sources.usage(path), []
+        file, found = self.sources.answers(path), []
         for trail in mention.trails:
             if isinstance(trail.start, Binding):
                 found.append(trail.start)
             elif isinstance(trail.start, str):
-                found += usage.imported(trail.start)
+                found += file.imported(trail.start)
         return list(dict.fromkeys(found))
 
     def _outside(self, path: str, mention: Mention, values: Values) -> Iterator[str]:
@@ -260,7 +261,7 @@ class DependencySearch:
 
     def _guesses(self, path: str, mention: Mention, lost: list[Trail]) -> Iterator[Value]:
         """Yield the few definitions that have a name that does not resolve."""
-        is_exact = self.sources.usage(path).is_exact
+        is_exact = self.sources.answers(path).language.is_exact
         for trail in lost:
             receivers = self._receivers(path, trail) if trail.steps else []
             is_member = any(each.form != "module" for each in receivers)
@@ -313,7 +314,7 @@ class DependencySearch:
     def _may_override(self, path: str, name: str, types: list[Value]) -> list[Value]:
         """List the methods of a name that may be in subtypes, however many files have one."""
         files = sorted(self._index.catalogue.with_method(family_of(path), name))
-        if all(self.sources.usage(it.path).required_members(it.key) is None for it in types):
+        if all(self.sources.answers(it.path).required_members(it.key) is None for it in types):
             names = {each.key.rpartition(".")[2] for each in types}
             files = Subtypes(self._index).files_among(files, names)
         return list(dict.fromkeys((*self._members(path, name), *self._in(files, name, True))))
@@ -323,7 +324,9 @@ class DependencySearch:
             files = self._index.catalogue.declaring(family_of(path), name)
             return self._definitions(path, name, False, files)
         found = self._members(path, name)
-        if name in self.sources.usage(path).common_members:  # mostly a list's or a string's
+        if (
+            name in self.sources.answers(path).language.common_members
+        ):  # mostly a list's or a string's
             return [each for each in found if each.path in self._near(path)]
         # The receiver may be a module too, which was passed around or made by hand.
         return found or [it for it in self._named(path, name, False) if it.path in self._near(path)]
@@ -340,10 +343,10 @@ class DependencySearch:
 
     def _in(self, files: list[str], name: str, is_member: bool) -> list[Value]:
         return [
-            declared(file, each.name)
+            declared(file, each)
             for file in files
-            for each in self.sources.usage(file).outline.definitions.values()
-            if each.short_name == name and bool(each.owner) == is_member
+            for each in self.sources.answers(file).defined
+            if each.rpartition(".")[2] == name and (each != name) == is_member
         ]
 
     def _likeliest(self, path: str, files: Iterable[str]) -> list[str]:
@@ -355,6 +358,20 @@ class DependencySearch:
 
     def _near(self, path: str) -> set[str]:
         """Return a file, and the files that it imports."""
-        outline = self.sources.usage(path).outline
-        modules = {each.module for bindings in outline.imports.values() for each in bindings} - {""}
+        imports = self.sources.answers(path).to(lambda it: it.imports)
+        modules = {each.module for bindings in imports.values() for each in bindings} - {""}
         return {path, *(file for each in modules for file in self.sources.module_files(path, each))}
+
+
+def _mentions_in(outline: Outline, name: str) -> list[Mention]:
+    return list(outline.usage.mentions_in(outline.definitions[name]))
+
+
+def _initialiser(outline: Outline) -> tuple[str, set[str]]:
+    """Return the name and the tokens of the function that runs when a file is loaded."""
+    found = outline.definitions.get(outline.semantics.initialiser)
+    return (found.name, set(found.tokens)) if found else ("", set())
+
+
+def _construction(outline: Outline) -> tuple[str, tuple[str, ...]]:
+    return outline.constructor, outline.semantics.construction_hooks

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from weakref import ref
 
 from stilltrue.languages.outline import Definition, Outline
+from stilltrue.languages.plain import PlainOutline
 from stilltrue.languages.registry import LANGUAGES, language_of
 from stilltrue.languages.spec import Language
 from stilltrue.symbols.cache import SymbolCache
@@ -14,6 +15,7 @@ from stilltrue.symbols.catalogue import Catalogue
 from stilltrue.symbols.digests import Digests
 
 if TYPE_CHECKING:
+    from stilltrue.symbols.answers import Answered, FileAnswers
     from stilltrue.symbols.modules import Modules
 
 _MAX_HELD_CHARACTERS = 2_000_000
@@ -30,6 +32,7 @@ class SymbolIndex:
         self._digests: Digests = {}
         self._consulted: Digests = {}
         self._module_files: dict[tuple[str, str], list[str]] = {}
+        self._answered: dict[str, Answered] = {}
         self._first_parsed: dict[str, ref[Outline]] = {}
         self._held: dict[str, Outline] = {}
         self._held_characters = 0
@@ -83,6 +86,17 @@ class SymbolIndex:
     def scanned(self, path: str, scan: Callable[[str], _Found]) -> _Found:
         """Return what `scan` finds in a file's text, without counting the file as consulted."""
         return self._cache.scanned(path, self.digest(path), scan)
+
+    def answers(self, path: str) -> "FileAnswers":
+        """Return what answers questions about a file. One that is missing reads as empty."""
+        from stilltrue.symbols.answers import FileAnswers
+
+        digest = self.consult(path)
+        if path not in self._answered:
+            self._answered[path] = self._cache.answered(path, digest)
+        return FileAnswers(
+            self._answered[path], lambda: self.outline(path) or PlainOutline(path, "")
+        )
 
     def outline(self, path: str) -> Outline | None:
         """Return a file's outline, or None if the file is missing or is not text."""

@@ -2,9 +2,9 @@
 
 from posixpath import dirname
 
-from stilltrue.languages.plain import PlainOutline
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import Usage
+from stilltrue.symbols.answers import FileAnswers
 from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.index import SymbolIndex
 from stilltrue.symbols.open_types import other_parts
@@ -15,13 +15,16 @@ class IndexedSources:
 
     def __init__(self, index: SymbolIndex) -> None:
         self._index = index
-        self._usages: dict[str, Usage] = {}
+        self._answers: dict[str, FileAnswers] = {}
         self._neighbours: dict[tuple[str, str], list[str]] = {}
 
     def usage(self, path: str) -> Usage:
-        if path not in self._usages:
-            self._usages[path] = (self._index.outline(path) or PlainOutline(path, "")).usage
-        return self._usages[path]
+        return self.answers(path).outline.usage
+
+    def answers(self, path: str) -> FileAnswers:
+        if path not in self._answers:
+            self._answers[path] = self._index.answers(path)
+        return self._answers[path]
 
     def neighbours(self, path: str, name: str) -> list[str]:
         key = path, name

@@ -17,8 +17,9 @@ def other_parts(index: SymbolIndex, path: str, name: str) -> list[str]:
 
     Where several files each declare a type of that name, a part belongs to the nearest.
     """
-    language, own = language_of(path), index.outline(path)
-    if not language or not language.open_types or not own or not _has_part(own, name):
+    if not (language := language_of(path)) or not language.open_types:
+        return []
+    if not (own := index.outline(path)) or not _has_part(own, name):
         return []
     likely = index.catalogue.declaring(language.family, name) - {path}
     if not likely or len(likely) > _MAX_FILES:
@@ -35,12 +36,10 @@ def other_parts(index: SymbolIndex, path: str, name: str) -> list[str]:
     return [file for file in others if _nearest(file, declaring) == home]
 
 
-def continuations(
-    index: SymbolIndex, path: str, member: Definition
-) -> list[tuple[str, Definition]]:
+def continuations(index: SymbolIndex, path: str, member: str) -> list[tuple[str, Definition]]:
     """Return the rest of a member that is declared in one file and written out in another."""
-    files = other_parts(index, path, member.name.partition(".")[0]) if member.owner else ()
-    return [(file, found) for file in files if (found := index.definition(file, member.name))]
+    files = other_parts(index, path, member.partition(".")[0]) if "." in member else ()
+    return [(file, found) for file in files if (found := index.definition(file, member))]
 
 
 def _has_part(outline: Outline, name: str) -> bool:

@@ -10,6 +10,7 @@ from stilltrue.languages.imports import Project
 from stilltrue.languages.reading import code_outline_of, declared_names
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import Usage
+from stilltrue.symbols.answers import Answered, FileAnswers
 from stilltrue.symbols.cache import OutlineCache
 from stilltrue.symbols.modules import Resolvers
 
@@ -39,6 +40,7 @@ class Sources:
         self._tree = tree
         self._resolvers = resolvers
         self._digests: dict[str, str] = {}
+        self._answered: dict[str, Answered] = {}
         self._spelled: dict[str, dict[str, bool]] = {}
         self._expected: set[bytes] = set()
         self._expected_in: dict[str, set[bytes]] = {}
@@ -47,11 +49,17 @@ class Sources:
 
     def usage(self, path: str) -> Usage:
         """Return the reader of a file. One that is missing reads as empty."""
+        return self.answers(path).outline.usage
+
+    def answers(self, path: str) -> FileAnswers:
         if path not in self._digests:
             self.are_settled &= self._cache.stamp(path) is not None
             self._digests[path] = self._cache.digest(path)
-        outline = self._cache.outline(path, self._digests[path])
-        return (outline or code_outline_of(path, "")).usage
+            self._answered[path] = self._cache.answered(path, self._digests[path])
+        return FileAnswers(
+            self._answered[path],
+            lambda: self._cache.outline(path, self._digests[path]) or code_outline_of(path, ""),
+        )
 
     def neighbours(self, path: str, name: str) -> list[str]:
         language = language_of(path)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple, Protocol
 
-from stilltrue.languages.outline import Binding, Kind, names_a_class
+from stilltrue.languages.outline import Binding, Kind, Outline, names_a_class
 from stilltrue.languages.registry import language_of
 from stilltrue.languages.usage import CALL, ELEMENT, INSTANCE, MANY, SUPER, Declared, Trail, Usage
+from stilltrue.symbols.answers import FileAnswers
 
 _MAX_DEPTH = 30
 _MAX_ANCESTORS = 60
@@ -47,6 +48,9 @@ class SourceFiles(Protocol):
 
     def usage(self, path: str) -> Usage:
         """Return the reader of a file. One that is missing reads as empty."""
+
+    def answers(self, path: str) -> FileAnswers:
+        """Return what answers questions about a file, if it can without parsing it."""
 
     def neighbours(self, path: str, name: str) -> list[str]:
         """Return the other files whose definitions of a name a file sees without an import."""
@@ -94,7 +98,7 @@ class Evaluator:
         return _distinct(value for trail in trails for value in self.follow(path, trail))
 
     def kind(self, value: Value) -> Kind | None:
-        return self._sources.usage(value.path).kind(value.key)
+        return self._sources.answers(value.path).kind(value.key)
 
     def opened(self, value: Value) -> Values:
         """Return what a constant, a field or a property holds. Anything else is itself."""
@@ -102,7 +106,7 @@ class Evaluator:
             return (value,)
 
         def held() -> Iterator[Value]:
-            for trail in self._sources.usage(value.path).value(value.key):
+            for trail in self._sources.answers(value.path).value(value.key):
                 for found in self.follow(value.path, trail):
                     yield from (value,) if found == value else self.opened(found)
 
@@ -132,7 +136,7 @@ class Evaluator:
         return self._once(("ancestors", owner), lineage) or (owner,)
 
     def _bases(self, owner: Value) -> Values:
-        named = self.follow_all(owner.path, self._sources.usage(owner.path).bases(owner.key))
+        named = self.follow_all(owner.path, self._sources.answers(owner.path).bases(owner.key))
         bases = (base for each in named for base in self.opened(each))
         return _distinct(declared(*base[1:3]) if base.is_inside else base for base in bases)
 
@@ -146,7 +150,7 @@ class Evaluator:
 
     def fits(self, candidate: Value, interface: Value) -> bool:
         """Return whether a type has every method that an interface or a protocol asks for."""
-        required = self._sources.usage(interface.path).required_members(interface.key)
+        required = self._sources.answers(interface.path).required_members(interface.key)
         if required is None:
             return False
         is_open = not all(each.is_inside for each in self.ancestors(candidate))
@@ -167,7 +171,7 @@ class Evaluator:
         """Return whether a file only adds to a type, as an extension or a partial class does."""
         if not keywords or value.form != "declared":
             return False
-        found = self._sources.usage(value.path).outline.definitions.get(value.key)
+        found = self._sources.answers(value.path).outline.definitions.get(value.key)
         headings = found.headings if found and found.kind == "class" else ()
         return bool(headings) and not any(set(each).isdisjoint(keywords) for each in headings)
 
@@ -200,15 +204,15 @@ class Evaluator:
 
     def _top_level(self, path: str, name: str) -> Iterable[Value]:
         sources = self._sources
-        usage = sources.usage(path)
-        found = [declared(path, name)] if usage.kind(name) else []
-        for binding in usage.imported(name):
+        file = sources.answers(path)
+        found = [declared(path, name)] if file.kind(name) else []
+        for binding in file.imported(name):
             found += self._imported(path, binding)
         if found:
             return found
         if in_package := self._among(sources.neighbours(path, name), name):
             return in_package
-        for module in reversed(usage.outline.wildcards):  # a later one overrides an earlier one
+        for module in reversed(file.wildcards):  # a later one overrides an earlier one
             files = sources.module_files(path, module)
             if not self._takes_from(files, path, name) and (
                 exported := self._exported(files, name)
@@ -220,19 +224,16 @@ class Evaluator:
 
     def _takes_from(self, files: list[str], path: str, name: str) -> bool:
         """Return whether a module imports a name from `path`, and so cannot be its source."""
-        bindings = self._sources.usage(files[0]).imported(name) if len(files) == 1 else ()
+        bindings = self._sources.answers(files[0]).imported(name) if len(files) == 1 else ()
         modules = (each.module for each in bindings if each.module and each.names == (name,))
         return any(self._sources.module_files(files[0], each) == [path] for each in modules)
 
     def _modules_declared_as(self, path: str, name: str) -> Iterator[Value]:
         """Yield the import that binds a name without spelling it, as a Go package's may."""
-        outline = self._sources.usage(path).outline
-        module_name = outline.semantics.module_name
-        for assumed, bindings in outline.imports.items() if module_name(outline) else ():
-            if assumed not in outline.whole.tokens:  # or the file uses it, and it is right
-                for file in self._sources.module_files(path, bindings[0].module)[:1]:
-                    if module_name(self._sources.usage(file).outline) == name:
-                        yield Value("module", path, bindings[0].module)
+        for module in self._sources.answers(path).to(_modules_not_spelled):
+            for file in self._sources.module_files(path, module)[:1]:
+                if self._sources.answers(file).to(_module_name) == name:
+                    yield Value("module", path, module)
 
     def _exported(self, files: list[str], name: str) -> Values:
         return self.top_level(files[0], name) if len(files) == 1 else self._among(files, name)
@@ -240,7 +241,9 @@ class Evaluator:
     def _among(self, files: list[str], key: str) -> Values:
         """Return the declarations of a key in the files of one package."""
         likely = self._sources.declaring(key, files)
-        found = tuple(declared(path, key) for path in likely if self._sources.usage(path).kind(key))
+        found = tuple(
+            declared(path, key) for path in likely if self._sources.answers(path).kind(key)
+        )
         removed = self._removed
         if not found and removed and removed.key == key and removed.path in files:
             return (removed,)
@@ -290,7 +293,7 @@ class Evaluator:
             return () if files else (UNKNOWN,)
         if files and (found := self._exported(files, step)):
             return found
-        inner = sources.usage(importer).outline.submodule(written, step)
+        inner = sources.answers(importer).to(lambda it, *names: it.submodule(*names), written, step)
         # A folder without a file of its own may still hold modules.
         if inner and (sources.module_files(importer, inner) or sources.is_folder_name(step)):
             return [Value("module", importer, inner)]
@@ -307,7 +310,7 @@ class Evaluator:
         if kind == "class":
             return [value._replace(form="made")]
         if kind == "function":
-            return self.follow_all(value.path, self._sources.usage(value.path).result(value.key))
+            return self.follow_all(value.path, self._sources.answers(value.path).result(value.key))
         return [UNKNOWN]
 
     def _member(self, value: Value, name: str) -> Iterable[Value]:
@@ -320,7 +323,7 @@ class Evaluator:
         for owner in types:
             if owner.form == "declared" and (member := self._own_member(owner, name)):
                 found.append(member)
-                if not self._sources.usage(member.path).is_only_assigned(member.key):
+                if not self._sources.answers(member.path).is_only_assigned(member.key):
                     break
         return found or [UNKNOWN]
 
@@ -332,11 +335,21 @@ class Evaluator:
             return member
         others = self._sources.neighbours(owner.path, owner.key.partition(".")[0])
         found = self._among(others, member.key)
-        namespaces = self._sources.usage(owner.path).outline.namespaces
+        namespaces = self._sources.answers(owner.path).namespaces
         if not found and owner.key in namespaces and names_a_class(name):
             # A module is no part of the names of the types inside it.
             found = self._among([owner.path, *self._sources.neighbours(owner.path, name)], name)
         return next(iter(found), None)
+
+
+def _module_name(outline: Outline) -> str:
+    return outline.semantics.module_name(outline)
+
+
+def _modules_not_spelled(outline: Outline) -> list[str]:
+    """List the imports whose assumed name the file never uses, if modules name themselves."""
+    imports = outline.imports.items() if _module_name(outline) else ()
+    return [each[0].module for assumed, each in imports if assumed not in outline.whole.tokens]
 
 
 def _outside(value: Value, step: str) -> Value:

@@ -93,7 +93,7 @@ def _continuations(snapshot: Snapshot, targets: list[Target]) -> list[Target]:
         Target(path, target.symbol)
         for target in targets
         if target.symbol and (definition := snapshot.definition(target.path, target.symbol))
-        for path, _ in continuations(snapshot, target.path, definition)
+        for path, _ in continuations(snapshot, target.path, definition.name)
     ]
 
 

@@ -21,8 +21,8 @@ from stilltrue.languages.outline import Definition
 from stilltrue.languages.registry import language_of
 from stilltrue.symbols.dependencies import Dependency, DependencySearch
 
-_Part = tuple[str, Definition]
-"""A file, and a part of a class in it."""
+_Part = tuple[str, str]
+"""A file, and the name of a part of a class in it."""
 
 _MAX_CONSTANT_STEPS = 2
 _FILE_NAME = re.compile(r"""(?:["'`]*|//\S+ )((?:\.\.?/)*\w[\w./-]*\.[a-z]\w*)["'`]?""")
@@ -51,15 +51,15 @@ def governors(
     """Return what a definition rests on besides `named`, which its own names lead to."""
     parts = dict.fromkeys(_own_parts(search, path, definition))
     if definition.kind in ("function", "constant"):  # a class or a file reads too many fields
-        parts |= dict.fromkeys(_setters_behind(search, definition.owner, named))
-    found = [_use(file, part.name) for file, part in parts]
+        parts |= dict.fromkeys(_setters_behind(snapshot, search, definition.owner, named))
+    found = [_use(*part) for part in parts]
     for file, part in parts:
-        kinds = ("constant", "function") if part.short_name == SETTINGS else ("constant",)
-        inside = (each._replace(via="") for each in search.of(file, part).found)
+        kinds = ("constant", "function") if part.endswith(SETTINGS) else ("constant",)
+        inside = (each._replace(via="") for each in _used_by(snapshot, search, file, part))
         found += (each for each in inside if _kind(search, each) in kinds)
-    names = {name for _, part in parts for name in methods_named(part)}
+    names = {name for part in parts for name in snapshot.about(*part, _methods_named) or ()}
     found += _callbacks(search, path, definition.owner, names - {definition.short_name})
-    found += _constants_behind(search, [*named, *found])
+    found += _constants_behind(snapshot, search, [*named, *found])
     return found + [_use(*each) for each in _data(snapshot, path, definition)]
 
 
@@ -67,48 +67,54 @@ def _use(path: str, symbol: str) -> Dependency:
     return Dependency(path, symbol, 0, certain=True, is_called=False)
 
 
-def _definition(search: DependencySearch, used: Dependency) -> Definition | None:
-    outline = search.sources.usage(used.path).outline if used.path else None
-    return outline.definitions.get(used.symbol) if outline else None
+def _used_by(
+    snapshot: Snapshot, search: DependencySearch, path: str, name: str
+) -> list[Dependency]:
+    mentions = snapshot.about(path, name, lambda it: list(it.outline.usage.mentions_in(it)))
+    return search.of_mentions(path, mentions or ()).found
+
+
+def _methods_named(part: Definition) -> list[str]:
+    return list(methods_named(part))
 
 
 def _kind(search: DependencySearch, used: Dependency) -> str:
-    definition = _definition(search, used)
-    return definition.kind if definition else ""
+    return search.sources.answers(used.path).defined.get(used.symbol, "") if used.path else ""
 
 
 def _own_parts(search: DependencySearch, path: str, definition: Definition) -> Iterator[_Part]:
     """Yield its file's directives, its classes' settings, and what sets the fields it reads."""
     if definition.kind != "file" and (directives := class_part(definition.outline, DIRECTIVES)):
-        yield path, directives
+        yield path, directives.name
     if definition.kind == "constant":
         yield from _setters(search, path, definition.owner, [definition.short_name])
         return
     if definition.kind == "function":
         yield from _setters(search, path, definition.owner, _fields_read(definition))
         if preface := class_part(definition.outline, f"{definition.name}.{PREFACE}"):
-            yield path, preface
+            yield path, preface.name
     owner = definition.name if definition.kind == "class" else definition.owner
     while owner:
         for file, part in _parts(search, path, owner, [SETTINGS]):
-            if (file, part.owner) != (path, definition.name):
+            if (file, part) != (path, f"{definition.name}.{SETTINGS}"):
                 yield file, part
         owner = owner.rpartition(".")[0]
 
 
 def _setters_behind(
-    search: DependencySearch, own_class: str, named: Iterable[Dependency]
+    snapshot: Snapshot, search: DependencySearch, own_class: str, named: Iterable[Dependency]
 ) -> Iterator[_Part]:
     """Yield what sets the variables, properties and fields of other objects that it reads."""
     read = (each for each in named if each.certain and each.path and each.line)
     for each in {(it.path, it.symbol): it for it in read if not it.is_called}.values():
         owner, _, name = each.symbol.rpartition(".")
-        used = _definition(search, each)
-        if used and used.kind == "function":
-            yield from _setters(search, each.path, owner, _fields_read(used))
-        elif used and not owner:
-            if used.kind == "constant" and (part := class_part(used.outline, setter_name(name))):
-                yield each.path, part
+        kind = _kind(search, each)
+        if kind == "function":
+            fields = snapshot.about(each.path, each.symbol, _fields_read)
+            yield from _setters(search, each.path, owner, fields or [])
+        elif kind and not owner:
+            if kind == "constant" and snapshot.kind(each.path, setter_name(name)):
+                yield each.path, setter_name(name)
         elif owner != own_class:
             yield from _setters(search, each.path, owner, [name])
 
@@ -121,7 +127,7 @@ def _fields_read(function: Definition) -> list[str]:
 def _setters(search: DependencySearch, path: str, owner: str, fields: list[str]) -> list[_Part]:
     """List what sets some fields, and the arguments given to a base's constructor that does."""
     found = _parts(search, path, owner, [setter_name(each.lstrip("$#")) for each in fields])
-    if any(part.owner != owner for _, part in found):
+    if any(part.rpartition(".")[0] != owner for _, part in found):
         found += _parts(search, path, owner, [setter_name(INHERITED)])
     return found
 
@@ -129,10 +135,10 @@ def _setters(search: DependencySearch, path: str, owner: str, fields: list[str])
 def _parts(search: DependencySearch, path: str, owner: str, names: list[str]) -> list[_Part]:
     """List the parts of these names that a class or its bases have, in any of their files."""
     return [
-        (file, part)
+        (file, f"{key}.{name}")
         for file, key in (_class_files(search, path, owner) if names else ())
         for name in names
-        if (part := class_part(search.sources.usage(file).outline, f"{key}.{name}"))
+        if search.sources.answers(file).to(lambda *it: bool(class_part(*it)), f"{key}.{name}")
     ]
 
 
@@ -155,19 +161,21 @@ def _class_files(search: DependencySearch, path: str, owner: str) -> Iterator[tu
             yield file, each.key
 
 
-def _constants_behind(search: DependencySearch, named: list[Dependency]) -> list[Dependency]:
+def _constants_behind(
+    snapshot: Snapshot, search: DependencySearch, named: list[Dependency]
+) -> list[Dependency]:
     """List the constants that used constants are made from, as `MAX` is in `MAX = 8 * STEP`."""
     found: list[Dependency] = []
     seen = set()
     for _ in range(_MAX_CONSTANT_STEPS):
         latest, named = named, []
         for each in latest:
-            used, key = _definition(search, each), (each.path, each.symbol, each.certain)
-            if used and used.kind == "constant" and key not in seen:
+            key = each.path, each.symbol, each.certain
+            if _kind(search, each) == "constant" and key not in seen:
                 seen.add(key)
                 named += (
                     inner._replace(certain=each.certain and inner.certain, via="")
-                    for inner in search.of(each.path, used).found
+                    for inner in _used_by(snapshot, search, each.path, each.symbol)
                     if _kind(search, inner) == "constant"
                 )
         found += named

@@ -52,9 +52,9 @@ def _guess_now(snapshot: Snapshot, anchor: Anchor, old: RecordedUse) -> Recorded
     may_continue = language and language.open_types  # in another file
     if not may_continue and snapshot.consult(old.path) == anchor.digests.get(old.path):
         return old
-    if not old.path or (used := snapshot.definition(*old.location)) is None:
+    if not old.path or not snapshot.kind(*old.location):
         return None
-    hashed = depended_on(snapshot, old.path, used, by_fields=bool(old.fingerprint))
+    hashed = depended_on(snapshot, *old.location, by_fields=bool(old.fingerprint))
     return old._replace(fingerprint=hashed)
 
 
@@ -87,12 +87,12 @@ def _find_uses(
             if each.symbol != each.name:  # `import json` says nothing that the code does not
                 uses[_free_key(uses, each.name)] = RecordedUse("", each.symbol, "", each.via)
             continue
-        used = snapshot.definition(*location)
         may_be_inside = each.path == path and not (definition.owner and is_made_up(each.symbol))
         may_be_inside &= each.symbol != DIRECTIVES
-        if used and not (may_be_inside and is_part(used, definition)):
-            by_fields = location in called and search.is_made_from_fields(each.path, used)
-            hashed = depended_on(snapshot, each.path, used, by_fields=by_fields)
+        beside = snapshot.definition(*location) if may_be_inside else None
+        if snapshot.kind(*location) and not (beside and is_part(beside, definition)):
+            by_fields = location in called and search.is_made_from_fields(*location)
+            hashed = depended_on(snapshot, *location, by_fields=by_fields)
             via = each.via if each.certain else GUESSED
             uses[_free_key(uses, each.symbol)] = RecordedUse(each.path, each.symbol, hashed, via)
     return uses
@@ -102,11 +102,11 @@ def _in_outline(search: DependencySearch, used: Dependency) -> Dependency:
     """Take a property that is no definition, as in `const api = {limit: 1}`, for its constant."""
     if not language_of(used.path) or is_made_up(used.symbol):
         return used
-    definitions = search.sources.usage(used.path).outline.definitions
+    defined = search.sources.answers(used.path).defined
     name = used.symbol
-    while name and name not in definitions:
+    while name and name not in defined:
         name = name.rpartition(".")[0]
-    return used._replace(symbol=name) if name and definitions[name].kind == "constant" else used
+    return used._replace(symbol=name) if name and defined[name] == "constant" else used
 
 
 def _free_key(uses: dict[str, RecordedUse], name: str) -> str:
@@ -144,17 +144,21 @@ def is_part(inner: Definition, outer: Definition) -> bool:
     return all(any(a <= first and last <= b for a, b in outer.spans) for first, last in inner.spans)
 
 
-def depended_on(snapshot: Snapshot, path: str, used: Definition, *, by_fields: bool) -> str:
+def depended_on(snapshot: Snapshot, path: str, symbol: str, *, by_fields: bool) -> str:
     """Hash the code that a use depends on.
 
     To name a class depends on none of its code. To call one that has no constructor depends on
     its fields, which `by_fields` asks for.
     """
-    if used.kind != "class":
-        hashes = [each.fingerprint for _, each in continuations(snapshot, path, used)]
-        return fingerprint(sorted([used.fingerprint, *hashes])) if hashes else used.fingerprint
-    fields = (each.fingerprint for each in used.members if each.kind == "constant")
-    return fingerprint(list(fields)) if by_fields else ""
+    if snapshot.kind(path, symbol) == "class":
+        return (by_fields and snapshot.about(path, symbol, _hash_of_fields)) or ""
+    own = snapshot.fingerprint(path, symbol)
+    hashes = [each.fingerprint for _, each in continuations(snapshot, path, symbol)]
+    return fingerprint(sorted([own, *hashes])) if hashes else own
+
+
+def _hash_of_fields(made: Definition) -> str:
+    return fingerprint([each.fingerprint for each in made.members if each.kind == "constant"])
 
 
 class ChangedUse(NamedTuple):
@@ -243,12 +247,12 @@ def _difference(
         return "" if is_same else f"{phrase_for(*new.location)}, which changed"
     if new and new.fingerprint == old.fingerprint:
         return ""
-    used = snapshot.definition(*old.location) if old.path else None
+    used = snapshot.kind(*old.location) if old.path else None
     if old.path and used is None:
         return f"{phrase_for(*old.location)}, which is gone"
     if new is None and is_same_resolver and not old.is_guessed:
         return f"{name}, which no longer comes from {_origin(old)}"
     if used is None:
         return ""
-    hashed = depended_on(snapshot, old.path, used, by_fields=bool(old.fingerprint))
+    hashed = depended_on(snapshot, *old.location, by_fields=bool(old.fingerprint))
     return "" if hashed == old.fingerprint else f"{phrase_for(*old.location)}, which changed"

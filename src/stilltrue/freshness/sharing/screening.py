@@ -193,15 +193,15 @@ class Screen:
     def _use(self, anchor: Anchor, use: RecordedUse) -> RecordedUse:
         if use.fingerprint in _NO_HASH:
             return use
-        used = self._snapshot.definition(use.path, use.symbol)
+        used = self._snapshot.kind(use.path, use.symbol)
         # The hash of a declaration also covers its body, which may be in another file.
-        rest = continuations(self._snapshot, use.path, used) if used else ()
+        rest = continuations(self._snapshot, use.path, use.symbol) if used else ()
         paths = [use.path, *(path for path, _ in rest)]
         digests = [(path, anchor.digests.get(path, OUTDATED)) for path in paths]
         if all(it not in _NO_HASH and self._is_given(path, it) for path, it in digests):
             return use
         is_public = all(map(self._git.is_public, paths))
-        today = used and is_public and depended_on(self._snapshot, use.path, used, by_fields=True)
+        today = used and is_public and depended_on(self._snapshot, *use.location, by_fields=True)
         if use.fingerprint == today:
             return use
         then = Anchor(
