@@ -54,6 +54,16 @@ def test_other_edits_and_reformatting_are_passed_over(repo, memory, id):
     assert memory.get(id)["changed_by"] == expected
 
 
+def test_removing_a_second_definition_far_from_the_first_is_the_change(repo, memory):
+    again = "\ndef charge(card):\n    return None\n"
+    repo.write({"pay.py": PAY + again})
+    commit(repo, "Start")
+    id = memory.store("`charge` does nothing.", file_path="pay.py")
+    repo.edit("pay.py", again, "")
+    expected = commit(repo, "Drop the stub")
+    assert memory.get(id)["changed_by"] == expected
+
+
 def test_a_suspect_gets_the_commit_that_changed_its_callee(repo, memory, id):
     repo.edit("fees.py", "3", "4")
     expected = commit(repo, "Raise the fee")

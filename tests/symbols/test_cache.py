@@ -67,3 +67,39 @@ def test_a_call_parses_a_file_at_most_twice_and_keeps_it_no_longer_than_it_lasts
     del index, first, second, third
     gc.collect()
     assert held() is None
+
+
+def uses_of_total(cache):
+    index = SymbolIndex(cache)
+    with index.consulting() as digests:
+        found = DependencySearch(index).of("a.py", index.definition("a.py", "total")).found
+    return [(each.path, each.symbol) for each in found], sorted(digests)
+
+
+def test_answers_outlast_a_dropped_outline_but_not_an_edit(repo, monkeypatch):
+    monkeypatch.setattr(cache_module, "_MAX_PARSED_CHARACTERS", 0)
+    monkeypatch.setattr(cache_module, "_MIN_OUTLINES", 1)
+    repo.write({"a.py": "from b import rate\ndef total():\n    return rate()\n"})
+    repo.write({"b.py": "from c import rate\n", "c.py": "def rate():\n    return 1\n"})
+    cache, parsed = SymbolCache(Checkout(repo.root)), []
+    expected = [("c.py", "rate")], ["a.py", "b.py", "c.py"]
+    assert uses_of_total(cache) == expected
+
+    parse = cache._parse
+    cache._parse = lambda path, text: parsed.append(path) or parse(path, text)
+    assert uses_of_total(cache) == expected
+    assert parsed == ["a.py"]
+
+    repo.write({"b.py": "def rate():\n    return 2\n"})
+    assert uses_of_total(cache) == ([("b.py", "rate")], ["a.py", "b.py"])
+
+
+def test_an_edit_during_a_call_leaves_no_answer_for_the_earlier_version(repo):
+    repo.write({"a.py": "LIMIT = 1\n"})
+    cache = SymbolCache(Checkout(repo.root))
+    answers = SymbolIndex(cache).answers("a.py")
+    repo.write({"a.py": "def LIMIT(): ...\n"})
+    assert answers.kind("LIMIT") == "function"
+
+    repo.write({"a.py": "LIMIT = 1\n"})
+    assert SymbolIndex(cache).answers("a.py").kind("LIMIT") == "constant"

@@ -18,7 +18,7 @@ from stilltrue.checkout.commits import LogEntry, log
 from stilltrue.checkout.git import run_git, work_tree
 from stilltrue.checkout.git_folder import file_stamp, head_stamp, own_folder
 
-_PAGE_EDGES = (0, 100, 500, 1500, 3000, 6000)
+_PAGE_EDGES = (0, 100, 500, 1500, 3000, 6000, 12_000)
 _MAX_COMMITS = 500
 # Not `--all`: a stash, or another tool's checkpoint, may hold files that git was never given.
 _OTHER_BRANCHES = ("--branches", "--remotes", "--tags", "--not", "HEAD")

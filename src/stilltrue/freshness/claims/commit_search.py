@@ -30,6 +30,19 @@ UNKNOWN = DatedCommit(-1, "")
 UNCOMMITTED = DatedCommit(float("inf"), "uncommitted")
 
 
+class _KnownCode(NamedTuple):
+    """What shows, without parsing, that a version of a file has the same function."""
+
+    text: str
+    """Its lines and three more on each side. NUL marks the ends of the file."""
+    name: str
+    mentions: int
+    """How often the file spells the name. Any other place may define it a second time."""
+
+    def is_in(self, file: str) -> bool:
+        return self.text in f"\0\n{file.rstrip()}\n\0" and file.count(self.name) == self.mentions
+
+
 class _TooFar(Exception):
     """The search has reached a limit, or the start of the file."""
 
@@ -52,7 +65,7 @@ class CommitSearch:
         self._top = objects.folder
         self._details = details
         self._today = self._state(now)
-        self._known_text = _with_neighbours(now)
+        self._known = _known_code(now)
         self._parsed_characters = 0
 
     def run(self, path: str, earlier_path: str) -> DatedCommit:
@@ -66,7 +79,8 @@ class CommitSearch:
             return UNKNOWN
 
     def _run(self, path: str, earlier_path: str) -> DatedCommit:
-        if (blob := self._objects.blob_at("HEAD", path)) is None:
+        key = "blob at HEAD", self._top, path
+        if (blob := self._snapshot.once(key, lambda: self._objects.blob_at("HEAD", path))) is None:
             return UNCOMMITTED if refusal(self._top) is None else UNKNOWN
         if not self._is_same(blob, path):
             blob = self._blob("HEAD", path := earlier_path)
@@ -114,7 +128,7 @@ class CommitSearch:
             return self._today is None
         if (text := self._objects.text(blob)) is None:
             raise MissingHistoryError
-        if self._known_text and self._known_text in f"\0\n{text.rstrip()}\n\0":
+        if self._known and self._known.is_in(text):
             return True
         self._parsed_characters += len(text)
         if self._parsed_characters > max(_MAX_PARSED_CHARACTERS, 3 * len(text)):
@@ -122,7 +136,7 @@ class CommitSearch:
         definition = self._snapshot.counterpart_in(self._anchor, path, text)
         if self._state(definition) != self._today:
             return False
-        self._known_text = _with_neighbours(definition)
+        self._known = _known_code(definition)
         return True
 
     def _state(self, definition: Definition | None) -> set[Detail] | str | None:
@@ -151,13 +165,10 @@ def _take_maker(
     return None
 
 
-def _with_neighbours(definition: Definition | None) -> str:
-    """Return a definition's text and three lines on each side. NUL marks the ends of the file.
-
-    A version of the file that holds this text has the same definition, and need not be parsed.
-    """
-    if definition is None or definition.kind != "function" or len(definition.spans) > 1:
-        return ""
-    lines = ["\0", *definition.outline.lines, "\0"]
-    first, last = definition.extent
-    return "\n".join(lines[max(first - 3, 0) : last + 4])
+def _known_code(definition: Definition | None) -> _KnownCode | None:
+    if definition is None or definition.kind != "function":
+        return None
+    lines, name = ["\0", *definition.outline.lines, "\0"], definition.short_name
+    starts, ends = zip(*definition.spans, strict=True)
+    text = "\n".join(lines[max(min(starts) - 3, 0) : max(ends) + 4])
+    return _KnownCode(text, name, "\n".join(lines).count(name))

@@ -34,7 +34,11 @@ class Explainer:
         from stilltrue.freshness.claims.comparison import comparisons
         from stilltrue.freshness.claims.selection import EVIDENCE_CHARACTERS, select_code
 
-        with self._snapshot.consulting() as digests:
+        root = self._snapshot.tree.root
+        with (
+            self._snapshot.consulting() as digests,
+            self._snapshot.objects(work_tree(root) or root),
+        ):
             compared = comparisons(self._snapshot, verdict)
             code = select_code(self._snapshot, text, verdict.status, compared, EVIDENCE_CHARACTERS)
             commit = changed_by(self._snapshot, text, verdict.status, compared)

@@ -28,7 +28,7 @@ def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
     if repository is None or anchor.fingerprint in PLACEHOLDERS:
         return None
     top, path = repository
-    with closing(Objects(top)) as objects:
+    with snapshot.objects(top) as objects:
         return _search(snapshot, anchor, objects, path)
 
 
@@ -68,7 +68,7 @@ def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> 
     refs = snapshot.once(("refs", top), lambda: digest_of(ascii(refs_stamp(top))))
     if refs == refs_then:
         return None
-    for blob in _likeliest_first(anchor, objects, path):
+    for blob in _likeliest_first(snapshot, anchor, objects, path):
         if found := _anchored_code(snapshot, anchor, objects, blob):
             cache.save({**searches, key: (blob, "")})
             return found
@@ -77,12 +77,15 @@ def _search(snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str) -> 
     return None
 
 
-def _likeliest_first(anchor: Anchor, objects: Objects, path: str) -> Iterator[str]:
+def _likeliest_first(
+    snapshot: Snapshot, anchor: Anchor, objects: Objects, path: str
+) -> Iterator[str]:
     """Yield the version that the anchor was made on, if it was committed, then the latest ones."""
     if (digest := anchor.digests.get(anchor.path)) and digest not in PLACEHOLDERS:
-        for blob in versions(objects.folder, path, _MAX_COMMITS_HASHED):
-            if digest_of(objects.text(blob)) == digest:
-                yield blob
+        blobs = versions(objects.folder, path, _MAX_COMMITS_HASHED)
+        same = (blob for blob in blobs if digest_of(objects.text(blob)) == digest)
+        if blob := snapshot.once(("blob", anchor.path, digest), lambda: next(same, "")):
+            yield blob
     yield from versions(objects.folder, path, MAX_COMMITS)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from stilltrue.freshness.claims.callees import callees, named_in_reason
+from stilltrue.freshness.claims.callees import Callee, callees, named_in_reason
 from stilltrue.freshness.claims.comparison import Comparison
 from stilltrue.freshness.claims.selection.lines import CodeLine, lines_of, merged
 from stilltrue.freshness.claims.selection.terms import Terms
@@ -116,12 +116,17 @@ def _used(snapshot: Snapshot, comparison: Comparison, *, is_cause: bool) -> Iter
     used = [each for each in callees(snapshot, comparison) if may_be_quoted(snapshot, each.path)]
     changed = [(each, each.changed_from) for each in used if each.changed_from]
     for number, (callee, earlier) in enumerate(changed[:_MAX_CALLEES]):
-        then = _source_in_git(snapshot, earlier)
-        passage = definition_passage(callee.path, callee.now, then)
+        passage = _callee_passage(callee, _source_in_git(snapshot, earlier))
         yield passage._replace(is_cause=is_cause and number < _MAX_CAUSES)
     others = [it for it in used if not it.changed_from and (it.is_newly_used or it.is_constant)]
     for callee in others[:_MAX_CALLEES]:
-        yield definition_passage(callee.path, callee.now)
+        yield _callee_passage(callee, None)
+
+
+def _callee_passage(callee: Callee, then: str | None) -> Passage:
+    """Return the lines of something that is used. Many findings may be flagged for the same one."""
+    key = "passage", callee.path, callee.symbol, then
+    return callee.snapshot.once(key, lambda: definition_passage(callee.path, callee.now, then))
 
 
 def _source_in_git(snapshot: Snapshot, anchor: Anchor, *, whole_file: bool = False) -> str | None:
