@@ -159,12 +159,21 @@ class Row(Model):
 class Lazy:
     «def size(self): pass¦»
     def __getattr__(self, name): pass
+class Saved:
+    «def read(self): pass¦»
+    «def put(self): pass¦»
+    «limit = 1¦»
+    def __setstate__(self, state): self.__dict__.update(state)
+    def __init__(self):
+        for verb in ("get", "put"): setattr(self, verb, print)
 --- shop/other.py
 «¦def moved(): pass»
 --- app.py
 from shop import kept  # BROKEN
 from shop.cart import total  # BROKEN
-from shop.cart import Cart, Lazy, Row, cache, moved
+from shop.cart import Cart, Lazy, Row, Saved, cache, moved
+Saved().read()  # BROKEN
+Saved().put(), Saved().limit
 total()  # BROKEN
 Cart().size()  # BROKEN
 Cart().inherited(), Row().save(), Lazy().size(), cache(), moved()

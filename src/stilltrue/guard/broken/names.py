@@ -299,11 +299,11 @@ class GoneUses:
         lineage = {it for each in receivers for it in self._after.lineage(each)}
         for each in lineage:
             home = self._after.calls(each.path) if each.is_inside else None
-            if (
-                home.may_make_names(each.key)
-                if home
-                else not (is_own or each.key in calls.plain_bases)
-            ):
+            if not home and not (is_own or each.key in calls.plain_bases):
+                return True
+            if home and home.may_make_names(each.key):
+                return True
+            if home and home.may_set(each.key, gone.word, is_method=bool(old)):
                 return True
         types = {declared(it.path, it.key) for it in receivers if it.form not in ("super", "made")}
         names = {each.key.rpartition(".")[2] for each in lineage}

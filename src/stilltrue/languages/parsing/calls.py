@@ -53,6 +53,8 @@ class Calls(ABC):
     """Names and members that exist without a definition, so that a project's own can go."""
     makes_names: ClassVar[str] = NEVER
     """Code by which a file or a type may have names that it does not spell out."""
+    sets_fields: ClassVar[str] = NEVER
+    """Code by which an object gets fields that are named at run time, as when it is unpickled."""
     other_constructor: ClassVar[str] = NEVER
     """Code by which calling a type may run something else than its written constructors."""
     plain_bases: ClassVar[frozenset[str]] = frozenset()
@@ -112,6 +114,16 @@ class Calls(ABC):
         """Return whether a type, or the file for "", may have members that it does not define."""
         definition = self.outline.find(key) or self.outline.whole
         return bool(re.search(self.makes_names, "\n".join(definition.lines)))
+
+    def may_set(self, key: str, name: str, *, is_method: bool) -> bool:
+        """Return whether a type may give its objects a member as it runs.
+
+        Such code nearly always copies data, so it stands in only for a method that the file quotes.
+        """
+        definition = self.outline.find(key) or self.outline.whole
+        is_quoted = re.search(f"[\"'`]{re.escape(name)}[\"'`]", "\n".join(self.outline.lines))
+        sets = re.search(self.sets_fields, "\n".join(definition.lines))
+        return bool(sets and (is_quoted or not is_method))
 
     def makes_constructor(self, key: str, *, is_inherited: bool) -> bool:
         """Return whether calling a type may run something else than its written constructors."""

@@ -43,10 +43,8 @@ class PythonCalls(Calls):
     has_open_objects = True
     matching = "every call"
     built_in = frozenset(dir(builtins))
-    makes_names = (
-        r"def __getattr(?:ibute)?__|\bsetattr\((?:self|cls)\b"
-        r"|__dict__(?:\[|\.update)|metaclass *= *(?!(?:abc\.)?ABCMeta)"
-    )
+    makes_names = r"def __getattr(?:ibute)?__|\bsetattr\(cls\b|metaclass *= *(?!(?:abc\.)?ABCMeta)"
+    sets_fields = r"\bsetattr\(self\b|__dict__(?:\[|\.update)"
     other_constructor = r"def __new__|metaclass *= *(?!(?:abc\.)?ABCMeta)"
     plain_bases = frozenset({"object", "ABC", "Generic", "Protocol"})
 
