@@ -163,6 +163,8 @@ class Saved:
     «def read(self): pass¦»
     «def put(self): pass¦»
     «limit = 1¦»
+    «@property
+    def is_empty(self): pass¦»
     def __setstate__(self, state): self.__dict__.update(state)
     def __init__(self):
         for verb in ("get", "put"): setattr(self, verb, print)
@@ -173,6 +175,7 @@ from shop import kept  # BROKEN
 from shop.cart import total  # BROKEN
 from shop.cart import Cart, Lazy, Row, Saved, cache, moved
 Saved().read()  # BROKEN
+Saved().is_empty  # BROKEN
 Saved().put(), Saved().limit
 total()  # BROKEN
 Cart().size()  # BROKEN
@@ -519,6 +522,9 @@ impl Cart {
     pub fn new(«¦size: u8») -> Self { Cart }
     pub fn add(&mut self, item: u8«¦, count: u8») {}
     «pub fn clear(&self) {}¦»
+    fn check(&self, size: u8) {
+        assert_eq!(size, 1);
+    }
     «pub fn clone(&self) {}¦»
     pub «¦async »fn load(&self) {}
 }
@@ -614,10 +620,26 @@ class Lazy {
     «public function size() {}¦»
     public function __call($name, $arguments) {}
 }
+--- src/Jar.php
+<?php
+namespace Shop;
+class Jar implements \\Countable {
+    «public function pour() {}¦»
+}
+class Row extends \\Orm\\Model implements \\Countable {
+    «public function save() {}¦»
+}
+class Job {
+    use \\Queue\\Runs;
+    «public function start() {}¦»
+}
 --- src/App.php
 <?php
 namespace Shop;
-function run(Cart $cart, Lazy $lazy) {
+function run(Cart $cart, Lazy $lazy, Jar $jar, Row $row, Job $job) {
+    $jar->pour(); // BROKEN
+    $row->save();
+    $job->start();
     new Cart("x"); // BROKEN
     $cart->add(1); // BROKEN
     $cart->add(...$pair);
@@ -682,6 +704,12 @@ void reallocarray(int a);
 int total(int a«¦, int b») { return a; }
 int count(«int a¦void») { return 0; }
 «void gone(void) {}¦»
+--- odd.c
+int broken_by_macro(void) { WITH(lock) } else ) }
+«static void helper(void) {}¦»
+void run(void) {
+    helper(); // BROKEN
+}
 --- «old.h¦»
 #define OLD 1
 --- main.c

@@ -1,6 +1,7 @@
 """The names that a change took away."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
@@ -48,9 +49,9 @@ def gone_names(change: Change, file: ChangedFile, supplied: set[str]) -> Iterato
             members = set(before.unlisted_members(each.name)) - {*after.unlisted_members(each.name)}
             names += (f"{each.name}.{member}" for member in sorted(members))
     for name in names:
-        owner, _, word = name.rpartition(".")
+        owner = name.rpartition(".")[0]
         went_with_owner = owner in then.definitions and owner not in now.definitions
-        may_be_unparsed = now.has_errors and any(word in line for line in now.lines)
+        may_be_unparsed = now.has_errors and _may_still_define(then, now, name)
         if not (went_with_owner and not language.open_types) and not may_be_unparsed:
             yield GoneName(file, name)
     if not language.resolves_bare_names:
@@ -59,6 +60,14 @@ def gone_names(change: Change, file: ChangedFile, supplied: set[str]) -> Iterato
         if (exports := after.exports()) is not None:
             dropped |= (before.exports() or exports) - exports
         yield from (GoneName(file, name, was_imported=True) for name in sorted(dropped - {*names}))
+
+
+def _may_still_define(then: Outline, now: Outline, name: str) -> bool:
+    """Return whether a file spells a name on any line but those that only used it before."""
+    old = then.find(name)
+    others = Counter(then.lines) - Counter(old.lines if old else then.lines)
+    spelled = re.compile(rf"(?<!\w){re.escape(name.rpartition('.')[2])}(?!\w)")
+    return any(map(spelled.search, Counter(now.lines) - others))
 
 
 def _passed_on(change: Change, path: str, then: Outline, kept: Iterable[str]) -> set[str]:

@@ -294,17 +294,9 @@ class GoneUses:
         receivers = self._after.receivers(path, mention)
         if not receivers or any(not each.is_inside or each.nesting for each in receivers):
             return True
-        old = self._code.before.signatures(declared(gone.file.old, gone.name)) or ()
-        is_own = calls.marks_overrides and not any(each.is_override for each in old)
         lineage = {it for each in receivers for it in self._after.lineage(each)}
-        for each in lineage:
-            home = self._after.calls(each.path) if each.is_inside else None
-            if not home and not (is_own or each.key in calls.plain_bases):
-                return True
-            if home and home.may_make_names(each.key):
-                return True
-            if home and home.may_set(each.key, gone.word, is_method=bool(old)):
-                return True
+        if self._may_have_unwritten(lineage, calls, gone):
+            return True
         types = {declared(it.path, it.key) for it in receivers if it.form not in ("super", "made")}
         names = {each.key.rpartition(".")[2] for each in lineage}
         for each in self._code.namesakes(path, gone.word):
@@ -319,6 +311,24 @@ class GoneUses:
             if is_below and not any(it.is_override for it in signatures):
                 return True
         return False
+
+    def _may_have_unwritten(self, lineage: set[Value], calls: Calls, gone: GoneName) -> bool:
+        """Return whether some types may get a member from a library, or as they run."""
+        old = self._change.index_before.definition(gone.file.old, gone.name)
+        is_method = old is not None and old.kind == "function"
+        homes = {
+            it: home for it in lineage if it.is_inside and (home := self._after.calls(it.path))
+        }
+        for each, home in homes.items():
+            if home.may_make_names(each.key) or home.may_set(each.key, gone.word, is_method):
+                return True
+        signatures = self._code.before.signatures(declared(gone.file.old, gone.name)) or ()
+        if calls.marks_overrides and not any(each.is_override for each in signatures):
+            return False
+        has_outside_base = any(it.key not in calls.plain_bases for it in lineage - homes.keys())
+        return has_outside_base and not all(
+            home.only_implements(it.key) for it, home in homes.items()
+        )
 
 
 def _is_found(value: Value) -> bool:

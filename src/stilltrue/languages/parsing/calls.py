@@ -115,7 +115,11 @@ class Calls(ABC):
         definition = self.outline.find(key) or self.outline.whole
         return bool(re.search(self.makes_names, "\n".join(definition.lines)))
 
-    def may_set(self, key: str, name: str, *, is_method: bool) -> bool:
+    def only_implements(self, key: str) -> bool:
+        """Return whether a type's own bases are all interfaces that can hold no code."""
+        return False
+
+    def may_set(self, key: str, name: str, is_method: bool) -> bool:
         """Return whether a type may give its objects a member as it runs.
 
         Such code nearly always copies data, so it stands in only for a method that the file quotes.

@@ -1,11 +1,14 @@
 """What PHP's functions take, and what its calls pass."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from stilltrue.languages.engine.calls import QueryCalls
 from stilltrue.languages.fitting import Arguments, Signature
+
+_TAKES_CODE = re.compile(r"\bclass\s+\w+\s+extends\b|(?:^|[{;}])\s*use\s+[\w\\]", re.I | re.M)
 
 
 class PhpCalls(QueryCalls):
@@ -15,6 +18,10 @@ class PhpCalls(QueryCalls):
     has_open_objects = True
     matching = "every call"
     makes_names = r"function +__(?:call|callStatic|get)\b|@(?:method|mixin)\b|\bclass_alias\("
+
+    def only_implements(self, key: str) -> bool:
+        definition = self.outline.find(key) or self.outline.whole
+        return not _TAKES_CODE.search("\n".join(definition.lines))
 
     def read_signature(self, written: Sequence[str]) -> Signature:
         signature = super().read_signature(written)

@@ -1,6 +1,7 @@
 """What Rust's functions take, and what its calls pass."""
 
 import re
+from itertools import filterfalse
 
 from tree_sitter import Node
 
@@ -32,6 +33,13 @@ class RustCalls(QueryCalls):
     marks_overrides = True
     built_in = frozenset(_FROM_TRAITS.split())
     makes_names = r"\bDeref\b|(?m:^ *(?!macro_rules)\w+! *[{(]\s*(?:pub |fn |impl|\w+[,)]))"
+
+    def may_make_names(self, key: str) -> bool:
+        """A macro in a function's body, such as `assert_eq!`, declares nothing outside it."""
+        definitions = self.outline.definitions.values()
+        inside = {line for each in definitions if each.kind == "function" for line in each.lines}
+        lines = (self.outline.find(key) or self.outline.whole).lines
+        return bool(re.search(self.makes_names, "\n".join(filterfalse(inside.__contains__, lines))))
 
     def signature_after(self, name: Node) -> Signature | None:
         signature, above = super().signature_after(name), name.parent
