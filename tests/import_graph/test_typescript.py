@@ -122,7 +122,7 @@ def test_a_broken_configuration_hides_no_relative_import(config):
 
 
 def test_a_configuration_that_is_not_json_is_named():
-    graph = graph_of({"tsconfig.json": "{", "ui/tsconfig.json": "// empty"}, "a.ts")
+    graph = graph_of({"tsconfig.json": "{", "ui/tsconfig.json": "// empty", "a.ts": "import 'b'"})
     assert graph.stats()["skipped_files"] == {"tsconfig.json": "not valid JSON"}
     assert "tsconfig.json (not valid JSON) could not be read" in graph.format_impact("a.ts")
 

@@ -26,6 +26,10 @@ class Batch(NamedTuple):
         self.stamps.update(other.stamps)
         self.consulted.update(other.consulted)
 
+    def resolvers(self, tree: Tree, files: frozenset[str]) -> Resolvers:
+        """Return resolvers that record in this batch what they read."""
+        return self.sources.resolvers(recording_project(tree, files, self.consulted))
+
     def to_plain(self) -> tuple[Any, ...]:
         """Return it as built-in values, for marshal."""
         sources = self.sources
@@ -35,6 +39,7 @@ class Batch(NamedTuple):
             sources.targets,
             sources.tests,
             sources.symlinks,
+            sources.faults,
         )
         return index, self.stamps, self.consulted
 
@@ -47,7 +52,7 @@ class Batch(NamedTuple):
 def index_batch(tree: Tree, files: frozenset[str], paths: list[str]) -> Batch:
     """Index `paths`, which are among `files`, or as many as there is time for."""
     batch = Batch(SourceIndex(), {}, {})
-    resolvers = Resolvers(recording_project(tree, files, batch.consulted))
+    resolvers = batch.resolvers(tree, files)
     for path, stamp, data in tree.read_each(paths, batch.sources.symlinks.__setitem__):
         if deadline.is_over():
             break

@@ -11,8 +11,7 @@ from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import BaseResolver
 from stilltrue.languages.registry import LANGUAGES
-
-_TEST_DATA = re.compile(r"(?:^|/)(?:__fixtures__|testdata|tests?/(?:.+/)?(?:fixtures|resources))/")
+from stilltrue.languages.unsupported import TEST_DATA
 
 
 def commands_for(graph: FileGraph, cases: Iterable[Case]) -> list[Command]:
@@ -62,8 +61,8 @@ def left_out(graph: FileGraph, tests: Iterable[str]) -> set[str]:
 
 def _is_of_a_sample(resolver: BaseResolver, case: Case) -> bool:
     """Return whether it belongs to a project that is only the data of other tests."""
-    return bool(_TEST_DATA.search(case.path)) and all(
-        _TEST_DATA.search(f"{command.folder}/") for command in _commands(resolver, [case])
+    return bool(TEST_DATA.search(case.path)) and all(
+        TEST_DATA.search(f"{command.folder}/") for command in _commands(resolver, [case])
     )
 
 

@@ -15,4 +15,10 @@ def configured_tests(project: Project) -> Configured:
         for path in one_of_each_extension(project.files)
         if (language := language_of(path)) and (support := support_of(path))
     }
-    return {family: read(project) for family, read in readers.items() if read}
+    found = {}
+    for family, read in readers.items():
+        if read:
+            faults: dict[str, str] = {}
+            tests = read(project._replace(note_fault=faults.__setitem__))
+            found[family] = tests._replace(faults=faults)
+    return found

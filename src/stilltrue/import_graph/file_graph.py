@@ -26,7 +26,7 @@ from stilltrue.languages.imports import (
     upwards,
 )
 from stilltrue.languages.registry import family_of, language_of, one_of_each_extension, source_files
-from stilltrue.languages.unsupported import subject_of_test
+from stilltrue.languages.unsupported import TEST_DATA, subject_of_test
 from stilltrue.symbols.modules import Resolvers
 
 IMPORTS = (IMPORTED,)
@@ -58,7 +58,7 @@ class FileGraph:
 
     @cached_property
     def tests(self) -> set[str]:
-        configured = (file for files, _ in self._configured.values() for file in files)
+        configured = (file for each in self._configured.values() for file in each.files)
         return self._index.tests | (self.scans.keys() & configured)
 
     @cached_property
@@ -97,12 +97,16 @@ class FileGraph:
         return {path for path in others if subject_of_test(path) is not None}
 
     @cached_property
+    def faults(self) -> dict[str, str]:
+        """Why each file of settings could not be used. A test's data may be broken on purpose."""
+        found = [self._index.faults, *(each.faults for each in self._configured.values())]
+        return {path: each[path] for each in found for path in each if not TEST_DATA.search(path)}
+
+    @cached_property
     def skipped(self) -> dict[str, str]:
         """The source and configuration files that could not be read, each with the reason."""
-        skipped = {path: reason for path, (_, _, reason) in self.scans.items() if reason}
-        for resolver in filter(None, set(map(self.resolvers.of, self.scans))):
-            skipped |= resolver.faults()
-        return skipped
+        sources = ((path, why) for path, (_, _, why) in self.scans.items() if why)
+        return dict([*sorted(self.faults.items()), *sorted(sources)])
 
     def dependencies(self, path: str, columns: Sequence[int] = IMPORTS) -> list[str]:
         return [

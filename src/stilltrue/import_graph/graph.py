@@ -20,7 +20,6 @@ from stilltrue.import_graph.view import AnyPath, ChangedFiles, GraphView, key_of
 from stilltrue.languages.imports import Project
 from stilltrue.languages.registry import language_of, source_files
 from stilltrue.languages.unsupported import imports_not_read, unsupported_extensions
-from stilltrue.symbols.modules import Resolvers
 
 if TYPE_CHECKING:
     from stilltrue.import_graph.definition_impact import DefinitionImpact
@@ -301,15 +300,14 @@ def _view_of(files: Mapping[Any, str | bytes]) -> GraphView:
             return None
         return decode(content if isinstance(content, bytes) else content.encode("utf-8", "replace"))
 
-    project = Project(frozenset(contents), read)
-    resolvers, index = Resolvers(project), SourceIndex()
+    project, index = Project(frozenset(contents), read), SourceIndex()
+    resolvers = index.resolvers(project)
     for path in source_files(contents):
         skipped = TOO_LARGE if len(contents[path]) > MAX_FILE_BYTES else ""
         source = "" if skipped else read(path) or ""
         index.add(path, source, resolvers, skipped)
-    graph = FileGraph(project, index)
-    index.resolve(index.declarations, graph.resolvers)
-    return GraphView(graph, None, spellings)
+    index.resolve(index.declarations, index.resolvers(project))
+    return GraphView(FileGraph(project, index), None, spellings)
 
 
 def _check_depth(depth: int | None) -> None:

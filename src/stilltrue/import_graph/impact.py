@@ -161,9 +161,8 @@ class Impact:
 
 
 def unread_files(skipped: dict[str, str]) -> str:
-    first, rest = min(skipped), len(skipped) - 1
-    others = f" and {rest:,} more" if rest else ""
-    return f"Some imports may be missing: {first} ({skipped[first]}){others} could not be read."
+    named = listed([f"{path} ({reason})" for path, reason in skipped.items()])
+    return f"Some imports and tests may be missing: {named} could not be read."
 
 
 def describe(edge: Edge) -> str:

@@ -7,7 +7,7 @@ import marshal
 from collections.abc import Iterable, Mapping, Sequence
 
 from stilltrue import deadline
-from stilltrue.languages.imports import BaseResolver, Declaration, Import, Link
+from stilltrue.languages.imports import BaseResolver, Declaration, Import, Link, Project
 from stilltrue.languages.support import support_of
 from stilltrue.symbols.modules import Resolvers
 
@@ -35,6 +35,7 @@ class SourceIndex:
         targets: Mapping[str, Targets] | None = None,
         tests: Iterable[str] = (),
         symlinks: Mapping[str, str] | None = None,
+        faults: Mapping[str, str] | None = None,
     ) -> None:
         self.scans = dict(scans or {})
         self.declarations = dict(declarations or {})
@@ -44,6 +45,16 @@ class SourceIndex:
         """Worked out with the targets, since a runner's configuration has a say."""
         self.symlinks = dict(symlinks or {})
         """The target of each file that is a symbolic link."""
+        self.faults = dict(faults or {})
+        """Why each file of settings that the targets rest on could not be used."""
+
+    def resolvers(self, project: Project) -> Resolvers:
+        """Return resolvers that take declarations from this index, and note faults in it."""
+        return Resolvers(
+            project._replace(
+                cached_declarations=self.declarations.get, note_fault=self.faults.__setitem__
+            )
+        )
 
     def add(self, path: str, source: str, resolvers: Resolvers, skipped: str = "") -> None:
         """Scan a file, and resolve its imports unless that takes other files' declarations.
@@ -103,6 +114,7 @@ class SourceIndex:
         self.targets.update(other.targets)
         self.tests.update(other.tests)
         self.symlinks.update(other.symlinks)
+        self.faults.update(other.faults)
 
     def only(self, paths: Iterable[str]) -> "SourceIndex":
         """Return a copy that holds just these files."""

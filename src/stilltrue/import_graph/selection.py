@@ -76,7 +76,7 @@ def select_tests(view: GraphView, changed: list[str], language: str | None = Non
         others = [path for path in unjudged.union(change.files) if not unsupported_extension(path)]
         by_name |= unread_tests_around(graph, others, has_glue=False)
     else:
-        unreadable = unreadable_code(graph, change.files)
+        unreadable = unreadable_code(graph, change.files, view.graph.faults)
         reached = set().union(*graph.rings([*touched, *unreadable], EVERY_EDGE))
         glue = glue_among(graph, reached)
         added = reached & graph.tests

@@ -14,9 +14,8 @@ from stilltrue.import_graph.workers import index_shared, worker_count
 from stilltrue.languages.imports import ConfiguredTests, Project
 from stilltrue.languages.parsing.garbage import collecting_once
 from stilltrue.languages.registry import family_of, source_files
-from stilltrue.symbols.modules import Resolvers
 
-_CACHE_NAME = "graph-16"  # count up whenever a scanner or a resolver starts to answer differently
+_CACHE_NAME = "graph-17"  # count up whenever a scanner or a resolver starts to answer differently
 
 
 class TreeIndex:
@@ -87,14 +86,13 @@ class TreeIndex:
         if consulted is None:
             outdated = list(unchanged)
         else:
+            new.sources.faults.update(old.sources.faults)
             families = _families_with_new_declarations(old.sources, scanned.sources)
             outdated = (
                 [path for path in unchanged if family_of(path) in families] if families else []
             )
             outdated += unresolved.difference(outdated)
-        project = recording_project(tree, files, new.consulted)
-        resolvers = Resolvers(project._replace(cached_declarations=new.sources.declarations.get))
-        new.sources.resolve([*scanned.sources.declarations, *outdated], resolvers)
+        new.sources.resolve([*scanned.sources.declarations, *outdated], new.resolvers(tree, files))
         return new
 
     def _still_valid(self, consulted: Consulted) -> Consulted | None:

@@ -3,9 +3,9 @@
 A file can be loaded in more ways than any scanner knows, so no edge does not mean no effect.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from stilltrue.import_graph.file_graph import FileGraph
+from stilltrue.import_graph.file_graph import EVERY_EDGE, FileGraph
 from stilltrue.languages.imports import folder_of, inside, upwards
 from stilltrue.languages.registry import LANGUAGES, family_of, language_of
 from stilltrue.languages.unsupported import OTHER_MANIFESTS, TEST_FOLDERS
@@ -48,13 +48,26 @@ def tests_through_bindings(
     return tests
 
 
-def unreadable_code(graph: FileGraph, files: Iterable[str]) -> list[str]:
-    """Return the code that may import these files unseen, as it or its settings can't be read."""
+def unreadable_code(graph: FileGraph, files: Collection[str], faults: Iterable[str]) -> list[str]:
+    """Return the code that may use these files unseen, as it or its settings cannot be read."""
+    unreadable = graph.scans.keys() & graph.skipped
+    if under_settings := {file for path in faults for file in _governed_by(graph, path)}:
+        # Settings also give a package its name, so any code may have lost an edge into it.
+        leads_in = any(ring & under_settings for ring in graph.rings(files, EVERY_EDGE))
+        unreadable.update(graph.scans if leads_in else under_settings)
     families = set(map(family_of, files))
-    folders = {folder_of(path) for path in graph.skipped if path not in graph.scans}
-    below = (path for path in graph.scans if folders.intersection(upwards(folder_of(path))))
-    unreadable = {*graph.skipped.keys() & graph.scans.keys(), *(below if folders else ())}
     return sorted(path for path in unreadable if family_of(path) in families)
+
+
+def _governed_by(graph: FileGraph, settings: str) -> list[str]:
+    """Return the code beside a manifest. Other settings may be for tests in the folders above."""
+    folder, _, name = settings.rpartition("/")
+    is_manifest = name.endswith(".csproj") or any(name in it.package_markers for it in LANGUAGES)
+    for around in upwards(folder):
+        code = [file for file in graph.scans if not around or file.startswith(f"{around}/")]
+        if is_manifest or not graph.tests.isdisjoint(code):
+            break
+    return code
 
 
 def glue_among(graph: FileGraph, files: Iterable[str]) -> list[str]:

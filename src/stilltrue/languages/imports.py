@@ -7,7 +7,7 @@ import a library only when it is needed. A scanner sees every file, so it parses
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ class Project(NamedTuple):
     """Look up a file's declarations in the graph's index. None if they are not there."""
     likely_declaring: Callable[[str, str], Iterable[str]] | None = None
     """Guess the files of a family that declare a name. Given where there is no time to scan all."""
+    note_fault: Callable[[str, str], None] = lambda path, reason: None
+    """Record why a file of settings cannot be used, as the readers in `settings.py` do."""
 
     def declarations(self, path: str, scan: DeclarationScanner) -> Sequence[Declaration]:
         """Return what a file declares. The file is scanned only if the index does not have it."""
@@ -114,10 +116,6 @@ class BaseResolver(ABC):
         """Return the arguments of a single run, if `runner_arguments` gives a line for each run."""
         return self.runner_arguments(cases, spell)
 
-    def faults(self) -> dict[str, str]:
-        """Return the configuration files that could not be used, each with the reason."""
-        return {}
-
 
 Found = tuple[int, str, tuple[str, ...], int]
 """An import as a scanner finds it: its offset, the module, the names and the flags."""
@@ -141,6 +139,8 @@ class ConfiguredTests(NamedTuple):
     """The files that the settings make tests."""
     loaded: dict[str, list[str]]
     """The source files that are loaded for every test in or below a folder."""
+    faults: Mapping[str, str] = {}
+    """Why each file of settings could not be used. The graph fills this in."""
 
 
 class ImportSupport(NamedTuple):

@@ -24,6 +24,7 @@ _DATA_EXTENSIONS = frozenset({
 
 TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__"})
 DATA_FOLDERS = frozenset({"testdata", "fixtures"})
+TEST_DATA = re.compile(r"(?:^|/)(?:__fixtures__|testdata|tests?/(?:.+/)?(?:fixtures|resources))/")
 _NOT_RUN = DATA_FOLDERS | {"resources", "samples", "templates", "vendor", "third_party", "main"}
 _TEST_NAME = re.compile(
     r"(?:test[_-]|Test(?=[A-Z]))(.+)|(.+?)(?:[._-](?:tests?|spec|SUITE|t)|\.?(?:Tests?|Spec|Suite))"

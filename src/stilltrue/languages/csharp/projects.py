@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import MAX_LENGTH, Command, path_argument
 from stilltrue.languages.csharp.scanner import GLOBAL, declarations
 from stilltrue.languages.imports import Project, folder_of, inside, joined, upwards
+from stilltrue.languages.settings import read_json, read_xml
 
-_SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets", "global.json")
+_SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets")
 _REFERENCE = re.compile(r"""<ProjectReference\b[^<>]*?Include=["']([^"']++)""")
 _USING = re.compile(r"""<Using\b[^<>]*?Include=["']([\w.]++)""")
 _TAKES_OTHER_CODE = re.compile(r"""<(?:Compile\b[^<>]*?Include=["'][.$]|Import\b|HintPath\b)""")
@@ -30,6 +31,7 @@ class Projects:
         self._project = project
         self._of_folder = cache(self._find)
         self._settings = cache(self._read_settings)
+        self._xml = cache(partial(read_xml, project))
         self.needed_by = cache(self._needed_by)
         self.usings = cache(self._usings)
         self.takes_other_code = cache(self._takes_other_code)
@@ -75,8 +77,8 @@ class Projects:
         if folder is None:
             return ""
         shared = (inside(each, name) for each in upwards(folder) for name in _SHARED_SETTINGS)
-        files = [*self._files[folder], *(file for file in shared if file in self._project.files)]
-        return "\n".join(self._project.read(file) or "" for file in files)
+        sdks = (read_json(self._project, inside(each, "global.json")) for each in upwards(folder))
+        return "\n".join([*map(self._xml, [*self._files[folder], *shared]), *map(str, sdks)])
 
     def _references(self, folder: str) -> Iterator[str]:
         for written in ";".join(_REFERENCE.findall(self._settings(folder))).split(";"):

@@ -22,8 +22,10 @@ from stilltrue.languages.imports import (
     shared_depth,
     upwards,
 )
+from stilltrue.languages.settings import read_settings_text
 
 _MODULE = re.compile(r"""^[ \t]*+module[\s("]++([^\s")]++)""", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*+[^\s/]", re.MULTILINE)
 _ESCAPE = re.compile(r"\\++(.)")
 _LOCAL_REPLACEMENT = re.compile(
     r"""^[ \t]*+(?:replace[ \t]++)?"?([^\s"/][^\s"]*+)"?(?:[ \t]++v\S++)?"""
@@ -81,8 +83,14 @@ class GoResolver(BaseResolver):
     def _names(self) -> dict[str, str]:
         """The name of the module in each folder that has a go.mod."""
         files = (file for file in self.project.files if f"/{file}".endswith("/go.mod"))
-        found = {folder_of(file): _MODULE.search(self.project.read(file) or "") for file in files}
-        return {folder: found[1] for folder, found in sorted(found.items()) if found}
+        names = {}
+        for file in sorted(files, key=folder_of):
+            text = read_settings_text(self.project, file)
+            if found := _MODULE.search(text):
+                names[folder_of(file)] = found[1]
+            elif _DIRECTIVE.search(text):  # an empty one only keeps a folder out of a module
+                self.project.note_fault(file, "no module line")
+        return names
 
     def _visible_modules(self, home: str) -> dict[str, str]:
         """Each module's folder, for the module at `home`. Later entries replace earlier ones."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from stilltrue.languages.imports import Project, folder_of, inside, upwards
+from stilltrue.languages.settings import read_settings_text, read_xml
 
 GRADLE_SETTINGS = ("settings.gradle.kts", "settings.gradle")
 GRADLE_FILES = ("build.gradle.kts", "build.gradle")
@@ -38,6 +39,7 @@ class Builds:
         self._module_of_folder = cache(self._find_module)
         self._mentions = cache(self._find_mentions)
         self._names = cache(self._find_names)
+        self.pom = cache(lambda folder: read_xml(project, inside(folder, POM)))
         self.needs = cache(self._needs)
 
     @cached_property
@@ -68,8 +70,8 @@ class Builds:
         return {_plain(module.rpartition("/")[2]), *own_artifact}
 
     def _find_mentions(self, module: str) -> list[str]:
-        file = self.file_in(module, (POM, *GRADLE_FILES))
-        text = _POM_PARENT.sub("", self._project.read(file) or "") if file else ""
+        script = self.file_in(module, GRADLE_FILES) or ""
+        text = _POM_PARENT.sub("", self.pom(module)) or read_settings_text(self._project, script)
         return [
             _plain(artifact or path.rpartition(":")[2] or accessor.rpartition(".")[2])
             for artifact, path, accessor in _MODULE_MENTION.findall(text)

@@ -53,6 +53,8 @@ class JvmResolver(NamespaceResolver):
             yield from self.within(importer, [*scope.own, *scope.opened], OPERATOR)
         if is_test:
             yield from self._build_logic
+            for folder in upwards(folder_of(importer)):
+                self._builds.pom(folder)  # they decide its command, so a broken one must be noted
         if any(_STARTS_APPLICATION.intersection((name, *names)) for name, names, _, _ in imports):
             yield from self._main_files.get(self._builds.module_of(importer), ())
 

@@ -81,12 +81,12 @@ class BuildTools:
             return "gradle", folder if top is None else top
         for outer in upwards(folder_of(folder)):
             name = re.escape(folder[len(outer) :].lstrip("/"))
-            if re.search(rf"<module>\s*+(?:\./)?{name}[/\s]*+<", self._read(inside(outer, POM))):
+            if re.search(rf"<module>\s*+(?:\./)?{name}[/\s]*+<", self._builds.pom(outer)):
                 folder = outer
         return "mvn", folder
 
     def _poms(self, test: str) -> str:
-        return "".join(self._read(inside(folder, POM)) for folder in upwards(folder_of(test)))
+        return "".join(map(self._builds.pom, upwards(folder_of(test))))
 
     def _surefire_chooses(self, test: str) -> bool:
         return any(map(_CHOOSES_CLASSES.search, _SUREFIRE.findall(self._poms(test))))

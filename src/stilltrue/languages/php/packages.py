@@ -1,6 +1,5 @@
 """What `composer.json` and PHPUnit's settings say, and the commands that run PHP's tests."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
@@ -12,6 +11,7 @@ from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command, batches, nearest_with, path_argument
 from stilltrue.languages.imports import Project, folder_of, inside, joined, upwards
 from stilltrue.languages.php.scanner import declarations, is_pest_test
+from stilltrue.languages.settings import read_json, read_xml
 
 COMPOSER = "composer.json"
 _SETTINGS = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
@@ -29,7 +29,7 @@ class ComposerPackages:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._nearest_with = cache(partial(nearest_with, project))
-        self._manifest = cache(self._read_manifest)
+        self._manifest = cache(lambda folder: read_json(project, inside(folder, COMPOSER)))
         self._settings = cache(self._read_settings)
         self._patterns = cache(self._read_patterns)
 
@@ -114,19 +114,9 @@ class ComposerPackages:
         section = self._manifest(folder).get(key)
         return section if isinstance(section, dict) else {}
 
-    def _text(self, folder: str, names: Sequence[str]) -> str:
-        paths = (inside(folder, name) for name in names)
-        return next((self._project.read(p) or "" for p in paths if p in self._project.files), "")
-
-    def _read_manifest(self, folder: str) -> dict[str, Any]:
-        try:
-            manifest = json.loads(self._text(folder, [COMPOSER]))
-        except (ValueError, RecursionError):
-            return {}
-        return manifest if isinstance(manifest, dict) else {}
-
     def _read_settings(self, folder: str) -> str:
-        return _XML_COMMENT.sub("", self._text(folder, _SETTINGS))
+        texts = (read_xml(self._project, inside(folder, name)) for name in _SETTINGS)
+        return _XML_COMMENT.sub("", next(filter(None, texts), ""))
 
     def _read_patterns(self, folder: str) -> list[str]:
         patterns = []

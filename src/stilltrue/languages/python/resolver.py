@@ -61,9 +61,6 @@ class PythonResolver(BaseResolver):
     def is_test(self, path: str, imports: Sequence[Import], by_convention: bool) -> bool:
         return by_convention or self._collection.collects(path)
 
-    def faults(self) -> dict[str, str]:
-        return self._layout.settings.faults()
-
     def test_documents(self) -> list[str]:
         return self._collection.documents()
 

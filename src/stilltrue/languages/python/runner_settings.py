@@ -7,11 +7,11 @@ command that starts it. Which of these a run will use is unknown, so all of them
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from stilltrue.languages.imports import Project, folder_of, inside, joined, upwards
+from stilltrue.languages.settings import read_ini, read_settings_text, read_toml
 
 Options = dict[str, list[str]]
 """The values of each option, under pytest's name for it. Paths are relative to the root.
@@ -66,18 +66,11 @@ class RunnerSettings:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._files = _files_by_folder(project.files)
-        self._faults: dict[str, str] = {}
         self.of = cache(self._inherit)
 
     def folders(self) -> list[str]:
         """Return the folders that have settings of their own."""
         return sorted(self._files)
-
-    def faults(self) -> dict[str, str]:
-        """Return the files whose settings for pytest could not be read, each with the reason."""
-        for folder in self._files:
-            self.of(folder)
-        return self._faults
 
     def _inherit(self, folder: str) -> Options:
         """Return the options for the files in a folder: its own, and those of all around it."""
@@ -91,12 +84,9 @@ class RunnerSettings:
         options: Options = defaultdict(list)
         files = sorted(self._files[folder])
         for file in files:  # grows by those that a command names with `-c`
-            text = self._project.read(file) or ""
+            text = read_settings_text(self._project, file)
             base = folder_of(file) if file.endswith((".ini", ".toml", ".cfg")) else folder
-            keys = list(_keys(file, text))
-            if not keys and _has_lost_its_toml_settings(file, text):
-                self._faults[file] = "not valid TOML"
-            for key, value in (*keys, *_flags(text)):
+            for key, value in (*_keys(self._project, file, text), *_flags(text)):
                 if key == "configurations":
                     named = joined(folder, _ROOT_VARIABLE.sub(".", value))
                     if named in self._project.files and named not in files:
@@ -114,7 +104,7 @@ def pytest_options(project: Project, folder: str) -> Options | None:
     for name in _PYTEST_FILES:
         if (file := inside(folder, name)) in project.files:
             options: Options = {}
-            for key, word in _keys(file, project.read(file) or ""):
+            for key, word in _keys(project, file, project.read(file) or ""):
                 options.setdefault(key, []).append(word)
             if options or "pytest" in name:
                 return options
@@ -129,27 +119,6 @@ def toml_table(document: dict[str, Any], name: str) -> dict[str, Any]:
     return table if isinstance(table, dict) else {}
 
 
-def read_toml(text: str) -> dict[str, Any]:
-    """Return a TOML document, which is empty if the text is not valid."""
-    import tomllib  # slow to import, and many projects never need it
-
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-
-
-def read_ini(text: str, *sections: str) -> Iterator[tuple[str, str]]:
-    """Yield the keys and values in these sections, as far as the text is valid."""
-    import configparser
-
-    parser = configparser.RawConfigParser(strict=False, allow_no_value=True)
-    with suppress(configparser.Error, AttributeError):  # a lone key with an indented line below
-        parser.read_string(text)
-    for section in filter(parser.has_section, sections):
-        yield from ((key, value) for key, value in parser.items(section) if isinstance(value, str))
-
-
 def _files_by_folder(files: frozenset[str]) -> dict[str, list[str]]:
     """Return the files that may hold settings, under the folder that each speaks for."""
     found = defaultdict(list)
@@ -162,19 +131,14 @@ def _files_by_folder(files: frozenset[str]) -> dict[str, list[str]]:
     return dict(found)
 
 
-def _has_lost_its_toml_settings(file: str, text: str) -> bool:
-    has_table = file.endswith(".toml") and ("[tool.pytest" in text or "[pytest]" in text)
-    return has_table and not read_toml(text)
-
-
-def _keys(file: str, text: str) -> Iterator[tuple[str, str]]:
+def _keys(project: Project, file: str, text: str) -> Iterator[tuple[str, str]]:
     """Yield each word of each key in a runner's own section."""
     items: list[tuple[str, Any]] = []
     if file.endswith(".toml") and "pytest" in text:
-        document = read_toml(text)
+        document = read_toml(project, file)
         items = [item for name in _TOML_TABLES for item in toml_table(document, name).items()]
     elif file.endswith((".ini", ".cfg")) and "test]" in text:
-        items = list(read_ini(text, *_INI_SECTIONS))
+        items = read_ini(project, file, *_INI_SECTIONS)
     for key, value in items:
         for word in value if isinstance(value, list) else str(value).split():
             yield _NOSE_NAMES.get(key, key), str(word).strip("'\"")

@@ -7,7 +7,8 @@ from typing import Any
 
 from stilltrue.languages.imports import inside, upwards
 from stilltrue.languages.python.roots import ProjectLayout, is_private
-from stilltrue.languages.python.runner_settings import read_ini, read_toml, toml_table
+from stilltrue.languages.python.runner_settings import toml_table
+from stilltrue.languages.settings import read_ini, read_settings_text, read_toml
 
 _COMMAND_GROUPS = ("console_scripts", "gui_scripts")
 _COMMAND_TABLES = ("project.scripts", "project.gui-scripts", "tool.poetry.scripts")
@@ -81,26 +82,21 @@ class Startup:
 
     def _read_entry_points(self, home: str) -> Iterator[tuple[str, str]]:
         """Yield the group and the module of each entry point of a project."""
-        if text := self._read(home, "pyproject.toml"):
-            manifest = read_toml(text)
+        if manifest := read_toml(self._project, inside(home, "pyproject.toml")):
             groups = [(_COMMAND_GROUPS[0], toml_table(manifest, name)) for name in _COMMAND_TABLES]
             groups += [
                 item for name in _GROUP_TABLES for item in toml_table(manifest, name).items()
             ]
             yield from ((group, module) for group, table in groups for module in _modules(table))
-        if "entry_points" in (text := self._read(home, "setup.cfg")):
-            for group, entries in read_ini(text, "options.entry_points"):
+        if "entry_points" in read_settings_text(self._project, file := inside(home, "setup.cfg")):
+            for group, entries in read_ini(self._project, file, "options.entry_points"):
                 yield from ((group, module) for module in _INI_ENTRY.findall(entries))
         group = ""
-        text = self._read(home, "setup.py").partition("entry_points")[2]
-        for heading, module in _GROUP_OR_ENTRY.findall(text):
+        text = read_settings_text(self._project, inside(home, "setup.py"))
+        for heading, module in _GROUP_OR_ENTRY.findall(text.partition("entry_points")[2]):
             group = heading or group
             if group and module:
                 yield group, module
-
-    def _read(self, folder: str, name: str) -> str:
-        file = inside(folder, name)
-        return (self._project.read(file) or "") if file in self._project.files else ""
 
 
 def _modules(table: Any) -> list[str]:

@@ -1,12 +1,12 @@
 """What Cargo.toml files say: each package's targets, and the packages that it depends on."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from stilltrue.languages.imports import Project, folder_of, inside, joined, upwards
+from stilltrue.languages.settings import read_toml
 
 MANIFEST = "Cargo.toml"
 _TARGET_FOLDERS = {"bin": "src/bin", "test": "tests", "example": "examples", "bench": "benches"}
@@ -46,7 +46,6 @@ class Cargo:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.faults: dict[str, str] = {}
         self.manifest = cache(self._read_manifest)
         self.targets = cache(self._find_targets)
         self.dependencies = cache(self._find_dependencies)
@@ -85,11 +84,8 @@ class Cargo:
         path = inside(folder, MANIFEST)
         if path not in self._project.files:
             return {}
-        try:
-            return tomllib.loads(self._project.read(path) or "")
-        except (tomllib.TOMLDecodeError, RecursionError):
-            self.faults[path] = "not valid TOML"
-            return {"package": {}}  # the usual layout is still the best guess
+        # If it cannot be read, the usual layout is still the best guess.
+        return read_toml(self._project, path) or {"package": {}}
 
     def package_name(self, package: str) -> str:
         return _text(_table(self.manifest(package), "package"), "name")

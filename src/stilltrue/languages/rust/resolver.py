@@ -52,12 +52,6 @@ class RustResolver(BaseResolver):
     def single_command(self, cases: Sequence[Case], spell: Callable[[str], str]) -> list[str]:
         return self._runner.single_command(cases, spell)
 
-    def faults(self) -> dict[str, str]:
-        cargo = self._crates.cargo
-        for folder in cargo.folders:
-            cargo.manifest(folder)
-        return cargo.faults
-
     def _written(self, crate: Crate, importer: str, imports: Sequence[Import]) -> Iterator[Link]:
         """The links that the file's own text makes."""
         named: set[tuple[str, str]] = set()

@@ -175,7 +175,7 @@ class Configurations:
             for found in self._locator.find(folder_of(file), specifier).named
             if "/src/" not in f"/{specifier}" and not found.endswith(".d.ts")
         ]
-        settings = parse_settings(file, text)
+        settings = parse_settings(self._project, file)
         if ".workspace." in file:  # a bare list of projects
             settings = {"projects": settings}
         return list(walk(settings)), imported

@@ -1,18 +1,10 @@
-"""Reading package.json and tsconfig.json, however wrong their contents are."""
+"""Reading the values of package.json and tsconfig.json, however wrong their contents are."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from stilltrue.checkout.jsonc import parse_json
-from stilltrue.languages.imports import Project
-
 # What the compiler matches in `exports` and `imports`, unless it is told of more.
 _USUAL_CONDITIONS = ("types", "node", "import", "require", "default")
-
-
-def read_json(project: Project, path: str) -> dict[str, Any]:
-    """Return the object in a JSON file, which may have comments. It is empty if there is none."""
-    return table(parse_json(project.read(path) or ""))
 
 
 def table(value: Any) -> dict[str, Any]:

@@ -7,8 +7,9 @@ from functools import cache, cached_property
 from typing import Any
 
 from stilltrue.languages.imports import Project, folder_of, inside, joined, shared_depth, upwards
+from stilltrue.languages.settings import read_json
 from stilltrue.languages.typescript.globs import fits_glob
-from stilltrue.languages.typescript.manifests import read_json, strings, substitute, table
+from stilltrue.languages.typescript.manifests import strings, substitute, table
 from stilltrue.languages.typescript.settings import parse_settings, texts_at, walk
 
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
@@ -99,8 +100,7 @@ class Packages:
         return found
 
     def _read_manifest(self, folder: str) -> dict[str, Any]:
-        file = inside(folder, "package.json")
-        return read_json(self._project, file) if file in self._project.files else {}
+        return read_json(self._project, inside(folder, "package.json"))
 
     def _looks_like_sample(self, home: str) -> bool:
         *_, top = (outer for outer in upwards(home) if self.manifest(outer))
@@ -114,7 +114,7 @@ class Packages:
         globs = [*strings(table(declared).get("packages", declared))]
         for file in (inside(root, "pnpm-workspace.yaml"), inside(root, "lerna.json")):
             if file in self._project.files:
-                settings = parse_settings(file, self._project.read(file) or "")
+                settings = parse_settings(self._project, file)
                 globs += texts_at(list(walk(settings)), ["packages"])
         relative = home.removeprefix(root).lstrip("/")
         fits = [glob for glob in globs if fits_glob(relative, joined("", glob.lstrip("!")))]

@@ -87,9 +87,6 @@ class TypeScriptResolver(BaseResolver):
                 loaded.setdefault(folder, []).append(file)
         return ConfiguredTests([*filter(self._runners.is_test, filter(is_script, files))], loaded)
 
-    def faults(self) -> dict[str, str]:
-        return dict.fromkeys(self._locator.configs.broken(), "not valid JSON")
-
     def _companions(self, file: str, imports: Sequence[Import], is_test: bool) -> Iterator[str]:
         """A script's declarations, and what is loaded for a test, whether or not they exist."""
         stem, _, extension = file.rpartition(".")

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command, batches, nearest_with, path_argument
 from stilltrue.languages.imports import Project, folder_of, inside, upwards
+from stilltrue.languages.settings import read_json
 from stilltrue.languages.typescript.commands import commands, options
-from stilltrue.languages.typescript.manifests import read_json, table
+from stilltrue.languages.typescript.manifests import table
 from stilltrue.languages.typescript.runners import Runners
 
 COMPUTED = "…"
@@ -201,7 +202,7 @@ class JavaScriptRunner:
 
     def _read_manifest(self, folder: str) -> dict[str, object]:
         file = inside(folder, "package.json")
-        return read_json(self._project, file) if file in self._project.files else {}
+        return read_json(self._project, file)
 
 
 def _position(runner: _Runner, words: list[str]) -> int | None:

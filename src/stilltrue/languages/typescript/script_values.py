@@ -11,7 +11,6 @@ from typing import Any
 from tree_sitter import Node
 
 from stilltrue.languages.parsing.syntax import field, operands, text_of
-from stilltrue.languages.typescript import salvage
 from stilltrue.languages.typescript.globs import Regex
 
 _ESCAPE = re.compile(r"\\(.)")
@@ -26,9 +25,8 @@ _MAX_DEPTH = 100
 _MAX_TEXT = 1000
 
 
-def script_values(path: str, source: str) -> list[Any]:
+def script_values(program: Node) -> list[Any]:
     """Return the values of a script's statements. `a.b = c` gives `{"a": {"b": c}}`."""
-    program = salvage.parse(salvage.grammar_of(path), source.encode())
     return _ValueReader().values(operands(program))
 
 

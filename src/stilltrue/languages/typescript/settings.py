@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from stilltrue.checkout.jsonc import parse_json
+from stilltrue.languages.imports import Project
+from stilltrue.languages.settings import read_settings_text, read_toml, read_yaml
 from stilltrue.languages.typescript.testing import is_script
 
 Setting = tuple[tuple[str, ...], Any]
@@ -12,22 +14,19 @@ Setting = tuple[tuple[str, ...], Any]
 _MAX_DEPTH = 40
 
 
-def parse_settings(path: str, text: str) -> Any:
+def parse_settings(project: Project, path: str) -> Any:
     """Return dicts, lists and strings. What cannot be understood is left out."""
-    if is_script(path):
-        return _script(path, text)
     if path.endswith(".toml"):
-        import tomllib
-
-        try:
-            return tomllib.loads(text)
-        except (ValueError, RecursionError):
-            return {}
+        return read_toml(project, path)
+    text = read_settings_text(project, path)
+    if is_script(path):
+        return _script(project, path, text, "a syntax error")
     if (values := parse_json(text)) is not None:
         return values
-    if text.lstrip().startswith(("{", "/")):  # JSON5, as in a .babelrc, is a JavaScript expression
-        return _script(path, f"({text}\n)")
-    return _yaml(text)
+    if path.endswith((".json", ".jsonc")) or text.lstrip().startswith(("{", "/")):
+        # JSON5, as in a .babelrc, is a JavaScript expression.
+        return _script(project, path, f"({text}\n)", "not valid JSON")
+    return read_yaml(project, path) if path.endswith((".yml", ".yaml", "rc")) else {}
 
 
 def walk(value: Any) -> Iterator[Setting]:
@@ -57,16 +56,11 @@ def texts_at(settings: list[Setting], names: Collection[str]) -> list[str]:
     ]
 
 
-def _script(path: str, text: str) -> list[Any]:
+def _script(project: Project, path: str, text: str, fault: str) -> list[Any]:
+    from stilltrue.languages.typescript import salvage
     from stilltrue.languages.typescript.script_values import script_values
 
-    return script_values(path, text)
-
-
-def _yaml(text: str) -> Any:
-    import yaml
-
-    try:
-        return yaml.load(text, yaml.BaseLoader)  # every scalar is a string, and no tag is acted on
-    except (yaml.YAMLError, RecursionError):
-        return {}
+    program = salvage.parse(salvage.grammar_of(path), text.encode())
+    if program.has_error:
+        project.note_fault(path, fault)
+    return script_values(program)

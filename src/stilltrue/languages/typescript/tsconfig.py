@@ -7,15 +7,10 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from stilltrue.checkout.jsonc import parse_json
 from stilltrue.languages.imports import Project, folder_of, inside, joined, upwards
+from stilltrue.languages.settings import read_json
 from stilltrue.languages.typescript.globs import fixed_folder
-from stilltrue.languages.typescript.manifests import (
-    read_json,
-    strings,
-    substitute,
-    table,
-)
+from stilltrue.languages.typescript.manifests import strings, substitute, table
 
 _CONFIG_NAME = re.compile(r"[jt]sconfig(\..+)?\.json")
 _FOLDER_OPTIONS = ("baseUrl", "outDir", "declarationDir", "rootDir")
@@ -64,10 +59,6 @@ class Configs:
         self._referenced = cache(self._load_references)
         self._load = cache(self._read)
         self._json = cache(lambda file: read_json(project, file))
-
-    def broken(self) -> list[str]:
-        files = (file for group in self._files.values() for file in group)
-        return [file for file in files if parse_json(self._project.read(file) or "") is None]
 
     def _levels(self, folder: str) -> Iterator[list[Config]]:
         """Yield, going outwards, a folder's configurations and those that they refer to."""
