@@ -122,6 +122,26 @@ def test_a_partial_clone_is_searched_by_messages(repo, fix, tmp_path, kind):
         assert ids(History(tmp_path / "clone").search("hang")) == [fix]
 
 
+@pytest.mark.parametrize("place", [{}, {"line": 3}, {"symbol": "pause"}])
+def test_a_clone_without_old_files_gives_the_commits_to_the_file(
+    repo, commit, fix, tmp_path, place
+):
+    commit("Fix another file", {"other.py": "A = 2\n"})
+    repo.move("net/retry.py", "wait.py")
+    commit("Move it")
+    last = commit("Add a note", {"wait.py": f"{CAPPED}# A note.\n"})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "--filter=blob:none", repo.root.as_uri(), clone := tmp_path / "clone")
+    listing = "-C", clone, "rev-list", "--objects", "--missing=print", "HEAD"
+    objects = repo.git(*listing)
+    with pytest.warns(StilltrueWarning) as warnings:
+        found = ids(History(clone).of("wait.py", **place))
+    assert found[0] == fix
+    assert set(found) == {fix, last, repo.git("rev-parse", f"{fix}~")}
+    assert any("any part of it. Clone without" in str(each.message) for each in warnings)
+    assert repo.git(*listing) == objects
+
+
 def test_a_lost_object_costs_only_its_commits(repo, commit, fix):
     commit("Add data", {"data.txt": "lost\n"})
     blob = repo.git("rev-parse", "HEAD:data.txt")

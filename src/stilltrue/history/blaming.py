@@ -1,9 +1,13 @@
 """The commits that git ties to a place, and how closely."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from stilltrue.checkout.blame import ignored_commits, line_history
+from stilltrue.checkout.clone import is_partial
+from stilltrue.checkout.file_history import commits_changing
+from stilltrue.errors import warn
 from stilltrue.history.database import CommitDatabase
 from stilltrue.history.origins import OriginFinder
 from stilltrue.history.ranking import Region
@@ -11,6 +15,7 @@ from stilltrue.history.ranking import Region
 _WROTE_THE_LINE, _CHANGED_THE_LINE, _WROTE_THE_NEXT_LINE = 8.0, 7.0, 2.0
 _EACH_STEP_BACK = 1.0
 _MOST_STEPS = 5
+_MOST_OF_A_FILE = 200
 
 
 def blamed_commits(
@@ -21,6 +26,12 @@ def blamed_commits(
         (patch.id, _for_distance(abs(at - line)) if line else 0)
         for at, patch in OriginFinder(top).of(region.path, region.spans).items()
     ]
+    if not scores and is_partial(top):
+        warn(
+            f"This clone lacks old versions of {region.path}, so these are commits to any part of "
+            "it. Clone without `--filter` to trace its lines."
+        )
+        scores += ((id, 0) for id in islice(_commits_to_file(top, region.path), _MOST_OF_A_FILE))
     if line:
         earlier = enumerate(_earlier_changes(database, top, region.path, line))
         scores += ((id, _CHANGED_THE_LINE - _EACH_STEP_BACK * steps) for steps, id in earlier)
@@ -30,6 +41,25 @@ def blamed_commits(
 
 def _for_distance(lines: int) -> float:
     return _WROTE_THE_NEXT_LINE / lines if lines else _WROTE_THE_LINE
+
+
+def _commits_to_file(top: Path, path: str) -> Iterator[str]:
+    """Yield the commits that changed a file, newest first, through renames that changed nothing.
+
+    This needs only trees, which a clone without old files still has.
+    """
+    paths = [path]
+    for each in paths:
+        for commit in commits_changing(top, each):
+            own = commit.changes[each]
+            sources = [
+                old
+                for old, change in commit.changes.items()
+                if not own.before and not change.after and change.before == own.after
+            ]
+            paths += (old for old in sources[:1] if old not in paths)
+            if own.after and not sources:
+                yield commit.id
 
 
 def _earlier_changes(database: CommitDatabase, top: Path, path: str, line: int) -> Iterator[str]:
