@@ -110,6 +110,74 @@ def test_small_edits(repo, commit, old, new, later, standing):
     assert (best["commit"], best["standing"]) == (ids[1], standing)
 
 
+GUARD = "if not field.is_valid():\n    field.assign(create(field.kind()))"
+CONNECT = "connect(host, port, timeout=30, verify=True)"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "later", "standing"),
+    [
+        pytest.param("", GUARD, GUARD.replace("field", "value"), "stands", id="renamed"),
+        pytest.param(
+            "", "'server_hostname',  # str", "server_hostname: str | None", "stands", id="typed"
+        ),
+        pytest.param(
+            "",
+            "if status == 303 or (status <= 302 and has_body):",
+            "if (\n    status == 303\n    or (status <= 302 and has_body and not strict)\n):",
+            "stands",
+            id="wrapped, with another condition",
+        ),
+        pytest.param(
+            "if kind := guess_from_name(uri):",
+            "if is_text(uri) and (kind := guess_from_name(uri)):",
+            "if is_text(uri) and (kind := Types.lookup(uri)):",
+            "stands",
+            id="only the rest of the line was changed",
+        ),
+        pytest.param("", CONNECT, CONNECT.replace("30", "60"), "gone", id="another number"),
+        pytest.param("", CONNECT, CONNECT.replace("True", "False"), "gone", id="the opposite"),
+        pytest.param(
+            "",
+            "cache.store(request, response)",
+            "log(response, request)\nstore = open_file(cache)",
+            "gone",
+            id="the same words in other code",
+        ),
+        pytest.param(
+            "",
+            "check_the_first(job)\nreport_progress(job)\nwait_for_a_slot(job)",
+            "check_the_first(job)\nreport_progress(job)",
+            "partly",
+            id="a third was deleted",
+        ),
+    ],
+)
+def test_lines_that_were_edited_since(repo, commit, old, new, later, standing):
+    for message, lines in (("Start", old), ("Fix the overflow", new), ("Carry on", later)):
+        commit(message, {"a.py": f"import os\n{lines}\n"})
+    assert History(repo.root).search("overflow")[0]["standing"] == standing
+
+
+def test_a_line_is_found_among_many_like_it_after_a_move_and_an_edit(repo, commit):
+    others = "".join(f"register_handler(application, step_{n})\n" for n in range(40))
+    commit("Start", {"a.py": others})
+    commit("Fix the overflow", {"a.py": f"{others}register_handler(application, cap)\n"})
+    commit("Split", {"a.py": "", "b.py": f"{others}register_handler(application, cap, first)\n"})
+    best = History(repo.root).search("overflow")[0]
+    assert best["standing"] == "stands"
+    assert [(each["path"], each["line"]) for each in best["places"]] == [("b.py", 41)]
+
+
+def test_a_few_edited_lines_tell_for_a_long_change(repo, commit):
+    lines = [f"job.step_{n}(source_{n}, target_{n})\n" for n in range(60)]
+    commit("Fix the overflow", {"a.py": "".join(lines)})
+    history = History(repo.root)
+    for count, standing in (60, "stands"), (27, "partly"), (6, "gone"):
+        repo.write({"a.py": "".join(lines[:count]).replace(")", ", strict)")})
+        assert history.search("overflow")[0]["standing"] == standing
+
+
 def test_the_work_tree_counts_before_it_is_committed(repo, commit):
     commit("Start", {"a.py": "import os\n"})
     commit("Fix the overflow", {"a.py": "import os\nLIMIT = os.cpu_count()\n"})

@@ -47,6 +47,13 @@ class KeptLines(NamedTuple):
     old_words: set[int]
     """The checksums of the words in those removed."""
 
+    def words_around(self, at: int, count: int) -> tuple[list[int], range]:
+        """Return an added line's words with `count` on either side, and where its own are."""
+        before = [word for line in self.added[max(at - count, 0) : at] for word in line.words]
+        after = [word for line in self.added[at + 1 : at + 1 + count] for word in line.words]
+        before, own = before[-count:], self.added[at].words
+        return [*before, *own, *after[:count]], range(len(before), len(before) + len(own))
+
 
 class KeptChange(NamedTuple):
     """A commit's change to one file. It stays packed, since few commits are looked at closely."""

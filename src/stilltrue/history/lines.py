@@ -1,9 +1,11 @@
 """Comparing lines whatever a formatter did to them: their spacing, quotes, commas and wrapping."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple
 from zlib import crc32
 
@@ -12,10 +14,16 @@ _ONLY_WORDS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte in b"_\n" else ord(" ") for byte in range(256)
 )
 _SHORTEST_REWRAPPED = 8
-_LEAST_KEPT = 0.55
-"""The share of a line's characters that another must have, as words, to be an edit of it."""
-_FEWEST_WRAPPED_WORDS = 7
-_MOST_PLACES_TRIED = 12
+_HEAVIEST_WORD = 10
+"""A word weighs its letters, up to this. So much weighs one that today's code lacks."""
+_OWN_WORD = 2
+"""How many times more a word of the line itself weighs than one of the lines around."""
+_WIDEST_WORD = 40
+"""The room that a word takes on average at most, with the indentation before it."""
+_MOST_GAINED = 3
+"""How many words a line may have gained on either side of one that it kept."""
+_RAREST_TRIED, _MOST_PLACES_TRIED = 2, 5
+_VALUE = re.compile(rb"\b(?:\d+|true|false)\b", re.IGNORECASE)
 _LONGEST_LINE = 300
 
 
@@ -48,93 +56,129 @@ def digests(lines: list[bytes]) -> list[tuple[int, int, tuple[int, ...]]]:
     ]
 
 
+class Likeness(NamedTuple):
+    """Where some past words are now."""
+
+    share: float
+    """How much of them is there, from 0 to 1."""
+    number: int
+    kept: list[int]
+    """The positions of those that are there, in their old order."""
+
+
 class SearchableLines:
     """Lines in which to look for others."""
 
     def __init__(self, lines: list[bytes]) -> None:
         self.lines = lines
         self.bare = bare(lines)
-        self._joined = b"".join(self.bare)
+
+    @cached_property
+    def _keys(self) -> set[int]:
+        """Far quicker to make than `_numbers`, which most files never need."""
+        return {*map(crc32, self.bare)}
 
     @cached_property
     def _numbers(self) -> dict[int, list[int]]:
-        numbers: dict[int, list[int]] = {}
+        numbers = defaultdict(list)
         for number, key in enumerate(map(crc32, self.bare), 1):
-            numbers.setdefault(key, []).append(number)
+            numbers[key].append(number)
         return numbers
+
+    @cached_property
+    def _joined(self) -> bytes:
+        return b"".join(self.bare)
 
     @cached_property
     def _ends(self) -> list[int]:
         return list(accumulate(map(len, self.bare)))
 
     @cached_property
-    def _words(self) -> dict[int, bytes]:
-        return {crc32(word): word for word in words_in(b"\n".join(self.lines))}
+    def _spaced(self) -> bytes:
+        """The words alone, each between spaces, on the lines that they have."""
+        return b" %b " % b" \n ".join(self.lines).translate(_ONLY_WORDS)
+
+    @cached_property
+    def _uses(self) -> Counter[bytes]:
+        return Counter(self._spaced.split())
+
+    @cached_property
+    def _spellings(self) -> dict[int, bytes]:
+        return dict(zip(map(crc32, self._uses), self._uses, strict=True))
 
     def key_at(self, number: int) -> int:
         """Return the checksum of the bare line with a number."""
         return crc32(self.bare[number - 1])
 
+    def values_at(self, number: int) -> set[int]:
+        """Return the checksums of the numbers and truth values in the line with a number."""
+        return {*map(crc32, _VALUE.findall(self.lines[number - 1][:_LONGEST_LINE]))}
+
     def with_key(self, key: int) -> list[int]:
         """Return the numbers of the lines that have a checksum when they are bare."""
-        return self._numbers.get(key, [])
+        return self._numbers[key] if key in self._keys else []
 
     def find(self, line: bytes) -> list[int]:
         """Return the numbers of the lines at which a line stands, perhaps split or joined."""
-        digest = LineDigest(*digests([line])[0])
-        return self.with_key(digest.key) or self.find_rewrapped(digest)
-
-    def find_rewrapped(self, line: LineDigest) -> list[int]:
-        """Return the number of the line at which a line starts that was split or joined."""
-        words = {self._words.get(word, b"") for word in line.words}
-        if line.length < _SHORTEST_REWRAPPED or not words or b"" in words:
-            return []
-        for at in self._offsets(max(sorted(words), key=len)):
-            earliest = max(at - line.length, 0)
-            near = self._joined[earliest : at + line.length]
-            if not all(word in near for word in words):
-                continue
-            for start in range(earliest, at + 1):
-                if crc32(self._joined[start : start + line.length]) == line.key:
-                    first, last = self._row_at(start), self._row_at(start + line.length - 1)
-                    # `limit = 30` is a part of `limit = 300`, but its words are not.
-                    if words <= words_in(b"\n".join(self.lines[first : last + 1])):
-                        return [first + 1]
+        (key,), start = bare([line]), -1
+        if (numbers := self.with_key(crc32(key))) or len(key) < _SHORTEST_REWRAPPED:
+            return numbers
+        while (start := self._joined.find(key, start + 1)) >= 0:
+            first, last = (bisect_right(self._ends, at) for at in (start, start + len(key) - 1))
+            # `limit = 30` is a part of `limit = 300`, but its words are not.
+            if words_in(line) <= words_in(b"\n".join(self.lines[first : last + 1])):
+                return [first + 1]
         return []
 
-    def find_edited(self, line: LineDigest, new_words: set[int]) -> tuple[int, float]:
-        """Return the line that a line was edited into, or 0, and the share of new words it has."""
-        written = [self._words[word] for word in line.words if word in self._words]
-        words, least = set(written), _LEAST_KEPT * min(line.length, _LONGEST_LINE)
-        if len(written) == len(line.words) >= _FEWEST_WRAPPED_WORDS:  # it may be mostly symbols
-            least = min(least, sum(map(len, written)))
+    def find_like(self, words: Sequence[int], own: range, least: float) -> Likeness | None:
+        """Return the place that has most of some words in their order, if more than `least`.
 
-        def size(kept: set[bytes]) -> int:
-            return sum(len(word) for word in written if word in kept) if len(kept) > 1 else 0
+        Args:
+            words: The checksums of the words of a line, and of a few on either side.
+            own: The positions of the line's own words, which count for more.
+        """
+        spelled = [*map(self._spellings.get, words)]
+        weights = [min(len(word), _HEAVIEST_WORD) if word else _HEAVIEST_WORD for word in spelled]
+        weights[own.start : own.stop] = [_OWN_WORD * weights[at] for at in own]
+        whole = sum(weights)
+        if sum(compress(weights, spelled)) <= least * whole:
+            return None
+        places = []
+        found = {word: at for at in own if (word := spelled[at])}
+        for word in sorted(found, key=self._uses.__getitem__)[:_RAREST_TRIED]:
+            before, after = found[word] + _MOST_GAINED, len(words) - found[word] + _MOST_GAINED
+            for offset, near in self._around(word, before, after):
+                most = sum(compress(weights, map(set(near).__contains__, spelled)))
+                places.append((-most, offset, near))
+        most, offset, near = min(places, default=(0, 0, []))
+        if -most <= least * whole:
+            return None
+        weight, kept = _heaviest_in_order(spelled, weights, near)
+        number = self._spaced.count(b"\n", 0, offset) + 1
+        return Likeness(weight / whole, number, kept) if weight > least * whole else None
 
-        if size(words) < least:
-            return 0, 0
-        new = {self._words[word] for word in new_words if word in self._words}
-        # A sentence in a comment or a string is wrapped anew when a word is added.
-        reach = len(line.words) >= _FEWEST_WRAPPED_WORDS
-        best = 0, 0.0
-        for word in sorted(new, key=lambda each: (-len(each), each))[:2]:
-            for row in map(self._row_at, self._offsets(word)):
-                kept = words & words_in(self.lines[row])
-                if reach and size(kept) >= least / 2:
-                    near = words & words_in(b"\n".join(self.lines[max(row - 1, 0) : row + 2]))
-                    kept = near if near == words else kept
-                share = len(kept & new) / len(new_words)
-                if share > best[1] and size(kept) >= least:
-                    best = row + 1, share
-        return best
+    def _around(self, word: bytes, before: int, after: int) -> Iterator[tuple[int, list[bytes]]]:
+        """Yield the offset of the first few uses of a word, and some words on either side."""
+        text, alone, offset = self._spaced, b" %b " % word, -1
+        for _ in range(min(self._uses[word], _MOST_PLACES_TRIED)):
+            offset = text.find(alone, offset + 1)
+            left = text[max(offset - before * _WIDEST_WORD, 0) : offset].rsplit(None, before)
+            right = text[offset : offset + after * _WIDEST_WORD].split(None, after)
+            yield offset, left[-before:] + right[:after]
 
-    def _row_at(self, offset: int) -> int:
-        return bisect_right(self._ends, offset)
 
-    def _offsets(self, word: bytes) -> Iterator[int]:
-        offset = -1
-        for _ in range(_MOST_PLACES_TRIED):
-            if (offset := self._joined.find(word, offset + 1)) < 0:
-                return
-            yield offset
+def _heaviest_in_order(
+    old: Sequence[bytes | None], weights: Sequence[int], new: Sequence[bytes]
+) -> tuple[int, list[int]]:
+    """Return the weight and the old positions of the heaviest subsequence that both lists have."""
+    best: list[tuple[int, list[int]]] = [(0, [])] * (len(new) + 1)  # for each start of `new`
+    positions = defaultdict(list)
+    for position, word in enumerate(new):
+        positions[word].append(position)
+    for at, word in enumerate(old):
+        for position in reversed(positions.get(word, ())):
+            weight, kept = best[position]
+            longer, end = (weight + weights[at], [*kept, at]), position + 1
+            while end < len(best) and best[end][0] < longer[0]:
+                best[end], end = longer, end + 1
+    return best[-1]

@@ -17,17 +17,25 @@ from stilltrue.history.lines import LineDigest, SearchableLines
 
 Standing = Literal["stands", "partly", "gone", "reverted", "unknown"]
 
-_STANDS, _GONE = 0.75, 0.25
-"""The shares of a change that must be left for it to stand, and for it to be more than gone."""
+_STANDS, _GONE = 0.7, 0.3
+"""The shares of a change that must be left for it to stand, and for it to be more than gone.
+
+They are three quarters and a quarter, with some room, since length only roughly tells importance.
+"""
+_AMONG_KEPT = 1.5
+"""How much more an edited line counts if most of the change is left. Its names may have changed."""
 _MOST_HOMES = 40
 _NEAREST_HOMES = 4
-"""In further files, only a line that is wrapped as it was is looked for."""
+"""In further files, only a line that is unchanged is looked for."""
 _SHORTEST_ELSEWHERE = 12
-_LONGEST_WEIGHED = 60
-_LEAST_EDITED = 0.5
-"""The share of the words that a commit gave a line, below which the line is another."""
-_EDITED = 0.8
-"""What a line is worth at most once some of the words that the commit gave it have changed."""
+_LONGEST_WEIGHED = 40
+_LEAST_ALIKE, _ELSEWHERE = 0.4, 0.1
+"""The share of its words by which a line is known again, and how much more in another file."""
+_SURELY_ALIKE = 0.6
+_NEIGHBOURS = 3
+"""How many words on either side of a line help to tell its place."""
+_MOST_EDITED = 16
+"""How many of a commit's lines are looked for word by word. They stand for the rest."""
 _MOST_WRITERS = 50
 _COARSEST_CLOCK = 2
 """The seconds by which a disk may round the time of a change."""
@@ -39,6 +47,15 @@ class Remains(NamedTuple):
     standing: Standing
     lines: dict[str, list[int]]
     """The numbers of its lines in each file. For a deletion, the file with no numbers."""
+
+
+class _EditedLine(NamedTuple):
+    path: str
+    number: int
+    worth: float
+    """The share that it still has of the words which the commit gave it."""
+    is_whole: bool
+    """Whether it lost no word at all, and was only wrapped or added to."""
 
 
 class RemainsFinder:
@@ -114,51 +131,72 @@ class RemainsFinder:
     def _added_share(
         self, changes: dict[str, KeptLines], also: Iterable[str]
     ) -> tuple[float, dict[str, list[int]]]:
-        whole = left = 0.0
+        """Return how much is left of the lines that a commit wrote, and where they are."""
+        kept, missing = 0.0, []
         lines: dict[str, list[int]] = {}
         for old_path, change in changes.items():
             homes, last = [*self.homes(old_path), *also], 0
             # The longest line is the surest, and tells which copy of a shorter one is meant.
-            for line in sorted(change.added, key=lambda line: -line.length):
-                path, numbers, worth = *self._find(line, homes, change, lines), 1.0
-                if not numbers:
-                    path, numbers, worth = self._find_edited(line, homes, change, lines)
-                # A line that the file has several times may be there without this commit.
-                weight = min(line.length, _LONGEST_WEIGHED) / max(len(numbers), 1)
-                whole += weight
-                if numbers and line.length:
-                    left += weight * worth
+            for at, line in sorted(enumerate(change.added), key=lambda each: -each[1].length):
+                path, numbers = self._find(line, homes, lines)
+                weight = min(line.length, _LONGEST_WEIGHED)
+                if numbers:
+                    # A line that the file has several times may be there without this commit.
+                    kept += weight / len(numbers)
                     last = min(numbers, key=lambda number: abs(number - last))
                     lines.setdefault(path, []).append(last)
-        return left / (whole or 1), lines
+                elif weight:
+                    missing.append((weight, change, at, homes))
+        lost = sum(weight for weight, *_ in missing)
+        whole, edited = kept + lost, 0.0
+        tried = missing[:: 1 + len(missing) // (_MOST_EDITED + 1)]
+        scale = lost / (sum(weight for weight, *_ in tried) or 1)
+        for weight, change, at, homes in tried:
+            if kept + edited + lost <= _GONE * whole:  # whatever became of the rest
+                break
+            lost -= weight * scale
+            if (found := self._find_edited(change, at, homes, lines)) and found.worth:
+                lines.setdefault(found.path, []).append(found.number)
+                if found.is_whole:
+                    kept += weight * scale
+                else:
+                    edited += weight * scale * found.worth
+        edited *= _AMONG_KEPT if kept + edited > whole / 2 else 1
+        return (kept + edited) / (whole or 1), lines
 
     def _find(
-        self, line: LineDigest, homes: list[str], change: KeptLines, used: Container[str]
+        self, line: LineDigest, homes: list[str], used: Container[str]
     ) -> tuple[str, list[int]]:
-        for position, path in enumerate(homes):
-            if position and line.length < _SHORTEST_ELSEWHERE and path not in used:
-                continue
-            if passage := self.passage(path):
-                numbers = passage.with_key(line.key)
-                if not numbers and position < _NEAREST_HOMES:
-                    numbers = passage.find_rewrapped(line)
-                # A line that the commit shortened is also a part of the line that it replaced.
-                if numbers and passage.key_at(numbers[0]) not in change.removed:
-                    return path, numbers
+        for position, path in enumerate(homes if line.length else ()):
+            is_likely = not position or line.length >= _SHORTEST_ELSEWHERE or path in used
+            passage = self.passage(path) if is_likely else None
+            if passage and (numbers := passage.with_key(line.key)):
+                return path, numbers
         return "", []
 
     def _find_edited(
-        self, line: LineDigest, homes: list[str], change: KeptLines, used: Container[str]
-    ) -> tuple[str, list[int], float]:
+        self, change: KeptLines, at: int, homes: list[str], used: Container[str]
+    ) -> _EditedLine | None:
         """Find a line that was edited since, and tell how much of the commit's part is left."""
-        new_words = set(line.words) - change.old_words
+        words, own = change.words_around(at, _NEIGHBOURS)
+        new = {each for each in own if words[each] not in change.old_words} or set(own)
+        best, least = None, _LEAST_ALIKE
         for position, path in enumerate(homes):
             is_likely = not position or path in used
-            if is_likely and (passage := self.passage(path)):
-                number, share = passage.find_edited(line, new_words or set(line.words))
-                if share >= _LEAST_EDITED and passage.key_at(number) not in change.removed:
-                    return path, [number], 1 if share == 1 and new_words else share * _EDITED
-        return "", [], 0
+            passage = self.passage(path) if is_likely or position < _NEAREST_HOMES else None
+            doubt = 0 if is_likely else _ELSEWHERE
+            if passage and (like := passage.find_like(words, own, least + doubt)):
+                worth = len(new.intersection(like.kept)) / len(new)
+                key, is_whole = passage.key_at(like.number), set(own).issubset(like.kept)
+                # The line that it replaced is much like it, and so may be one of its fellows.
+                is_fellow = any(key == each.key for each in change.added)
+                has_other_value = worth < 1 and passage.values_at(like.number).difference(words)
+                if key in change.removed or is_fellow or has_other_value:
+                    worth = 0
+                best, least = _EditedLine(path, like.number, worth, is_whole), like.share - doubt
+                if like.share >= _SURELY_ALIKE:
+                    break
+        return best
 
     def _removed_share(
         self, entry: CommitEntry, changes: dict[str, KeptLines], thoroughly: bool
