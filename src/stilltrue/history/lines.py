@@ -172,9 +172,9 @@ def _heaviest_in_order(
 ) -> tuple[int, list[int]]:
     """Return the weight and the old positions of the heaviest subsequence that both lists have."""
     best: list[tuple[int, list[int]]] = [(0, [])] * (len(new) + 1)  # for each start of `new`
-    positions = defaultdict(list)
-    for position, word in enumerate(new):
-        positions[word].append(position)
+    positions: dict[bytes | None, list[int]] = defaultdict(list)
+    for position, each in enumerate(new):
+        positions[each].append(position)
     for at, word in enumerate(old):
         for position in reversed(positions.get(word, ())):
             weight, kept = best[position]

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Container, Iterable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -66,6 +66,8 @@ class RemainsFinder:
         self._passages: dict[str, SearchableLines | None] = {}
         self._past_homes: dict[str, list[str]] = {}
         self._homes: dict[str, list[str]] = {}
+        # The files of one project lead to much the same homes.
+        self._moved_to, self._exists = cache(database.moved_to), cache(os.path.lexists)
 
     def passage(self, path: str) -> SearchableLines | None:
         """Return a file's lines, or None if there is no such file."""
@@ -81,9 +83,9 @@ class RemainsFinder:
             paths = self._past_homes[path] = [path]
             for each in paths:
                 if len(paths) < _MOST_HOMES:
-                    paths += (new for new in self._database.moved_to(each) if new not in paths)
+                    paths += (new for new in self._moved_to(each) if new not in paths)
             root = self._top.root
-            self._homes[path] = [each for each in paths if os.path.lexists(f"{root}/{each}")]
+            self._homes[path] = [each for each in paths if self._exists(f"{root}/{each}")]
         return self._homes[path]
 
     def reverts_of(self, entry: CommitEntry) -> list[int]:
@@ -147,7 +149,7 @@ class RemainsFinder:
                     lines.setdefault(path, []).append(last)
                 elif weight:
                     missing.append((weight, change, at, homes))
-        lost = sum(weight for weight, *_ in missing)
+        lost: float = sum(weight for weight, *_ in missing)
         whole, edited = kept + lost, 0.0
         tried = missing[:: 1 + len(missing) // (_MOST_EDITED + 1)]
         scale = lost / (sum(weight for weight, *_ in tried) or 1)
