@@ -3,6 +3,7 @@
 import pytest
 
 from stilltrue import ImportGraph
+from tests.import_graph.building import graph_of
 
 CART = "class Cart: ...\n\n\ndef total(): ...\n"
 PRICE = "export class Price {}\nexport default function round() {}\n"
@@ -64,3 +65,12 @@ def test_index_files_in_a_circle_end_and_importers_keep_their_meaning():
     )
     assert "Through b/index.ts (1):\n  app.ts:2 (Price)" in graph.format_impact("price.ts")
     assert graph.importers("price.ts") == ["a/index.ts"]
+
+
+def test_a_file_of_any_name_that_passes_everything_on_is_an_index():
+    sources = {
+        "links/split.ts": "export function split() {}",
+        "links.ts": "export * from './links/split'",
+        "app.ts": "import { split } from './links'",
+    }
+    assert "Through links.ts (1):\n  app.ts:1" in graph_of(sources).format_impact("links/split.ts")

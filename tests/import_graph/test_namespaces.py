@@ -302,3 +302,26 @@ def test_a_swift_type_inside_an_extension_hides_no_imported_one():
 def test_a_php_class_is_no_test_for_its_name_alone():
     graph = graph_of({"src/Test/EvenTest.php": "<?php class EvenTest extends Node {}"})
     assert graph.affected_tests("EvenTest.php") == []
+
+
+def test_a_php_function_that_is_only_named_counts_for_tests_alone():
+    sources = PHP | {"a.php": "<?php class A { function old() { array_map('old', []); } }"}
+    assert [(it.imported, it.kind) for it in graph_of(sources).edges("a.php")] == [
+        ("lib/old.php", "string")
+    ]
+    assert used_by("a.php", "<?php f('old'); old (1);", PHP) == "lib/old"
+
+
+def test_a_swift_extension_is_imported_by_those_who_name_its_members():
+    sources = {"Cart.swift": "struct Cart {}", "Tax.swift": "extension Cart { func tax() {} }"}
+    sources |= {"A.swift": "let a = Cart().tax()", "Tests/B.swift": "@Test func b() { Cart() }"}
+    graph = graph_of(sources)
+    assert graph.importers("Tax.swift") == ["A.swift"]
+    assert graph.affected_tests("Tax.swift") == ["Tests/B.swift"]
+
+
+@pytest.mark.parametrize(("package", "expected"), [("Serilog", 0), ("xunit.v3", 1)])
+def test_a_csharp_project_without_a_framework_has_no_tests(package, expected):
+    project = f'<Project><PackageReference Include="{package}"/></Project>'
+    sources = {"Lib/Lib.csproj": project, "Lib/Testing/A.cs": "class TestResult : Result {}"}
+    assert graph_of(sources).stats()["tests"] == expected

@@ -247,3 +247,19 @@ def test_a_rails_model_imports_those_that_its_associations_mean():
     graph = graph_of({**sources, "cart.rb": f"class Cart\n  {associations}\nend"})
     found = [(edge.line, edge.imported) for edge in graph.edges("cart.rb") if edge.kind == "import"]
     assert found == [(2, "line_item.rb"), (3, "category.rb"), (4, "user.rb")]
+
+
+def test_an_operator_leads_only_to_sources_that_see_its_header():
+    sources = {
+        "a.hpp": "bool operator==(A, A);",
+        "compare.cpp": '#include "a.hpp"\nbool operator==(A, A) { return true; }',
+        "b.hpp": "void operator<<(B, B);",
+    }
+    assert graph_of(sources).importers("compare.cpp") == ["a.hpp"]
+
+
+def test_the_tests_of_a_copied_library_are_not_the_projects():
+    case = '#include "a.h"\nTEST(A, B) {}'
+    sources = dict.fromkeys(["test/a.cc", "test/gtest/b.cc", "third_party/z/c.cc"], case)
+    graph = graph_of(sources, "a.h LICENSE test/LICENSE third_party/z/LICENSE")
+    assert graph.affected_tests("a.h") == ["test/a.cc", "test/gtest/b.cc"]

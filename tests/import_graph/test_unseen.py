@@ -157,3 +157,15 @@ def test_a_folder_without_source_is_not_called_ignored(repo):
     repo.write({"docs/use.md": "", "a.py": ""})
     with pytest.raises(PathError, match="docs is a folder with no source"):
         ImportGraph.from_directory(repo.root).impact("docs")
+
+
+@pytest.mark.parametrize("changed", ["app/controllers/hats_controller.py", "app/views/hats/a.html"])
+def test_equally_far_tests_are_ordered_by_the_words_that_they_share_with_the_change(changed):
+    tests = ["app", "cart_controller", "hat_request", "user_controller"]
+    graph = graph_of({changed: ""} | {f"tests/test_{name}.py": "" for name in tests})
+    assert graph.select_tests(changed).tests[0] == "tests/test_hat_request.py"
+
+
+@pytest.mark.parametrize(("others", "expected"), [("a.pl", []), ("a.pl t/a.t", [".pl"])])
+def test_a_stray_script_is_not_taken_for_a_language_with_tests(others, expected):
+    assert graph_of(BASE, f"data.csv {others}").select_tests("data.csv").unsupported == expected

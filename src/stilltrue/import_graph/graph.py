@@ -186,7 +186,7 @@ class ImportGraph:
         view = self._view
         file = view.node(path)
         names = self._use_finder.names_meant(view, file, symbol) if symbol != "" else []
-        cases = self._ranker.for_definitions(view.graph, file, names, limit)
+        cases = self._ranker.for_definitions(view, file, names, limit)
         return [case._replace(path=view.spell(case.path)).id for case in cases]
 
     def first_commands(
@@ -212,7 +212,7 @@ class ImportGraph:
     def _ranker(self) -> "Ranker":
         from stilltrue.import_graph.ranking.ranker import Ranker
 
-        return Ranker()
+        return Ranker(self._use_finder)
 
     def runner_arguments(self, tests: AnyPath | Iterable[AnyPath]) -> list[str]:
         """What the test runners take to run these test files, when started in the root."""

@@ -25,7 +25,7 @@ class Taker(NamedTuple):
 def takers(graph: FileGraph, file: str) -> list[Taker]:
     """Follow a file's names through any number of index files."""
     direct = graph.dependents(file)
-    indexes = [path for path in direct if _is_index(path)]
+    indexes = [path for path in direct if _is_index(path) or _passes_all_on(graph, path, file)]
     if sum(not _is_above(index, file) for index in indexes) > _MAX_FILES_ASIDE:
         indexes = [index for index in indexes if _is_above(index, file)]
     if not indexes:
@@ -58,6 +58,14 @@ def takers(graph: FileGraph, file: str) -> list[Taker]:
 def _is_index(path: str) -> bool:
     language = language_of(path)
     return bool(language and path.rpartition("/")[2].partition(".")[0] in language.index_files)
+
+
+def _passes_all_on(graph: FileGraph, path: str, file: str) -> bool:
+    """Return whether a file of another name serves as an index, as with `export * from`."""
+    language = language_of(path)
+    if not (language and language.index_files and _is_above(path, file)):
+        return False
+    return any("*" in names for _, names, _, _ in graph.statements(path, file))
 
 
 def _is_above(index: str, file: str) -> bool:

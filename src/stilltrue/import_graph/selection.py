@@ -9,6 +9,7 @@ from stilltrue.import_graph.by_name import namesakes_first, tests_in_language_of
 from stilltrue.import_graph.documents import is_for_people, readers_of
 from stilltrue.import_graph.file_graph import EVERY_EDGE, FileGraph
 from stilltrue.import_graph.hidden_code import with_hidden_code
+from stilltrue.import_graph.ranking.file_order import nearest_first
 from stilltrue.import_graph.view import AnyPath, ChangedFiles, GraphView
 from stilltrue.import_graph.widening import (
     glue_among,
@@ -22,6 +23,7 @@ from stilltrue.languages.registry import LANGUAGES, language_of, source_files
 from stilltrue.languages.support import is_found_by_declarations
 from stilltrue.languages.unsupported import (
     DATA_FOLDERS,
+    OTHER_MANIFESTS,
     TEST_FOLDERS,
     may_be_code,
     unsupported_extension,
@@ -65,10 +67,8 @@ def select_tests(view: GraphView, changed: list[str], language: str | None = Non
     unjudged = _unjudged(view, change._replace(graph=graph), unreached)
     unsupported, widened = [], []
     if unjudged:
-        tests += sorted(graph.tests.difference(tests))
-        unsupported = unsupported_extensions(unjudged) or unsupported_extensions(
-            graph.project.files
-        )
+        tests += nearest_first(unjudged, [graph.tests.difference(tests)])
+        unsupported = unsupported_extensions(unjudged) or _languages_with_unread_tests(graph)
         # Where no test is known, even a language that is on no list may have some.
         is_foreign = unsupported_extension if graph.tests else may_be_code
         foreign = [path for path in unjudged if is_foreign(path)]
@@ -83,7 +83,8 @@ def select_tests(view: GraphView, changed: list[str], language: str | None = Non
         if unseen := [*sorted(unreached), *glue, *filter(is_found_by_declarations, unreadable)]:
             added |= tests_of_packages(graph, unseen)
         near = (unseen or touched or [""])[0]
-        widened = sorted(added.difference(tests), key=lambda t: (-shared_depth(t, near), t))
+        widened = nearest_first([near], [added.difference(tests)])
+        widened.sort(key=lambda test: -shared_depth(test, near))
         callers = tests_through_bindings(graph, change.files, language)
         widened += sorted(callers.difference(tests, widened))
         by_name = unread_tests_around(graph, change.files, has_glue=bool(glue))
@@ -134,6 +135,14 @@ def _unjudged(view: GraphView, change: ChangedFiles, unreached: set[str]) -> set
         if is_data or path in unreached or graph.is_only_named_by_path(path):
             unjudged.add(path)
     return unjudged
+
+
+def _languages_with_unread_tests(graph: FileGraph) -> list[str]:
+    """Return their extensions. A stray script beside tests that are known is taken to have none."""
+    files = graph.project.files
+    has_other_project = any(file.rpartition("/")[2] in OTHER_MANIFESTS for file in files)
+    is_tested_unseen = has_other_project or graph.unread_tests or not graph.tests
+    return unsupported_extensions(files) if is_tested_unseen else []
 
 
 def _documents_to_run(

@@ -34,8 +34,8 @@ class User(NamedTuple):
 class _Kept(NamedTuple):
     view: GraphView
     outlines: "OutlineCache"
-    answers: dict[tuple[str, str, bool], list["Use"]]
-    """These hold for this view's graph, which any edit replaces."""
+    answers: dict[tuple[str, str, bool], tuple[list[str], list["Use"]]]
+    """The names that were meant, and their uses. They hold for this view's graph alone."""
 
 
 def users_among(uses: "Iterable[Use]") -> list[User]:
@@ -54,45 +54,42 @@ class UseFinder:
         self._kept: _Kept | None = None
 
     def find(self, view: GraphView, path: AnyPath, symbol: str, *, removed: bool) -> list["Use"]:
-        return certain_first(self.each(view, path, symbol, removed=removed))
-
-    def each(
-        self, view: GraphView, path: AnyPath, symbol: str, *, removed: bool
-    ) -> Iterator["Use"]:
-        """Yield uses as they are found. Only a search that runs to its end is kept."""
-        from stilltrue.symbols.uses import UseSearch
+        from stilltrue.languages.templates import lines_in_templates
+        from stilltrue.symbols.uses import Use, UseSearch
 
         graph, file = view.one_file(path)
         spelling, kept = _spelling(view, file, symbol), self._kept_for(view)
-        question = file, symbol, removed
-        if (known := kept.answers.get(question)) is not None:
-            yield from known
-            return
-        sources, uses = self._sources(view, graph, file), []
-        if removed:
-            names = [spelling.dotted(symbol.strip())]
-        else:
-            names = _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
-        for name in names:
-            for use in UseSearch(
-                sources, _GraphReach(graph, file), file, name, removed=removed
-            ).uses():
-                uses.append(use._replace(path=view.spell(use.path)))
-                yield uses[-1]
-        if len(kept.answers) >= _MAX_ANSWERS:
-            kept.answers.clear()
-        if sources.are_settled:
-            kept.answers[question] = uses
+        sources = self._sources(view, graph, file)
+        if (known := kept.answers.get(question := (file, symbol, removed))) is None:
+            if removed:
+                names = [spelling.dotted(symbol.strip())]
+            else:
+                names = _definitions_named(sources.usage(file), view.spell(file), symbol, spelling)
+            reach = _GraphReach(graph, file)
+            searches = (UseSearch(sources, reach, file, name, removed=removed) for name in names)
+            known = names, [use for search in searches for use in search.uses()]
+            if len(kept.answers) >= _MAX_ANSWERS:
+                kept.answers.clear()
+            if sources.are_settled:
+                kept.answers[question] = known
+        names, uses = known
+        # These are not kept, since an edit to a template leaves the graph as it is.
+        places = (it for name in names for it in lines_in_templates(graph.project, file, name))
+        uses = [*uses, *(Use(template, line, "", False, "reference") for template, line in places)]
+        return certain_first(use._replace(path=view.spell(use.path)) for use in uses)
 
     def names_meant(self, view: GraphView, file: str, symbol: str) -> list[str]:
         """Return the whole names of the definitions that `find` takes `symbol` for."""
         spelling, usage = _spelling(view, file, symbol), self._sources(view, view.graph, file).usage
         return _definitions_named(usage(file), view.spell(file), symbol, spelling)
 
+    def outlines(self, view: GraphView) -> "OutlineCache":
+        return self._kept_for(view).outlines
+
     def _sources(self, view: GraphView, graph: FileGraph, file: str) -> "Sources":
         from stilltrue.symbols.sources import Sources
 
-        outlines = self._kept_for(view).outlines
+        outlines = self.outlines(view)
         return Sources(outlines, view.tree, graph.resolvers, _GraphReach(graph, file).package_of)
 
     def _kept_for(self, view: GraphView) -> _Kept:
@@ -110,11 +107,10 @@ class UseFinder:
 class NearbyUses:
     """Finds uses within a few files, which is what ranking has time for."""
 
-    def __init__(self, graph: FileGraph, paths: Collection[str]) -> None:
-        from stilltrue.symbols.sources import Sources, outline_cache
+    def __init__(self, graph: FileGraph, paths: Collection[str], outlines: "OutlineCache") -> None:
+        from stilltrue.symbols.sources import Sources
 
         self._graph, self._paths = graph, set(paths)
-        outlines = outline_cache(graph.project, None)
         self._sources = Sources(outlines, None, graph.resolvers, _GraphReach(graph, "").package_of)
 
     def of(self, path: str, symbol: str) -> Iterator["Use"]:

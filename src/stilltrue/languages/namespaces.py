@@ -15,6 +15,7 @@ from stilltrue.languages.imports import (
     MENTIONED,
     BaseResolver,
     Declaration,
+    EdgeKind,
     Import,
     ImportSupport,
     Link,
@@ -75,6 +76,10 @@ class NamespaceResolver(BaseResolver):
         """Return those of the files that declare one name which the importer is built with."""
         return files
 
+    def kind_of_use(self, entry: Import, file: str, name: str) -> EdgeKind:
+        """Return how a name in the code links to a file that `used` gave for it."""
+        return "import"
+
     def unnamed(
         self, importer: str, imports: Sequence[Import], scope: NameScope, is_test: bool
     ) -> Iterable[str]:
@@ -114,10 +119,12 @@ class NamespaceResolver(BaseResolver):
                     "." not in specifier or known.isdisjoint(specifier.split("."))
                 ):
                     continue  # as for most words. An alias has the link of its import
-                for found in self.used(importer, scope, entry):
+                for found in dict.fromkeys(self.used(importer, scope, entry)):
                     if found not in linked:
-                        linked.add(found)
-                        yield found[0], "import", (specifier, found[1:], line, 0)
+                        kind = self.kind_of_use(entry, *found)
+                        if kind == "import":  # after a weaker use, a later one may still be this
+                            linked.add(found)
+                        yield found[0], kind, (specifier, found[1:], line, 0)
             elif not flags:
                 files, _ = self.declaring(importer, _full_name(entry), scope.roots, bare=True)
                 linked.update((file, names[0]) for file in files)
@@ -191,6 +198,9 @@ class NamespaceResolver(BaseResolver):
     def homes(self, name: str) -> Mapping[str, list[str]]:
         """Return the files that declare a name, by namespace."""
         return self._homes.get(name, {})
+
+    def declares(self, file: str, name: str) -> bool:
+        return any(file in files for files in self.homes(name).values())
 
     def in_scope(self, importer: str, scope: NameScope, name: str) -> list[str]:
         """Return the files that declare a name which the importer writes without a qualifier."""

@@ -41,14 +41,14 @@ NO_ROUTE = Route(12.0, None)
 class CallGraph:
     """Which blocks of some files may run which."""
 
-    def __init__(self, graph: FileGraph, files: Mapping[str, FileBlocks]) -> None:
+    def __init__(self, graph: FileGraph, files: Mapping[str, FileBlocks], uses: NearbyUses) -> None:
         self._graph = graph
         self._files = files
         self._naming: dict[str, list[Block]] = defaultdict(list)
         self._named: dict[str, list[Block]] = defaultdict(list)
         self._subclasses: dict[str, list[str]] = defaultdict(list)
         self._callers: dict[tuple[Block, bool], list[tuple[Block, float]]] = {}
-        self._uses = NearbyUses(graph, files)
+        self._uses = uses
         for file in files.values():
             for block in file.all():
                 for name in block.names:

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 
-from stilltrue.import_graph.file_graph import FileGraph
 from stilltrue.import_graph.ranking.blocks import Block, FileBlocks
 from stilltrue.import_graph.ranking.calls import NO_ROUTE, CallGraph, Route
 from stilltrue.import_graph.ranking.words import words_of, words_of_path
@@ -22,8 +21,8 @@ _NEAR_COST = 4.0
 class Scorer:
     """Scores the cases of some files against any definition."""
 
-    def __init__(self, graph: FileGraph, files: Mapping[str, FileBlocks], tests: set[str]) -> None:
-        self.calls = CallGraph(graph, files)
+    def __init__(self, calls: CallGraph, files: Mapping[str, FileBlocks], tests: set[str]) -> None:
+        self.calls = calls
         self.cases = cases = {
             block: case
             for path, file in files.items()

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from stilltrue import deadline
 from stilltrue.languages.c import LANGUAGE
 from stilltrue.languages.c.includes import DECLARED, SOURCE_ENDINGS, declarations, includes
-from stilltrue.languages.c.testing import build_commands, is_test_code
+from stilltrue.languages.c.testing import build_commands, is_of_another_project, is_test_code
 from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command
 from stilltrue.languages.imports import EdgeKind, Import, Link, Project
@@ -68,6 +68,9 @@ class CResolver(PathResolver):
         own = [file for file in others if any(each in self._closure(file) for each in headers)]
         return headers + (own or others)[:_MAX_NAMESAKES]
 
+    def is_test(self, path: str, imports: Sequence[Import], by_convention: bool) -> bool:
+        return by_convention and not is_of_another_project(self.project, path)
+
     def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
         return build_commands(self.project, cases)
 
@@ -83,6 +86,8 @@ class CResolver(PathResolver):
 
         A test's stand-in hides no real definition.
         """
+        if name == "operator":  # all operators have this name, so being near says nothing
+            return [file for file in self._defined.get(name, ()) if importer in self._closure(file)]
         found = []
         for sources in self._definers(name):
             own = [file for file in sources.to("") if importer in self._headers(file)]

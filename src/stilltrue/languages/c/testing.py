@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from stilltrue.languages.c.includes import SOURCE_ENDINGS
 from stilltrue.languages.cases import Case
-from stilltrue.languages.commands import Command
+from stilltrue.languages.commands import Command, nearest_with
 from stilltrue.languages.imports import Project, folder_of, inside, upwards
 
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:unit[_-]?)?(?:tests?|testsuite)/", re.IGNORECASE)
@@ -23,6 +23,10 @@ _TESTS_OPTION = re.compile(
     r'\s++((?:"[^"]*+"|[^")])*+)\)',
     re.IGNORECASE | re.MULTILINE,
 )
+_HOLDS_COPIES = re.compile(
+    r"(?:^|/)(?:tests?|(?:third|3rd)[_-]?party|vendor|extern(?:als?)?|deps)/", re.IGNORECASE
+)
+_LICENCES = ("LICENSE", "LICENSE.txt", "LICENSE.md", "LICENSE.TXT", "COPYING")
 _CTEST_OPTIONS = ("--output-on-failure", "--no-tests=error")
 
 
@@ -39,6 +43,11 @@ def is_test(path: str, source: str) -> bool:
         return True
     is_suite = _TEST_NAME.search(path) and not _HELPER_NAME.search(path)
     return bool(is_suite or (is_test_code(path) and _MAIN.search(source)))
+
+
+def is_of_another_project(project: Project, path: str) -> bool:
+    """Return whether a file is in a copy of a library, such as GoogleTest, with its own licence."""
+    return bool(_HOLDS_COPIES.search(nearest_with(project, folder_of(path), _LICENCES) or ""))
 
 
 def build_commands(project: Project, cases: Sequence[Case]) -> Iterator[Command]:

@@ -14,6 +14,10 @@ _SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets")
 _REFERENCE = re.compile(r"""<ProjectReference\b[^<>]*?Include=["']([^"']++)""")
 _USING = re.compile(r"""<Using\b[^<>]*?Include=["']([\w.]++)""")
 _TAKES_OTHER_CODE = re.compile(r"""<(?:Compile\b[^<>]*?Include=["'][.$]|Import\b|HintPath\b)""")
+_MAY_RUN_TESTS = re.compile(
+    r"""(?:Reference\b[^<>]*?Include|Sdk)=["'][^"']*?(?i:test|[xnt]unit|spec|fixie)"""
+    r"|<IsTestProject|<Import\b"
+)
 _HAS_OWN_OPTIONS = re.compile(r"TUnit|Testing\.?Platform|MSTest\.Sdk|Enable(?:MSTest|NUnit)Runner")
 _IMPLICIT_USINGS = (
     *("System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Net.Http"),
@@ -38,6 +42,12 @@ class Projects:
 
     def of(self, path: str) -> str | None:
         return self._of_folder(folder_of(path))
+
+    def may_have_tests(self, folder: str | None) -> bool:
+        """Return whether a project is named for tests, or may get a framework for them."""
+        if folder is None or re.search(r"(?i)test|spec", "".join(self._files[folder])):
+            return True
+        return any(_MAY_RUN_TESTS.search(self._settings(it)) for it in self.needed_by(folder))
 
     def commands(self, cases: Sequence[Case]) -> Iterator[Command]:
         groups: dict[str | None, list[Case]] = {}

@@ -16,6 +16,7 @@ from stilltrue.languages.namespaces import NameScope, NamespaceResolver, aliases
 _STARTS_APPLICATION = frozenset(
     {"WebApplicationFactory", "TestServer", "DistributedApplicationTestingBuilder.CreateAsync"}
 )
+_TEST_ATTRIBUTES = ("Fact", "Theory", "Test", "TestCase", "TestCaseSource", "TestMethod")
 
 
 class CSharpResolver(NamespaceResolver):
@@ -64,6 +65,13 @@ class CSharpResolver(NamespaceResolver):
         if any(name in _STARTS_APPLICATION for name, _, _, _ in imports):
             for other in self._projects.needed_by(project) - {project}:
                 yield from self._by_project.get(other, ())
+
+    def is_test(self, path: str, imports: Sequence[Import], by_convention: bool) -> bool:
+        # A library may offer helpers for its users' tests, and they look much like tests.
+        return by_convention and (
+            any(name.endswith(_TEST_ATTRIBUTES) for name, _, _, _ in imports)
+            or self._projects.may_have_tests(self._projects.of(path))
+        )
 
     def test_commands(self, cases: Sequence[Case]) -> Iterator[Command]:
         return self._projects.commands(cases)

@@ -55,6 +55,11 @@ class Grammar(TokenRules):
     """Leaves that hold code, such as the body of a macro."""
     name_in_string: re.Pattern[bytes] | None = None
     """Matches where a word in a string is a name, if the grammar does not see that."""
+    before_callback: str = ""
+    """A pattern for what precedes a method's name where that is given as text, to be called later.
+
+    Its group `owner` is the word for the class or the object. Without it, that is the code's own.
+    """
 
     @cached_property
     def query(self) -> Query:

@@ -9,10 +9,12 @@ from tree_sitter import Node
 from stilltrue import deadline
 from stilltrue.languages.engine.nesting import Nesting
 from stilltrue.languages.engine.sites import type_name
+from stilltrue.languages.engine.tokens import is_comment
 from stilltrue.languages.engine.values import QueryValues
 from stilltrue.languages.outline import Definition, Unparsed
 from stilltrue.languages.parsing.syntax import text_of
 from stilltrue.languages.usage import (
+    INSTANCE,
     SUPER,
     UNKNOWN,
     Mention,
@@ -23,6 +25,7 @@ from stilltrue.languages.usage import (
 
 _WORD = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*+")
 _OPENS_CALL = re.compile(rb"[ \t]*+\(")
+_NEAR = 200
 
 
 class QueryUsage(QueryValues):
@@ -33,6 +36,9 @@ class QueryUsage(QueryValues):
         for match in re.finditer(rb"%b(?<!\w%b)(?!\w)" % ((re.escape(word),) * 2), self.source):
             if (mention := self._mention_at(*match.span())) and mention.name == name:
                 yield mention
+            elif trails := self._called_back(name, match.start()):
+                line = self._file.line_at(match.start())
+                yield Mention(line, match.start(), trails, is_by_convention=True, name=name)
         yield from self._members_and_imports(name)
 
     def mentions_in(self, definition: Definition) -> Iterator[Mention]:
@@ -94,6 +100,20 @@ class QueryUsage(QueryValues):
             is_type=start in scopes.qualifiers,
             name=name,
         )
+
+    def _called_back(self, name: str, offset: int) -> list[Trail]:
+        """Return the method that a name means, if it is written as in `before_save :name`."""
+        if not (before := self._rules.before_callback):
+            return []
+        pattern = re.compile(rf"(?:{before})(?={re.escape(name)}(?![\w?!]))".encode())
+        near = pattern.finditer(self.source, max(offset - _NEAR, 0), offset + _NEAR)
+        match = next((each for each in near if each.end() == offset), None)
+        node = self.root.descendant_for_byte_range(offset, offset + 1)
+        if match is None or node is None or is_comment(node):
+            return []
+        if owner := match.groupdict().get("owner"):
+            return self._members(self._named(owner.decode(), match.start("owner")), name)
+        return self._members(extended(self._own_type(offset), INSTANCE), name)
 
     def _is_own_field(self, name: str, offset: int) -> bool:
         """Return whether a name is a field of `self` that no method shares its name with."""

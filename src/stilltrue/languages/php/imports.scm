@@ -11,7 +11,7 @@
 (interface_declaration name: (_) @text) @fact.declared
 (trait_declaration name: (_) @text) @fact.declared
 (enum_declaration name: (_) @text) @fact.declared
-(function_definition name: (_) @text) @fact.declared
+(function_definition name: (_) @text) @fact.function
 (program (const_declaration (const_element . (name) @fact.declared)))
 (compound_statement (const_declaration (const_element . (name) @fact.declared)))
 (ERROR) @fact.error

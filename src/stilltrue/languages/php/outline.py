@@ -117,6 +117,7 @@ class PhpOutline(QueryOutline):
         receivers=words("$this self static"),
         base_receivers=words("parent"),
         has_implicit_receiver=False,
+        before_callback=r"""(?P<owner>\$this|\b\w+(?=::class))(?:::class)?,\s*["']""",
     )
 
     def bind(self, facts: list[Fact]) -> None:

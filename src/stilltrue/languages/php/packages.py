@@ -10,7 +10,7 @@ from typing import Any
 from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command, batches, nearest_with, path_argument
 from stilltrue.languages.imports import Project, folder_of, inside, joined, upwards
-from stilltrue.languages.php.scanner import declarations, is_pest_test
+from stilltrue.languages.php.scanner import FUNCTION, declarations, is_pest_test
 from stilltrue.languages.settings import read_json, read_xml
 
 COMPOSER = "composer.json"
@@ -91,7 +91,8 @@ class ComposerPackages:
             return ""
         if case.names[1:] and "@depends" not in source and "#[Depends" not in source:
             return rf"{case.names[-2]}::{case.names[-1]}\b"
-        return "|".join(f"{name}::" for _, name in declarations(case.path, source))
+        names = (name for _, name in declarations(case.path, source) if name[0] != FUNCTION)
+        return "|".join(f"{name}::" for name in names)
 
     def _program(self, folder: str) -> str:
         for package in upwards(folder):

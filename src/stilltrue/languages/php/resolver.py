@@ -10,6 +10,7 @@ from stilltrue.languages.imports import (
     BY_PATH,
     MENTIONED,
     Declaration,
+    EdgeKind,
     Import,
     Link,
     Project,
@@ -20,7 +21,7 @@ from stilltrue.languages.namespaces import NameScope, NamespaceResolver, aliases
 from stilltrue.languages.php import import_support
 from stilltrue.languages.php.outline import dotted
 from stilltrue.languages.php.packages import ComposerPackages
-from stilltrue.languages.php.scanner import COMPUTED
+from stilltrue.languages.php.scanner import COMPUTED, FUNCTION, UNCALLED
 
 # A test with one of these starts the application, which finds its classes without naming them.
 _STARTS_APPLICATION = frozenset(
@@ -54,6 +55,10 @@ class PhpResolver(NamespaceResolver):
         files, name = super().declaring(importer, dotted, roots, bare=bare)
         # A member follows `::`, so a class before a backslash is only a namespace's namesake.
         return (files, name) if name == dotted.rpartition(".")[2] else ([], "")
+
+    def kind_of_use(self, entry: Import, file: str, name: str) -> EdgeKind:
+        is_only_named = entry[3] & UNCALLED and self.declares(file, FUNCTION + name)
+        return "string" if is_only_named else "import"
 
     def visible(self, importer: str, files: list[str]) -> list[str]:
         if len(files) < 2:

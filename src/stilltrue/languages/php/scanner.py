@@ -10,6 +10,10 @@ from stilltrue.languages.php.outline import PhpOutline, dotted
 
 COMPUTED = 1 << 7
 """A namespace in which the code looks for a class by a name that it computes."""
+UNCALLED = 1 << 8
+"""With `NAME`: the code never calls it, so a function of that name is at most named in a string."""
+FUNCTION = "("
+"""Put before a function's name, which is declared both with it and without."""
 
 _METHOD = re.compile(
     rb"\n(?P<indent>[ \t]++)(?:[a-z]++ ){1,3}?function [^{};]{1,500}+\{\r?"
@@ -19,8 +23,8 @@ _MAY_STATE_FACTS = re.compile(rb"\.php|function \w|class \w")
 # Each match is a name and what is passed over after it, which is quicker than searching.
 # A comment counts from its first `@`, since annotations name classes that frameworks load.
 _NAMES = re.compile(
-    r"""(\\?[^\W\d][\w\\]*+)
-    (?: [^\w\n$:\\-]++ | (?:\$|->|::)\w*+ | [:-]
+    r"""(\\?[^\W\d][\w\\]*+(?:\ ?\()?)
+    (?: (?<=\bfunction)\ \w++ | [^\w\n$:\\-]++ | (?:\$|->|::)\w*+ | [:-]
       | \n\s*+(?:namespace\ [\w\\]++|//[^\n?]*+|/\*(?:[^*@]++|\*(?!/))*+)?
     )*+""",
     re.VERBOSE,
@@ -54,12 +58,12 @@ def scan(path: str, source: str) -> list[Import]:
             required.update(_SCRIPT.findall(fact.text))
     for script, _, line, _ in first_uses(source, _SCRIPT, 0) if ".php" in source else ():
         found.append((script, (), line, BY_PATH if script in required else BY_PATH | MENTIONED))
-    for entry in first_uses(source, _NAMES, NAME):
-        name, _, line, _ = entry
+    for written, _, line, _ in first_uses(source, _NAMES, NAME):
+        name = written.rstrip(" (")
         if name == "__NAMESPACE__":
             found += ((namespace, (), line, COMPUTED) for namespace in own)
         elif "\\" not in name:
-            found.append(entry)
+            found.append((name, (), line, NAME | UNCALLED if name == written else NAME))
         elif name.endswith("\\"):
             found.append((dotted(name), (), line, COMPUTED))
         else:
@@ -74,6 +78,8 @@ def declarations(path: str, source: str) -> list[Declaration]:
             namespace = dotted(fact.prefix)
         elif fact.kind == "declared":
             found.add((namespace, fact.text))
+        elif fact.kind == "function":
+            found.update((namespace, mark + fact.text) for mark in ("", FUNCTION))
     if any(fact.kind == "error" for fact in _facts(source)):
         found.update((namespace, name) for name in declared_names(source) if name[0] != ".")
     if "define(" in source or "class_alias(" in source:

@@ -128,6 +128,10 @@ class RubyOutline(QueryOutline):
         names=words("identifier constant instance_variable"),
         separators=words(". &. ::"),
         receivers=words("self"),
+        before_callback=(
+            r"\b(?:(?:\w+_)?(?:before|after|around)_\w+|validate|helper_method|alias_method)"
+            r"[ (](?:\s*:[\w?!]+,)*\s*:|\b(?:if|unless|with): *:"
+        ),
     )
 
     def parse(self, path: str) -> tuple[Node, Captures]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from stilltrue.languages.cases import Case
 from stilltrue.languages.commands import Command
-from stilltrue.languages.imports import Declaration, Import, Project
+from stilltrue.languages.imports import Declaration, EdgeKind, Import, Project
 from stilltrue.languages.namespaces import OPERATOR, NameScope, NamespaceResolver
 from stilltrue.languages.swift import import_support
 from stilltrue.languages.swift.scanner import CHANGES, EXTENDS
@@ -40,6 +40,11 @@ class SwiftResolver(NamespaceResolver):
             modules = [*scope.own, *scope.opened]
             files += self.within(importer, modules, (EXTENDS if files else CHANGES) + name)
         return ((file, name) for file in files)
+
+    def kind_of_use(self, entry: Import, file: str, name: str) -> EdgeKind:
+        # Code that uses a member of an extension spells that too, and so has an edge of its own.
+        is_named = self.declares(file, name) or self.declares(file, CHANGES + name)
+        return "import" if is_named else "implicit"
 
     def visible(self, importer: str, files: list[str]) -> list[str]:
         if "Test" in importer:
