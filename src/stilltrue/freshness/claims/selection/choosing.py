@@ -13,6 +13,8 @@ _CHARACTERS_FOR_EACH_TRY = 35
 _CHARACTERS_FOR_EACH_NEIGHBOUR = 1400
 _WHOLE_DEFINITIONS = 0.5
 """The share of a budget for showing anchored definitions whole, which alone proves an absence."""
+_LEAST_IN_BRIEF = 0.15
+"""Evidence is read with each recall, so it is not filled up with lines that share one weak word."""
 
 
 class _Choice:
@@ -55,7 +57,8 @@ def choose(terms: Terms, passages: list[Passage], layout: Layout, budget: int) -
     for passage in passages if reach else ():
         if passage.own_name:
             choice.add((it for it in passage.lines if it.is_code), budget * _WHOLE_DEFINITIONS)
-    for ranked in islice(best_first(terms, passages), budget // _CHARACTERS_FOR_EACH_TRY):
+    lines = best_first(terms, passages, _LEAST_IN_BRIEF if layout.is_brief else 0)
+    for ranked in islice(lines, budget // _CHARACTERS_FOR_EACH_TRY):
         line = ranked.passage.lines[ranked.place]
         if choice.add([line], budget):
             choice.add(_context(ranked, reach), budget)

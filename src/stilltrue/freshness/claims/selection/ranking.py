@@ -38,8 +38,12 @@ class _Candidate(NamedTuple):
     base: float
 
 
-def best_first(terms: Terms, passages: list[Passage]) -> Iterator[RankedLine]:
-    """Yield lines so that each adds the most to those before it."""
+def best_first(terms: Terms, passages: list[Passage], least: float) -> Iterator[RankedLine]:
+    """Yield lines so that each adds the most to those before it.
+
+    Args:
+        least: The share of the first line's score below which none is yielded.
+    """
     candidates = [each for passage in passages for each in _candidates(terms, passage)]
     counts = Counter(term for each in candidates for term in each.own)
     # A term on many lines singles out none of them.
@@ -51,7 +55,8 @@ def best_first(terms: Terms, passages: list[Passage]) -> Iterator[RankedLine]:
 
     queue = [(-score(each), number) for number, each in enumerate(candidates)]
     heapq.heapify(queue)
-    while queue:
+    limit = least * queue[0][0] if queue else 0
+    while queue and queue[0][0] <= limit:
         known, number = heapq.heappop(queue)
         best = candidates[number]
         if (current := -score(best)) > known:  # scores only fall, so only the top is renewed
