@@ -134,3 +134,11 @@ def test_a_file_of_tasks_is_quoted_if_it_is_tracked(repo, memory, name, is_track
     assert memory.get(id)["status"] != "fresh"
     assert ("1+ test: database" in rows(memory, id)) == is_tracked
     assert TOKEN not in memory.get(id)["evidence"]
+
+
+def test_it_is_not_filled_up_with_lines_that_share_a_weak_word(repo, memory):
+    other = "\n\ndef banner():\n    # The backlog of the wiki is long.\n    return 1\n"
+    repo.write({"server.py": SERVER + other})
+    id = memory.store("In `serve`, backlog defaults to 2048.", file_path="server.py")
+    repo.edit("server.py", "2048", "16")
+    assert rows(memory, id)[-1] == "83+ return listen(app, backlog=16)"

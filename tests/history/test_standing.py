@@ -215,3 +215,12 @@ def test_code_that_is_moved_between_two_questions_is_found(repo, commit):
     assert history.search("hang", 1)[0]["places"][0]["path"] == "job.py"
     (repo.root / "job.py").rename(repo.root / "worker.py")
     assert history.search("hang", 1)[0]["places"][0]["path"] == "worker.py"
+
+
+def test_a_line_that_the_file_has_twice_is_placed_by_the_lines_beside_it(repo, commit):
+    write = function("write", ["send_header(job)", "job.sent += len(job.body)"])
+    commit("Start", {"out.py": write + function("flush", ["job.socket.flush_all()"])})
+    fixed = function("flush", ["send_header(job)", "job.socket.flush_all()"])
+    commit("Fix the lost status", {"out.py": write + "\n" * 4 + fixed})
+    (found,) = History(repo.root).search("lost status", top_k=1)
+    assert found["places"] == [{"path": "out.py", "symbol": "flush", "line": 10}]

@@ -19,7 +19,7 @@ from stilltrue.history import changes, messages
 from stilltrue.history.entries import MARSHAL_VERSION, CommitEntry, KeptChange, entry_of
 from stilltrue.redaction import redact
 
-FILE_NAME = "history-7.db"
+FILE_NAME = "history-8.db"
 """Raise its number when entries or terms are made differently."""
 
 _WORDS = "fts5(terms, content='', tokenize=\"ascii tokenchars '_.'\")"

@@ -28,7 +28,9 @@ MOST_LINES = 200
 MARSHAL_VERSION = 4  # every supported Python reads it
 _LONGEST_WORD = 60
 _MOST_SEARCHED_BYTES = 40_000
+_MOST_BESIDE_BYTES = 3000
 _SHORTEST_KEYED = 6
+_UNCHANGED = re.compile(rb"\n (.+)")
 _SPACED = re.compile(r"[^\s,;:!?()\[\]{}<>`'\"=*/|-]+")
 _RANDOM = re.compile(r"(?:\D++\d++){3}")
 """The start of a word that is no name. Its short parts could be worked out from checksums."""
@@ -46,6 +48,8 @@ class KeptLines(NamedTuple):
     """The length of each, by its checksum."""
     old_words: set[int]
     """The checksums of the words in those removed."""
+    beside: list[int]
+    """The checksums of the unchanged lines around them."""
 
     def words_around(self, at: int, count: int) -> tuple[list[int], range]:
         """Return an added line's words with `count` on either side, and where its own are."""
@@ -62,15 +66,16 @@ class KeptChange(NamedTuple):
     packed: bytes
 
     @classmethod
-    def of(cls, change: NetChange) -> "KeptChange":
+    def of(cls, change: NetChange, hunks: bytes) -> "KeptChange":
         removed = {crc32(line): len(line) for line in bare(change.removed)}
         old_words = words_in(b"\n".join(change.removed)[:_MOST_SEARCHED_BYTES] * bool(change.added))
-        fields = digests(change.added), removed, {*map(crc32, old_words)}
+        beside = bare(_UNCHANGED.findall(hunks, endpos=_MOST_BESIDE_BYTES) if change.added else ())
+        fields = digests(change.added), removed, {*map(crc32, old_words)}, [*map(crc32, beside)]
         return cls(change.path, marshal.dumps(fields, MARSHAL_VERSION))
 
     def lines(self) -> KeptLines:
-        added, removed, old_words = marshal.loads(self.packed)
-        return KeptLines([*map(LineDigest._make, added)], removed, old_words)
+        added, *others = marshal.loads(self.packed)
+        return KeptLines([*map(LineDigest._make, added)], *others)
 
 
 class CommitEntry(NamedTuple):
@@ -105,6 +110,8 @@ def entry_of(patch: Patch) -> tuple[CommitEntry, dict[str, str]] | None:
     is_minor = messages.is_chore(description.subject) or swept or bool(files and not code)
     size = sum(len(file.added) + len(file.removed) for file in code or files)
     sample = _sample(changes or reordered_lines(code or files))
+    hunks = {file.path: file.hunks for file in files}
+    kept = [KeptChange.of(change, hunks[change.path]) for change in _essential(sample)]
     entry = CommitEntry(
         patch.id,
         patch.date,
@@ -116,7 +123,7 @@ def entry_of(patch: Patch) -> tuple[CommitEntry, dict[str, str]] | None:
         is_minor=is_minor,
         size=size,
         effect=effects(changes)[0] if changes else "",
-        changes=None if patch.files is None else [*map(KeptChange.of, _essential(sample))],
+        changes=None if patch.files is None else kept,
     )
     return entry, _searched_terms(entry, patch, sample)
 

@@ -1,5 +1,6 @@
 """Comparing lines whatever a formatter did to them: their spacing, quotes, commas and wrapping."""
 
+import math
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -25,6 +26,9 @@ _MOST_GAINED = 3
 _RAREST_TRIED, _MOST_PLACES_TRIED = 2, 5
 _VALUE = re.compile(rb"\b(?:\d+|true|false)\b", re.IGNORECASE)
 _LONGEST_LINE = 300
+_BESIDE = 3
+"""How many lines git shows on either side of a change."""
+_MOST_COPIES = 30
 
 
 def bare(lines: Iterable[bytes]) -> list[bytes]:
@@ -113,6 +117,16 @@ class SearchableLines:
     def values_at(self, number: int) -> set[int]:
         """Return the checksums of the numbers and truth values in the line with a number."""
         return {*map(crc32, _VALUE.findall(self.lines[number - 1][:_LONGEST_LINE]))}
+
+    def best_copy(self, numbers: list[int], beside: set[int], near: int) -> int:
+        """Choose among equal lines by how many of some others are beside each, then by nearness."""
+
+        def fit(number: int) -> tuple[float, int]:
+            around = self.bare[max(number - 1 - _BESIDE, 0) : number + _BESIDE]
+            shared = beside.intersection(map(crc32, around))
+            return math.fsum(1 / len(self._numbers[key]) for key in shared), -abs(number - near)
+
+        return numbers[0] if len(numbers) == 1 else max(numbers[:_MOST_COPIES], key=fit)
 
     def with_key(self, key: int) -> list[int]:
         """Return the numbers of the lines that have a checksum when they are bare."""

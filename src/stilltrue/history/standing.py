@@ -138,14 +138,15 @@ class RemainsFinder:
         lines: dict[str, list[int]] = {}
         for old_path, change in changes.items():
             homes, last = [*self.homes(old_path), *also], 0
+            beside = {*change.beside, *(line.key for line in change.added)}
             # The longest line is the surest, and tells which copy of a shorter one is meant.
             for at, line in sorted(enumerate(change.added), key=lambda each: -each[1].length):
                 path, numbers = self._find(line, homes, lines)
                 weight = min(line.length, _LONGEST_WEIGHED)
-                if numbers:
+                if numbers and (passage := self.passage(path)):
                     # A line that the file has several times may be there without this commit.
                     kept += weight / len(numbers)
-                    last = min(numbers, key=lambda number: abs(number - last))
+                    last = passage.best_copy(numbers, beside, last)
                     lines.setdefault(path, []).append(last)
                 elif weight:
                     missing.append((weight, change, at, homes))
