@@ -15,7 +15,7 @@ from stilltrue.languages.imports import ConfiguredTests, Project
 from stilltrue.languages.parsing.garbage import collecting_once
 from stilltrue.languages.registry import family_of, source_files
 
-_CACHE_NAME = "graph-18"  # count up whenever a scanner or a resolver starts to answer differently
+_CACHE_NAME = "graph-19"  # count up whenever a scanner or a resolver starts to answer differently
 
 
 class TreeIndex:

@@ -111,7 +111,7 @@ class NamespaceResolver(BaseResolver):
 
     def links(self, importer: str, imports: Sequence[Import], is_test: bool) -> Iterator[Link]:
         scope, known = self.scope(importer, imports), self._known_names
-        linked: set[tuple[str, str]] = set()
+        linked: set[tuple[str, str, EdgeKind]] = set()
         for entry in imports:
             specifier, names, line, flags = entry
             if flags & (NAME | MEMBER):
@@ -119,15 +119,13 @@ class NamespaceResolver(BaseResolver):
                     "." not in specifier or known.isdisjoint(specifier.split("."))
                 ):
                     continue  # as for most words. An alias has the link of its import
-                for found in dict.fromkeys(self.used(importer, scope, entry)):
-                    if found not in linked:
-                        kind = self.kind_of_use(entry, *found)
-                        if kind == "import":  # after a weaker use, a later one may still be this
-                            linked.add(found)
-                        yield found[0], kind, (specifier, found[1:], line, 0)
+                for file, name in self.used(importer, scope, entry):
+                    if (found := (file, name, self.kind_of_use(entry, file, name))) not in linked:
+                        linked.add(found)
+                        yield file, found[2], (specifier, (name,), line, 0)
             elif not flags:
                 files, _ = self.declaring(importer, _full_name(entry), scope.roots, bare=True)
-                linked.update((file, names[0]) for file in files)
+                linked.update((file, names[0], "import") for file in files)
                 yield from ((file, "import", entry) for file in files)
             elif flags == MENTIONED:
                 yield from ((f, "string", entry) for f in self.declaring(importer, specifier)[0])

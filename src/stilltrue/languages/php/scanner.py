@@ -19,12 +19,15 @@ _METHOD = re.compile(
     rb"\n(?P<indent>[ \t]++)(?:[a-z]++ ){1,3}?function [^{};]{1,500}+\{\r?"
     rb"(?P<body>(?:\n(?:(?P=indent)[ \t].*+|\r?(?=\n)))*+)(?=\n(?P=indent)\})"
 )
+_RETURNED_ARRAY = re.compile(rb"\nreturn \[(?P<body>(?:\n(?:[ \t].*+|(?=\n)))*+)(?=\n\];)")
 _MAY_STATE_FACTS = re.compile(rb"\.php|function \w|class \w")
 # Each match is a name and what is passed over after it, which is quicker than searching.
+# An array's value that is a phrase is passed over: translations can be most of the words.
 # A comment counts from its first `@`, since annotations name classes that frameworks load.
 _NAMES = re.compile(
     r"""(\\?[^\W\d][\w\\]*+(?:\ ?\()?)
     (?: (?<=\bfunction)\ \w++ | [^\w\n$:\\-]++ | (?:\$|->|::)\w*+ | [:-]
+      | (?<==>\ ')[^'\\\n(\ ]*+\ [^'\\\n(]*+(?=',?\n)
       | \n\s*+(?:namespace\ [\w\\]++|//[^\n?]*+|/\*(?:[^*@]++|\*(?!/))*+)?
     )*+""",
     re.VERBOSE,
@@ -40,7 +43,8 @@ _PEST_TEST = re.compile(r"^(?:<\?php )?(?:it|test|describe|arch)\(", re.M)
 
 
 def _shortened(source: bytes) -> bytes:
-    return without_bodies(source, _METHOD, _MAY_STATE_FACTS)
+    code = without_bodies(source, _RETURNED_ARRAY, _MAY_STATE_FACTS)
+    return without_bodies(code, _METHOD, _MAY_STATE_FACTS)
 
 
 _facts = FactScanner(PhpOutline.grammar, _shortened).facts
