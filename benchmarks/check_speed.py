@@ -1,10 +1,10 @@
 """What a cold `check` costs beside the verdicts alone, and making cases beside it, a year later.
 
-    uv run benchmarks/check_speed.py CLONE [--findings 470] [--keep FOLDER]
+    uv run benchmarks/check_speed.py CLONE [--findings 470] [--keep FOLDER] [--rounds 3]
 
 CLONE is a full clone of a Python project, such as sympy, and is only read. Each finding is about
 a function drawn with seed 0. Each side is a new process with an empty cache, and its CPU time
-includes git's.
+includes git's. The verdicts and `check` take turns, and the quickest round of each counts.
 """
 
 import ast
@@ -16,7 +16,7 @@ import sys
 import time
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from stilltrue import CodebaseMemory
 
@@ -24,7 +24,7 @@ RSS_UNITS_IN_MB = 1e6 if sys.platform == "darwin" else 1e3
 YEAR = 365 * 24 * 3600
 VERDICTS = """
 import collections, gc, sys, stilltrue
-gc.set_threshold(100_000)  # as the command line does
+gc.set_threshold(100_000)  # as `check` does
 with stilltrue.CodebaseMemory("bench", root=".", database=sys.argv[1]) as memory:
     print(dict(collections.Counter(it["status"] for it in memory.list_all(evidence=False))))
 """
@@ -35,6 +35,7 @@ def main() -> None:
     parser.add_argument("clone", type=Path)
     parser.add_argument("--findings", type=int, default=470)
     parser.add_argument("--keep", type=Path, help="keep the findings here for the next run")
+    parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     with TemporaryDirectory() as scratch:
         os.environ["STILLTRUE_CACHE"] = f"{scratch}/storing"
@@ -45,8 +46,12 @@ def main() -> None:
         store = ["--codebase=bench", f"--database={database}"]
         check = ["-m", "stilltrue", "check", *store]
         settle = ["-m", "stilltrue", "settle", "--cases", f"--limit={given.findings}", *store]
-        verdicts = seconds("verdicts", ["-c", VERDICTS, str(database)], root, scratch)
-        whole = seconds("check", check, root, scratch)
+        sides = {"verdicts": ["-c", VERDICTS, str(database)], "check": check}
+        rounds = [
+            [seconds(name, arguments, root, scratch) for name, arguments in sides.items()]
+            for _ in range(given.rounds)
+        ]
+        verdicts, whole = map(min, zip(*rounds, strict=True))
         cases = seconds("cases", settle, root, scratch)
     print(f"`check` takes {whole / verdicts:.2f} times the CPU time of the verdicts")
     print(f"`settle --cases` takes {cases / whole:.2f} times the CPU time of `check`")
@@ -74,7 +79,7 @@ def store_a_year_ago(clone: Path, root: Path, database: Path, count: int) -> Non
 
 
 def seconds(name: str, arguments: list[str], root: Path, scratch: str) -> float:
-    environment = os.environ | {"STILLTRUE_CACHE": f"{scratch}/{name}"}
+    environment = os.environ | {"STILLTRUE_CACHE": mkdtemp(dir=scratch)}
     before, start = os.times(), time.perf_counter()
     command = [sys.executable, *arguments]
     done = subprocess.run(command, cwd=root, env=environment, capture_output=True, check=True)

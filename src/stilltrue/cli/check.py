@@ -1,5 +1,6 @@
 """The command that lists outdated findings, and can fail a build for them."""
 
+import gc
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -40,6 +41,7 @@ def check(
 ) -> None:
     """List the findings that are stale or suspect, with what changed."""
     refuse_two_formats(output_format, as_json)
+    gc.set_threshold(100_000)  # the cache of outlines collects when there is something to free
     with Workspace(root, database, codebase).memory() as memory:
         since = None if is_before_first_commit(memory.root, since) else since
         if since is None:
