@@ -3,12 +3,14 @@
 import subprocess
 import threading
 import weakref
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue import deadline
-from stilltrue.checkout.git import git_command, git_environment, git_paths, run_git
+from stilltrue.checkout.git import git_command, git_environment, git_paths, run_git, work_tree
 from stilltrue.checkout.tree import MAX_FILE_BYTES, decode
 from stilltrue.errors import StilltrueError
 
@@ -18,6 +20,12 @@ class TreeEntry(NamedTuple):
 
     mode: str
     id: str
+
+
+class _GitObject(NamedTuple):
+    id: str
+    kind: str
+    contents: bytes | None
 
 
 class Objects:
@@ -48,6 +56,9 @@ class Objects:
 
     def blob_at(self, commit: str, path: str) -> str | None:
         """Return the id of a file's contents in a commit: "" if it has none, None if unknown."""
+        with suppress(StilltrueError):  # only a listing tells what is absent from what is missing
+            if "\n" not in path and (found := self._answer(f"{commit}:./{path}")).kind == "blob":
+                return found.id
         entry = run_git(self.folder, "--literal-pathspecs", "ls-tree", commit, "--", path)
         return entry and (entry.split()[2] if entry.split()[1] == "blob" else "")
 
@@ -59,6 +70,9 @@ class Objects:
 
     def read(self, id: str, *, any_size: bool = False) -> bytes | None:
         """Return a blob's contents, or None if it is over the size limit."""
+        return self._answer(id, any_size).contents
+
+    def _answer(self, id: str, any_size: bool = False) -> _GitObject:
         deadline.check()
         with self._lock:
             try:
@@ -89,21 +103,21 @@ class Objects:
         with self._lock:
             self._stop()
 
-    def _ask(self, id: str, any_size: bool) -> bytes | None:
+    def _ask(self, id: str, any_size: bool) -> _GitObject:
         process = self._process or self._start()
         assert process.stdin
         assert process.stdout
         process.stdin.write(f"{id}\n".encode())
         process.stdin.flush()
-        _, _, digits = process.stdout.readline().split()
+        full_id, kind, digits = process.stdout.readline().decode().split()
         size = int(digits)
         if size > MAX_FILE_BYTES and not any_size:
             self._stop()  # quicker than reading a blob of any size to its end
-            return None
+            return _GitObject(full_id, kind, None)
         data = process.stdout.read(size)
         if process.stdout.read(1) != b"\n":
             raise ValueError("git's answer was cut short")
-        return data
+        return _GitObject(full_id, kind, data)
 
     def _start(self) -> "subprocess.Popen[bytes]":
         self._process = subprocess.Popen(
@@ -121,6 +135,24 @@ class Objects:
         if self._process:
             self._process = None
             self._end_process()
+
+
+_open: ContextVar[tuple[Objects, ...]] = ContextVar("open objects", default=())
+
+
+@contextmanager
+def objects_around(folder: Path) -> Iterator[Objects]:
+    """Read at the top of a folder's repository. Blocks inside this one share its git process."""
+    top = work_tree(folder) or folder
+    if shared := next((each for each in _open.get() if each.folder == top), None):
+        yield shared
+        return
+    with closing(Objects(top)) as objects:
+        token = _open.set((*_open.get(), objects))
+        try:
+            yield objects
+        finally:
+            _open.reset(token)
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

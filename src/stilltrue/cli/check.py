@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Exit, Option, Typer
 
 from stilltrue.checkout.branch import changed_files, is_before_first_commit
+from stilltrue.checkout.objects import objects_around
 from stilltrue.cli.annotations import Annotation, Format, annotate, refuse_two_formats
 from stilltrue.cli.entries import entry, show_findings
 from stilltrue.cli.output import counted, tell
@@ -42,7 +43,7 @@ def check(
     """List the findings that are stale or suspect, with what changed."""
     refuse_two_formats(output_format, as_json)
     gc.set_threshold(100_000)  # the cache of outlines collects when there is something to free
-    with Workspace(root, database, codebase).memory() as memory:
+    with Workspace(root, database, codebase).memory() as memory, objects_around(memory.root):
         since = None if is_before_first_commit(memory.root, since) else since
         if since is None:
             checked = memory.list_all()

@@ -1,10 +1,8 @@
 """The code that anchors are made on and judged against."""
 
 import os
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
-from pathlib import Path
 from posixpath import dirname, join
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -21,7 +19,6 @@ from stilltrue.symbols.digests import Digests
 from stilltrue.symbols.index import SymbolIndex
 
 if TYPE_CHECKING:
-    from stilltrue.checkout.objects import Objects
     from stilltrue.checkout.revision import Revision
     from stilltrue.freshness.keys.outline import KeyOutline
 
@@ -78,7 +75,6 @@ class Snapshot(SymbolIndex):
         self.past: tuple[Revision, Snapshot] | None = None
         """The commit that `earlier_uses` last read in this call."""
         self._answers: dict[Hashable, tuple[Any, Digests]] = {}
-        self._objects: dict[Path, Objects] = {}
         self._is_present: dict[str, bool] = {}
         self._why_hidden = cache(self.tree.why_hidden)
         self._remembering = cache(lru_cache(_RECENT_FILES))
@@ -103,20 +99,6 @@ class Snapshot(SymbolIndex):
         They end with the call, so that a server keeps nothing of a file's earlier versions.
         """
         return self._remembering(work)
-
-    @contextmanager
-    def objects(self, top: Path) -> Iterator["Objects"]:
-        """Read a repository's blobs. Blocks inside this one share its git process."""
-        from stilltrue.checkout.objects import Objects  # which a hook seldom needs
-
-        if top in self._objects:
-            yield self._objects[top]
-            return
-        self._objects[top] = Objects(top)
-        try:
-            yield self._objects[top]
-        finally:
-            self._objects.pop(top).close()
 
     def keys(self, path: str) -> "KeyOutline | None":
         """Return the keys of a configuration file; None if it is missing or is no such file."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from stilltrue.checkout.file_history import repository_of
 from stilltrue.checkout.git_folder import head_stamp
+from stilltrue.checkout.objects import objects_around
 from stilltrue.checkout.text import one_line
 from stilltrue.freshness.claims.callees import callees, named_in_reason
 from stilltrue.freshness.claims.commit_search import UNKNOWN, CommitSearch, DatedCommit
@@ -92,7 +93,7 @@ def _change(snapshot: Snapshot, text: str, code: _Changed) -> tuple[bool, DatedC
         details = changed_details(text, then, now) if then and now else set()
 
         def find() -> DatedCommit:
-            with snapshot.objects(top) as objects:
+            with objects_around(top) as objects:
                 search = CommitSearch(snapshot, objects, anchor, now, details)
                 return search.run(path, earlier_path if earlier_top == top else path)
 

@@ -1,5 +1,6 @@
 """Walking back from HEAD to the commit that gave a definition its present code."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from stilltrue.checkout.git import refusal
 from stilltrue.checkout.objects import Objects
 from stilltrue.checkout.renames import renames_between
 from stilltrue.freshness.claims.details import Detail, details_of
+from stilltrue.freshness.relocating.renames import telling_words
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.languages.outline import Definition
@@ -40,7 +42,7 @@ class _KnownCode(NamedTuple):
     """How often the file spells the name. Any other place may define it a second time."""
 
     def is_in(self, file: str) -> bool:
-        return self.text in f"\0\n{file.rstrip()}\n\0" and file.count(self.name) == self.mentions
+        return self.text in f"\0\n{file.rstrip()}\n\0" and _count(self.name, file) == self.mentions
 
 
 class _TooFar(Exception):
@@ -66,6 +68,7 @@ class CommitSearch:
         self._details = details
         self._today = self._state(now)
         self._known = _known_code(now)
+        self._needed_words = telling_words(now) if now and not details else []
         self._parsed_characters = 0
 
     def run(self, path: str, earlier_path: str) -> DatedCommit:
@@ -79,8 +82,7 @@ class CommitSearch:
             return UNKNOWN
 
     def _run(self, path: str, earlier_path: str) -> DatedCommit:
-        key = "blob at HEAD", self._top, path
-        if (blob := self._snapshot.once(key, lambda: self._objects.blob_at("HEAD", path))) is None:
+        if (blob := self._objects.blob_at("HEAD", path)) is None:
             return UNCOMMITTED if refusal(self._top) is None else UNKNOWN
         if not self._is_same(blob, path):
             blob = self._blob("HEAD", path := earlier_path)
@@ -133,6 +135,8 @@ class CommitSearch:
         self._parsed_characters += len(text)
         if self._parsed_characters > max(_MAX_PARSED_CHARACTERS, 3 * len(text)):
             raise _TooFar
+        if any(word not in text for word in self._needed_words):
+            return False
         definition = self._snapshot.counterpart_in(self._anchor, path, text)
         if self._state(definition) != self._today:
             return False
@@ -171,4 +175,11 @@ def _known_code(definition: Definition | None) -> _KnownCode | None:
     lines, name = ["\0", *definition.outline.lines, "\0"], definition.short_name
     starts, ends = zip(*definition.spans, strict=True)
     text = "\n".join(lines[max(min(starts) - 3, 0) : max(ends) + 4])
-    return _KnownCode(text, name, "\n".join(lines).count(name))
+    return _KnownCode(text, name, _count(name, "\n".join(lines)))
+
+
+def _count(name: str, text: str) -> int:
+    """Count the places where a text has a name as a whole word."""
+    word = re.escape(name)
+    # The look behind comes second, or the search could not skip to the word.
+    return len(re.findall(rf"{word}(?<!\w{word})(?!\w)", text))

@@ -30,15 +30,12 @@ class Explainer:
 
     def _work_out(self, text: str, verdict: Verdict) -> Explanation:
         # These load the parsers.
+        from stilltrue.checkout.objects import objects_around
         from stilltrue.freshness.claims.changed_by import changed_by
         from stilltrue.freshness.claims.comparison import comparisons
         from stilltrue.freshness.claims.selection import EVIDENCE_CHARACTERS, select_code
 
-        root = self._snapshot.tree.root
-        with (
-            self._snapshot.consulting() as digests,
-            self._snapshot.objects(work_tree(root) or root),
-        ):
+        with self._snapshot.consulting() as digests, objects_around(self._snapshot.tree.root):
             compared = comparisons(self._snapshot, verdict)
             code = select_code(self._snapshot, text, verdict.status, compared, EVIDENCE_CHARACTERS)
             commit = changed_by(self._snapshot, text, verdict.status, compared)

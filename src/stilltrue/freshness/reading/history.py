@@ -4,12 +4,11 @@ The search is by contents and not by commit, so it survives a squash or a rebase
 """
 
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 from stilltrue.checkout.clone import is_partial
 from stilltrue.checkout.file_history import refs_stamp, repository_of, versions
-from stilltrue.checkout.objects import Objects
+from stilltrue.checkout.objects import Objects, objects_around
 from stilltrue.freshness.snapshot import Snapshot
 from stilltrue.freshness.stored.anchor import Anchor
 from stilltrue.freshness.stored.withheld import PLACEHOLDERS
@@ -28,7 +27,7 @@ def definition_then(snapshot: Snapshot, anchor: Anchor) -> Definition | None:
     if repository is None or anchor.fingerprint in PLACEHOLDERS:
         return None
     top, path = repository
-    with snapshot.objects(top) as objects:
+    with objects_around(top) as objects:
         return _search(snapshot, anchor, objects, path)
 
 
@@ -43,7 +42,7 @@ def was_on_branch(root: Path, path: str, digest: str) -> bool:
     if (repository := repository_of(root, path)) is None:
         return False
     top, path = repository
-    with closing(Objects(top)) as objects:
+    with objects_around(top) as objects:
         blobs = versions(top, path, MAX_COMMITS, on_any_branch=False)
         # To list them all would take git through the whole history of a file that seldom changes.
         return any(digest_of(objects.text(blob)) == digest for blob in blobs)

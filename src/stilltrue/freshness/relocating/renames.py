@@ -21,7 +21,7 @@ def identical_siblings(anchor: Anchor, definition: Definition) -> list[str]:
     """Name the definitions beside a newly anchored one that would later pass for its rename."""
     if not anchor.symbol:
         return []
-    word = _telling_word(definition)
+    word = max(telling_words(definition), key=len, default="")
     return [
         each.name
         for each in definition.outline.definitions.values()
@@ -32,11 +32,11 @@ def identical_siblings(anchor: Anchor, definition: Definition) -> list[str]:
     ]
 
 
-def _telling_word(definition: Definition) -> str:
-    """Return a long name that any copy of a definition must spell too; "" if there is none."""
+def telling_words(definition: Definition) -> list[str]:
+    """List the long names that any copy of a definition must spell too."""
     own, text = definition.name.split("."), "\n".join(definition.lines)
-    names = (it for it in definition.tokens if it.isidentifier() and it not in own and it in text)
-    return max((each for each in names if len(each) >= _SHORTEST_TELLING), key=len, default="")
+    words = (it for it in dict.fromkeys(definition.tokens) if len(it) >= _SHORTEST_TELLING)
+    return [it for it in words if it.isidentifier() and it not in own and it in text]
 
 
 def is_rename(anchor: Anchor, definition: Definition) -> bool:

@@ -1,13 +1,12 @@
 """Which versions of a checkout's files git has been given, or is about to be."""
 
-from contextlib import closing
 from functools import cache
 
 from stilltrue.checkout.clone import has_whole_history
 from stilltrue.checkout.file_history import repository_of
 from stilltrue.checkout.git import is_ignored
 from stilltrue.checkout.index import read_index
-from stilltrue.checkout.objects import Objects
+from stilltrue.checkout.objects import objects_around
 from stilltrue.freshness.reading.history import committed_texts
 from stilltrue.freshness.reading.source import may_hold_secrets
 from stilltrue.freshness.snapshot import Snapshot
@@ -46,7 +45,7 @@ class GivenToGit:
             return staged
         if (repository := self._repository(path)) is None:
             return None
-        with closing(Objects(repository[0])) as objects:
+        with objects_around(repository[0]) as objects:
             versions = committed_texts(objects, repository[1])
             return next((text for text in versions if digest_of(text) == digest), None)
 
@@ -75,5 +74,5 @@ class GivenToGit:
             return None, True
         top, name = repository
         entry = self._index(top)[name]
-        with closing(Objects(top)) as objects:
+        with objects_around(top) as objects:
             return objects.text(entry.id), entry.is_watched
