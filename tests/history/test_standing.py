@@ -224,3 +224,14 @@ def test_a_line_that_the_file_has_twice_is_placed_by_the_lines_beside_it(repo, c
     commit("Fix the lost status", {"out.py": write + "\n" * 4 + fixed})
     (found,) = History(repo.root).search("lost status", top_k=1)
     assert found["places"] == [{"path": "out.py", "symbol": "flush", "line": 10}]
+
+
+def test_a_question_on_a_definition_finds_a_commit_whose_line_was_edited_since(repo, commit):
+    def version(message, *lines):
+        commit(message, {"tags.py": function("add", [*lines, "job.store(job.name)"])})
+
+    version("Start")
+    version("Limit the attributes", "if job.attribute_count > MOST_ATTRIBUTES: return None")
+    version("Use a reader", "if job.reader.attribute_count > MOST_ATTRIBUTES: return None")
+    found = History(repo.root).of("tags.py", "add", query="why is there a limit?", top_k=1)
+    assert [each["subject"] for each in found] == ["Limit the attributes"]

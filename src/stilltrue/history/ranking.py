@@ -104,7 +104,7 @@ class CommitRanker:
     ) -> list[RankedCommit]:
         """Rank the commits behind a region. Those that git blames come with a score to add."""
         known = {*blamed, *self._tried(region)}
-        numbers = known | self._writers_of(region)
+        numbers = known | self._writers_of(region) | self._fitting_in(region.path, query)
         fit = self._fit(query, among=numbers)
         scores = {number: fit.get(number, 0) + blamed.get(number, 0) for number in numbers}
         candidates = [
@@ -116,6 +116,14 @@ class CommitRanker:
             return 0 if number in known or _is_in(remains, region) else None
 
         return self._first(candidates, doubt, count)
+
+    def _fitting_in(self, path: str, query: str) -> set[int]:
+        """Return the commits to a file that fit a question. Blame misses those that were edited."""
+        return {
+            commit.number
+            for commit in self._scored(_best(self._fit(query), _CANDIDATES), {})
+            if any(path in self._finder.homes(each.path) for each in commit.entry.changes or ())
+        }
 
     def _fit(self, query: str, among: set[int] | None = None) -> dict[int, float]:
         """Return how well each commit's words fit a question."""
