@@ -232,3 +232,12 @@ def test_what_is_declared_above_a_method_counts_for_it(repo, look, path, source)
     assert judge(look(), [stored]).status == "fresh"
     repo.edit(path, "old", "young")
     assert "what is declared above A.work" in judge(look(), [stored]).reason
+
+
+def test_brackets_that_a_formatter_puts_around_a_type_check_change_no_use(repo, memory):
+    classes = "class Node:\n    def load(self): ...\nclass Module(Node):\n    def load(self): ...\n"
+    walk = "def walk(node: Node, deep):\n  if deep and isinstance(node, Module): node.load()\n"
+    repo.write({"tree.py": classes + walk})
+    id = memory.store("`walk` loads modules only.", file_path="tree.py")
+    repo.edit("tree.py", "deep and isinstance(node, Module)", "(deep and isinstance(node, Module))")
+    assert memory.get(id)["status"] == "fresh"

@@ -140,7 +140,7 @@ def checked_class(name: str, place: Node) -> Node | None:
 
 
 def _required_class(name: str, test: Node) -> Node | None:
-    if test.type == "boolean_operator" and field(test, "operator") == "and":
+    if field(test, "operator") == "and" or test.type == "parenthesized_expression":
         return next(filter(None, (_required_class(name, each) for each in operands(test))), None)
     if field(test, "function") != "isinstance":
         return None
