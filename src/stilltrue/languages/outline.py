@@ -181,6 +181,15 @@ class Outline(ABC):
     def tokens(self, pieces: Sequence[Piece]) -> list[str]:
         return [token for line in self.lines for token in (line.rstrip(), END)]
 
+    @property
+    def has_implicit_receiver(self) -> bool:
+        """Whether a method may name its object's members with no `this` before them."""
+        return False
+
+    def node_at(self, piece: Unparsed) -> "Node | None":
+        """Return the syntax that starts where a piece does that was read without the grammar."""
+        return None
+
     def submodule(self, module: str, name: str) -> str | None:
         """The module that `name` may be, where `module` does not define it."""
         return None

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from stilltrue.languages.engine.outline import QueryOutline
 from stilltrue.languages.outline import Definition, Outline, line_span
 from stilltrue.languages.parsing.scoped_usage import ScopedUsage
 from stilltrue.languages.parsing.syntax import text_of, unbracketed
@@ -137,9 +136,7 @@ class FieldAccess:
             return is_own and before[-3] not in _SEPARATORS
         if word.startswith("@"):
             return True
-        outline = self._outline
-        may_be_bare = isinstance(outline, QueryOutline) and outline.grammar.has_implicit_receiver
-        if not may_be_bare or self._is_outside or word in self._receivers:
+        if not self._outline.has_implicit_receiver or self._is_outside or word in self._receivers:
             return False
         return word not in self._variables
 
@@ -196,11 +193,8 @@ def nodes_of(definition: Definition) -> list[Node]:
         first, last = line_span(piece)
         if not any(a <= first and last <= b for a, b in definition.spans):
             continue
-        if isinstance(piece, Node):
-            nodes.append(piece)
-        elif isinstance(outline, QueryOutline) and (extent := outline.byte_range(piece)):
-            around = outline.root.descendant_for_byte_range(*extent)
-            nodes += [around] if around and around.start_byte == extent[0] else []
+        if node := piece if isinstance(piece, Node) else outline.node_at(piece):
+            nodes.append(node)
     return nodes
 
 

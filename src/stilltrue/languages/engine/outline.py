@@ -289,6 +289,16 @@ class QueryOutline(PlainOutline):
             definition.bases.append(base)
             definition.heritage += self._pieces(site)
 
+    @property
+    def has_implicit_receiver(self) -> bool:
+        return self.grammar.has_implicit_receiver
+
+    def node_at(self, piece: Unparsed) -> Node | None:
+        if (extent := self.byte_range(piece)) is None:
+            return None
+        around = self.root.descendant_for_byte_range(*extent)
+        return around if around and around.start_byte == extent[0] else None
+
     def byte_range(self, piece: Piece) -> tuple[int, int] | None:
         """Return where a piece starts and ends; None if it was made up."""
         if isinstance(piece, Node):
