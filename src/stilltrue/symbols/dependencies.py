@@ -316,7 +316,7 @@ class DependencySearch:
         files = sorted(self._index.catalogue.with_method(family_of(path), name))
         if all(self.sources.answers(it.path).required_members(it.key) is None for it in types):
             names = {each.key.rpartition(".")[2] for each in types}
-            files = Subtypes(self._index).files_among(files, names)
+            files = Subtypes(self._index, family_of(path)).files_among(files, names)
         return list(dict.fromkeys((*self._members(path, name), *self._in(files, name, True))))
 
     def _named(self, path: str, name: str, is_member: bool) -> list[Value]:

@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from stilltrue import deadline
-from stilltrue.symbols.catalogue import family_of
 from stilltrue.symbols.index import SymbolIndex
 
 _HEADING = re.compile(
@@ -19,27 +19,46 @@ _NAME = re.compile(r"\w+")
 Bases = dict[str, set[str]]
 
 
+class _Name(NamedTuple):
+    file: str
+    """Where it is written, or "" for whichever file declares it."""
+    word: str
+
+
 class Subtypes:
     """Follows the names in types' headings upwards. It errs towards finding too many."""
 
-    def __init__(self, index: SymbolIndex) -> None:
-        self._index = index
+    def __init__(self, index: SymbolIndex, family: str) -> None:
+        self._index, self._family = index, family
 
     def files_among(self, files: Iterable[str], names: Collection[str]) -> list[str]:
-        """Return those of `files` in which some type seems to derive from one of these names."""
-        return [file for file in files if self._derives(file, names)]
+        """Return those of `files` in which some type seems to derive from one of these names.
 
-    def _derives(self, path: str, names: Collection[str]) -> bool:
-        pending = [(path, base) for bases in self._bases(path).values() for base in bases]
-        seen = set(pending)
-        for file, name in pending:
-            if name in names:
-                return True
-            for home in {file, *self._index.catalogue.declaring(family_of(path), name)}:
-                further = {(home, base) for base in self._bases(home).get(name, ())} - seen
-                seen |= further
-                pending += further
-        return False
+        Hundreds of files may have the same bases, so each is followed once, for them all.
+        """
+        starts = {
+            file: {_Name(file, base) for bases in self._bases(file).values() for base in bases}
+            for file in files
+        }
+        below: dict[_Name, list[_Name]] = {it: [] for each in starts.values() for it in each}
+        pending = list(below)
+        for each in pending:
+            for base in () if each.word in names else self._above(each):
+                if base not in below:
+                    pending.append(base)
+                below.setdefault(base, []).append(each)
+        derived = [each for each in pending if each.word in names]
+        for each in derived:
+            derived += below.pop(each, ())
+        found = set(derived)
+        return [file for file, bases in starts.items() if not found.isdisjoint(bases)]
+
+    def _above(self, name: _Name) -> Iterator[_Name]:
+        if name.file:
+            yield _Name("", name.word)
+        declaring = self._index.catalogue.declaring
+        for home in [name.file] if name.file else declaring(self._family, name.word):
+            yield from (_Name(home, base) for base in self._bases(home).get(name.word, ()))
 
     def _bases(self, path: str) -> Bases:
         deadline.check()
