@@ -62,6 +62,7 @@ class DependencySearch:
         self._evaluators: dict[type[Usage], Evaluator] = {}
         # Each mention of a constant asks this, and the answer takes a walk of the whole constant.
         self._wrapped = cache(lambda constant: tuple(self._wrapped_by(constant)))
+        self._may_override = cache(self._methods_below)
         self._namesakes: dict[tuple[str, str, bool], list[Value]] = {}
 
     def evaluator(self, path: str) -> Evaluator:
@@ -301,7 +302,7 @@ class DependencySearch:
     def _overrides(self, path: str, name: str, types: list[Value]) -> Iterator[Value]:
         """Yield the methods that a subclass or an implementation runs in place of these types'."""
         evaluator = self.evaluator(path)
-        for method in self._may_override(path, name, types) if types else ():
+        for method in self._may_override(path, name, tuple(types)) if types else ():
             owner = method.key.rpartition(".")[0]
             for each in self.meanings(method.path, owner):
                 if each.form != "declared":
@@ -311,7 +312,7 @@ class DependencySearch:
                 if UNKNOWN in bases or any(it in bases or evaluator.fits(each, it) for it in types):
                     yield method
 
-    def _may_override(self, path: str, name: str, types: list[Value]) -> list[Value]:
+    def _methods_below(self, path: str, name: str, types: Values) -> list[Value]:
         """List the methods of a name that may be in subtypes, however many files have one."""
         files = sorted(self._index.catalogue.with_method(family_of(path), name))
         if all(self.sources.answers(it.path).required_members(it.key) is None for it in types):
