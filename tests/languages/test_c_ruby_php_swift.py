@@ -208,7 +208,18 @@ def test_a_php_method_has_its_own_lines_beside_a_property_of_its_name():
 
 
 @pytest.mark.parametrize(
-    "text", ["typedef struct { int x; } Name;", "typedef int (*Name)(void);", "typedef int Name;"]
+    "text",
+    [
+        "typedef struct { int x; } Name;",
+        "typedef int (*Name)(void);",
+        "typedef int Name;",
+        "  typedef struct name_s\n    Name;",
+        "enum { Other, Name };",
+        "enum kind {\n  Other = 1, /* old */\n  Name\n};",
+        "__declspec(noreturn) void Name(int code);",
+        "static const struct loop\n    *Name(int code);",
+        "#\tdefine\tName 1",
+    ],
 )
-def test_a_typedef_is_found_without_parsing(text):
+def test_a_declaration_in_c_is_found_without_parsing_however_it_is_wrapped(text):
     assert "Name" in language_of("a.c").declared_names(f"\n{text}")

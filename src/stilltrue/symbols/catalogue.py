@@ -80,7 +80,7 @@ class Catalogue:
         return self._families[name]
 
     def _up_to_date(self, family: str) -> _Family:
-        cache = self._tree.cache(f"names-2-{crc32(ascii(family).encode()):08x}")
+        cache = self._tree.cache(f"names-3-{crc32(ascii(family).encode()):08x}")
         last = self._listing.last_seen.get(family)
         known = last.entries if last else _loaded(cache)
         entries: dict[str, _CataloguedFile] = {}

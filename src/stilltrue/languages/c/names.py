@@ -1,19 +1,25 @@
-"""Patterns that find likely definitions without parsing."""
+"""Patterns that find likely definitions without parsing, however their lines are wrapped."""
 
+import re
 from collections.abc import Iterator
 
 from stilltrue.languages.engine.names import CALLABLE, guess_names
 
 _TOP_LEVEL = (
-    r"\b(?:(?:enum )?(?:class|struct)|union|enum) (?:[A-Z\d_]++ (?=\w))?(\w++)\s*+[:{f]"
-    r"|\n# *+define (\w+)|\busing (\w++) =|\} *+\*?(\w++);|\ntypedef [^;{\n]{0,200}\b(\w++);"
-    r"|\ntypedef [^;{(\n]{0,200}+\( ?\* ?(\w++)\)"
-    r"|(?:\benum \{ *+|\n[ \t]++)([A-Z][A-Z\d_]++) *+[=,\n]"  # an enumerator
+    r"\b(?:(?:enum )?(?:class|struct)|union|enum)\s++(?:[A-Z\d_]++\s++(?=\w))?(\w++)\s*+[:{f]"
+    r"|\n[ \t]*+#[ \t]*+define[ \t]++(\w+)|\busing\s++(\w++)\s++=|\}\s*+\*?(\w++);"
     # Outside a class, a definition starts in the first column.
-    r"|\n(?=\w)[^\n(=;{]{0,200}?\b(?:(\w++)(?:<[^\n<>]{0,99}+>)?::~?)?(\w++) ?[(=\[]"
+    r"|\n(?=\w)(?:_*+[a-zA-Z_]++\([^\n;{]{0,99}?\)++\s(?=\w))?[^\n(=;{]{0,200}?"
+    r"(?:(?<=[\w*&>])\n[ \t*&]++)?\b(?:(\w++)(?:<[^\n<>]{0,99}+>)?::\s*+~?)?(\w++) ?[(=\[]"
 )
-_MEMBERS = CALLABLE + r"|::(\w++)\([^;{]{0,400}+\{"
+_MEMBERS = CALLABLE + r"|::\s*+(\w++)\([^;{]{0,400}+\{"
+_TYPEDEF = re.compile(r"\btypedef\s[^;{(]{0,200}?\b(\w++)\s*+;|\(\s*+\w*+\s*+\*\s*+(\w++)\)\s*+\(")
+_ENUM = re.compile(r"\benum\b[^{;()]{0,200}+(\{[^}]{0,99999}+)")
+_ENUMERATOR = re.compile(r"[{,\n/][ \t]*+([A-Za-z_]\w*+)(?=\s*+(?:[=,/#]|$))")
 
 
 def declared_names(text: str) -> Iterator[str]:
-    return guess_names(text, top_level=_TOP_LEVEL, members=_MEMBERS)
+    yield from guess_names(text, top_level=_TOP_LEVEL, members=_MEMBERS)
+    yield from map("".join, _TYPEDEF.findall(text))
+    for body in _ENUM.findall(text):
+        yield from _ENUMERATOR.findall(body)
