@@ -24,6 +24,8 @@ import stilltrue
 
 FINDINGS_PER_FILE = 5
 STATEMENTS = 100
+HOOKS_TO_READ_ALL = 2
+"""One hook has no time to parse every shared file, and the next carries on."""
 
 
 class Project:
@@ -139,7 +141,8 @@ def main() -> None:
         large.share()
         small.share()
         time.sleep(2)
-        # The first run reads every shared file, which may leave it no time to lint again.
+        for _ in range(HOOKS_TO_READ_ALL):
+            large.opening("")
         shared = (partial(each.opening, "Fridays") for each in (large, small))
         met.append(compare("Opening: 10,000 shared findings, beside 100", 3, *shared, rounds))
     sys.exit(not all(met))
