@@ -72,6 +72,7 @@ def database(tmp_path):
 
 def go(page, key):
     """Press a key that leads to another page."""
+    page.wait_for_load_state()  # or this page's own event could be taken for the next one's
     with page.expect_event("load"):
         page.keyboard.press(key)
 
