@@ -100,7 +100,7 @@ class Project:
         self.hook("SessionStart", session)
         self.write(1, "*")
         self.hook("PostToolUse", session, tool_name="Bash", tool_input={"command": "./fix"})
-        seconds = self.hook("Stop", session, "` overflows")
+        seconds = self.hook("Stop", session, "> `step_1_")
         self.write(1, "+")
         return seconds
 

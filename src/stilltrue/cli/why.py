@@ -47,10 +47,11 @@ def why(
     from stilltrue.history import History
 
     workspace = Workspace(root, database, codebase)
+    words = words or []
     if not words and not symbol:
         raise InvalidInputError("Give a question, a file, a commit or --symbol NAME.")
-    path, line = (words and _place(workspace, words, has_symbol=bool(symbol))) or ("", None)
-    question = " ".join((words or [])[bool(path) :])
+    path, line = _place(workspace, words, has_symbol=bool(symbol))
+    question = " ".join(words[1:] if path else words)
     if symbol and not path:
         path = workspace.file_defining(symbol)
     history = History(workspace.project())
@@ -77,12 +78,10 @@ def index_commits(history: "History") -> int:
         return history.build_index(progress)
 
 
-def _place(
-    workspace: Workspace, words: list[str], has_symbol: bool
-) -> tuple[str, int | None] | None:
-    """Return the file and line that the first argument names, or None if it starts a question."""
-    if not (match := _PATH_AND_LINE.fullmatch(words[0])):
-        return None
+def _place(workspace: Workspace, words: list[str], has_symbol: bool) -> tuple[str, int | None]:
+    """Return the file and line that the first argument names. For a question, the file is ""."""
+    if not words or not (match := _PATH_AND_LINE.fullmatch(words[0])):
+        return "", None
     checkout, typed, line = workspace.checkout(), match[1], int(match[2]) if match[2] else None
     is_like_a_path = bool(_LIKE_A_PATH.fullmatch(typed))
     is_required = is_like_a_path and (has_symbol or line is not None)
@@ -93,7 +92,7 @@ def _place(
         return path, line
     if is_like_a_path and len(words) == 1:
         tell(f"{one_line(typed)} is no file of this checkout, so it is searched for as words.")
-    return None
+    return "", None
 
 
 def _entry(commit: "Commit") -> str:

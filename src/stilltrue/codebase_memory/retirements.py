@@ -5,13 +5,12 @@ every branch, so its metadata notes the code that it was made on. That is never 
 """
 
 from collections.abc import Iterable
-from contextlib import closing
 from itertools import islice
 from typing import Any
 
 from stilltrue.checkout.commits import parse_log, read_log
 from stilltrue.checkout.file_history import refs_stamp, repository_of, versions
-from stilltrue.checkout.objects import Objects
+from stilltrue.checkout.objects import objects_around
 from stilltrue.codebase_memory.record import Record
 from stilltrue.freshness import Snapshot
 from stilltrue.freshness.reading.history import MAX_COMMITS
@@ -59,7 +58,7 @@ def _digests_elsewhere(snapshot: Snapshot, path: str) -> list[str]:
         changes = (commit.changes.get(in_git) for commit in islice(parse_log(others), MAX_COMMITS))
         blobs = {change.after for change in changes if change and change.after}
         blobs -= set(versions(top, in_git, MAX_COMMITS, on_any_branch=False))
-        with closing(Objects(top)) as objects:
+        with objects_around(top) as objects:
             known[path] = [digest_of(objects.text(blob)) for blob in blobs]
         cache.save((state, known))
     return known[path]

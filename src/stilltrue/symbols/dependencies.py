@@ -325,9 +325,8 @@ class DependencySearch:
             files = self._index.catalogue.declaring(family_of(path), name)
             return self._definitions(path, name, False, files)
         found = self._members(path, name)
-        if (
-            name in self.sources.answers(path).language.common_members
-        ):  # mostly a list's or a string's
+        common = self.sources.answers(path).language.common_members
+        if name in common:  # mostly a list's or a string's
             return [each for each in found if each.path in self._near(path)]
         # The receiver may be a module too, which was passed around or made by hand.
         return found or [it for it in self._named(path, name, False) if it.path in self._near(path)]

@@ -201,8 +201,7 @@ class JavaScriptRunner:
         return not declared.keys().isdisjoint(runner.packages)
 
     def _read_manifest(self, folder: str) -> dict[str, object]:
-        file = inside(folder, "package.json")
-        return read_json(self._project, file)
+        return read_json(self._project, inside(folder, "package.json"))
 
 
 def _position(runner: _Runner, words: list[str]) -> int | None:
